@@ -1,0 +1,1 @@
+"""Corpora, WordNet, hit-count services and images."""

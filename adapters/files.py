@@ -1,0 +1,95 @@
+"""Reading files however they are compressed or encoded, and writing them whole or not at all."""
+
+import lzma
+import os
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeAlias, cast
+
+from ontorank.adapters.errors import InputError, OutputError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MAX_BYTES = 8 << 30
+"""The most that a file read whole may hold, once decompressed."""
+MAX_EXPANSION = 500
+"""How many times its own size a compressed file may hold. GO's RDF/XML as xz holds 20."""
+_ALWAYS_ALLOWED_BYTES = 64 << 20
+_CHUNK_BYTES = 16 << 20
+
+
+@contextmanager
+def open_bytes(path: PathLike) -> Iterator[BinaryIO]:
+    """Stream a file, decompressed if its content is gzip, xz or bzip2."""
+    from isal.igzip_lib import IsalError  # xopen's gzip engine
+    from xopen import xopen
+
+    try:
+        # Opened by descriptor, the file has no suffix for xopen to trust over the content.
+        with (
+            os.fdopen(os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb") as raw,
+            xopen(raw, "rb", threads=0) as stream,
+        ):
+            yield cast(BinaryIO, stream)
+    except EOFError:
+        raise InputError(path, "the compressed file is cut short") from None
+    except (OSError, lzma.LZMAError, zlib.error, IsalError) as error:
+        raise InputError(path, getattr(error, "strerror", None) or str(error)) from None
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """The whole of a file, decompressed, within the limits of size and expansion."""
+    chunks: list[bytes] = []
+    size = 0
+    with open_bytes(path) as stream:
+        stored = Path(path).stat().st_size
+        # A pipe has no size to compare with.
+        expanded = max(stored * MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES) if stored else MAX_BYTES
+        while chunk := stream.read(_CHUNK_BYTES):
+            chunks.append(chunk)
+            size += len(chunk)
+            if max(size, stored) > MAX_BYTES:
+                raise InputError(path, f"larger than the limit of {MAX_BYTES >> 30} GB")
+            if size > expanded:
+                raise InputError(path, f"expands past the limit of {MAX_EXPANSION} times its size")
+    return b"".join(chunks)
+
+
+def decode(data: bytes, source: object) -> str:
+    """Text as editors and spreadsheets save it: UTF-8, marked UTF-16, or Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
+    # It tries these in order. Statistical detectors misread valid UTF-8 now and then.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters or "\0" in text:
+        raise InputError(source, "not text in UTF-8, UTF-16 or Windows-1252")
+    return text
+
+
+def read_text(path: PathLike) -> str:
+    return decode(read_bytes(path), path)
+
+
+@contextmanager
+def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only if the block ends without an error."""
+    final = Path(path).resolve()
+    if final.exists() and not final.is_file():
+        raise OutputError(f"{path}: not a regular file")
+    draft = final.with_name(f".ontorank-{os.urandom(6).hex()}.part")
+    try:
+        with draft.open("xb") as stream:
+            if final.exists():
+                shutil.copymode(final, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(final)
+    except OSError as error:
+        raise OutputError(f"{path}: {error.strerror or error}") from None
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,105 @@
+"""Scored pairs with their provenance: what every job returns and every writer takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontorank.adapters.arrays import Floats, Ints, Strings, strings
+from ontorank.adapters.ontology import Ontology
+
+
+class Predicate(IntEnum):
+    """What a link says of its pair."""
+
+    EXACT_MATCH = 0
+    BROAD_MATCH = 1  # the object is the broader
+    NARROW_MATCH = 2
+    SIMILAR = 3  # also a ranked candidate, which claims no identity
+    RELATED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """The things that one side of the links refers to."""
+
+    ids: Strings  # IRIs, or plain words and accessions
+    labels: Strings
+    kinds: Ints  # `Kind` flags; 0 where not known
+    prefixes: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, ontology: Ontology) -> Terms:
+        return cls(ontology.iris, ontology.labels, ontology.kinds, ontology.prefixes)
+
+    @classmethod
+    def plain(cls, ids: Sequence[str], labels: Sequence[str] | None = None) -> Terms:
+        kinds = np.zeros(len(ids), dtype=np.uint8)
+        return cls(strings(ids), strings(ids if labels is None else labels), kinds)
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """The job that made some links. Writing the same job again replaces what it wrote."""
+
+    command: str  # "align", "similar", "genes" or "relate"
+    method: str  # a measure's or a model's name; not part of the job's identity
+    source: str = ""  # an ontology's IRI, never a path or a credential
+    target: str = ""
+    terms: tuple[str, ...] = ()  # the terms or pairs asked for; none means all
+
+
+class Link(NamedTuple):
+    subject: str
+    predicate: Predicate
+    object: str
+    score: float
+    subject_label: str
+    object_label: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Links:
+    """A table of pairs. Rows hold numbers into `subjects` and `objects`, so millions are cheap."""
+
+    subjects: Terms
+    objects: Terms
+    subject_index: Ints
+    object_index: Ints
+    predicates: Ints  # `Predicate` values
+    scores: Floats  # NaN where a pair could not be scored
+    provenance: Provenance
+    details: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # further columns
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __repr__(self) -> str:
+        return f"<Links: {len(self):,} from {self.provenance.command}>"
+
+    def __iter__(self) -> Iterator[Link]:
+        return map(
+            Link,
+            self.subjects.ids[self.subject_index].tolist(),
+            map(Predicate, self.predicates.tolist()),
+            self.objects.ids[self.object_index].tolist(),
+            self.scores.tolist(),
+            self.subjects.labels[self.subject_index].tolist(),
+            self.objects.labels[self.object_index].tolist(),
+        )
+
+    def take(self, rows: NDArray[Any] | slice) -> Links:
+        """The links in the given rows: numbers, a mask or a slice."""
+        return replace(
+            self,
+            subject_index=self.subject_index[rows],
+            object_index=self.object_index[rows],
+            predicates=self.predicates[rows],
+            scores=self.scores[rows],
+            details={name: column[rows] for name, column in self.details.items()},
+        )

@@ -1,0 +1,1 @@
+"""One module per source of ontologies, annotations and tables."""

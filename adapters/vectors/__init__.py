@@ -1,0 +1,1 @@
+"""Entities as vectors of their text and their place in the graph."""

@@ -1,0 +1,7 @@
+"""`python -m ontorank`."""
+
+import sys
+
+from ontorank.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The ranking SVM, its solvers and kernels, and model files."""

@@ -1,0 +1,1 @@
+"""Relatedness of concepts from Google distance and KL distance."""
