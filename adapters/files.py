@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeAlias, cast
+from typing import BinaryIO, TypeAlias
 
 from ontorank.adapters.errors import InputError, OutputError
 
@@ -33,10 +33,10 @@ def open_bytes(path: PathLike) -> Iterator[BinaryIO]:
             os.fdopen(os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb") as raw,
             xopen(raw, "rb", threads=0) as stream,
         ):
-            yield cast(BinaryIO, stream)
+            yield stream
     except EOFError:
         raise InputError(path, "the compressed file is cut short") from None
-    except (OSError, lzma.LZMAError, zlib.error, IsalError) as error:
+    except (OSError, lzma.LZMAError, zlib.error, IsalError) as error:  # type: ignore[misc]
         raise InputError(path, getattr(error, "strerror", None) or str(error)) from None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -75,6 +75,7 @@ class Links:
     scores: Floats  # NaN where a pair could not be scored
     provenance: Provenance
     details: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # further columns
+    report: Callable[[Links], str] | None = None  # draws the job's own HTML page
 
     def __len__(self) -> int:
         return len(self.scores)

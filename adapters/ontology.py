@@ -60,10 +60,10 @@ class Relation(StrEnum):
 class _ArrayValue:
     """Equality for dataclasses that hold arrays."""
 
-    def __eq__(self, other: Any) -> bool:
+    def __eq__(self: Any, other: Any) -> bool:
         return type(other) is type(self) and all(
             _equal(getattr(self, part.name), getattr(other, part.name))
-            for part in fields(other)
+            for part in fields(self)
             if part.compare
         )
 

@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 
 # Imported on first use: a command, or an rdflib query, pays only for what it calls.
 _MODULE_OF = {
+    "align": "alignment.aligner",
+    "genes": "similarity.genes",
+    "load": "adapters.readers.load",
+    "relate": "relatedness.relate",
+    "similar": "similarity.similar",
+    "RankSVM": "learning.ranksvm",
+    "VertexVectorizer": "learning.vectorizer",
     "Links": "adapters.links",
     "Ontology": "adapters.ontology",
     "OntorankError": "adapters.errors",
