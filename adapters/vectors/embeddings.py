@@ -1,0 +1,100 @@
+"""Vectors of texts from a sentence-transformers model, computed once and kept on disk."""
+
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ontorank.adapters.arrays import Floats
+from ontorank.adapters.blocks import row_blocks
+from ontorank.adapters.cache import Cache
+from ontorank.adapters.errors import InputError, OntorankError
+from ontorank.adapters.files import PathLike
+from ontorank.adapters.progress import progress
+
+_STORED = np.dtype("<f4")
+_TEXTS_PER_BLOCK = 1024
+_TEXTS_PER_BATCH = 64
+# A model can change behind its name. This text's vector shows when it has.
+_WITNESS = "The same model gives the same vector."
+
+
+def embed(texts: Sequence[str], model: PathLike) -> Floats:
+    """A unit row of float32 for each text. `model` is a folder, or a name on Hugging Face.
+
+    The model, and torch with it, is loaded only if the cache lacks a text.
+    """
+    name = os.fspath(model)
+    origin = _origin(name)
+    cache = Cache("embeddings", origin)
+    # Texts of like length share a batch, which saves padding.
+    distinct = sorted({_WITNESS, *texts}, key=lambda text: (len(text), text))
+    vectors = cache.read(distinct)
+    if len(vectors) < len(distinct):
+        encoder = _load(name, origin)
+        witness = _encode(encoder, [_WITNESS])
+        if _WITNESS in vectors and not _alike(vectors[_WITNESS], witness[_WITNESS]):
+            cache.clear()
+            vectors = {}
+        cache.write(witness)
+        vectors |= witness
+        missing = [text for text in distinct if text not in vectors]
+        for block in progress(row_blocks(len(missing), _TEXTS_PER_BLOCK), "embedding"):
+            fresh = _encode(encoder, missing[block])
+            cache.write(fresh)
+            vectors |= fresh
+    width = len(vectors[_WITNESS]) // _STORED.itemsize
+    rows = bytearray().join(vectors[text] for text in texts)
+    return np.frombuffer(rows, _STORED).reshape(len(texts), width)
+
+
+def _origin(name: str) -> str:
+    """What the cache knows a model by: its name, or the state of its folder's files."""
+    if not name.strip():
+        raise OntorankError("the embedding model's name is empty")
+    if not Path(name).is_dir():
+        return name
+    files = sorted(path for path in Path(name).resolve().rglob("*") if path.is_file())
+    return repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files])
+
+
+@lru_cache(maxsize=1)
+def _load(name: str, origin: str) -> Any:
+    """The model. `origin` is only there so that a changed folder is loaded again."""
+    try:
+        from sentence_transformers import SentenceTransformer
+        from transformers.utils import logging
+    except ImportError:
+        raise OntorankError(
+            "embeddings need sentence-transformers: pip install 'ontorank[embeddings]'"
+        ) from None
+
+    had_bars = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()  # they are drawn even in a pipe
+    try:
+        try:
+            return SentenceTransformer(name, local_files_only=True)
+        except OSError:
+            return SentenceTransformer(name)
+    except Exception as error:  # each library and file format underneath has errors of its own
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(name, f"not a sentence-transformers model that loads: {cause}") from None
+    finally:
+        if had_bars:
+            logging.enable_progress_bar()
+
+
+def _encode(encoder: Any, texts: list[str]) -> dict[str, bytes]:
+    rows = encoder.encode(
+        texts, batch_size=_TEXTS_PER_BATCH, normalize_embeddings=True, show_progress_bar=False
+    )
+    return {text: row.astype(_STORED).tobytes() for text, row in zip(texts, rows, strict=True)}
+
+
+def _alike(first: bytes, second: bytes) -> bool:
+    return len(first) == len(second) and np.allclose(
+        np.frombuffer(first, _STORED), np.frombuffer(second, _STORED), atol=1e-4
+    )
