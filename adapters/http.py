@@ -1,0 +1,124 @@
+"""Requests to a server: paced, retried as the server asks, and silent about credentials."""
+
+import math
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, TypeVar
+from urllib.parse import quote_plus
+
+import requests
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+from ontorank.adapters.errors import ServiceError
+from ontorank.adapters.version import VERSION
+
+Answer = TypeVar("Answer")
+
+ATTEMPTS = 5
+MAX_WAIT_SECONDS = 300
+_CONNECT_SECONDS = 10
+_PASSING_STATUSES = {429, 500, 502, 503, 504}
+_SHOWN_CHARACTERS = 300
+
+
+class RefusalError(Exception):
+    """Raised by the reader of a reply that is no answer, and never will be."""
+
+
+class BusyError(RefusalError):
+    """Raised by the reader of a reply that is no answer, but may be one later."""
+
+
+class Client:
+    """One server's connection. Its errors begin with `name`, and hide each of `secrets`."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        secrets: Iterable[str] = (),
+        contact: str = "",
+        seconds_apart: float = 0.0,
+        first_wait: float = 0.5,
+        timeout: float = 60.0,
+    ) -> None:
+        self.name = name
+        self.session = requests.Session()
+        agent = [
+            f"ontorank/{VERSION}",
+            contact and f"({contact})",
+            requests.utils.default_user_agent(),
+        ]
+        self.session.headers["User-Agent"] = " ".join(filter(None, agent))
+        self._secrets = {form for s in secrets if s for form in (s, quote_plus(s))}
+        self._seconds_apart = seconds_apart
+        self._first_wait = first_wait
+        self._timeout = timeout
+        self._last_sent = -math.inf
+
+    def request(
+        self, method: str, url: str, read: Callable[[requests.Response], Answer], **options: Any
+    ) -> Answer:
+        """`read(reply)`, for a request that is safe to repeat. `options` are those of requests.
+
+        `read` sees every reply but a redirect, which is not followed, and a passing failure.
+        """
+        options = {
+            "allow_redirects": False,
+            "timeout": (_CONNECT_SECONDS, self._timeout),
+            **options,
+        }
+        wait = 0.0
+        for attempt in range(ATTEMPTS):
+            time.sleep(max(wait, self._last_sent + self._seconds_apart - time.monotonic()))
+            self._last_sent = time.monotonic()
+            wait = self._first_wait * 2**attempt
+            try:
+                with self.session.request(method, url, **options) as reply:
+                    wait = max(wait, _retry_after(reply))
+                    _check_status(reply)
+                    return read(reply)
+            except RefusalError as error:
+                cause, passing = str(error), isinstance(error, BusyError)
+            except requests.RequestException as error:
+                cause, passing = _explain(error)
+            if not passing:
+                raise self._error(cause)
+            if wait > MAX_WAIT_SECONDS:
+                raise self._error(f"{cause}; it asks to wait {wait:.0f} s")
+        raise self._error(f"{cause}, after {ATTEMPTS} attempts")
+
+    def _error(self, cause: str) -> ServiceError:
+        for secret in sorted(self._secrets, key=len, reverse=True):
+            cause = cause.replace(secret, "***")
+        printable = "".join(c if c.isprintable() else " " for c in cause[:_SHOWN_CHARACTERS])
+        return ServiceError(f"{self.name}: {printable}")
+
+
+def _retry_after(reply: requests.Response) -> float:
+    with suppress(InvalidHeader):
+        return Retry().parse_retry_after(reply.headers.get("Retry-After", "0"))
+    return 0.0
+
+
+def _check_status(reply: requests.Response) -> None:
+    if reply.status_code in _PASSING_STATUSES:
+        raise BusyError(f"HTTP {reply.status_code} {reply.reason}")
+    if reply.is_redirect:
+        target = reply.headers["Location"].partition("?")[0]
+        raise RefusalError(f"redirects to {target}, which is not followed")
+
+
+def _explain(error: requests.RequestException) -> tuple[str, bool]:
+    """The cause, without the error's own text, which quotes the request; and if it may pass."""
+    if isinstance(error, requests.exceptions.SSLError):
+        return "no trusted TLS connection (REQUESTS_CA_BUNDLE names your own authority)", False
+    if isinstance(error, requests.Timeout):
+        return "no answer in time", True
+    if isinstance(error, requests.ConnectionError):
+        return "cannot be reached", True
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "the reply was cut short", True
+    return f"the request failed ({type(error).__name__})", False
