@@ -1,0 +1,119 @@
+"""Each entity as one sparse vector of its text and its place in the graph.
+
+Columns are hashed, so the length is fixed and vectors of different ontologies are comparable.
+The first half holds word stems: the entity's names, its definition, and its parents' names.
+The second half holds IRIs: the entity itself and what lies above it, fading with distance.
+"""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.ontology import Ontology, Relation, Scope
+from ontorank.adapters.vectors.sparse import (
+    column_counts,
+    from_entries,
+    unit_rows,
+    weigh_columns,
+    with_data,
+)
+from ontorank.adapters.vectors.words import stems, tokenize
+
+DIMENSIONS = 1 << 20
+GRAPH_SHARE = 0.5
+"""The part of a cosine that comes from the graph."""
+
+_SYNONYM_WEIGHT, _DEFINITION_WEIGHT, _PARENT_NAME_WEIGHT = 0.5, 0.3, 0.3
+_STEPS_UP, _FADING = 3, 0.7
+
+
+def vertex_vectors(ontology: Ontology) -> csr_array:
+    """One unit row per entity, with rare words and rare ancestors weighted up."""
+    return joint_vertex_vectors(ontology)[0]
+
+
+def joint_vertex_vectors(*ontologies: Ontology) -> list[csr_array]:
+    """Vertex vectors of several ontologies, weighted by rarity in all of them together."""
+    counts = [vertex_counts(ontology) for ontology in ontologies]
+    weights = rarity(counts)
+    return [weigh(one, weights) for one in counts]
+
+
+def upward_edges(ontology: Ontology) -> csr_array:
+    """From each entity to what places it: parents, classes, domain, range, wholes and the like."""
+    return ontology.matrix(
+        Relation.PARENT,
+        Relation.EQUIVALENT,
+        Relation.TYPE,
+        Relation.DOMAIN,
+        Relation.RANGE,
+        ontology.existentials[:, [0, 2]],
+        ontology.assertions[:, [0, 2]],
+    )
+
+
+def vertex_counts(ontology: Ontology, dimensions: int = DIMENSIONS) -> csr_array:
+    """The vectors before weighting."""
+    half = dimensions // 2
+    names, definitions = ontology.names, ontology.definitions
+    everyone = np.arange(len(ontology))
+    synonyms = names.scope != Scope.LABEL
+
+    def words(owners: Ints, texts: Sequence[str]) -> csr_array:
+        return hashed_words(owners, texts, (len(ontology), half))
+
+    labels = words(everyone, ontology.labels.tolist())
+    up = upward_edges(ontology)
+    text = (
+        labels
+        + _SYNONYM_WEIGHT * words(names.owner[synonyms], names.text[synonyms].tolist())
+        + _DEFINITION_WEIGHT * words(definitions.owner, definitions.text.tolist())
+        + _PARENT_NAME_WEIGHT * _present(up @ labels)
+    )
+    shape = (len(ontology), dimensions - half)
+    place = from_entries(everyone, _hashes(ontology.iris.tolist(), shape[1]), shape)
+    for _ in range(_STEPS_UP):
+        place = place + _FADING * _mean_over(up) @ place
+    return csr_array(hstack([text, place], format="csr"))
+
+
+def hashed_words(owners: Ints, texts: Sequence[str], shape: tuple[int, int]) -> csr_array:
+    """Owners by hashed stems, 1 where any of an owner's texts has the stem."""
+    tokens = tokenize(texts)
+    columns = _hashes(stems(tokens.vocabulary), shape[1])
+    return _present(from_entries(owners[tokens.text_numbers], columns[tokens.ids], shape))
+
+
+def rarity(counts: Sequence[csr_array]) -> Floats:
+    """Each column's inverse document frequency."""
+    rows = sum(matrix.shape[0] for matrix in counts)
+    uses = np.sum([column_counts(matrix) for matrix in counts], axis=0)
+    return np.log1p(rows / np.maximum(uses, 1)).astype(np.float32)
+
+
+def weigh(counts: csr_array, weights: Floats, graph_share: float = GRAPH_SHARE) -> csr_array:
+    half = counts.shape[1] // 2
+    weighted = weigh_columns(counts, weights)
+    text = unit_rows(weighted[:, :half]) * (1 - graph_share) ** 0.5
+    place = unit_rows(weighted[:, half:]) * graph_share**0.5
+    vectors = unit_rows(csr_array(hstack([text, place], format="csr")))
+    vectors.sum_duplicates()
+    vectors.eliminate_zeros()
+    return vectors
+
+
+def _hashes(values: Sequence[str], columns: int) -> Ints:
+    hashes = (crc32(value.encode(errors="replace")) for value in values)
+    return np.fromiter(hashes, np.int64, len(values)) % columns
+
+
+def _present(matrix: csr_array) -> csr_array:
+    return with_data(matrix, np.ones(matrix.nnz, dtype=np.float32))
+
+
+def _mean_over(edges: csr_array) -> csr_array:
+    degrees = np.diff(edges.indptr)
+    return with_data(edges, 1 / np.repeat(degrees, degrees))
