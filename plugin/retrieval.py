@@ -5,7 +5,7 @@ features only, up to a budget of items visited, and what the probe finds is scor
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, csr_matrix
 from sparse_dot_topn import sp_matmul_topn
 
 from ontorank.adapters.arrays import Floats, Ints, place_in_run
@@ -52,7 +52,7 @@ def _search(
     queries: csr_array, items: csr_array, postings: csr_array, count: int, budget: int, spare: int
 ) -> tuple[Ints, Ints, Floats]:
     probes = _rarest(queries, np.diff(postings.indptr), budget)
-    found = sp_matmul_topn(probes, postings, top_n=count * spare)
+    found = csr_array(sp_matmul_topn(csr_matrix(probes), csr_matrix(postings), count * spare))
     found.sort_indices()
     rows, columns = entry_rows(found), found.indices
     dots = paired_dots(queries, rows, items, columns)

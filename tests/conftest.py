@@ -45,3 +45,8 @@ def cli(capfd):
         return Outcome(status, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["ONTORANK_CACHE"] = str(tmp_path_factory.mktemp("cache"))
