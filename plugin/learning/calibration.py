@@ -1,0 +1,89 @@
+"""From a ranker's scores, which only order, to probabilities or ratings."""
+
+from dataclasses import dataclass
+from typing import Self, TypeAlias
+
+import numpy as np
+
+from ontorank.adapters.arrays import Floats
+
+_MAX_KNOTS = 16
+_NEWTON_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Logistic:
+    """A probability: 1 / (1 + exp(−slope · score − intercept))."""
+
+    slope: float = 1.0
+    intercept: float = 0.0
+
+    def __call__(self, scores: Floats) -> Floats:
+        return _sigmoid(self.slope * np.asarray(scores, dtype=np.float64) + self.intercept)
+
+    @classmethod
+    def fit(cls, scores: Floats, labels: Floats) -> Self:
+        """Platt's scaling, whose softened targets keep the slope finite on separable scores."""
+        hits = labels.sum()
+        targets = np.where(labels > 0, (hits + 1) / (hits + 2), 1 / (len(labels) - hits + 2))
+        spread = scores.std() or 1.0
+        design = np.column_stack([(scores - scores.mean()) / spread, np.ones(len(scores))])
+
+        def loss(line: Floats) -> float:
+            odds = design @ line
+            return float(np.sum(np.logaddexp(0, odds) - targets * odds))
+
+        line = np.zeros(2)
+        for _ in range(_NEWTON_STEPS):
+            chances = _sigmoid(design @ line)
+            curvature = (design.T * (chances * (1 - chances))) @ design + 1e-9 * np.eye(2)
+            step = np.linalg.solve(curvature, design.T @ (targets - chances))
+            while loss(line + step) > loss(line):
+                step /= 2
+            line += step
+            if np.abs(step).max() < 1e-8:
+                break
+        if line[0] <= 0:  # the scores say nothing, and a calibration must not reverse them
+            line = np.array([1e-3, np.log(targets.mean() / (1 - targets.mean()))])
+        slope = line[0] / spread
+        return cls(float(slope), float(line[1] - slope * scores.mean()))
+
+
+@dataclass(frozen=True)
+class Monotone:
+    """A rating: straight between the knots, and beyond them nearing `lowest` and `highest`."""
+
+    scores: tuple[float, ...]
+    ratings: tuple[float, ...]
+    lowest: float
+    highest: float
+
+    def __call__(self, scores: Floats) -> Floats:
+        first, last = self.scores[0], self.scores[-1]
+        reach = (last - first) / 4 or 1.0
+        below, above = np.maximum(first - scores, 0), np.maximum(scores - last, 0)
+        return (
+            np.interp(scores, self.scores, self.ratings)
+            + (self.lowest - self.ratings[0]) * below / (below + reach)
+            + (self.highest - self.ratings[-1]) * above / (above + reach)
+        )
+
+    @classmethod
+    def fit(cls, scores: Floats, labels: Floats) -> Self:
+        """The means of equal bins of scores, pooled until they rise: no two scores come to tie."""
+        bins = min(_MAX_KNOTS, int(np.ceil(np.sqrt(len(scores)))))
+        pools: list[Floats] = []  # sums of score, label and 1
+        for rows in np.array_split(np.argsort(scores, kind="stable"), bins):
+            pool = np.array([scores[rows].sum(), labels[rows].sum(), len(rows)])
+            while pools and (pool[:2] / pool[2] <= pools[-1][:2] / pools[-1][2] + 1e-5).any():
+                pool += pools.pop()
+            pools.append(pool)
+        knots, ratings = zip(*((pool[:2] / pool[2]).tolist() for pool in pools), strict=True)
+        return cls(knots, ratings, float(labels.min()), float(labels.max()))
+
+
+Calibration: TypeAlias = Logistic | Monotone
+
+
+def _sigmoid(odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(odds / 2)

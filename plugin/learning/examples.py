@@ -1,0 +1,51 @@
+"""What a job hands to the learner."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from ontorank.adapters.arrays import Bools, Floats, Ints
+from ontorank.adapters.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Rows of pair features. Within a group, a row with a higher label should score higher."""
+
+    job: str
+    feature_names: Sequence[str]
+    features: Floats  # NaN where a feature is missing
+    labels: Floats | Ints | Bools
+    groups: Ints | None = None  # None: all rows form one ranking
+    trained_on: str = ""
+    nonnegative: Collection[str] = ()  # features that may only count in a row's favour
+    no_match: bool = False  # each group has an all-zero row that stands for "none of these"
+    impute: bool = False  # features may be missing later, even if none is here
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the job's own, kept in the model
+
+    def __post_init__(self) -> None:
+        if not len(self.labels):
+            raise InputError("examples", "there are none to learn from")
+        if np.shape(self.features) != (len(self.labels), len(self.feature_names)):
+            raise InputError("examples", "need one row per label and one column per feature name")
+        if np.isinf(self.features).any() or not np.isfinite(self.labels).all():
+            raise InputError("examples", "a feature is infinite, or a label is not a number")
+
+    @property
+    def is_binary(self) -> bool:
+        return bool(np.isin(self.labels, (0, 1)).all())
+
+    @property
+    def is_candidate(self) -> Bools:
+        """Every row but those that stand for no match."""
+        return np.asarray(self.features.any(axis=1)) | (not self.no_match)
+
+    def take(self, rows: Ints | Bools) -> Self:
+        return replace(
+            self,
+            features=self.features[rows],
+            labels=self.labels[rows],
+            groups=None if self.groups is None else self.groups[rows],
+        )

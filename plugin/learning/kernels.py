@@ -1,0 +1,78 @@
+"""Kernels on vectors, and functions expanded in them: equation (5)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+
+from ontorank.adapters.arrays import Floats
+from ontorank.adapters.blocks import map_blocks, row_blocks
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Matrix: TypeAlias = "Floats | csr_array"
+
+VECTOR_KERNELS = ("linear", "gaussian", "polynomial")
+_BLOCK_CELLS = 1 << 21
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """x·y, exp(−gamma ‖x − y‖²) or (gamma x·y + coef0)^degree.
+
+    scikit-learn has these too, but applying a model must not wait for its import.
+    """
+
+    name: str = "linear"
+    gamma: float = 1.0
+    degree: int = 3
+    coef0: float = 1.0
+
+    def __call__(self, rows: Matrix, columns: Matrix) -> Floats:
+        gram = dense(rows @ columns.T).astype(np.float64, copy=False)
+        if self.name == "gaussian":
+            gram *= 2 * self.gamma
+            gram -= self.gamma * squared_norms(rows)[:, None]
+            gram -= self.gamma * squared_norms(columns)
+            np.exp(gram, out=gram)
+        elif self.name == "polynomial":
+            gram = (self.gamma * gram + self.coef0) ** self.degree
+        return gram
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """f(x) = Σ coefficients[i] · kernel(support[i], x)"""
+
+    kernel: Kernel
+    support: Matrix
+    coefficients: Floats
+
+    def __call__(self, rows: Matrix) -> Floats:
+        blocks = row_blocks(rows.shape[0], _BLOCK_CELLS // (len(self.coefficients) + 1) + 1)
+        return np.concatenate([[], *map_blocks(_expand, blocks, rows, self, what="scoring")])
+
+
+def _expand(block: slice, rows: Matrix, expansion: Expansion) -> Floats:
+    return expansion.kernel(rows[block], expansion.support) @ expansion.coefficients
+
+
+def dense(matrix: Matrix) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def squared_norms(rows: Matrix) -> Floats:
+    if isinstance(rows, np.ndarray):
+        return np.einsum("ij,ij->i", rows, rows)
+    return np.asarray(rows.multiply(rows).sum(axis=1)).ravel()
+
+
+def default_gamma(rows: Matrix) -> float:
+    """One over the rows' mean squared distance from their centre."""
+    centre = np.asarray(rows.sum(axis=0)).ravel() / rows.shape[0]
+    mean_square = squared_norms(rows).mean()
+    variance = float(mean_square - centre @ centre)
+    return 1 / variance if variance > 1e-12 * mean_square else 1.0

@@ -1,0 +1,136 @@
+"""A trained ranker over named pair features, applied with NumPy alone."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ontorank.adapters.arrays import Floats
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.files import PathLike
+from ontorank.learning.calibration import Calibration, Logistic, Monotone
+from ontorank.learning.imputation import Imputer
+from ontorank.learning.kernels import VECTOR_KERNELS, Expansion, Kernel
+from ontorank.learning.model_file import check_job, numbers, read_model, write_model
+
+_METHOD = "default"
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Either `weights` on the features as given, or an `expansion` on features / scales."""
+
+    job: str
+    feature_names: tuple[str, ...]
+    weights: Floats | None
+    calibration: Calibration = field(default_factory=Logistic)
+    trained_on: str = ""
+    scales: Floats | None = None  # each feature's spread in training
+    expansion: Expansion | None = None
+    imputer: Imputer | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the job's own
+    training: Mapping[str, Any] = field(default_factory=dict)  # C, ε and the like, for the record
+    held_out: Mapping[str, float] = field(default_factory=dict)
+
+    def select(self, columns: Mapping[str, Floats]) -> Floats:
+        """The model's features in its order. One that is absent counts as missing."""
+        absent = np.full(len(next(iter(columns.values()))), np.nan)
+        return np.column_stack([columns.get(name, absent) for name in self.feature_names])
+
+    def score(self, features: Floats) -> Floats:
+        """Higher is better, and a row of zeros scores 0."""
+        if self.imputer:
+            features = self.imputer.fill(features)
+        if self.expansion:
+            origin = np.zeros((1, len(self.feature_names)))
+            return self.expansion(features / self.scales) - self.expansion(origin)
+        return features @ self.weights
+
+    def predict(self, features: Floats) -> Floats:
+        """A probability or a rating, according to the labels that it was trained on."""
+        return self.calibration(self.score(features))
+
+    def save(self, path: PathLike) -> None:
+        kind = "logistic" if isinstance(self.calibration, Logistic) else "monotone"
+        content = {
+            "trained_on": self.trained_on,
+            "features": self.feature_names,
+            "weights": None
+            if self.weights is None
+            else dict(zip(self.feature_names, self.weights, strict=True)),
+            "scales": self.scales,
+            "calibration": {"kind": kind, **asdict(self.calibration)},
+            "settings": self.settings,
+            "training": self.training,
+            "held_out": self.held_out,
+            "imputer": self.imputer and asdict(self.imputer),
+            "expansion": self.expansion and asdict(self.expansion),
+        }
+        write_model(path, self.job, _METHOD, {k: v for k, v in content.items() if v is not None})
+
+
+def load_model(
+    source: PathLike | Model, job: str, known_features: Collection[str] | None = None
+) -> Model:
+    """A model for `job`, refused if it needs a feature that the job does not know."""
+    if isinstance(source, Model):
+        check_job("model", source.job, job)
+        model = source
+    else:
+        with read_model(source, job, _METHOD) as document:
+            model = _model_of(document)
+    if known_features is not None and (unknown := set(model.feature_names) - set(known_features)):
+        raise InputError(
+            "model" if model is source else source,
+            f"needs features that `{job}` does not have here: {', '.join(sorted(unknown))}",
+        )
+    return model
+
+
+def read_kernel(part: Mapping[str, Any]) -> Kernel:
+    if part["name"] not in VECTOR_KERNELS:
+        raise KeyError(part["name"])
+    gamma, coef0 = numbers([part["gamma"], part["coef0"]], 2).tolist()
+    return Kernel(part["name"], gamma, int(part["degree"]), coef0)
+
+
+def _model_of(document: Mapping[str, Any]) -> Model:
+    names = tuple(map(str, document["features"]))
+    width = len(names)
+    weights = scales = expansion = imputer = None
+    if part := document.get("expansion"):
+        coefficients = numbers(part["coefficients"], -1)
+        support = numbers(part["support"], len(coefficients), width)
+        expansion = Expansion(read_kernel(part["kernel"]), support, coefficients)
+    else:
+        weights = numbers([document["weights"][name] for name in names], width)
+    if expansion or "scales" in document:
+        scales = numbers(document["scales"], width)
+        if scales.min() <= 0:
+            raise ValueError("a scale is not positive")
+    if part := document.get("imputer"):
+        imputer = Imputer(numbers(part["means"], width), numbers(part["covariance"], width, width))
+    return Model(
+        document["job"],
+        names,
+        weights,
+        _calibration_of(document["calibration"]),
+        str(document["trained_on"]),
+        scales,
+        expansion,
+        imputer,
+        *(dict(document.get(key, {})) for key in ("settings", "training", "held_out")),
+    )
+
+
+def _calibration_of(part: Mapping[str, Any]) -> Calibration:
+    if part["kind"] == "logistic":
+        return Logistic(*numbers([part["slope"], part["intercept"]], 2).tolist())
+    if part["kind"] != "monotone":
+        raise KeyError(part["kind"])
+    scores, ratings = numbers([part["scores"], part["ratings"]], 2, -1).tolist()
+    if not scores or sorted(scores) != scores:
+        raise ValueError("the calibration's scores do not rise")
+    bounds = numbers([part["lowest"], part["highest"]], 2).tolist()
+    return Monotone(tuple(scores), tuple(ratings), *bounds)

@@ -1,0 +1,81 @@
+"""What every model file shares: JSON that names its format, version and job."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from ontorank.adapters.arrays import Floats
+from ontorank.adapters.errors import InputError, OntorankError
+from ontorank.adapters.files import PathLike, atomic_write, read_bytes
+
+FORMAT = "ontorank-model"
+VERSION = 1
+_DIGITS = 8
+_LIST_OF_NUMBERS = re.compile(r"\[\n[-+.,\de\s]*\]")
+
+
+def write_model(path: PathLike, job: str, method: str, content: Mapping[str, Any]) -> None:
+    document = {"format": FORMAT, "version": VERSION, "job": job, "method": method, **content}
+    text = json.dumps(_plain(document), indent=2, ensure_ascii=False, allow_nan=False)
+    text = _LIST_OF_NUMBERS.sub(lambda found: f"[{' '.join(found[0][1:-1].split())}]", text)
+    with atomic_write(path) as stream:
+        stream.write(f"{text}\n".encode())
+
+
+@contextmanager
+def read_model(path: PathLike, job: str, method: str) -> Iterator[dict[str, Any]]:
+    """The file's content. A part that the block finds missing or misshapen is told in words."""
+    data = read_bytes(path)
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError):
+        raise InputError(path, "not an ontorank model, or cut short: it is not JSON") from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(path, "not an ontorank model; `ontorank train` makes one")
+    try:
+        if document["version"] > VERSION:
+            raise InputError(
+                path,
+                f"a model of version {document['version']}, from a newer ontorank; "
+                f"this one reads up to version {VERSION}, so upgrade it",
+            )
+        check_job(path, document["job"], job)
+        if document["method"] != method:
+            advice = "add" if document["method"] == "paper" else "leave out"
+            raise InputError(
+                path, f"a model of the {document['method']} method; {advice} `--method paper`"
+            )
+        yield document
+    except OntorankError:
+        raise
+    except KeyError as error:
+        raise InputError(path, f"the model is damaged: {error} is missing or unknown") from None
+    except (TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise InputError(path, f"the model is damaged: {error}") from None
+
+
+def check_job(source: object, found: str, wanted: str) -> None:
+    if found != wanted:
+        raise InputError(source, f"a model for `{found}`, which `{wanted}` cannot use")
+
+
+def numbers(value: Any, *shape: int) -> Floats:
+    """Finite numbers of the given shape, in which -1 is any length."""
+    array = np.array(value, dtype=np.float64).reshape(shape)
+    if not np.isfinite(array).all():
+        raise ValueError("a number is not finite")
+    return array
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value
