@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontorank.adapters.arrays import Floats, Ints, Strings, strings
+from ontorank.adapters.arrays import Bools, Floats, Ints, Strings, strings
 from ontorank.adapters.ontology import Ontology
 
 
@@ -22,6 +23,17 @@ class Predicate(IntEnum):
     NARROW_MATCH = 2
     SIMILAR = 3  # also a ranked candidate, which claims no identity
     RELATED = 4
+    CLOSE_MATCH = 5
+    RELATED_MATCH = 6
+
+
+class Verdict(IntEnum):
+    """What a person has said of a link."""
+
+    NONE = 0
+    ACCEPTED = 1
+    REJECTED = 2
+    UNSURE = 3  # OAEI's "?", which counts neither way
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +73,7 @@ class Link(NamedTuple):
     score: float
     subject_label: str
     object_label: str
+    verdict: Verdict = Verdict.NONE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,6 +89,24 @@ class Links:
     provenance: Provenance
     details: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # further columns
     report: Callable[[Links], str] | None = None  # draws the job's own HTML page
+    verdicts: Ints | None = None  # `Verdict` values, if anyone has reviewed the links
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Link], provenance: Provenance) -> Links:
+        columns = tuple(zip(*rows, strict=True)) or ((),) * len(Link._fields)
+        subjects, predicates, objects, scores, subject_labels, object_labels, verdicts = columns
+        subject_terms, subject_index = number_terms(subjects, subject_labels)
+        object_terms, object_index = number_terms(objects, object_labels)
+        return cls(
+            subject_terms,
+            object_terms,
+            subject_index,
+            object_index,
+            np.array(predicates, dtype=np.uint8),
+            np.array(scores, dtype=float),
+            provenance,
+            verdicts=np.array(verdicts, dtype=np.uint8) if any(verdicts) else None,
+        )
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -92,7 +123,23 @@ class Links:
             self.scores.tolist(),
             self.subjects.labels[self.subject_index].tolist(),
             self.objects.labels[self.object_index].tolist(),
+            repeat(Verdict.NONE) if self.verdicts is None else map(Verdict, self.verdicts.tolist()),
         )
+
+    def judged(self, *verdicts: Verdict) -> Bools:
+        """Which rows have one of these verdicts."""
+        given = np.zeros(len(self), dtype=np.uint8) if self.verdicts is None else self.verdicts
+        return np.isin(given, verdicts)
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """The identifiers of each row's subject and object."""
+        subjects = self.subjects.ids[self.subject_index].tolist()
+        return list(zip(subjects, self.objects.ids[self.object_index].tolist(), strict=True))
+
+    def equivalences(self) -> Links:
+        """The exact matches that nobody has rejected or doubted."""
+        standing = self.judged(Verdict.NONE, Verdict.ACCEPTED)
+        return self.take(standing & (self.predicates == Predicate.EXACT_MATCH))
 
     def take(self, rows: NDArray[Any] | slice) -> Links:
         """The links in the given rows: numbers, a mask or a slice."""
@@ -103,4 +150,13 @@ class Links:
             predicates=self.predicates[rows],
             scores=self.scores[rows],
             details={name: column[rows] for name, column in self.details.items()},
+            verdicts=None if self.verdicts is None else self.verdicts[rows],
         )
+
+
+def number_terms(ids: Sequence[str], labels: Sequence[str]) -> tuple[Terms, Ints]:
+    """The distinct terms of a column, and each row's number among them."""
+    label_of = dict(zip(ids, labels, strict=True))
+    number_of = dict(zip(label_of, range(len(label_of)), strict=True))
+    numbers = np.fromiter(map(number_of.__getitem__, ids), dtype=np.intp, count=len(ids))
+    return Terms.plain(list(label_of), list(label_of.values())), numbers

@@ -1,0 +1,44 @@
+"""Precision, recall and F1 of mappings, by the rules of the OAEI."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ontorank.adapters.links import Links, Verdict
+
+_NOT_SCORED = ("http://www.geneontology.org/formats/oboInOwl", "http://www.w3.org/2002/07/owl#")
+
+
+class MappingCounts(NamedTuple):
+    correct: int
+    found: int
+    expected: int
+
+    @classmethod
+    def total(cls, tasks: Iterable["MappingCounts"]) -> "MappingCounts":
+        """The counts of several tasks together, as the Conference track is scored."""
+        return cls(*map(sum, zip(*tasks, strict=True)))
+
+    @property
+    def precision(self) -> float:
+        return self.correct / self.found if self.found else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.correct / self.expected if self.expected else 0.0
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.correct / (self.found + self.expected) if self.correct else 0.0
+
+
+def score_mappings(result: Links, reference: Links) -> MappingCounts:
+    """Only equivalences count, each once, and those that the reference doubts count neither way."""
+    expected = _scored(reference)
+    doubted = set(reference.take(reference.judged(Verdict.UNSURE)).pairs()) - expected
+    found = _scored(result) - doubted
+    return MappingCounts(len(found & expected), len(found), len(expected))
+
+
+def _scored(links: Links) -> set[tuple[str, str]]:
+    pairs = links.equivalences().pairs()
+    return {pair for pair in pairs if not any(iri.startswith(_NOT_SCORED) for iri in pair)}
