@@ -1,0 +1,1 @@
+"""Pages and servers. Thin: parse, call, print."""

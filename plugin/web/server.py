@@ -1,0 +1,128 @@
+"""A web server for this machine's user, which the sites in their browser cannot use."""
+
+import ipaddress
+import signal
+import socket
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from typing import Any, Self, TypeAlias
+from urllib.parse import urlsplit
+
+from werkzeug import Request, Response, exceptions
+from werkzeug.serving import WSGIRequestHandler, make_server
+
+from ontorank.adapters.errors import OntorankError, ServiceError
+
+Routes: TypeAlias = Mapping[tuple[str, str], Callable[[Request], Response]]
+"""What answers each method and path. It refuses with an OntorankError or an HTTPException."""
+
+LOOPBACK = "127.0.0.1"
+_POLL_SECONDS = 0.05
+
+
+class _QuietHandler(WSGIRequestHandler):
+    timeout = 60  # seconds for which a silent client may hold a thread
+
+    def log_request(self, *_: Any) -> None:
+        pass
+
+
+class Server:
+    """Answers, each request on its own thread, within a `with` block. Port 0 takes a free one."""
+
+    def __init__(self, routes: Routes, *, max_bytes: int, host: str = LOOPBACK, port: int = 0):
+        self._routes = routes
+        self._max_bytes = max_bytes
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            # Bound here because Werkzeug would print and exit on a port in use.
+            listener = socket.create_server((host, port), family=family)
+        except (OSError, OverflowError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise ServiceError(f"cannot listen on {host}, port {port}: {cause}") from None
+        with listener:
+            address, port = listener.getsockname()[:2]
+            self._server = make_server(
+                address,
+                port,
+                self._application,
+                threaded=True,
+                request_handler=_QuietHandler,
+                fd=listener.fileno(),
+            )
+        self.is_local = _is_loopback(address)
+        self.url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+        self._thread = threading.Thread(target=self._server.serve_forever, args=[_POLL_SECONDS])
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        self._thread.join()
+
+    def stop(self) -> None:
+        """Take no more requests, and end `wait`. A route may call this."""
+        self._server.shutdown()
+
+    def wait(self) -> None:
+        """Block the main thread until Ctrl-C, SIGTERM or `stop`."""
+        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            while self._thread.is_alive():
+                threading.Event().wait(_POLL_SECONDS)
+        signal.signal(signal.SIGTERM, before)
+
+    def _application(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        with Request(environ) as request:
+            try:
+                self._check_sender(request)
+                response = self._answer(request)
+            except exceptions.RequestEntityTooLarge:
+                response = _refusal(413, f"past the limit of {self._max_bytes:,} bytes")
+            except exceptions.HTTPException as error:
+                response = _refusal(error.code, error.description)
+                response.allow.update(getattr(error, "valid_methods", ()))
+            except OntorankError as error:
+                response = _refusal(400, error)
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["X-Frame-Options"] = "DENY"
+        response.headers["Cache-Control"] = "no-store"
+        return response(environ, start_response)
+
+    def _check_sender(self, request: Request) -> None:
+        host = request.headers.get("Host", "")
+        # A site can point its own name at this machine, but the Host header then shows that name.
+        if self.is_local and not _is_loopback(host):
+            raise exceptions.Forbidden("this server answers only to localhost")
+        origin = request.headers.get("Origin")
+        site = request.headers.get("Sec-Fetch-Site", "none")
+        if origin not in (None, f"http://{host}") or site not in ("none", "same-origin"):
+            raise exceptions.Forbidden("this server does not answer the pages of other sites")
+
+    def _answer(self, request: Request) -> Response:
+        methods = [method for method, path in self._routes if path == request.path]
+        if not methods:
+            raise exceptions.NotFound("no such path")
+        if request.method not in methods:
+            raise exceptions.MethodNotAllowed(methods, f"use {' or '.join(methods)}")
+        # Werkzeug cuts a chunked body at its limit in silence, so let it read one byte too many.
+        request.max_content_length = request.max_form_memory_size = self._max_bytes + 1
+        is_upload = request.mimetype == "multipart/form-data"  # streamed to temporary files
+        if not is_upload and len(request.get_data()) > self._max_bytes:
+            raise exceptions.RequestEntityTooLarge
+        return self._routes[request.method, request.path](request)
+
+
+def _is_loopback(host: str) -> bool:
+    """For an address, or for a Host header with its port."""
+    with suppress(ValueError):
+        name = host if host == "::1" else urlsplit(f"//{host}").hostname or ""
+        return name == "localhost" or ipaddress.ip_address(name).is_loopback
+    return False
+
+
+def _refusal(status: int | None, cause: object) -> Response:
+    return Response(f"{cause}\n", status, mimetype="text/plain")
