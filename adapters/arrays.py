@@ -36,3 +36,39 @@ def expand_ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     which = np.repeat(np.arange(len(lengths)), lengths)
     offsets = np.cumsum(lengths) - lengths
     return which, np.arange(len(which)) + (starts - offsets)[which]
+
+
+def join(left_keys: Ints, right_keys: Ints, most: int) -> tuple[Ints, Ints]:
+    """Places of every left and right with equal keys, but for keys with over `most` such pairs."""
+    left_order, right_order = np.argsort(left_keys), np.argsort(right_keys)
+    left, right = left_keys[left_order], right_keys[right_order]
+    starts = np.searchsorted(right, left)
+    partners = np.searchsorted(right, left, side="right") - starts
+    runs = np.diff(run_starts(left), append=len(left))
+    partners[partners * np.repeat(runs, runs) > most] = 0
+    which, places = expand_ranges(starts, partners)
+    return left_order[which], right_order[places]
+
+
+def distinct(keys: Ints) -> Ints:
+    """`np.unique`, which on its own takes a hashing path that is several times slower."""
+    ordered = np.sort(keys)
+    return ordered[run_starts(ordered)]
+
+
+def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
+    """Each pair of non-negative numbers once, in order."""
+    keys = distinct(pair_keys(first, second))
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+def pair_keys(first: Ints, second: Ints) -> Ints:
+    """One integer per pair of non-negative numbers, which sorts as the pairs do."""
+    return first.astype(np.int64) << 32 | second
+
+
+def group_max(groups: Ints, values: Floats, size: int) -> Floats:
+    """The largest value in each of `size` groups, and 0 where there is none above that."""
+    largest = np.zeros(size, dtype=values.dtype)
+    np.maximum.at(largest, groups, values)
+    return largest

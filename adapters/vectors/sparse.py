@@ -23,6 +23,11 @@ def with_data(matrix: csr_array, data: Floats) -> csr_array:
     return csr_array(parts, shape=matrix.shape)
 
 
+def present(matrix: csr_array) -> csr_array:
+    """1 in place of each stored entry."""
+    return with_data(matrix, np.ones(matrix.nnz, dtype=np.float32))
+
+
 def entry_rows(matrix: csr_array) -> Ints:
     """The row of each stored entry."""
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))

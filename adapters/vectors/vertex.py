@@ -16,6 +16,7 @@ from ontorank.adapters.ontology import Ontology, Relation, Scope
 from ontorank.adapters.vectors.sparse import (
     column_counts,
     from_entries,
+    present,
     unit_rows,
     weigh_columns,
     with_data,
@@ -71,12 +72,12 @@ def vertex_counts(ontology: Ontology, dimensions: int = DIMENSIONS) -> csr_array
         labels
         + _SYNONYM_WEIGHT * words(names.owner[synonyms], names.text[synonyms].tolist())
         + _DEFINITION_WEIGHT * words(definitions.owner, definitions.text.tolist())
-        + _PARENT_NAME_WEIGHT * _present(up @ labels)
+        + _PARENT_NAME_WEIGHT * present(up @ labels)
     )
     shape = (len(ontology), dimensions - half)
-    place = from_entries(everyone, _hashes(ontology.iris.tolist(), shape[1]), shape)
+    place = itself = from_entries(everyone, _hashes(ontology.iris.tolist(), shape[1]), shape)
     for _ in range(_STEPS_UP):
-        place = place + _FADING * _mean_over(up) @ place
+        place = itself + _FADING * _mean_over(up) @ place
     return csr_array(hstack([text, place], format="csr"))
 
 
@@ -84,7 +85,7 @@ def hashed_words(owners: Ints, texts: Sequence[str], shape: tuple[int, int]) -> 
     """Owners by hashed stems, 1 where any of an owner's texts has the stem."""
     tokens = tokenize(texts)
     columns = _hashes(stems(tokens.vocabulary), shape[1])
-    return _present(from_entries(owners[tokens.text_numbers], columns[tokens.ids], shape))
+    return present(from_entries(owners[tokens.text_numbers], columns[tokens.ids], shape))
 
 
 def rarity(counts: Sequence[csr_array]) -> Floats:
@@ -108,10 +109,6 @@ def weigh(counts: csr_array, weights: Floats, graph_share: float = GRAPH_SHARE) 
 def _hashes(values: Sequence[str], columns: int) -> Ints:
     hashes = (crc32(value.encode(errors="replace")) for value in values)
     return np.fromiter(hashes, np.int64, len(values)) % columns
-
-
-def _present(matrix: csr_array) -> csr_array:
-    return with_data(matrix, np.ones(matrix.nnz, dtype=np.float32))
 
 
 def _mean_over(edges: csr_array) -> csr_array:
