@@ -1,0 +1,230 @@
+"""Who is above whom in a graph of parents, however deep, wide or cyclic it is.
+
+Entities on a cycle, such as equivalent classes, become one node. The nodes are cut into chains,
+each a path from parent to child, and numbered chain by chain from the top. A node's ancestors on
+a chain are always its first few, so the lowest of them stands for all. That keeps the closure of
+a hierarchy 100,000 deep at 100,000 entries, where the plain one has five billion.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ontorank.adapters.arrays import Bools, Floats, Ints, expand_ranges, run_starts
+from ontorank.adapters.errors import InputError
+
+MAX_ENTRIES = 100_000_000
+"""The most (term, ancestor) entries that are held at once. GO needs 200,000."""
+
+
+class Hierarchy:
+    """Built from a child-by-parent matrix, whose values are the edges' positive weights."""
+
+    def __init__(self, parents: csr_array) -> None:
+        group_of = np.arange(parents.shape[0])
+        order, deepest_parent, depth = _top_down(parents)
+        if len(order) < len(group_of):
+            from scipy.sparse.csgraph import connected_components
+
+            group_of = connected_components(parents, connection="strong")[1]
+            parents = _renumbered(parents, group_of)
+            order, deepest_parent, depth = _top_down(parents)
+        head = _chain_heads(order, deepest_parent)
+        group_at = np.lexsort((depth, head))
+        node_of_group = np.argsort(group_at).astype(np.int32)
+
+        self.node_of: Ints = node_of_group[group_of]  # each entity's; all else is about nodes
+        self.parents = _renumbered(parents, node_of_group)
+        self.depth: Ints = depth[group_at]  # along the longest path; a root has 1
+        self.chain_start: Ints = run_starts(head[group_at])
+        self.chain_length: Ints = np.diff(self.chain_start, append=len(self))
+        self.chain_of: Ints = np.repeat(np.arange(len(self.chain_start)), self.chain_length)
+
+    def __len__(self) -> int:
+        return len(self.depth)
+
+    @cached_property
+    def lowest(self) -> csr_array:
+        """Node by chain: one more than the lowest ancestor there. A node is its own ancestor."""
+        ones = np.ones(self.parents.nnz, dtype=np.int32)
+        return self.inherit(self.chain_of, np.arange(1, len(self) + 1, dtype=np.int32), ones)
+
+    def is_below(self, entities: Ints, ancestors: Ints) -> Bools:
+        """Whether each entity is its partner, equivalent to it, or a descendant of it."""
+        if not len(entities):
+            return np.zeros(0, dtype=bool)
+        above = self.node_of[ancestors]
+        return self.lowest[self.node_of[entities], self.chain_of[above]] > above
+
+    def ancestors(self, lowest: csr_array, per_chain: int | None = None) -> csr_array:
+        """Rows like those of `lowest`, spelt out as 0/1 rows with a column per node."""
+        lengths = lowest.data - self.chain_start[lowest.indices]
+        if per_chain is not None:
+            lengths = np.minimum(lengths, per_chain)
+        _check_size(int(lengths.sum()))
+        nodes = expand_ranges(lowest.data - lengths, lengths)[1]
+        ends = np.concatenate([[0], np.cumsum(lengths)])[lowest.indptr]
+        ones = np.ones(len(nodes), dtype=np.float32)
+        return csr_array((ones, nodes, ends), shape=(lowest.shape[0], len(self)))
+
+    def lowest_of_sets(self, sets: csr_array) -> csr_array:
+        """A row like those of `lowest` for each row of a set-by-node matrix."""
+        members = self.lowest[sets.indices]
+        owner = np.repeat(np.arange(sets.shape[0]), np.diff(members.indptr[sets.indptr]))
+        return largest_entries(
+            owner, members.indices, members.data, (sets.shape[0], len(self.chain_start))
+        )
+
+    def count_below(self, lowest: csr_array) -> Ints:
+        """For each node, how many of these rows like those of `lowest` lie at or below it."""
+        ending_here = np.bincount(lowest.data - 1, minlength=len(self))
+        so_far = np.cumsum(ending_here)
+        chain_end = (self.chain_start + self.chain_length - 1)[self.chain_of]
+        return so_far[chain_end] - so_far + ending_here
+
+    def sum_down_chains(self, values: Floats) -> Floats:
+        """For each node, the sum of its own value and of those above it on its chain."""
+        return sum_within_runs(values, np.arange(len(self)) - self.chain_start[self.chain_of])
+
+    def inherit(
+        self, columns: Ints, values: NDArray[Any], factors: NDArray[Any], floor: float = 0
+    ) -> csr_array:
+        """A row per node: its own value in its own column, and the largest of its parents' rows.
+
+        A parent's row is multiplied by the edge's factor. Values up to `floor` are left out.
+        """
+        width = int(columns.max(initial=-1)) + 1
+        order = np.argsort(self.depth, kind="stable")
+        place = np.argsort(order)
+        # The pool begins with every node's own entry, as if that were one more parent's row.
+        starts = np.concatenate([np.arange(len(self)), np.zeros(len(self), dtype=int)])
+        lengths = np.ones(2 * len(self), dtype=int)
+        pool_columns, pool_values, used = columns.astype(np.int32), values, len(self)
+        child = np.concatenate([place, np.repeat(place, np.diff(self.parents.indptr))])
+        by_child = np.argsort(child, kind="stable")
+        child = child[by_child]
+        source = np.concatenate([np.arange(len(self)), len(self) + place[self.parents.indices]])
+        source = source[by_child]
+        factor = np.concatenate([np.ones(len(self), dtype=factors.dtype), factors])[by_child]
+        row_keys = np.arange(len(self) + 1) * width
+        edge_keys = row_keys[child]
+
+        levels = np.append(run_starts(self.depth[order]), len(self))
+        bounds = zip(levels.tolist(), np.searchsorted(child, levels).tolist(), strict=True)
+        for (first, first_edge), (last, last_edge) in pairwise(bounds):
+            edges = slice(first_edge, last_edge)
+            sizes = lengths[source[edges]]
+            ends = sizes.cumsum()
+            _check_size(used + int(ends[-1]))
+            at = np.arange(ends[-1]) + (starts[source[edges]] + sizes - ends).repeat(sizes)
+            keys, found = _largest_by_key(
+                edge_keys[edges].repeat(sizes) + pool_columns[at],
+                factor[edges].repeat(sizes) * pool_values[at],
+            )
+            if floor:
+                keys, found = keys[found > floor], found[found > floor]
+            if used + len(keys) > len(pool_columns):
+                pool_columns = np.resize(pool_columns, 2 * (used + len(keys)))
+                pool_values = np.resize(pool_values, len(pool_columns))
+            pool_columns[used : used + len(keys)] = keys % width
+            pool_values[used : used + len(keys)] = found
+            cuts = keys.searchsorted(row_keys[first : last + 1])
+            starts[len(self) + first : len(self) + last] = used + cuts[:-1]
+            lengths[len(self) + first : len(self) + last] = cuts[1:] - cuts[:-1]
+            used += len(keys)
+        ends = np.append(starts[len(self) :], used).astype(np.int32) - len(self)
+        rows = (pool_values[len(self) : used], pool_columns[len(self) : used], ends)
+        return csr_array(rows, shape=(len(self), width))[place]
+
+
+def ancestor_closure(parents: csr_array) -> csr_array:
+    """The sorted entity-by-entity 0/1 matrix of ancestors, each entity among its own.
+
+    It is refused past `MAX_ENTRIES`. `Hierarchy.is_below` answers for pairs at any depth.
+    """
+    hierarchy = Hierarchy(parents)
+    entities = np.arange(parents.shape[0])
+    ones = np.ones(len(entities), dtype=np.float32)
+    members = csr_array((ones, (hierarchy.node_of, entities)), shape=(len(hierarchy), len(ones)))
+    lowest = hierarchy.lowest[hierarchy.node_of]
+    _check_size(int(hierarchy.count_below(lowest)[hierarchy.node_of].sum()))
+    closure = hierarchy.ancestors(lowest) @ members
+    closure.sort_indices()
+    return closure
+
+
+def largest_entries(
+    rows: Ints, columns: Ints, values: NDArray[Any], shape: tuple[int, int]
+) -> csr_array:
+    """A sorted sparse matrix in which repeated entries give their maximum, not their sum."""
+    keys, values = _largest_by_key(rows.astype(np.int64) * shape[1] + columns, values)
+    ends = np.searchsorted(keys, np.arange(shape[0] + 1) * shape[1])
+    return csr_array((values, (keys % shape[1]).astype(np.int32), ends.astype(np.int32)), shape)
+
+
+def sum_within_runs(values: Floats, place: Ints) -> Floats:
+    """Running sums that restart where `place` is 0, free of the rounding of one long sum."""
+    sums, step = values.astype(np.float64), 1
+    while len(later := np.flatnonzero(place >= step)):
+        sums[later] += sums[later - step]
+        step *= 2
+    return sums
+
+
+def _largest_by_key(keys: Ints, values: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
+    order = keys.argsort(kind="stable")  # quick on the sorted runs that rows are
+    keys = keys[order]
+    first = run_starts(keys)
+    return keys[first], np.maximum.reduceat(values[order], first)
+
+
+def _check_size(entries: int) -> None:
+    if entries > MAX_ENTRIES:
+        raise InputError("the hierarchy", f"its ancestors pass the limit of {MAX_ENTRIES:,}")
+
+
+def _renumbered(parents: csr_array, number: Ints) -> csr_array:
+    """The edges between differently numbered ends, the heaviest of each pair."""
+    edges = parents.tocoo()
+    child, parent = number[edges.row], number[edges.col]
+    apart = child != parent
+    size = int(number.max(initial=-1)) + 1
+    return largest_entries(child[apart], parent[apart], edges.data[apart], (size, size))
+
+
+def _top_down(parents: csr_array) -> tuple[list[int], list[int], Ints]:
+    """Nodes after their parents, less any under a cycle; each one's deepest parent; its depth."""
+    children = parents.T.tocsr()
+    ends, child_at = children.indptr.tolist(), children.indices.tolist()
+    waiting = np.diff(parents.indptr).tolist()
+    order = [node for node, count in enumerate(waiting) if not count]
+    deepest_parent, depth = [-1] * len(waiting), [1] * len(waiting)
+    for node in order:  # a queue: it grows as it is read
+        for child in child_at[ends[node] : ends[node + 1]]:
+            waiting[child] -= 1
+            if not waiting[child]:
+                deepest_parent[child], depth[child] = node, depth[node] + 1
+                order.append(child)
+    return order, deepest_parent, np.array(depth, dtype=np.int32)
+
+
+def _chain_heads(order: list[int], parent_of: list[int]) -> Ints:
+    """A chain goes on into the child with most below it, so that paths cross few chains."""
+    size, heir = [1] * (len(order) + 1), [-1] * (len(order) + 1)  # the last is above the roots
+    heir_size = [0] * len(size)
+    for node in reversed(order):
+        parent = parent_of[node]
+        size[parent] += size[node]
+        if size[node] > heir_size[parent]:
+            heir[parent], heir_size[parent] = node, size[node]
+    head = list(range(len(order)))
+    for node in order:
+        if heir[node] >= 0:
+            head[heir[node]] = head[node]
+    return np.array(head, dtype=np.int32)
