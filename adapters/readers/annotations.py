@@ -1,0 +1,162 @@
+"""The text of entities: which properties hold it, and its order in an `Ontology`."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from ontorank.adapters.arrays import Ints, Strings, strings
+from ontorank.adapters.ontology import Names, Scope, Texts, local_name
+from ontorank.adapters.readers.axioms import matches
+from ontorank.adapters.readers.entities import descendants
+from ontorank.adapters.readers.triples import Literals, Triples, join_literals, node_numbers
+from ontorank.adapters.readers.vocabulary import (
+    BLANK,
+    COMMENT,
+    DC,
+    DCTERMS,
+    DEFINITION,
+    LABEL,
+    LANGUAGES,
+    OBO,
+    OBO_IN_OWL,
+    RDF,
+    SKOS,
+    SKOS_XL,
+    SUBPROPERTY_OF,
+)
+
+Role = Scope | str
+"""A name's scope, or the field of `Ontology` that other text goes to."""
+
+_FIELDS = ("definitions", "comments", "xrefs", "alt_ids", "namespaces")
+_NCIT = ("http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#", OBO + "NCIT_")
+_STANDARD: dict[Role, tuple[str, ...]] = {
+    Scope.EXACT: (
+        OBO_IN_OWL + "hasExactSynonym",
+        SKOS + "altLabel",
+        SKOS_XL + "altLabel",
+        OBO + "IAO_0000118",  # alternative label
+        OBO + "IAO_0000111",  # editor preferred label
+        *(namespace + code for namespace in _NCIT for code in ("P90", "P108")),
+    ),
+    Scope.RELATED: (
+        OBO_IN_OWL + "hasRelatedSynonym",
+        OBO_IN_OWL + "hasSynonym",
+        SKOS + "hiddenLabel",
+        SKOS_XL + "hiddenLabel",
+    ),
+    Scope.NARROW: (OBO_IN_OWL + "hasNarrowSynonym",),
+    Scope.BROAD: (OBO_IN_OWL + "hasBroadSynonym",),
+    Scope.LABEL: (SKOS + "prefLabel", SKOS_XL + "prefLabel", LABEL),
+    "definitions": (DEFINITION, SKOS + "definition", OBO_IN_OWL + "hasDefinition"),
+    "comments": (COMMENT, SKOS + "scopeNote", DC + "description", DCTERMS + "description"),
+    "xrefs": (OBO_IN_OWL + "hasDbXref", SKOS + "exactMatch", SKOS + "closeMatch"),
+    "alt_ids": (OBO_IN_OWL + "hasAlternativeId",),
+    "namespaces": (OBO_IN_OWL + "hasOBONamespace",),
+}
+# What an ontology's own property is called, in lower case and letters only.
+_BY_NAME: dict[Role, str] = {
+    Scope.LABEL: r"(pref|preferred)(label|name|term)|label",
+    Scope.NARROW: r"narrow(er)?synonym",
+    Scope.BROAD: r"broad(er)?synonym",
+    Scope.RELATED: r"relatedsynonym|abbreviation|acronym",
+    Scope.EXACT: r"(exact|full)?syn(onym)?|(alt|alternat(iv)?e)(label|name|term)|alias|displayname"
+    r"|nonenglishequivalent",
+    "definitions": r"(alt|textual)?definition|elucidation",
+    "comments": r"comment|description",
+    "xrefs": r"(db|database)?(xref|crossreference)",
+}
+_VALUE_OF_RESOURCE = (LABEL, SKOS_XL + "literalForm", RDF + "value")
+
+
+def read_annotations(triples: Triples, nodes: Strings, entity_of: Ints) -> dict[str, Any]:
+    """The text fields of an `Ontology`. `entity_of` is -1 for a node that is no entity."""
+    values = triples.texts(*_VALUE_OF_RESOURCE)
+    found: dict[Role, Literals] = {}
+    for role, predicates in _predicates_by_role(triples, nodes).items():
+        links = triples.pairs(*predicates)
+        links = links[entity_of[links[:, 0]] >= 0]
+        parts = [triples.texts(*predicates)]
+        if role == "xrefs":  # the IRI is the reference, unless it only wraps one
+            wrappers = values.owner[entity_of[values.owner] < 0]
+            wraps = np.isin(links[:, 1], wrappers) & np.isin(
+                links[:, 1], triples.pairs(OBO_IN_OWL + "hasDbXref")[:, 1]
+            )
+            named = np.array([not n.startswith(BLANK) for n in nodes[links[:, 1]]], dtype=bool)
+            owner, target = links[named & ~wraps].T
+            parts.append(Literals(owner, nodes[target], np.full(len(owner), "", dtype=object)))
+            links = links[wraps]
+        if len(links):
+            link, value = matches(links[:, 1], values.owner)
+            parts.append(values.take(value)._replace(owner=links[link, 0]))
+        texts = join_literals(parts)
+        found[role] = texts._replace(owner=entity_of[texts.owner])
+
+    scope = np.repeat(list(Scope), [len(found[scope].owner) for scope in Scope]).astype(np.int8)
+    names = Names(*_in_order(join_literals(found[scope] for scope in Scope), scope))
+    others = {
+        name: Texts(*_in_order(found[name], np.zeros(len(found[name].owner), np.int8))[:3])
+        for name in _FIELDS
+    }
+    return {"names": names, **others}
+
+
+def _predicates_by_role(triples: Triples, nodes: Strings) -> dict[Role, list[str]]:
+    """A standard property has its role; another has the role that its name or parent suggests."""
+    role_of = {iri: role for role, iris in _STANDARD.items() for iri in iris}
+    used = sorted(triples.links.keys() | triples.literals.keys())
+    own = [iri for iri in used if iri not in role_of and not iri.startswith(LANGUAGES)]
+    labels = triples.texts(*_STANDARD[Scope.LABEL])
+    labels = labels.take(np.isin(labels.owner, triples.number(own)))
+    called = [(iri, local_name(iri)) for iri in own]
+    for iri, name in called + sorted(zip(nodes[labels.owner], labels.text, strict=True)):
+        letters = re.sub("[^a-z]", "", name.lower())
+        for role, pattern in _BY_NAME.items():
+            if iri in triples.literals and re.fullmatch(f"(has)?({pattern})s?", letters):
+                role_of.setdefault(iri, role)
+    for role in _STANDARD:  # rdfs:label comes after the synonyms, which may be declared under it
+        roots = [triples.numbers.get(iri, -1) for iri, its in role_of.items() if its == role]
+        for node in descendants(triples, SUBPROPERTY_OF, [root for root in roots if root >= 0]):
+            role_of.setdefault(nodes[node], role)
+    by_role: defaultdict[Role, list[str]] = defaultdict(list, {role: [] for role in _STANDARD})
+    for iri in used:
+        if iri in role_of:
+            by_role[role_of[iri]].append(iri)
+    return by_role
+
+
+def _in_order(texts: Literals, scope: Ints) -> tuple[Ints, Strings, Strings, Ints]:
+    """Distinct and trimmed, in an order that does not depend on the order in the file."""
+    owned = texts.owner >= 0
+    owner, text, language = texts.take(owned)
+    scope = scope[owned]
+    text = np.fromiter(map(str.strip, text), object, len(text))
+    tags, tag = _language_ranks(language)
+
+    rank = np.zeros(len(text), dtype=np.int32)
+    rivals = np.flatnonzero(np.bincount(owner)[owner] > 1)
+    rivals = rivals[np.argsort(owner[rivals], kind="stable")]
+    rivals = rivals[sorted(range(len(rivals)), key=text[rivals].tolist().__getitem__)]
+    rank[rivals[1:]] = np.cumsum(text[rivals[1:]] != text[rivals[:-1]])
+
+    order = np.lexsort((scope, tag, rank, owner))
+    keep = text[order].astype(bool)
+    keep[1:] &= (np.diff(owner[order]) | np.diff(rank[order]) | np.diff(tag[order])) != 0
+    order = order[keep]
+    order = order[np.lexsort((tag[order], scope[order], owner[order]))]
+    return owner[order], text[order], tags[tag[order]], scope[order]
+
+
+def _language_ranks(languages: Strings) -> tuple[Strings, Ints]:
+    """The distinct tags in lower case, English or none first, and each text's place among them."""
+    if not languages.any():
+        return strings([""]), np.zeros(len(languages), dtype=np.int32)
+    numbers = node_numbers()
+    written = np.fromiter(map(numbers.__getitem__, languages), np.int32, len(languages))
+    tags = sorted(
+        {t.lower() for t in numbers}, key=lambda t: (t.split("-")[0] not in ("", "en"), t)
+    )
+    place = {tag: number for number, tag in enumerate(tags)}
+    return strings(tags), np.array([place[tag.lower()] for tag in numbers])[written]

@@ -1,0 +1,180 @@
+"""The logic of OWL and SKOS, read as edges between the nodes of a graph."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontorank.adapters.arrays import Bools, Ints, expand_ranges
+from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.ontology import Relation
+from ontorank.adapters.readers.limits import MAX_DISJOINT_GROUP, MAX_NESTING, TOO_DEEP
+from ontorank.adapters.readers.triples import NO_PAIRS, Triples
+from ontorank.adapters.readers.vocabulary import (
+    OWL,
+    RDF,
+    RDFS,
+    SKOS,
+    SUBCLASS_OF,
+    SUBPROPERTY_OF,
+    TYPE,
+)
+
+_CHAINS_BEYOND_REASON = 50_000_000
+
+
+class Axioms(NamedTuple):
+    """Rows of nodes. Those that are not between entities are dropped later."""
+
+    edges: dict[Relation, Ints]
+    existentials: Ints
+    universals: Ints
+    classes: Ints  # the nodes that are used as classes
+
+
+def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
+    lists = _Lists(triples)
+    intersections = lists.members(OWL + "intersectionOf")
+    unions = lists.members(OWL + "unionOf", OWL + "disjointUnionOf")
+
+    def with_parts(rows: Ints, parts: Ints) -> Ints:
+        return _unfold(rows[~is_blank[rows[:, 0]]], parts, is_blank, source)
+
+    equivalents = both_ways(triples.pairs(OWL + "equivalentClass"))
+    stated = np.concatenate([triples.pairs(SUBCLASS_OF), intersections])
+    supers = with_parts(
+        np.concatenate([stated, equivalents[is_blank[equivalents[:, 1]]]]), intersections
+    )
+    expressions = supers[is_blank[supers[:, 1]]]
+    covers = with_parts(np.concatenate([unions, follow(expressions, unions)]), unions)
+    disjoint = np.concatenate(
+        [
+            triples.pairs(OWL + "disjointWith"),
+            follow(expressions, triples.pairs(OWL + "complementOf")),
+            triples.pairs(OWL + "complementOf"),
+            _group_pairs(lists.members(OWL + "disjointUnionOf"), source),
+            _group_pairs(lists.members_of(OWL + "AllDisjointClasses"), source),
+        ]
+    )
+    edges = {
+        Relation.PARENT: np.concatenate(
+            [
+                supers,
+                triples.pairs(SUBPROPERTY_OF, SKOS + "broader"),
+                triples.pairs(SKOS + "narrower")[:, ::-1],
+            ]
+        ),
+        Relation.EQUIVALENT: np.concatenate(
+            [equivalents, both_ways(triples.pairs(OWL + "equivalentProperty", OWL + "sameAs"))]
+        ),
+        Relation.DISJOINT: both_ways(
+            np.concatenate(
+                [
+                    disjoint,
+                    triples.pairs(OWL + "propertyDisjointWith"),
+                    _group_pairs(lists.members_of(OWL + "AllDisjointProperties"), source),
+                ]
+            )
+        ),
+        Relation.UNION_MEMBER: covers,
+        Relation.INVERSE: both_ways(triples.pairs(OWL + "inverseOf")),
+        Relation.TYPE: with_parts(triples.pairs(TYPE), intersections),
+        Relation.RELATED: both_ways(triples.pairs(SKOS + "related")),
+    }
+    for whole, member in (
+        (Relation.DOMAIN, Relation.DOMAIN_MEMBER),
+        (Relation.RANGE, Relation.RANGE_MEMBER),
+    ):
+        edges[whole] = rows = with_parts(triples.pairs(RDFS + whole), intersections)
+        edges[member] = with_parts(follow(rows[is_blank[rows[:, 1]]], unions), unions)
+    some = np.concatenate(
+        [triples.pairs(OWL + "someValuesFrom", OWL + "hasValue"), _at_least_one(triples)]
+    )
+    fillers = triples.pairs(OWL + "someValuesFrom", OWL + "allValuesFrom", OWL + "onClass")[:, 1]
+    return Axioms(
+        edges,
+        existentials=_restrictions(triples, expressions, some),
+        universals=_restrictions(triples, expressions, triples.pairs(OWL + "allValuesFrom")),
+        classes=np.concatenate([stated, equivalents, unions, disjoint, fillers], axis=None),
+    )
+
+
+def both_ways(rows: Ints) -> Ints:
+    return np.concatenate([rows, rows[:, ::-1]])
+
+
+def matches(keys: Ints, table_keys: Ints) -> tuple[Ints, Ints]:
+    """Every (i, j) with `keys[i] == table_keys[j]`."""
+    order = np.argsort(table_keys, kind="stable")
+    starts = np.searchsorted(table_keys[order], keys)
+    lengths = np.searchsorted(table_keys[order], keys, side="right") - starts
+    if lengths.sum() > _CHAINS_BEYOND_REASON:
+        raise MemoryError
+    which, places = expand_ranges(starts, lengths)
+    return which, order[places]
+
+
+def follow(first: Ints, second: Ints) -> Ints:
+    """(a, c) for each (a, b) of the first rows and (b, c) of the second."""
+    left, right = matches(first[:, 1], second[:, 0])
+    return np.column_stack([first[left, 0], second[right, 1]])
+
+
+def _unfold(rows: Ints, parts: Ints, is_blank: Bools, source: str) -> Ints:
+    """The rows, and for each that ends in an anonymous expression, rows to its parts in turn."""
+    found = [rows]
+    for _ in range(MAX_NESTING):
+        rows = follow(rows[is_blank[rows[:, 1]]], parts)
+        if not len(rows):
+            return np.concatenate(found)
+        rows = np.unique(rows, axis=0)
+        found.append(rows)
+    raise InputError(source, TOO_DEEP)
+
+
+def _restrictions(triples: Triples, expressions: Ints, fillers: Ints) -> Ints:
+    properties = triples.pairs(OWL + "onProperty")
+    stated, filler = matches(expressions[:, 1], fillers[:, 0])
+    kept, on = matches(fillers[filler, 0], properties[:, 0])
+    return np.column_stack(
+        [expressions[stated[kept], 0], properties[on, 1], fillers[filler[kept], 1]]
+    )
+
+
+def _at_least_one(triples: Triples) -> Ints:
+    """(restriction, class) where a cardinality demands that some member of the class exist."""
+    bounds = triples.texts(OWL + "qualifiedCardinality", OWL + "minQualifiedCardinality")
+    positive = np.array([bool(text.strip("+0 \n")) for text in bounds.text], dtype=bool)
+    rows = triples.pairs(OWL + "onClass", OWL + "onDataRange")
+    return rows[np.isin(rows[:, 0], bounds.owner[positive])]
+
+
+def _group_pairs(members: Ints, source: str) -> Ints:
+    """Each two members of one group."""
+    fits = np.bincount(members[:, 0])[members[:, 0]] <= MAX_DISJOINT_GROUP
+    if not fits.all():
+        warn(f"{source}: left out a disjointness of more than {MAX_DISJOINT_GROUP:,} entities")
+    return follow(members[fits, ::-1], members[fits])
+
+
+class _Lists:
+    """RDF collections."""
+
+    def __init__(self, triples: Triples) -> None:
+        self._triples = triples
+        rest = dict(triples.pairs(RDF + "rest").tolist())
+        firsts = triples.pairs(RDF + "first")
+        cells: list[int] = []
+        for head in sorted(set(firsts[:, 0].tolist()) - set(rest.values())):
+            cell: int | None = head
+            while cell is not None:
+                cells += head, cell
+                cell = rest.pop(cell, None)  # popped, so that a list that loops still ends
+        self._items = follow(np.reshape(cells, (-1, 2)), firsts) if cells else NO_PAIRS
+
+    def members(self, *predicates: str) -> Ints:
+        """(subject, item) for the lists that are the objects of the predicates."""
+        return follow(self._triples.pairs(*predicates), self._items)
+
+    def members_of(self, axiom_type: str) -> Ints:
+        rows = self.members(OWL + "members")
+        return rows[np.isin(rows[:, 0], self._triples.instances(axiom_type))]

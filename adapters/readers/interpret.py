@@ -1,0 +1,112 @@
+"""From triples to an `Ontology`. Every source comes this way, so all are read alike."""
+
+from itertools import repeat
+
+import numpy as np
+
+from ontorank.adapters.arrays import Bools, Ints, Strings, strings
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.ontology import Kind, Ontology, Relation
+from ontorank.adapters.readers.annotations import read_annotations
+from ontorank.adapters.readers.axioms import read_axioms
+from ontorank.adapters.readers.entities import entity_kinds
+from ontorank.adapters.readers.obo_ids import expand_id
+from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.vocabulary import (
+    BLANK,
+    DCTERMS,
+    LABEL,
+    LANGUAGES,
+    OBO_IN_OWL,
+    OBSOLESCENCE_REASON,
+    OWL,
+    REPLACED_BY,
+    SUBCLASS_OF,
+    TERMS_MERGED,
+)
+
+
+def interpret(triples: Triples, source: str, syntax: str) -> Ontology:
+    names, imports = triples.header()
+    triples.number([*triples.links, *triples.literals])
+    replacements = _replacements(triples)
+    nodes = strings(list(triples.numbers))
+    is_blank = _start_with(nodes, BLANK)
+    is_own = ~is_blank
+    is_own[is_own] = ~_start_with(nodes[is_own], LANGUAGES)
+
+    axioms = read_axioms(triples, is_blank, source)
+    kinds = entity_kinds(triples, axioms, nodes, is_own)
+    # OWL gives each of OBO's former identifiers an empty class. Here it is an `alt_id` alone.
+    reasons = triples.pairs(OBSOLESCENCE_REASON)
+    merged = reasons[reasons[:, 1] == triples.numbers.get(TERMS_MERGED, -1), 0]
+    kinds[np.setdiff1d(merged, triples.texts(LABEL).owner)] = 0
+
+    members = np.flatnonzero(kinds)
+    if not len(members):
+        raise InputError(source, "holds no classes, properties, individuals or concepts")
+    members = members[sorted(range(len(members)), key=nodes[members].tolist().__getitem__)]
+    entity_of = np.full(len(nodes), -1, dtype=np.int32)
+    entity_of[members] = np.arange(len(members))
+
+    edges = {**axioms.edges, Relation.REPLACED_BY: replacements}
+    return Ontology(
+        iris=nodes[members],
+        kinds=kinds[members],
+        deprecated=np.isin(members, _deprecated(triples)),
+        imported=np.zeros(len(members), dtype=bool),
+        **read_annotations(triples, nodes, entity_of),
+        edges={
+            relation: _distinct(entity_of[rows[rows[:, 0] != rows[:, 1]]])
+            for relation, rows in edges.items()
+        },
+        existentials=_distinct(entity_of[axioms.existentials]),
+        universals=_distinct(entity_of[axioms.universals]),
+        assertions=_distinct(entity_of[_assertions(triples, kinds)]),
+        iri=names[0] if names else "",
+        source=source,
+        syntax=syntax,
+        imports=tuple(imports),
+        prefixes=triples.prefixes,
+    )
+
+
+def _start_with(nodes: Strings, start: str | tuple[str, ...]) -> Bools:
+    return np.fromiter(map(str.startswith, nodes, repeat(start)), bool, len(nodes))
+
+
+def _distinct(rows: Ints) -> Ints:
+    """The rows that are wholly of entities, once each and sorted."""
+    rows = rows[(rows >= 0).all(axis=1)]
+    rows = rows[np.lexsort(rows.T[::-1])]
+    is_new = np.ones(len(rows), dtype=bool)
+    is_new[1:] = (rows[1:] != rows[:-1]).any(axis=1)
+    return rows[is_new]
+
+
+def _replacements(triples: Triples) -> Ints:
+    """Some files give the replacement as an IRI, and others as an identifier in a literal."""
+    owner, text, _ = triples.texts(REPLACED_BY)
+    targets = triples.number([expand_id(name.strip(), triples.prefixes) for name in text])
+    stated = triples.pairs(REPLACED_BY, DCTERMS + "isReplacedBy")
+    return np.concatenate([stated, np.column_stack([owner, targets])])
+
+
+def _deprecated(triples: Triples) -> Ints:
+    owner, text, _ = triples.texts(OWL + "deprecated")
+    flagged = np.array([value.strip().lower() in ("true", "1") for value in text], dtype=bool)
+    parents = triples.pairs(SUBCLASS_OF)
+    filed = parents[:, 1] == triples.numbers.get(OBO_IN_OWL + "ObsoleteClass", -1)
+    typed = triples.instances(OWL + "DeprecatedClass", OWL + "DeprecatedProperty")
+    return np.concatenate([owner[flagged], parents[filed, 0], typed])
+
+
+def _assertions(triples: Triples, kinds: Ints) -> Ints:
+    rows = [np.empty((0, 3), dtype=np.int32)]
+    for predicate in triples.links:
+        node = triples.numbers[predicate]
+        if kinds[node] & int(Kind.OBJECT_PROPERTY):
+            pairs = triples.pairs(predicate)
+            between = (kinds[pairs] & int(Kind.INDIVIDUAL | Kind.CONCEPT)).all(axis=1)
+            rows.append(np.insert(pairs[between], 1, node, axis=1))
+    return np.concatenate(rows)

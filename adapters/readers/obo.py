@@ -1,0 +1,218 @@
+"""OBO 1.2 and 1.4, as the triples that the specification's mapping to OWL gives."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontorank.adapters.arrays import Ints, Strings, strings
+from ontorank.adapters.readers.documents import Document
+from ontorank.adapters.readers.obo_ids import expand_id
+from ontorank.adapters.readers.obo_lines import QUOTED, TEXT, WORD, Lines
+from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.vocabulary import (
+    COMMENT,
+    DEFINITION,
+    LABEL,
+    OBO,
+    OBO_IN_OWL,
+    OWL,
+    RDF,
+    RDFS,
+    REPLACED_BY,
+    SUBCLASS_OF,
+    SUBPROPERTY_OF,
+    TYPE,
+)
+
+_TEXTS = {
+    "name": (LABEL, TEXT),
+    "comment": (COMMENT, TEXT),
+    "def": (DEFINITION, QUOTED),
+    "alt_id": (OBO_IN_OWL + "hasAlternativeId", WORD),
+    "is_obsolete": (OWL + "deprecated", WORD),
+    "xref": (OBO_IN_OWL + "hasDbXref", r'((?:[^\\\n"!{]++|\\.|(?<![ \t])["!{])*+)'),
+    "exact_synonym": (OBO_IN_OWL + "hasExactSynonym", QUOTED),
+    "related_synonym": (OBO_IN_OWL + "hasRelatedSynonym", QUOTED),
+    "narrow_synonym": (OBO_IN_OWL + "hasNarrowSynonym", QUOTED),
+    "broad_synonym": (OBO_IN_OWL + "hasBroadSynonym", QUOTED),
+}
+# The predicate in a term, and in a typedef.
+_LINKS = {
+    "is_a": (SUBCLASS_OF, SUBPROPERTY_OF),
+    "equivalent_to": (OWL + "equivalentClass", OWL + "equivalentProperty"),
+    "disjoint_from": (OWL + "disjointWith", OWL + "propertyDisjointWith"),
+    "replaced_by": (REPLACED_BY, REPLACED_BY),
+    "instance_of": (TYPE, TYPE),
+    "inverse_of": (OWL + "inverseOf", OWL + "inverseOf"),
+    "domain": (RDFS + "domain", RDFS + "domain"),
+    "range": (RDFS + "range", RDFS + "range"),
+}
+_SCOPES = ("EXACT", "NARROW", "BROAD", "RELATED")
+_SECOND_WORD = rf"[ \t]*+(?![!{{]){WORD}"
+
+
+def read_obo(document: Document) -> Triples:
+    return _Translation(Lines(document)).triples
+
+
+class _Translation:
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
+        self.triples = Triples()
+        self.is_typedef = lines.stanza_types == "typedef"
+        self.ids = lines.ids()
+        self._read_header()
+        self.subjects = self._nodes(self.ids.tolist())
+        self._declare()
+        self._read_texts()
+        self._read_links()
+        self._read_relationships()
+        self._read_property_values()
+
+    def _read_header(self) -> None:
+        header, triples = self.lines.header, self.triples
+        triples.prefixes = dict(zip(*header("idspace", WORD + _SECOND_WORD), strict=True))
+        name = next(iter(header("ontology", WORD)[0]), "")
+        self.iri = name if ":" in name else f"{OBO}{name.removesuffix('.obo')}.owl"
+        self.local = f"{name}#" if ":" in name else f"{OBO}{name or 'TEMP'}#"
+        ontology = triples.number([self.iri]) if name else triples.new_blanks(1)
+        triples.add_links(TYPE, ontology, OWL + "Ontology")
+        for target in header("import", WORD)[0]:
+            is_name = re.fullmatch(r"[\w-]+", target)
+            triples.add_links(
+                OWL + "imports", ontology, f"{OBO}{target}.owl" if is_name else target
+            )
+
+        # A relation such as part_of is short for the identifier in its xref.
+        self.node_of: dict[str, int] = {}
+        stanzas, xrefs = self.lines.values("xref", WORD, within=self.is_typedef)
+        by_preference = sorted(
+            zip(self.ids[stanzas], xrefs, strict=True),
+            key=lambda pair: not pair[1].startswith(("BFO:", "RO:")),
+        )
+        for short, xref in by_preference:
+            if ":" not in short and ":" in xref and short not in self.node_of:
+                self.node_of[short] = triples.numbers[expand_id(xref, triples.prefixes)]
+
+        for tag in ("subsetdef", "synonymtypedef"):
+            names, descriptions = header(tag, rf"{WORD}[ \t]*+{QUOTED}")
+            nodes = self._nodes(names)
+            triples.add_links(TYPE, nodes, OWL + "AnnotationProperty")
+            triples.add_literals(COMMENT if tag == "subsetdef" else LABEL, nodes, descriptions)
+
+    def _nodes(self, identifiers: Sequence[str]) -> Ints:
+        node_of, numbers, idspaces = self.node_of, self.triples.numbers, self.triples.prefixes
+        for identifier in dict.fromkeys(identifiers):
+            if identifier not in node_of:
+                node_of[identifier] = numbers[expand_id(identifier, idspaces, self.local)]
+        return np.fromiter(map(node_of.__getitem__, identifiers), np.int32, len(identifiers))
+
+    def _declare(self) -> None:
+        stanzas, flags = self.lines.values("is_metadata_tag", WORD)
+        self.is_metadata = np.zeros(len(self.subjects), dtype=bool)
+        self.is_metadata[stanzas] = [flag.lower() == "true" for flag in flags]
+        for name, chosen in {
+            "Class": self.lines.stanza_types == "term",
+            "NamedIndividual": self.lines.stanza_types == "instance",
+            "ObjectProperty": self.is_typedef & ~self.is_metadata,
+            "AnnotationProperty": self.is_metadata,
+        }.items():
+            self.triples.add_links(TYPE, self.subjects[chosen], OWL + name)
+
+    def _read_texts(self) -> None:
+        lines, add = self.lines, self.triples.add_literals
+        for tag, (predicate, pattern) in _TEXTS.items():
+            stanzas, texts = lines.values(tag, pattern)
+            add(predicate, self.subjects[stanzas], texts)
+
+        stanzas, texts, scopes = lines.values("synonym", QUOTED + r"[ \t]*+(\w*+)")
+        number_of = {scope: _scope_number(scope) for scope in set(scopes)}
+        numbers = np.fromiter(map(number_of.__getitem__, scopes), np.int8, len(scopes))
+        synonyms = strings(texts)
+        for number, scope in enumerate(_SCOPES):
+            chosen = numbers == number
+            predicate = f"{OBO_IN_OWL}has{scope.title()}Synonym"
+            add(predicate, self.subjects[stanzas[chosen]], synonyms[chosen])
+
+        default = next(iter(lines.header("default-namespace", WORD)[0]), "")
+        namespaces: Strings = np.full(len(self.subjects), default, dtype=object)
+        stanzas, texts = lines.values("namespace", WORD)
+        shared = {text: text for text in texts}
+        namespaces[stanzas] = strings(list(map(shared.__getitem__, texts)))
+        add(OBO_IN_OWL + "hasOBONamespace", self.subjects, namespaces)
+
+    def _read_links(self) -> None:
+        triples = self.triples
+        for tag, predicates in _LINKS.items():
+            stanzas, targets = self.lines.values(tag, WORD)
+            objects = self._nodes(targets)
+            for in_typedef, predicate in enumerate(predicates):
+                chosen = self.is_typedef[stanzas] == in_typedef
+                triples.add_links(predicate, self.subjects[stanzas[chosen]], objects[chosen])
+
+        stanzas, targets = self.lines.values("union_of", WORD, within=~self.is_typedef)
+        cells = triples.new_blanks(len(stanzas))
+        triples.add_links(OWL + "unionOf", self.subjects[stanzas], cells)
+        triples.add_links(RDF + "first", cells, self._nodes(targets))
+
+    def _read_relationships(self) -> None:
+        triples = self.triples
+        for tag in ("relationship", "intersection_of"):
+            pattern = rf"{WORD}(?:{_SECOND_WORD}(?:[ \t]*+\{{([^}}\n]*+))?)?"
+            stanzas, *columns = self.lines.values(tag, pattern)
+            firsts, seconds, qualifiers = map(strings, columns)
+            subjects, relations = self.subjects[stanzas], self._nodes(columns[0])
+            in_term = self.lines.stanza_types[stanzas] == "term"
+            is_pair = seconds != ""
+            genus = in_term & ~is_pair & (tag == "intersection_of")
+            triples.add_links(SUBCLASS_OF, subjects[genus], relations[genus])
+
+            is_plain = is_pair & (~in_term | np.isin(relations, self.subjects[self.is_metadata]))
+            self._assert(subjects[is_plain], firsts[is_plain], seconds[is_plain])
+            quantifiers = strings([_quantifier(text) for text in qualifiers])
+            for quantifier in ("someValuesFrom", "allValuesFrom"):
+                chosen = is_pair & ~is_plain & (quantifiers == quantifier)
+                blanks = triples.new_blanks(int(chosen.sum()))
+                triples.add_links(SUBCLASS_OF, subjects[chosen], blanks)
+                triples.add_links(OWL + "onProperty", blanks, relations[chosen])
+                triples.add_links(OWL + quantifier, blanks, self._nodes(seconds[chosen].tolist()))
+
+    def _read_property_values(self) -> None:
+        pattern = rf'{WORD}[ \t]*+(?:(?="){QUOTED}|{WORD})'
+        stanzas, *columns = self.lines.values("property_value", pattern)
+        properties, texts, targets = map(strings, columns)
+        subjects, is_link = self.subjects[stanzas], targets != ""
+        self._assert(subjects[is_link], properties[is_link], targets[is_link])
+        for predicate, rows in self._by_predicate(properties[~is_link]).items():
+            self.triples.add_literals(predicate, subjects[~is_link][rows], texts[~is_link][rows])
+        used = self._nodes([*set(properties), *self.lines.header("property_value", WORD)[0]])
+        undeclared = used[~np.isin(used, self.subjects)]
+        self.triples.add_links(TYPE, undeclared, OWL + "AnnotationProperty")
+
+    def _assert(self, subjects: Ints, properties: Strings, targets: Strings) -> None:
+        objects = self._nodes(targets.tolist())
+        for predicate, rows in self._by_predicate(properties).items():
+            self.triples.add_links(predicate, subjects[rows], objects[rows])
+
+    def _by_predicate(self, properties: Strings) -> dict[str, list[int]]:
+        rows: dict[int, list[int]] = {}
+        for row, node in enumerate(self._nodes(properties.tolist()).tolist()):
+            rows.setdefault(node, []).append(row)
+        iris = list(self.triples.numbers) if rows else []
+        return {iris[node]: found for node, found in rows.items()}
+
+
+def _scope_number(scope: str) -> int:
+    return _SCOPES.index(scope.upper() if scope.upper() in _SCOPES else "RELATED")
+
+
+def _quantifier(qualifiers: str) -> str:
+    """The restriction that a relationship's qualifiers ask for, if it is one that is kept."""
+    if not qualifiers:
+        return "someValuesFrom"
+    if re.search(r'\bgci_relation=|\b(minC|c)ardinality="?0\b', qualifiers):
+        return ""
+    if "maxCardinality" in qualifiers and "minCardinality" not in qualifiers:
+        return ""
+    return "allValuesFrom" if re.search(r'\ball_only="?true', qualifiers) else "someValuesFrom"

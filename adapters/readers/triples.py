@@ -1,0 +1,128 @@
+"""Triples as arrays: what every reader gives, and what an `Ontology` is made from."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from ontorank.adapters.arrays import Ints, Strings, strings
+from ontorank.adapters.readers.vocabulary import BLANK, OWL, TYPE
+
+Row: TypeAlias = tuple[str, str, str, str | None]
+"""Subject, predicate, object, and a literal's language ("" for none) or else None.
+
+A blank node is "_:" and its label.
+"""
+
+
+class Literals(NamedTuple):
+    owner: Ints
+    text: Strings
+    language: Strings
+
+    def take(self, rows: Ints | np.ndarray) -> Literals:
+        return Literals(self.owner[rows], self.text[rows], self.language[rows])
+
+
+NO_PAIRS: Ints = np.empty((0, 2), dtype=np.int32)
+NO_LITERALS = Literals(NO_PAIRS[:, 0], strings([]), strings([]))
+
+
+def join_literals(parts: Iterable[Literals]) -> Literals:
+    return Literals(*map(np.concatenate, zip(NO_LITERALS, *parts, strict=True)))
+
+
+def node_numbers() -> defaultdict[str, int]:
+    """A dictionary that gives each new key the next number."""
+    return defaultdict(count().__next__)
+
+
+@dataclass
+class Triples:
+    """Triples by predicate, with their nodes numbered."""
+
+    numbers: defaultdict[str, int] = field(default_factory=node_numbers)
+    links: dict[str, list[Ints]] = field(default_factory=dict)
+    literals: dict[str, list[Literals]] = field(default_factory=dict)
+    prefixes: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Row]) -> Triples:
+        links: defaultdict[str, list[str]] = defaultdict(list)
+        literals: defaultdict[str, list[str]] = defaultdict(list)
+        for subject, predicate, value, language in rows:
+            if language is None:
+                links[predicate] += subject, value
+            else:
+                literals[predicate] += subject, value, language
+        triples = cls()
+        for predicate, cells in links.items():
+            triples.add_links(predicate, *triples.number(cells).reshape(-1, 2).T)
+        for predicate, cells in literals.items():
+            triples.add_literals(predicate, triples.number(cells[::3]), cells[1::3], cells[2::3])
+        return triples
+
+    def number(self, nodes: Sequence[str]) -> Ints:
+        return np.fromiter(map(self.numbers.__getitem__, nodes), np.int32, len(nodes))
+
+    def new_blanks(self, how_many: int) -> Ints:
+        start = len(self.numbers)
+        # No syntax allows a space in a blank node's label.
+        return self.number([f"{BLANK} {n}" for n in range(start, start + how_many)])
+
+    def add_links(self, predicate: str, subjects: Ints, objects: Ints | str) -> None:
+        if len(subjects):
+            pairs = np.empty((len(subjects), 2), dtype=np.int32)
+            pairs[:, 0] = subjects
+            pairs[:, 1] = self.numbers[objects] if isinstance(objects, str) else objects
+            self.links.setdefault(predicate, []).append(pairs)
+
+    def add_literals(
+        self,
+        predicate: str,
+        subjects: Ints,
+        texts: Sequence[str] | Strings,
+        languages: Sequence[str] | Strings | None = None,
+    ) -> None:
+        if len(subjects):
+            tags = np.empty(len(subjects), dtype=object)
+            tags[:] = "" if languages is None else languages
+            values = texts if isinstance(texts, np.ndarray) else strings(texts)
+            self.literals.setdefault(predicate, []).append(Literals(subjects, values, tags))
+
+    def add(self, other: Triples) -> None:
+        """Take in another document's triples, keeping the blank nodes of the two apart."""
+        scope = f" {len(self.numbers)}"
+        new = self.number([n + scope if n.startswith(BLANK) else n for n in other.numbers])
+        for predicate in other.links:
+            self.add_links(predicate, *new[other.pairs(predicate)].T)
+        for predicate in other.literals:
+            owner, text, language = other.texts(predicate)
+            self.add_literals(predicate, new[owner], text, language)
+        self.prefixes = other.prefixes | self.prefixes
+
+    def pairs(self, *predicates: str) -> Ints:
+        """The (subject, object) rows of the predicates."""
+        return np.concatenate([NO_PAIRS, *(a for p in predicates for a in self.links.get(p, ()))])
+
+    def texts(self, *predicates: str) -> Literals:
+        return join_literals(part for p in predicates for part in self.literals.get(p, ()))
+
+    def instances(self, *classes: str) -> Ints:
+        typed = self.pairs(TYPE)
+        return typed[np.isin(typed[:, 1], [self.numbers.get(c, -1) for c in classes]), 0]
+
+    def header(self) -> tuple[list[str], list[str]]:
+        """The IRIs by which the document's ontology is known, its own first, and its imports."""
+        nodes = strings(list(self.numbers))
+        imports = self.pairs(OWL + "imports")[:, 1]
+        declared = self.instances(OWL + "Ontology")
+        # OWL 1 documents declare what they import, too.
+        own = declared[~np.isin(declared, imports)]
+        own = np.concatenate([own if len(own) else declared, self.pairs(OWL + "versionIRI")[:, 1]])
+        return [iri for iri in nodes[own] if not iri.startswith(BLANK)], sorted(set(nodes[imports]))

@@ -1,0 +1,43 @@
+"""The standard terms that describe entities, and are not entities themselves."""
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+OWL = "http://www.w3.org/2002/07/owl#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
+DC = "http://purl.org/dc/elements/1.1/"
+DCTERMS = "http://purl.org/dc/terms/"
+OBO = "http://purl.obolibrary.org/obo/"
+OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+
+TYPE = RDF + "type"
+LABEL = RDFS + "label"
+COMMENT = RDFS + "comment"
+SUBCLASS_OF = RDFS + "subClassOf"
+SUBPROPERTY_OF = RDFS + "subPropertyOf"
+DEFINITION = OBO + "IAO_0000115"
+REPLACED_BY = OBO + "IAO_0100001"
+OBSOLESCENCE_REASON = OBO + "IAO_0000231"
+TERMS_MERGED = OBO + "IAO_0000227"
+
+BLANK = "_:"
+"""How the name of a blank node begins."""
+
+LANGUAGES = (
+    RDF,
+    RDFS,
+    OWL,
+    XSD,
+    SKOS,
+    SKOS_XL,
+    OBO_IN_OWL,
+    "http://www.w3.org/2003/11/swrl",
+    "http://swrl.stanford.edu/ontologies/",
+    "https://w3id.org/sssom/",
+    "https://w3id.org/semapv/vocab/",
+)
+"""The namespaces in which ontologies and mappings are written."""
+
+TAG_PROPERTIES = (DEFINITION, REPLACED_BY, OBSOLESCENCE_REASON, OBO + "IAO_0000424")
+"""What OBO has a tag for, and OWL an annotation property outside those namespaces."""
