@@ -21,6 +21,7 @@ MAX_WAIT_SECONDS = 300
 _CONNECT_SECONDS = 10
 _PASSING_STATUSES = {429, 500, 502, 503, 504}
 _SHOWN_CHARACTERS = 300
+_RATE_MARGIN = 1.1  # requests arrive less evenly than they are sent
 
 
 class RefusalError(Exception):
@@ -40,7 +41,7 @@ class Client:
         *,
         secrets: Iterable[str] = (),
         contact: str = "",
-        seconds_apart: float = 0.0,
+        per_minute: float = math.inf,
         first_wait: float = 0.5,
         timeout: float = 60.0,
     ) -> None:
@@ -53,7 +54,7 @@ class Client:
         ]
         self.session.headers["User-Agent"] = " ".join(filter(None, agent))
         self._secrets = {form for s in secrets if s for form in (s, quote_plus(s))}
-        self._seconds_apart = seconds_apart
+        self._seconds_apart = _RATE_MARGIN * 60 / per_minute
         self._first_wait = first_wait
         self._timeout = timeout
         self._last_sent = -math.inf

@@ -12,7 +12,7 @@ from PIL import ExifTags, Image, ImageDraw, ImageOps, JpegImagePlugin, Unidentif
 
 from ontorank.adapters.arrays import Bools, Floats
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.evidence.labelme import Point, embedded_picture
+from ontorank.adapters.evidence.labelme import embedded_picture
 from ontorank.adapters.evidence.pictures import Picture
 
 MAX_PIXELS = 175_000_000
