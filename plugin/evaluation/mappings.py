@@ -39,6 +39,9 @@ def score_mappings(result: Links, reference: Links) -> MappingCounts:
     return MappingCounts(len(found & expected), len(found), len(expected))
 
 
+def is_scored(pair: tuple[str, str]) -> bool:
+    return not any(iri.startswith(_NOT_SCORED) for iri in pair)
+
+
 def _scored(links: Links) -> set[tuple[str, str]]:
-    pairs = links.equivalences().pairs()
-    return {pair for pair in pairs if not any(iri.startswith(_NOT_SCORED) for iri in pair)}
+    return set(filter(is_scored, links.equivalences().pairs()))

@@ -1,0 +1,62 @@
+"""How well each subject's ranked objects agree with the ones expected."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from math import log2
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from ontorank.adapters.links import Links, Predicate, Verdict
+from ontorank.evaluation.mappings import is_scored
+from ontorank.evaluation.spellings import Spellings
+
+CUTOFFS = (1, 3, 5, 10)
+
+_EXPECTED = (Predicate.EXACT_MATCH, Predicate.SIMILAR, Predicate.RELATED)
+
+
+def score_rankings(
+    result: Links, reference: Links, cutoffs: Sequence[int] = CUTOFFS, graded: bool = False
+) -> dict[str, float]:
+    """Means over the reference's subjects. If `graded`, its scores are the gains of NDCG."""
+    expected: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    standing = reference.judged(Verdict.NONE, Verdict.ACCEPTED)
+    reference = reference.take(standing & np.isin(reference.predicates, _EXPECTED))
+    gains = reference.scores if graded else np.ones(len(reference))
+    for pair, gain in zip(Spellings(result).pairs_of(reference), gains.tolist(), strict=True):
+        if gain > 0 and is_scored(pair):
+            expected[pair[0]][pair[1]] = gain
+
+    ranked: defaultdict[str, list[str]] = defaultdict(list)
+    result = result.take(~result.judged(Verdict.REJECTED))
+    for subject, object_ in result.take(np.argsort(-result.scores, kind="stable")).pairs():
+        ranked[subject].append(object_)
+    return score_lists(((ranked[subject], gain) for subject, gain in expected.items()), cutoffs)
+
+
+def score_lists(
+    queries: Iterable[tuple[Iterable[Hashable], Mapping[Any, float]]], cutoffs: Sequence[int]
+) -> dict[str, float]:
+    """The measures for queries given as (items best first, the gain of each expected item)."""
+    each = [_measures(list(dict.fromkeys(ranked)), gains, cutoffs) for ranked, gains in queries]
+    means = {name: fmean(query[name] for query in each) for name in (each[0] if each else ())}
+    return {"queries": len(each)} | means
+
+
+def _measures(
+    ranked: list[Hashable], gains: Mapping[Any, float], cutoffs: Sequence[int]
+) -> dict[str, float]:
+    found = [gains.get(item, 0.0) for item in ranked]
+    best = sorted(gains.values(), reverse=True)
+    return {
+        **{f"p@{n}": sum(map(bool, found[:n])) / n for n in cutoffs},
+        **{f"hits@{n}": float(any(found[:n])) for n in cutoffs},
+        "mrr": next((1 / rank for rank, gain in enumerate(found, 1) if gain), 0.0),
+        **{f"ndcg@{n}": _discounted(found[:n]) / _discounted(best[:n]) for n in cutoffs},
+    }
+
+
+def _discounted(gains: Sequence[float]) -> float:
+    return sum(gain / log2(rank + 1) for rank, gain in enumerate(gains, 1))

@@ -1,0 +1,76 @@
+"""How well scores agree with people's ratings of the same pairs."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from ontorank.adapters.arrays import Floats
+from ontorank.adapters.links import Links
+from ontorank.evaluation.spellings import Spellings
+
+_USUAL_SCALE_TOPS = (1, 4, 5, 7, 10, 50, 100)
+
+
+class RatingScores(NamedTuple):
+    pairs: int
+    scored: int
+    coverage: float
+    pearson: float
+    spearman: float
+    compat: float
+    scale: float  # the rating that Compat took for 1
+
+
+def score_ratings(scores: Floats, ratings: Floats, scale: float | None = None) -> RatingScores:
+    """Agreement on the pairs that have a score. `scale` is the highest rating one could give."""
+    if scale is None:
+        highest = float(ratings.max(initial=0))
+        scale = next((top for top in _USUAL_SCALE_TOPS if highest <= top), highest)
+    known = np.isfinite(scores)
+    scores, ratings = scores[known], ratings[known]
+    return RatingScores(
+        len(known),
+        len(scores),
+        len(scores) / max(len(known), 1),
+        pearson(scores, ratings),
+        spearman(scores, ratings),
+        compat(scores, ratings / scale),
+        scale,
+    )
+
+
+def scores_for(result: Links, reference: Links) -> Floats:
+    """The result's score for each pair of the reference, in either order, or NaN."""
+    spellings = Spellings(result)
+    score_of: defaultdict[tuple[str, str], float] = defaultdict(lambda: np.nan)
+    scored = result.take(np.isfinite(result.scores))
+    pairs, scores = scored.pairs(), scored.scores.tolist()
+    score_of.update(zip((pair[::-1] for pair in pairs), scores, strict=True))
+    score_of.update(zip(pairs, scores, strict=True))
+    return np.array([score_of[pair] for pair in spellings.pairs_of(reference)], dtype=float)
+
+
+def pearson(first: Floats, second: Floats) -> float:
+    """NaN where it is undefined: fewer than two values, or all of one side equal."""
+    if len(first) < 2 or np.ptp(first) == 0 or np.ptp(second) == 0:
+        return np.nan
+    return float(np.corrcoef(first, second)[0, 1])
+
+
+def spearman(first: Floats, second: Floats) -> float:
+    return pearson(_mean_ranks(first), _mean_ranks(second))
+
+
+def compat(scores: Floats, ratings: Floats) -> float:
+    """mean(1 − |score − rating| / rating), both on [0, 1], without the ratings of 0."""
+    rated = ratings > 0
+    if not rated.any() or scores.min() < 0 or scores.max() > 1 + 1e-6:
+        return np.nan
+    return float(np.mean(1 - np.abs(scores[rated] - ratings[rated]) / ratings[rated]))
+
+
+def _mean_ranks(values: Floats) -> Floats:
+    # scipy.stats would take a second to import.
+    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[which]
