@@ -63,7 +63,7 @@ class Elasticsearch(LiveSource):
 
 def _parse(address: str) -> tuple[str, list[str]]:
     """The index's URL and the fields. No error repeats the address, which may hold a password."""
-    if "@" in address.partition("?")[0]:
+    if "@" in address:
         raise OntorankError(f"a search index's address must hold no password: {_CREDENTIALS}")
     try:
         parts = urlsplit(address)

@@ -14,6 +14,7 @@ URL = "https://{language}.wikipedia.org/w/api.php"
 
 _PER_MINUTE, _PER_MINUTE_UNIDENTIFIED = 200, 10
 _LAG_SECONDS = 5
+_CAP = 10_000
 _PASSING = ("maxlag", "ratelimited", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
 _COMMON = {"action": "query", "format": "json", "formatversion": 2, "maxlag": _LAG_SECONDS}
 _STATISTICS = {"meta": "siteinfo", "siprop": "statistics"}
@@ -61,6 +62,8 @@ def _read(reply: Response, path: tuple[str, str]) -> int:
         raise problem(f"{code}: {field(body, 'error', 'info')}")
     if "partial results" in str(field(body, "warnings", "search")):
         raise BusyError("the search timed out")
-    if field(body, "query", "searchinfo", "approximate_totalhits") not in (None, False):
-        raise RefusalError("it stopped counting before the end")
-    return count_at(reply, body, "query", *path)
+    count = count_at(reply, body, "query", *path)
+    # The mark is also seen on counts such as 22. A search that stops counting reports its cap.
+    if field(body, "query", "searchinfo", "approximate_totalhits") and count and count % _CAP == 0:
+        raise RefusalError(f"it stopped counting at {count:,}")
+    return count
