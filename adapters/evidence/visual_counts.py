@@ -45,7 +45,7 @@ def write_counts(path: PathLike, concepts: Mapping[str, TrigramCounts]) -> None:
 def read_counts(path: PathLike) -> dict[str, TrigramCounts]:
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
-            expanded = sum(member.file_size for member in stored.zip.infolist())
+            expanded = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
             if expanded > min(MAX_BYTES, MAX_EXPANSION * Path(path).stat().st_size):
                 raise InputError(path, "expands past the limit for a file of visual models")
             if str(stored["format"]) != _FORMAT:

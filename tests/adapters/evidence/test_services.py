@@ -223,7 +223,7 @@ def test_a_key_reaches_the_service_and_nothing_else(server, monkeypatch, caplog,
     source = opened(server)
     source.hits([("coast",)])
     sent = server.requests[0]
-    assert SECRET == sent.form.get("api_key") or sent.headers["Authorization"] == f"ApiKey {SECRET}"
+    assert sent.form.get("api_key") == SECRET or sent.headers["Authorization"] == f"ApiKey {SECRET}"
 
     elsewhere = type(server)(DOCUMENTS)
     shown = ""

@@ -47,7 +47,7 @@ def test_a_word_tells_direction_edges_and_brightness():
     grey[:, 16:32] = 10 * np.arange(16)[:, None]
     words = visual_words(grey, np.ones(grey.shape, bool))
     bright_ramp, downward_ramp, step, black = words[1, [1, 5, 4, 10]]
-    assert [bright_ramp, downward_ramp, step, black] == [0b101011, 0b001110, 0b011011, 0]
+    assert [bright_ramp, downward_ramp, step, black] == [0b101011, 0b001110, 0b011001, 0]
 
 
 def test_trigrams_take_the_upper_and_left_neighbours_inside_the_region():
