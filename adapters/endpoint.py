@@ -1,0 +1,84 @@
+"""Where a SPARQL endpoint is, and how its address is told from that of a file."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from ontorank.adapters.errors import InputError
+
+_MARK = "sparql+"
+_ENDPOINT_PATH = re.compile(
+    r"/(sparql(-auth|-graph-crud(-auth)?)?|query|update|store|repositories/[^/.]+(/statements)?)/?$",
+    re.IGNORECASE,
+)
+_GRAPH_PARAMETERS = ("default-graph-uri", "graph")
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str  # free of credentials and parameters, so fit to show
+    graphs: tuple[str, ...] = ()
+    update_url: str = ""
+    parameters: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    login: tuple[str, str] | None = field(default=None, repr=False)
+    headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    timeout: float | None = None
+
+    def __str__(self) -> str:
+        return self.url + "#graph=" + "&graph=".join(self.graphs) if self.graphs else self.url
+
+    @classmethod
+    def of(cls, source: Any) -> Endpoint:
+        """From a URL, or from a SPARQLWrapper with its graphs and credentials."""
+        if isinstance(source, Endpoint):
+            return source
+        if isinstance(source, str):
+            return _from_url(source)
+        endpoint = _from_url(source.endpoint)
+        has_own_update = source.updateEndpoint != source.endpoint
+        return replace(
+            endpoint,
+            graphs=(*endpoint.graphs, *source.parameters.get("default-graph-uri", ())),
+            update_url=_from_url(source.updateEndpoint).url if has_own_update else "",
+            login=(source.user, source.passwd or "") if source.user else endpoint.login,
+            headers=tuple(source.customHttpHeaders.items()),
+            timeout=source.timeout,
+        )
+
+
+def as_endpoint(source: Any) -> Endpoint | None:
+    """The endpoint that an ontology argument names, if it names one."""
+    if isinstance(source, Endpoint) or hasattr(type(source), "queryAndConvert"):
+        return Endpoint.of(source)
+    if not isinstance(source, str) or not re.match(r"(sparql\+)?https?://", source, re.IGNORECASE):
+        return None
+    endpoint = _from_url(source)
+    if source.lower().startswith(_MARK):
+        return endpoint
+    if "query" in dict(endpoint.parameters):  # a link to one query's result
+        return None
+    return endpoint if endpoint.graphs or _ENDPOINT_PATH.search(endpoint.url) else None
+
+
+def _from_url(text: str) -> Endpoint:
+    try:
+        parts = urlsplit(text.strip())
+    except ValueError:
+        raise InputError("the URL", "its host is not valid") from None
+    scheme = parts.scheme.removeprefix(_MARK)
+    parameters = parse_qsl(parts.query)
+    # IRIs stand here as they are, so that nobody has to escape their "#", "&" and "%".
+    _, *cells = re.split(r"(?:^|&)(graph|update)=", parts.fragment)
+    settings = list(zip(cells[::2], cells[1::2], strict=True))
+    graphs = [iri for name, iri in parameters + settings if name in _GRAPH_PARAMETERS]
+    update = dict(settings).get("update")
+    return Endpoint(
+        url=f"{scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}",
+        graphs=tuple(dict.fromkeys(iri.strip("<> ") for iri in graphs)),
+        update_url=_from_url(update).url if update else "",
+        parameters=tuple(pair for pair in parameters if pair[0] not in _GRAPH_PARAMETERS),
+        login=(unquote(parts.username), unquote(parts.password or "")) if parts.username else None,
+    )
