@@ -7,6 +7,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ import numpy as np
 
 from ontorank.adapters.arrays import Ints
 from ontorank.adapters.evidence.wordnet import ARRAYS, WordNet, spelling
+from ontorank.adapters.files import atomic_write
+from ontorank.adapters.vectors.words import stems
 
 PARTS = ("noun", "verb", "adj", "adv")
 PART_OF_LETTER = {"n": 0, "v": 1, "a": 2, "s": 2, "r": 3}
@@ -111,8 +114,10 @@ def lexicon_arrays(
         for base in bases
     )
     counts = [count for word in words for count in senses.get(word, {}).values()]
+    _, first_with_stem, stem = np.unique(stems(words), return_index=True, return_inverse=True)
     return {
         "words": text_array(words),
+        "stems": (np.arange(len(words)) - first_with_stem[stem]).astype(np.int32),
         "irregular": text_array(irregular),
         "parts_of_speech": np.array([part for part, _ in synsets], np.uint8),
         "sense_counts": np.array(counts, np.int16),
@@ -141,9 +146,10 @@ def lemmas_in(text: str, lexicon: WordNet, openings: set[str]) -> set[str]:
 
 def main(folder: Path) -> None:
     synsets = read_synsets(folder)
-    # Glosses are lemmatised by the lexicon itself, so that is saved first.
-    np.savez(ARRAYS, **lexicon_arrays(folder, synsets, ()))
-    lexicon = WordNet()
+    # Glosses are lemmatised by the lexicon itself, so that comes first.
+    draft = BytesIO()
+    np.savez(draft, **lexicon_arrays(folder, synsets, ()))
+    lexicon = WordNet(draft)
     openings = {word.rpartition(" ")[0] for word in lexicon.words}
     definitions = [lemmas_in(s.definition, lexicon, openings) for s in synsets.values()]
     examples = [
@@ -155,7 +161,8 @@ def main(folder: Path) -> None:
     number = {word: n for n, word in enumerate(sorted({*lexicon.words, *used}))}
     for name, glosses in {"definitions": definitions, "examples": examples}.items():
         arrays |= list_arrays(name, [sorted(number[word] for word in row) for row in glosses])
-    np.savez_compressed(ARRAYS, **arrays)
+    with atomic_write(ARRAYS) as stream:
+        np.savez_compressed(stream, **arrays)
 
     header = [line for line in (folder / "data.noun").read_text().splitlines() if line[0] == " "]
     notice = "".join(line.strip().partition(" ")[2] + "\n" for line in header)

@@ -6,12 +6,14 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
+from zipfile import ZipFile
 
 import numpy as np
 
@@ -31,11 +33,14 @@ _ENDINGS = {
 }
 _RULES = [(part, *rule.split(":")) for part, rules in _ENDINGS.items() for rule in rules.split()]
 _ANY_ENDING = tuple(ending for _, ending, _ in _RULES)
+_ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
 
 
 def spelling(text: str) -> str:
-    """A word or phrase as `WordNet.words` has it: lower case, with single spaces between words."""
+    """A word or phrase as `WordNet.words` has it: plain lower case, and single spaces."""
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
     return " ".join(_WORD.findall(text.lower()))
 
 
@@ -66,12 +71,12 @@ class Lists:
 class WordNet:
     """Words (phrases too) and synonym sets are numbered; -1 stands for an unknown word."""
 
-    def __init__(self, path: Path = ARRAYS) -> None:
-        self._path = path
+    def __init__(self, arrays: Path | BinaryIO = ARRAYS) -> None:
+        self._arrays = arrays
 
     def _array(self, name: str) -> Ints:
-        with np.load(self._path) as arrays:
-            return arrays[name]
+        with ZipFile(self._arrays) as arrays, arrays.open(f"{name}.npy") as stream:
+            return np.lib.format.read_array(stream)
 
     def _lines(self, name: str) -> list[str]:
         return self._array(name).tobytes().decode().split("\n")
@@ -126,6 +131,11 @@ class WordNet:
     def examples(self) -> Lists:
         """The further lemmas in each synonym set's examples of use."""
         return self._lists("examples")
+
+    @cached_property
+    def stems(self) -> Ints:
+        """For each word, the first word that has the same Snowball stem."""
+        return np.arange(len(self.words)) - self._array("stems")
 
     @cached_property
     def irregular(self) -> dict[str, list[tuple[int, str]]]:

@@ -24,11 +24,13 @@ def symmetric_kl(p: Floats, q: Floats) -> Floats:
     return np.sum((p - q) * (np.log10(p) - np.log10(q)), axis=-1)
 
 
-def normalised_kl(between: Floats, first_to_whole: Floats, second_to_whole: Floats) -> Floats:
+def normalised_kl(
+    between: Floats, first_to_whole: Floats, second_to_whole: Floats, lowest: float = 0.0
+) -> Floats:
     """A likeness in [0, 1]: 1 − J(p, q) / (J(p, b) + J(q, b)), with b a fixed, broad model.
 
     Raw KL mostly measures how sparse the two models are. Their distances from b measure the same.
     """
     with np.errstate(divide="ignore", invalid="ignore"):
         likeness = 1 - between / (first_to_whole + second_to_whole)
-    return np.where(between == 0, 1.0, np.clip(likeness, 0.0, 1.0))
+    return np.where(between == 0, 1.0, np.clip(likeness, lowest, 1.0))

@@ -1,0 +1,47 @@
+"""What the relatedness benchmark and the rebuilding of its model share."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from benchmarks.harness import CACHE, DATA
+from ontorank.adapters.arrays import Floats
+from ontorank.adapters.evidence.index import save_index
+from ontorank.adapters.readers.tables import read_rated_pairs
+
+WIKIPEDIA = DATA / "relatedness" / "wikipedia.jsonl.xz"
+EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
+SCALES = {"men3000": 50, "ws353": 10, "rg65": 4, "mayosrs": 10}
+
+
+class Rated(NamedTuple):
+    first: list[str]
+    second: list[str]
+    ratings: Floats  # in [0, 1]
+
+    def where(self, kept: Any) -> "Rated":
+        rows = np.flatnonzero(kept)
+        first, second = ([side[row] for row in rows] for side in self[:2])
+        return Rated(first, second, self.ratings[rows])
+
+    def unordered(self) -> list[frozenset[str]]:
+        pairs = zip(self.first, self.second, strict=True)
+        return [frozenset(map(str.lower, pair)) for pair in pairs]
+
+
+def rated(name: str) -> Rated:
+    """MEN whole, or another set without the pairs that MEN has."""
+    first, second, ratings = read_rated_pairs(DATA / "relatedness" / "pairs" / f"{name}.tsv")
+    pairs = Rated(first, second, ratings / SCALES[name])
+    if name == "men3000":
+        return pairs
+    seen = set(rated("men3000").unordered())
+    return pairs.where([pair not in seen for pair in pairs.unordered()])
+
+
+def wikipedia_index() -> str:
+    path = CACHE / "wikipedia.index"
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        save_index([WIKIPEDIA], path)
+    return str(path)

@@ -1,0 +1,124 @@
+"""`ontorank relate`, and the inputs of `ontorank train relate`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ontorank.adapters.errors import OntorankError
+from ontorank.cli.inputs import add_input_options, load_inputs
+from ontorank.cli.output import add_output_options, check_outputs, emit
+
+if TYPE_CHECKING:
+    from ontorank.adapters.ontology import Ontology
+    from ontorank.learning.examples import Examples
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "terms",
+        nargs="*",
+        metavar="TERM",
+        help="two words or phrases to score; with --ontology and --top, terms to find neighbours of",
+    )
+    add("--pairs", metavar="FILE", help="a table whose first two columns are the pairs to score")
+    add("--top", type=int, metavar="N", help="list the N most related concepts (default: 10)")
+    add("--explain", action="store_true", help="show each count and distance beside the score")
+    add("--model", metavar="FILE", help="a model from `ontorank train relate`")
+    add(
+        "--method",
+        choices=("default", "paper"),
+        default="default",
+        help="paper: Google distance and visual KL alone, with nothing learned",
+    )
+    add = _add_evidence_options(parser)
+    add(
+        "--images",
+        action="append",
+        metavar="DIR",
+        help="a folder per concept, LabelMe annotations, or models from `ontorank index`; may repeat",
+    )
+    add(
+        "--visual-weight",
+        type=float,
+        default=0.25,
+        metavar="W",
+        help="the pictures' share of a score, from 0 to 1 (default: %(default)s)",
+    )
+    add_input_options(parser)
+    add_output_options(parser)
+
+
+def _add_evidence_options(parser: ArgumentParser) -> Any:
+    add = parser.add_argument_group("evidence, beside the built-in WordNet").add_argument
+    add(
+        "--ontology", metavar="O", help="the ontology that the terms are from; its text is evidence"
+    )
+    add(
+        "--corpus",
+        action="append",
+        metavar="C",
+        help="text, JSON Lines or CSV, a folder of them, or an index; may repeat",
+    )
+    add("--field", metavar="NAME", help="the corpus's field or column (default: text, or else all)")
+    add(
+        "--hits",
+        metavar="SERVICE",
+        help="ask wikipedia, pubmed, europepmc, or the URL of an Elasticsearch or OpenSearch index",
+    )
+    add("--embeddings", metavar="MODEL", help="a sentence-transformers model, or its folder")
+    return add
+
+
+def run(arguments: Namespace) -> None:
+    from ontorank.adapters.terms import TermFinder
+    from ontorank.relatedness.relate import relate
+
+    terms, top = arguments.terms, arguments.top
+    is_search = arguments.pairs is None and (top is not None or len(terms) != 2)
+    if arguments.pairs is not None and (terms or top is not None):
+        raise OntorankError("--pairs takes neither terms nor --top")
+    if is_search and not arguments.ontology:
+        raise OntorankError("give two words (a phrase in quotes), --pairs FILE, or --ontology O")
+    if arguments.into and not arguments.ontology:
+        raise OntorankError("--into needs --ontology, whose terms the triples join")
+    inputs = [arguments.ontology, arguments.pairs, arguments.model]
+    check_outputs(
+        arguments, inputs + (arguments.corpus or []) + (arguments.images or []), arguments.ontology
+    )
+    ontology = _ontology(arguments)
+    names = ("images", "visual_weight", "model", "method", "explain")
+    options = _evidence(arguments) | {name: getattr(arguments, name) for name in names}
+    if is_search:
+        links = relate(ontology=ontology, terms=terms or None, top=top, **options)
+    else:
+        if terms and ontology is not None:  # an unknown term is an error here, not an empty row
+            terms = ontology.iris[list(map(TermFinder(ontology).find, terms))].tolist()
+        links = relate([terms] if terms else arguments.pairs, ontology=ontology, **options)
+    emit(links, arguments, arguments.ontology)
+
+
+def add_training_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("ratings", metavar="RATINGS", help="a table of two terms and a rating")
+    _add_evidence_options(parser)
+    add_input_options(parser)
+
+
+def training_examples(arguments: Namespace) -> Examples:
+    from ontorank.adapters.readers.tables import read_rated_pairs
+    from ontorank.relatedness.relate import judge_pairs
+    from ontorank.relatedness.training import rated_examples
+
+    first, second, ratings = read_rated_pairs(arguments.ratings)
+    rows = judge_pairs(first, second, _ontology(arguments), _evidence(arguments))
+    return rated_examples(rows.judgement.features, ratings, Path(arguments.ratings).name)
+
+
+def _ontology(arguments: Namespace) -> Ontology | None:
+    return load_inputs(arguments, arguments.ontology)[0] if arguments.ontology else None
+
+
+def _evidence(arguments: Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("corpus", "field", "hits", "embeddings")}

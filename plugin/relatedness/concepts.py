@@ -1,0 +1,56 @@
+"""Concepts as the names that stand for them, and an ontology as a corpus."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ontorank.adapters.arrays import Ints
+from ontorank.adapters.evidence.hits import Concept
+from ontorank.adapters.ontology import Ontology, Scope, Texts
+from ontorank.adapters.vectors.words import numbered
+
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+def concepts_of_words(texts: Sequence[str]) -> tuple[list[Concept], Ints]:
+    """The distinct concepts among words and phrases, and each text's number among them."""
+    distinct, numbers = numbered(texts)
+    names, folded = numbered([_plain(text) for text in distinct])
+    return [(name,) for name in names], folded[numbers]
+
+
+def concepts_of_entities(ontology: Ontology, entities: Ints) -> list[Concept]:
+    """Each entity's label, then its other labels and its exact synonyms."""
+    names = _by_entity(ontology.names, len(ontology), ontology.names.scope <= Scope.EXACT)
+    labels = ontology.labels
+    return [
+        tuple(dict.fromkeys(_plain(_spaced(name)) for name in (labels[entity], *names[entity])))
+        for entity in entities.tolist()
+    ]
+
+
+def entity_texts(ontology: Ontology) -> Iterator[str]:
+    """A paragraph for each entity: its label, definitions, comments and other names."""
+    parts = [
+        _by_entity(texts, len(ontology))
+        for texts in (ontology.definitions, ontology.comments, ontology.names)
+    ]
+    for label, definitions, comments, names in zip(ontology.labels, *parts, strict=True):
+        others = (_spaced(name) for name in names if name != label)
+        yield " ".join([_spaced(label), *definitions, *comments, *others]).replace("\n", " ")
+
+
+def _by_entity(texts: Texts, count: int, kept: Ints | slice = slice(None)) -> list[list[str]]:
+    listed = texts.text[kept].tolist()
+    starts = np.searchsorted(texts.owner[kept], np.arange(count + 1)).tolist()
+    return [listed[starts[entity] : starts[entity + 1]] for entity in range(count)]
+
+
+def _spaced(name: str) -> str:
+    """KneeJoint as two words, but mRNA and RNAs as one."""
+    return name if " " in name else _HUMP.sub(" ", name)
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.lower().replace("_", " ").split())

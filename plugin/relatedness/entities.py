@@ -1,0 +1,106 @@
+"""Relatedness of the entities of one ontology or two: of given pairs, and of each one's nearest."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.ontology import Kind, Ontology
+from ontorank.adapters.vectors.sparse import unit_rows, with_data
+from ontorank.relatedness.concepts import concepts_of_entities
+from ontorank.relatedness.rows import heaviest
+from ontorank.relatedness.scorer import Comparison, Judgement, Scorer
+from ontorank.retrieval import best_per_row, nearest
+
+ALL_PAIRS = 50_000
+"""Up to this many pairs are all scored. Beyond it, only those that share telling context words."""
+
+_TELLING_WORDS = 32
+_CANDIDATES_PER_ANSWER, _SPARE_CANDIDATES = 2, 10
+_TOPICS = Kind.CLASS | Kind.CONCEPT | Kind.INDIVIDUAL
+
+
+class Relatedness(NamedTuple):
+    """NaN where a pair has no evidence."""
+
+    score: Floats
+    ngd: Floats  # a distance
+    kl: Floats  # normalised: a likeness
+
+
+class Neighbours(NamedTuple):
+    subjects: Ints
+    objects: Ints
+    judgement: Judgement
+
+
+def topics(ontology: Ontology) -> Ints:
+    """The entities that stand for things, and are not obsolete."""
+    return np.flatnonzero(ontology.is_kind(_TOPICS) & ~ontology.deprecated)
+
+
+class EntityComparison:
+    """Some entities of a source, to be compared with some of a target, which may be the source."""
+
+    def __init__(
+        self,
+        source: Ontology,
+        subjects: Ints,
+        target: Ontology,
+        objects: Ints,
+        scorer: Scorer | None = None,
+    ) -> None:
+        self._is_one = source is target
+        self._subjects, self._objects = np.unique(subjects), np.unique(objects)
+        named = [
+            concepts_of_entities(source, self._subjects),
+            concepts_of_entities(target, self._objects),
+        ]
+        concepts = list(dict.fromkeys(named[0] + named[1]))
+        number = {concept: place for place, concept in enumerate(concepts)}
+        self.subject_concepts, self.object_concepts = (
+            np.full(len(o), -1) for o in (source, target)
+        )
+        self.subject_concepts[self._subjects] = [number[concept] for concept in named[0]]
+        self.object_concepts[self._objects] = [number[concept] for concept in named[1]]
+        scorer = scorer or Scorer([source] if self._is_one else [source, target])
+        self.comparison = Comparison(scorer, concepts)
+
+    def judge(self, subjects: Ints, objects: Ints) -> Judgement:
+        return self.comparison.judge(self.subject_concepts[subjects], self.object_concepts[objects])
+
+    def relatedness(self, subjects: Ints, objects: Ints) -> Relatedness:
+        """The combined score, and each distance as the mean over the sources that have it."""
+        judgement = self.judge(subjects, objects)
+
+        def mean(suffix: str) -> Floats:
+            parts = [part for name, part in judgement.parts.items() if name.endswith(suffix)]
+            return np.ma.masked_invalid(parts).mean(axis=0).filled(np.nan)
+
+        return Relatedness(judgement.scores, mean("_ngd"), mean("_kl_normalised"))
+
+    def most_related(self, count: int) -> Neighbours:
+        """For each subject, up to `count` objects, best first."""
+        subjects, objects = self._candidates(count)
+        others = ~((subjects == objects) & self._is_one)
+        subjects, objects = subjects[others], objects[others]
+        judgement = self.judge(subjects, objects)
+        scored = np.flatnonzero(judgement.scores > 0)
+        best = scored[best_per_row(subjects[scored], judgement.scores[scored], count)]
+        return Neighbours(subjects[best], objects[best], judgement.take(best))
+
+    def _candidates(self, count: int) -> tuple[Ints, Ints]:
+        subjects, objects = self._subjects, self._objects
+        models = [witness.models for witness in self.comparison.witnesses.values()]
+        is_local = all(models)  # otherwise each pair costs a request
+        if len(subjects) * len(objects) <= ALL_PAIRS * is_local:
+            return np.repeat(subjects, len(objects)), np.tile(objects, len(subjects))
+        parts = [heaviest(model.telling, _TELLING_WORDS) for model in models if model]
+        profiles = [unit_rows(with_data(part, np.sqrt(part.data))) for part in parts]
+        words = unit_rows(self.comparison.witnesses["ontology"].reading.words)
+        vectors = unit_rows(csr_array(hstack([*profiles, words], format="csr")))
+        queries, items = self.subject_concepts[subjects], self.object_concepts[objects]
+        wanted = _CANDIDATES_PER_ANSWER * count + _SPARE_CANDIDATES * is_local
+        rows, columns, _ = nearest(vectors[queries], vectors[items], wanted + self._is_one)
+        return subjects[rows], objects[columns]

@@ -1,0 +1,206 @@
+"""One score for a pair of concepts, from whichever evidence it has."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from os import PathLike as OsPath
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontorank.adapters.arrays import Bools, Floats, Ints
+from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.evidence.glosses import glosses
+from ontorank.adapters.evidence.hits import Concept, HitSource
+from ontorank.adapters.evidence.index import index_texts, open_corpus
+from ontorank.adapters.files import PathLike
+from ontorank.adapters.ontology import Ontology
+from ontorank.learning.model import Model, load_model
+from ontorank.relatedness.backoff import Wording
+from ontorank.relatedness.concepts import concepts_of_words, entity_texts
+from ontorank.relatedness.contexts import CorpusContexts, gloss_contexts
+from ontorank.relatedness.features import (
+    CORPUS_FEATURES,
+    FEATURES,
+    WORDNET,
+    LabelVectors,
+    shown_parts,
+    text_features,
+)
+from ontorank.relatedness.sources import TextSource, Witness
+
+JOB = "relate"
+SHIPPED_MODEL = Path(__file__).with_name("model.json")
+VISUAL_WEIGHT = 0.25
+
+Paths: TypeAlias = PathLike | Sequence[PathLike] | None
+
+
+@cache
+def shipped_model() -> Model:
+    return load_model(SHIPPED_MODEL, JOB, FEATURES)
+
+
+class Scorer:
+    """The sources of evidence, opened once, and the way to combine them. See `ontorank.relate`."""
+
+    def __init__(
+        self,
+        ontologies: Sequence[Ontology] = (),
+        *,
+        corpus: Paths = None,
+        field: str | None = None,
+        hits: str | HitSource | None = None,
+        images: Paths = None,
+        embeddings: str | None = None,
+        model: PathLike | Model | None = None,
+        method: str = "default",
+        visual_weight: float = VISUAL_WEIGHT,
+    ) -> None:
+        if method not in ("default", "paper"):
+            raise InputError("method", f"{method!r} is neither 'default' nor 'paper'")
+        if method == "paper" and (model or embeddings):
+            raise InputError("method", "the paper's takes no model and no embeddings")
+        if not 0 <= visual_weight <= 1:
+            raise InputError("visual weight", f"{visual_weight} is not between 0 and 1")
+        if field and not corpus:
+            raise InputError("field", "names a part of a corpus, but no corpus is given")
+        self.is_paper, self.visual_weight = method == "paper", visual_weight
+        self.images, self.embeddings = _listed(images), embeddings
+        self.model = None if model is None else load_model(model, JOB, FEATURES)
+
+        self.sources: list[TextSource] = []  # most specific first
+        if isinstance(hits, str):
+            from ontorank.adapters.evidence.services import open_service
+
+            hits = open_service(hits)
+        if hits is not None:
+            self.sources.append(TextSource("service", hits, None))
+        if corpus:
+            index = open_corpus(_listed(corpus), field)
+            self.sources.append(TextSource("corpus", index, CorpusContexts(index)))
+        if ontologies:
+            index = index_texts(chain(*map(entity_texts, ontologies)), ontologies[0].source)
+            self.sources.append(TextSource("ontology", index, CorpusContexts(index)))
+        self.sources.append(TextSource(WORDNET, glosses(), gloss_contexts()))
+
+    def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
+        """The scores of pairs of words or phrases; NaN, in silence, where there is no evidence."""
+        concepts, numbers = concepts_of_words([*first, *second])
+        return Comparison(self, concepts).judge(*np.split(numbers, 2)).scores
+
+
+class Measures(NamedTuple):
+    features: dict[str, Floats]
+    parts: dict[str, NDArray[Any]]
+    trust: Floats  # in the sources of text other than WordNet
+
+
+@dataclass(frozen=True)
+class Judgement:
+    scores: Floats
+    features: dict[str, Floats]
+    parts: dict[str, NDArray[Any]]
+
+    def take(self, rows: Ints) -> Judgement:
+        return self._changed(lambda column: column[rows])
+
+    def spread(self, rows: Bools) -> Judgement:
+        """In the marked rows of a longer table. The others have no score, and counts of 0."""
+
+        def placed(column: NDArray[Any]) -> NDArray[Any]:
+            longer = np.full(len(rows), np.nan if column.dtype.kind == "f" else 0, column.dtype)
+            longer[rows] = column
+            return longer
+
+        return self._changed(placed)
+
+    def _changed(self, change: Callable[[NDArray[Any]], NDArray[Any]]) -> Judgement:
+        features = {name: change(column) for name, column in self.features.items()}
+        parts = {name: change(column) for name, column in self.parts.items()}
+        return Judgement(change(self.scores), features, parts)
+
+
+class Comparison:
+    """Everything that a scorer's sources know of some concepts, ready for any pairs of them."""
+
+    def __init__(self, scorer: Scorer, concepts: Sequence[Concept]) -> None:
+        self.scorer, self.concepts = scorer, concepts
+        self.pictures = None
+        if scorer.images:
+            from ontorank.relatedness.visual import visual_models
+
+            self.pictures = visual_models(scorer.images, concepts)
+        self.vectors = LabelVectors(scorer.embeddings, concepts) if scorer.embeddings else None
+        self.wording = Wording.of(concepts)
+        self.witnesses = {source.name: Witness(source, self.wording) for source in scorer.sources}
+
+    def is_known(self) -> Bools:
+        """For each concept, whether any text or picture shows it."""
+        known = [witness.reading.is_known for witness in self.witnesses.values()]
+        if self.pictures:
+            known.append(self.pictures.picture_counts(self.concepts) > 0)
+        return np.any(known, axis=0)
+
+    def measure(self, first: Ints, second: Ints) -> Measures:
+        """All the evidence but the pictures."""
+        findings, parts = {}, {}
+        for name, witness in self.witnesses.items():
+            with_kl = not self.scorer.is_paper and witness.source.contexts is not None
+            findings[name] = witness.finding(first, second, with_kl)
+            parts |= shown_parts(name, findings[name], with_kl)
+        features = text_features(findings)
+        if self.vectors:
+            parts["embeddings_cosine"] = self.vectors.cosines(first, second)
+            features["embeddings"] = self.vectors.feature(parts["embeddings_cosine"])
+        doubts = [1 - finding.trust for name, finding in findings.items() if name != WORDNET]
+        return Measures(features, parts, 1 - np.prod(doubts, axis=0))
+
+    def judge(self, first: Ints, second: Ints) -> Judgement:
+        scorer = self.scorer
+        features, parts, trust = self.measure(first, second)
+        if scorer.is_paper:
+            scores = 1 - _first_known([parts[f"{name}_ngd"] for name in self.witnesses])
+        elif scorer.model:
+            scores = _own_scores(scorer.model, features)
+        else:
+            scores = combined_scores(shipped_model(), features, trust)
+        if self.pictures:
+            raw, likeness = self.pictures.compare(self.concepts, first, second)
+            parts |= {"visual_kl": raw, "visual_kl_normalised": likeness}
+            if weight := scorer.visual_weight:
+                scores = _first_known([(1 - weight) * scores + weight * likeness, scores, likeness])
+        scores = np.where((first == second) & ~np.isnan(scores), 1.0, np.clip(scores, 0, 1))
+        return Judgement(scores, features, parts)
+
+
+def combined_scores(model: Model, features: dict[str, Floats], trust: Floats) -> Floats:
+    """The weights suit a large corpus, so one that barely knows a pair moves its score little."""
+    scores = model.score(model.select(features))
+    if features.keys() & set(CORPUS_FEATURES):
+        others = {name: column for name, column in features.items() if name not in CORPUS_FEATURES}
+        without = model.score(model.select(others))
+        scores = _first_known([trust * scores + (1 - trust) * without, scores])
+    return model.calibration(scores)
+
+
+def _own_scores(model: Model, features: dict[str, Floats]) -> Floats:
+    if unused := features.keys() - set(model.feature_names):
+        warn(f"the model was trained without {', '.join(sorted(unused))}, and does not use them")
+    return model.predict(model.select(features))
+
+
+def _first_known(choices: Sequence[Floats]) -> Floats:
+    chosen = choices[0]
+    for choice in choices[1:]:
+        chosen = np.where(np.isnan(chosen), choice, chosen)
+    return chosen
+
+
+def _listed(paths: Paths) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | OsPath) else list(paths or ())

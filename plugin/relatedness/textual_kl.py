@@ -1,0 +1,109 @@
+"""Formula (4) between the word contexts of concepts.
+
+A model is p = λc + (1 − λ)b, with c the concept's sparse context and b the background. With the
+lift v = log(p / (1 − λ)b), which is as sparse as c,
+
+    J(p, p′) = λ (c·v + c′·v′ − c·v′ − c′·v)        J(p, b) = λ (c·v − b·v)
+"""
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from ontorank.adapters.arrays import Bools, Floats, Ints
+from ontorank.adapters.blocks import map_blocks, row_blocks
+from ontorank.adapters.evidence.hits import Concept
+from ontorank.adapters.vectors.sparse import row_sums, with_data
+from ontorank.relatedness.backoff import Reading
+from ontorank.relatedness.contexts import ContextSource
+from ontorank.relatedness.distances import normalised_kl
+from ontorank.relatedness.rows import heaviest, shares
+
+CONTEXT_WORDS = 400
+"""A model keeps the context words that set it furthest from the background."""
+LOWEST_LIKENESS = -0.02
+"""Contexts that share less than chance would have it fall a little below 0."""
+
+_UNITS_PER_BLOCK = 512
+_CONCEPTS_PER_BLOCK = 2048
+_PAIRS_PER_BLOCK = 4096
+
+
+class ContextModels:
+    """A model for each concept of a reading. A phrase's own contexts are mixed with its words'."""
+
+    def __init__(self, source: ContextSource, reading: Reading) -> None:
+        self._source = source
+        self.mixture = reading.mixture(_whole_shares(source, reading))
+        used = np.flatnonzero(
+            np.bincount(self.mixture.indices, minlength=len(reading.hits)) * reading.hits
+        )
+        blocks = [
+            ([reading.units[unit] for unit in used[rows]], reading.hits[used[rows]])
+            for rows in row_blocks(len(used), _UNITS_PER_BLOCK)
+        ]
+        none = csr_array((0, len(source.background)), dtype=np.float32)
+        units = vstack([none, *map_blocks(_contexts, blocks, source, what="gathering contexts")])
+        weights = self.mixture[:, used]
+        mixtures = [weights[rows] for rows in row_blocks(weights.shape[0], _CONCEPTS_PER_BLOCK)]
+        shared = (units, source.background, source.strength)
+        # Context + i · lift: the imaginary part of one product of two rows is then c·v′ + c′·v.
+        self._models = vstack(
+            [none, *map_blocks(_models, mixtures, *shared, what="mixing contexts")]
+        )
+        lifts = with_data(self._models, self._models.data.imag)
+        self._own = row_sums(self.telling)
+        self._to_whole = self._own - lifts @ source.background
+        self.is_known: Bools = np.diff(self._models.indptr) > 0
+
+    @property
+    def contexts(self) -> csr_array:
+        return with_data(self._models, self._models.data.real)
+
+    @property
+    def telling(self) -> csr_array:
+        """What each context word adds to a concept's distance from the background."""
+        return with_data(self._models, self._models.data.real * self._models.data.imag)
+
+    def compare(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
+        """The symmetric KL of each pair, and its likeness; NaN where a side has no context."""
+        blocks = [(first[rows], second[rows]) for rows in row_blocks(len(first), _PAIRS_PER_BLOCK)]
+        crossed = map_blocks(_crossed, blocks, self._models, what="comparing contexts")
+        between = self._own[first] + self._own[second] - np.concatenate([np.zeros(0), *crossed])
+        between = np.where(first == second, 0, np.maximum(between, 0))
+        between[~(self.is_known[first] & self.is_known[second])] = np.nan
+        to_whole = self._to_whole[first], self._to_whole[second]
+        likeness = normalised_kl(between, *to_whole, lowest=LOWEST_LIKENESS)
+        return between * self._source.strength / np.log(10), likeness
+
+
+def _whole_shares(source: ContextSource, reading: Reading) -> Floats:
+    has_words = np.diff(reading.words.indptr) > 0
+    return np.where(
+        has_words, source.whole_shares(reading.hits[: len(has_words)]), reading.is_whole
+    )
+
+
+def _lifts(contexts: csr_array, background: Floats, strength: float) -> Floats:
+    return np.log1p(strength / (1 - strength) * contexts.data / background[contexts.indices])
+
+
+def _trimmed(counts: csr_array, background: Floats, strength: float) -> csr_array:
+    contexts = shares(counts)
+    telling = contexts.data * _lifts(contexts, background, strength)
+    contexts = heaviest(contexts, CONTEXT_WORDS, telling)
+    contexts.sort_indices()
+    return shares(contexts)
+
+
+def _contexts(block: tuple[list[Concept], Ints], source: ContextSource) -> csr_array:
+    return _trimmed(source.counts(*block), source.background, source.strength)
+
+
+def _models(weights: csr_array, units: csr_array, background: Floats, strength: float) -> csr_array:
+    contexts = _trimmed(weights @ units, background, strength)
+    data = contexts.data + np.complex64(1j) * _lifts(contexts, background, strength)
+    return csr_array((data, contexts.indices, contexts.indptr), shape=contexts.shape)
+
+
+def _crossed(pairs: tuple[Ints, Ints], models: csr_array) -> Floats:
+    return row_sums(models[pairs[0]].multiply(models[pairs[1]])).imag
