@@ -87,7 +87,7 @@ def _from_json(document: Any, path: Path) -> Annotation | None:
 
 def _outline(shape: dict[str, Any]) -> tuple[Point, ...]:
     points = [_point(*point) for point in shape["points"]]
-    kind = shape.get("shape_type") or "polygon"
+    kind = (shape.get("shape_type") or "polygon").strip().lower()
     if kind in ("rectangle", "mask") and len(points) == 2:
         return tuple(_box(*points))
     if kind == "circle":
@@ -95,7 +95,11 @@ def _outline(shape: dict[str, Any]) -> tuple[Point, ...]:
         radius = math.dist((x, y), rim)
         angles = (math.tau * step / _CIRCLE_CORNERS for step in range(_CIRCLE_CORNERS))
         return tuple((x + radius * math.cos(a), y + radius * math.sin(a)) for a in angles)
-    return () if kind in ("point", "points", "line", "linestrip") else tuple(points)
+    if kind in ("point", "points", "line", "linestrip"):
+        return ()
+    if kind != "polygon" and len(points) < 3:
+        raise ValueError(f"a shape of the unknown type {kind!r}")
+    return tuple(points)
 
 
 def _with_area(regions: list[Region]) -> tuple[Region, ...]:

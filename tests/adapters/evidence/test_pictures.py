@@ -150,7 +150,7 @@ def test_labelme_shapes_with_an_area_become_regions(tmp_path):
     UPRIGHT.save(tmp_path / "a.png")
     labelme(
         tmp_path / "a.json",
-        ("sky", "rectangle", [[92, 28], [52, 4]]),
+        ("sky", "Rectangle", [[92, 28], [52, 4]]),
         ("wheel", "circle", [[24, 48], [36, 48]]),
         ("roof", "polygon", [[50, 34], [200, 34], [50, 200]]),
         ("wire", "linestrip", TOP_RIGHT),
@@ -209,10 +209,11 @@ LAUGHS = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(10))
         ("a.xml", f'<!DOCTYPE a [<!ENTITY e0 "ha">{LAUGHS}]><annotation>&e10;</annotation>'),
         ("a.json", '{"shapes": [{"label": "x"}]}'),
         ("a.json", '{"shapes": [{"label": "x", "points": [[NaN, 1], [2, 3], [4, 5]]}]}'),
+        ("a.json", '{"shapes": [{"label": "x", "shape_type": "oval", "points": [[1, 1]]}]}'),
         ("a.json", '{"shapes": 3}'),
         ("a.json", "[" * 100_000),
     ],
-    ids=["cut", "entities", "no-points", "nan", "no-list", "deep"],
+    ids=["cut", "entities", "no-points", "nan", "unknown-shape", "no-list", "deep"],
 )
 def test_a_broken_annotation_is_named_and_skipped_with_its_picture(tmp_path, name, text):
     UPRIGHT.save(tmp_path / "a.png")
