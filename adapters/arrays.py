@@ -58,7 +58,11 @@ def distinct(keys: Ints) -> Ints:
 
 def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     """Each pair of non-negative numbers once, in order."""
-    keys = distinct(pair_keys(first, second))
+    return split_keys(distinct(pair_keys(first, second)))
+
+
+def split_keys(keys: Ints) -> tuple[Ints, Ints]:
+    """The pairs that `pair_keys` packed."""
     return keys >> 32, keys & 0xFFFFFFFF
 
 

@@ -18,7 +18,7 @@ MAX_BYTES = 8 << 30
 MAX_EXPANSION = 500
 """How many times its own size a compressed file may hold. GO's RDF/XML as xz holds 20."""
 _ALWAYS_ALLOWED_BYTES = 64 << 20
-_CHUNK_BYTES = 16 << 20
+_CHUNK_BYTES = 4 << 20
 
 
 @contextmanager
@@ -40,22 +40,24 @@ def open_bytes(path: PathLike) -> Iterator[BinaryIO]:
         raise InputError(path, getattr(error, "strerror", None) or str(error)) from None
 
 
-def read_bytes(path: PathLike) -> bytes:
-    """The whole of a file, decompressed, within the limits of size and expansion."""
-    chunks: list[bytes] = []
+def read_chunks(path: PathLike) -> Iterator[bytes]:
+    """A file piece by piece, decompressed, within the limits of size and expansion."""
     size = 0
     with open_bytes(path) as stream:
         stored = Path(path).stat().st_size
         # A pipe has no size to compare with.
         expanded = max(stored * MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES) if stored else MAX_BYTES
         while chunk := stream.read(_CHUNK_BYTES):
-            chunks.append(chunk)
             size += len(chunk)
             if max(size, stored) > MAX_BYTES:
                 raise InputError(path, f"larger than the limit of {MAX_BYTES >> 30} GB")
             if size > expanded:
                 raise InputError(path, f"expands past the limit of {MAX_EXPANSION} times its size")
-    return b"".join(chunks)
+            yield chunk
+
+
+def read_bytes(path: PathLike) -> bytes:
+    return b"".join(read_chunks(path))
 
 
 def decode(data: bytes, source: object) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.arrays import Floats, Ints, expand_ranges, pair_keys, run_starts, split_keys
 from ontorank.adapters.blocks import row_blocks
 
 _PAIRS_PER_BLOCK = 50_000
@@ -15,6 +15,15 @@ def from_entries(
     """A matrix of the given entries, 1 by default. Repeated entries add up."""
     data = np.ones(len(rows), np.float32) if values is None else values.astype(np.float32)
     return csr_array((data, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+
+
+def from_largest(rows: Ints, columns: Ints, shape: tuple[int, int], values: Floats) -> csr_array:
+    """A matrix of the given entries. Of repeated entries the largest stands."""
+    keys = pair_keys(rows, columns)
+    order = np.argsort(keys)
+    starts = run_starts(keys[order])
+    largest = np.maximum.reduceat(values[order], starts)
+    return from_entries(*split_keys(keys[order[starts]]), shape, largest)
 
 
 def with_data(matrix: csr_array, data: Floats) -> csr_array:
@@ -31,6 +40,15 @@ def present(matrix: csr_array) -> csr_array:
 def entry_rows(matrix: csr_array) -> Ints:
     """The row of each stored entry."""
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def leading_entries(matrix: csr_array, most: int) -> csr_array:
+    """Each row cut to its first `most` entries."""
+    lengths = np.minimum(np.diff(matrix.indptr), most)
+    if lengths.sum() == matrix.nnz:
+        return matrix
+    rows, kept = expand_ranges(matrix.indptr[:-1], lengths)
+    return from_entries(rows, matrix.indices[kept], matrix.shape, matrix.data[kept])
 
 
 def row_sums(matrix: csr_array) -> Floats:

@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.arrays import Bools, Floats, Ints, Strings, distinct
 from ontorank.adapters.ontology import Ontology, Relation, Scope
 from ontorank.adapters.vectors.sparse import (
     column_counts,
@@ -58,30 +58,35 @@ def upward_edges(ontology: Ontology) -> csr_array:
 
 def vertex_counts(ontology: Ontology, dimensions: int = DIMENSIONS) -> csr_array:
     """The vectors before weighting."""
-    half = dimensions // 2
-    names, definitions = ontology.names, ontology.definitions
     everyone = np.arange(len(ontology))
-    synonyms = names.scope != Scope.LABEL
-
-    def words(owners: Ints, texts: Sequence[str]) -> csr_array:
-        return hashed_words(owners, texts, (len(ontology), half))
-
-    labels = words(everyone, ontology.labels.tolist())
+    text = text_counts(ontology, everyone, dimensions // 2)
     up = upward_edges(ontology)
-    text = (
-        labels
-        + _SYNONYM_WEIGHT * words(names.owner[synonyms], names.text[synonyms].tolist())
-        + _DEFINITION_WEIGHT * words(definitions.owner, definitions.text.tolist())
-        + _PARENT_NAME_WEIGHT * present(up @ labels)
-    )
-    shape = (len(ontology), dimensions - half)
+    shape = (len(ontology), dimensions - dimensions // 2)
     place = itself = from_entries(everyone, _hashes(ontology.iris.tolist(), shape[1]), shape)
     for _ in range(_STEPS_UP):
         place = itself + _FADING * _mean_over(up) @ place
     return csr_array(hstack([text, place], format="csr"))
 
 
-def hashed_words(owners: Ints, texts: Sequence[str], shape: tuple[int, int]) -> csr_array:
+def text_counts(ontology: Ontology, entities: Ints, columns: int = DIMENSIONS // 2) -> csr_array:
+    """The first half of some entities' vectors, before weighting."""
+    names, definitions = ontology.names, ontology.definitions
+    up = upward_edges(ontology)[entities]
+    is_wanted = np.zeros(len(ontology), dtype=bool)
+    is_wanted[entities] = True
+
+    def words(owners: Ints, texts: Strings, kept: Ints | Bools) -> csr_array:
+        return _hashed_words(owners[kept], texts[kept].tolist(), (len(ontology), columns))
+
+    labelled = distinct(np.concatenate([entities, up.indices]))
+    labels = words(np.arange(len(ontology)), ontology.labels, labelled)
+    synonyms = words(names.owner, names.text, is_wanted[names.owner] & (names.scope != Scope.LABEL))
+    defining = words(definitions.owner, definitions.text, is_wanted[definitions.owner])
+    own = labels + _SYNONYM_WEIGHT * synonyms + _DEFINITION_WEIGHT * defining
+    return own[entities] + _PARENT_NAME_WEIGHT * present(up @ labels)
+
+
+def _hashed_words(owners: Ints, texts: Sequence[str], shape: tuple[int, int]) -> csr_array:
     """Owners by hashed stems, 1 where any of an owner's texts has the stem."""
     tokens = tokenize(texts)
     columns = _hashes(stems(tokens.vocabulary), shape[1])
