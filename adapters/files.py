@@ -62,6 +62,8 @@ def read_bytes(path: PathLike) -> bytes:
 
 def decode(data: bytes, source: object) -> str:
     """Text as editors and spreadsheets save it: UTF-8, marked UTF-16, or Windows-1252."""
+    if not data:  # the library takes nothing for a failure
+        return ""
     from bs4.dammit import UnicodeDammit
 
     # It tries these in order. Statistical detectors misread valid UTF-8 now and then.
