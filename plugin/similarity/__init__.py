@@ -1,1 +1,1 @@
-"""Similarity of the terms of one ontology, and of genes annotated with them."""
+"""How alike the terms of one ontology are, and the genes annotated with them."""

@@ -1,0 +1,143 @@
+"""Which genes, diseases or other things are annotated with which terms: a GAF, or any table."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from ontorank.adapters.arrays import Bools, Ints
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.files import PathLike, decode, read_bytes
+from ontorank.adapters.readers.gaf import FIELDS, REQUIRED_COLUMNS, Coded, read_gaf
+from ontorank.adapters.readers.tables import Table, heading, parse_table
+
+_SNIFFED_BYTES = 1 << 20
+# A tab-separated row with a CURIE, an evidence code and an aspect in columns 5, 7 and 9.
+_GAF = re.compile(
+    rb'^(?:[^\t\n]*+\t){4}[ "]*+\w++:\w++[ "]*+\t[^\t\n]*+\t[ "]*+[a-z]{2,4}[ "]*+\t'
+    rb'[^\t\n]*+\t[ "]*+[a-z]?[ "]*+\t',
+    re.IGNORECASE | re.MULTILINE,
+)
+_CURIE = re.compile(r"[A-Za-z]\w*:\w+")
+_CURIES = re.compile(rf"{_CURIE.pattern}(?:[;,| ]++{_CURIE.pattern})++[;,| ]*+")
+_ID = "(?:_?(?:id|ids|iri|accession))?"
+_TERM_HEADING = re.compile(rf"(?:(?:go|hpo?|mp|po|do)(?:_?terms?)?|terms?|class|concept){_ID}")
+_ENTITY_HEADING = re.compile(
+    rf"(?:(?:\w+_)?(?:gene|protein)|entity|entry|database|disease|item|subject){_ID}|id|accession"
+)
+_SYMBOL_HEADING = re.compile(r"(?:(?:gene|disease|entity|protein)_?)?(?:symbol|name|label)")
+
+
+@dataclass(frozen=True, eq=False)
+class Associations:
+    """The rows of an annotation file, before any is dropped or looked up in an ontology."""
+
+    source: object
+    genes: Coded  # identifiers, sorted
+    symbols: list[str]  # one per gene
+    terms: Coded
+    evidence: Coded  # in upper case
+    negated: Bools
+
+
+def read_associations(path: PathLike) -> Associations:
+    chunks = iter([read_bytes(path)])
+    first = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
+    if not _GAF.search(first, 0, _SNIFFED_BYTES):
+        text = decode(b"".join([first, *chunks]), path)
+        first = text.encode()  # UTF-16 shows what it is only now
+        if not _GAF.search(first, 0, _SNIFFED_BYTES):
+            return _from_text(text, path)
+    return _from_gaf(path, *read_gaf(chain([first], chunks), path))
+
+
+def _from_text(text: str, source: object) -> Associations:
+    table = parse_table(re.sub(r'(?m)^"?!.*', "", text), source, _is_header)
+    columns = table.columns
+    if len(columns) >= REQUIRED_COLUMNS and all(map(_CURIE.fullmatch, columns[4][-1:])):
+        fields = (zip(*columns[first : last + 1], strict=True) for first, last in FIELDS)
+        cells = (("\t".join(map(_one_line, cells)) for cells in field) for field in fields)
+        return _from_gaf(source, *map(Coded.of, cells))  # saved with another separator
+    return _from_table(table)
+
+
+def _from_gaf(
+    source: object, genes: Coded, qualifiers: Coded, terms: Coded, evidence: Coded
+) -> Associations:
+    names = [[cell.strip(' "\xa0') for cell in gene.split("\t")] for gene in genes.values]
+    ids = [f"{db}:{accession}" if db and accession else accession for db, accession, _ in names]
+    symbols = [symbol for *_, symbol in names]
+    return _tidy(source, Coded(ids, genes.index), symbols, qualifiers, terms, evidence)
+
+
+def _from_table(table: Table) -> Associations:
+    header = table.header
+    if not header and table.comments:  # as in NCBI's gene2go, and HPO's older files
+        commented = [heading(cell) for cell in table.comments[-1].split("\t")]
+        header = commented if len(commented) == len(table.columns) else []
+
+    def headed(pattern: str | re.Pattern[str]) -> list[str] | None:
+        named = zip(header, table.columns, strict=False)
+        return next((cells for name, cells in named if re.fullmatch(pattern, name)), None)
+
+    terms = headed(_TERM_HEADING) or table.columns[1]
+    symbols = headed(_SYMBOL_HEADING)
+    genes = headed(_ENTITY_HEADING) or next(cells for cells in table.columns if cells is not terms)
+    blank = [""] * len(terms)
+    rows = zip(
+        genes,
+        symbols or genes,
+        headed("qualifier") or blank,
+        terms,
+        headed("evidence(?:_code)?") or blank,
+        strict=True,
+    )
+    single = [
+        (*row[:3], term, row[4])
+        for row in rows
+        for term in (_CURIE.findall(row[3]) if _CURIES.fullmatch(row[3]) else [row[3]])
+    ]
+    ids, names, *rest = zip(*single, strict=True) if single else [()] * 5
+    coded, symbol_of = Coded.of(ids), dict(zip(ids, names, strict=True))
+    listed = [symbol_of[gene] for gene in coded.values]
+    return _tidy(table.source, coded, listed, *map(Coded.of, rest))
+
+
+def _tidy(
+    source: object, genes: Coded, symbols: list[str], qualifier: Coded, terms: Coded, codes: Coded
+) -> Associations:
+    """Merge the spellings of each gene, and leave out the rows that name no gene or no term."""
+    term_names = [term.strip(' "\xa0') for term in terms.values]
+    filled = _holds(genes.values, genes.index) & _holds(term_names, terms.index)
+    if not filled.any():
+        raise InputError(source, "holds no annotations")
+    symbol_of = dict(sorted(zip(genes.values, symbols, strict=True)))
+    symbol_of.pop("", None)
+    place_of = dict(zip(symbol_of, range(len(symbol_of)), strict=True))
+    places = np.array([place_of.get(gene, 0) for gene in genes.values], dtype=np.int32)
+    negations = ["NOT" in re.split(r"\W+", words.upper()) for words in qualifier.values]
+    return Associations(
+        source,
+        Coded(list(symbol_of), places[genes.index[filled]]),
+        [symbol or gene for gene, symbol in symbol_of.items()],
+        Coded(term_names, terms.index[filled]),
+        Coded([code.strip(' "\xa0').upper() for code in codes.values], codes.index[filled]),
+        _holds(negations, qualifier.index[filled]),
+    )
+
+
+def _holds(values: Sequence[object], index: Ints) -> Bools:
+    return np.array([bool(value) for value in values], dtype=bool)[index]
+
+
+def _one_line(cell: str) -> str:
+    return " ".join(cell.split())
+
+
+def _is_header(names: Sequence[str]) -> bool:
+    return any(map(_TERM_HEADING.fullmatch, names)) and any(
+        _ENTITY_HEADING.fullmatch(name) or _SYMBOL_HEADING.fullmatch(name) for name in names
+    )

@@ -1,0 +1,55 @@
+"""A square of scores with the names of its rows, as TSV or as a NumPy file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ontorank.adapters.arrays import Floats
+from ontorank.adapters.errors import OutputError
+from ontorank.adapters.files import PathLike, atomic_write
+from ontorank.adapters.progress import progress
+from ontorank.adapters.writers.columns import numbers
+from ontorank.adapters.writers.tsv import cell
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Matrix:
+    ids: list[str]  # of the rows, and so of the columns
+    labels: list[str]
+    scores: Floats  # NaN where a pair could not be scored
+
+    def __repr__(self) -> str:
+        return f"<Matrix: {len(self.ids):,} by {len(self.ids):,}>"
+
+    def write(self, path: PathLike) -> None:
+        """A `.tsv` with a header row and column, or a `.npy` of the scores alone."""
+        check_matrix_path(path)
+        with atomic_write(path) as stream:
+            if is_numpy(path):
+                np.save(stream, self.scores)
+            else:
+                stream.writelines(self.tsv())
+
+    def tsv(self) -> Iterator[bytes]:
+        names = [cell(name).encode(errors="replace") for name in self.ids]
+        yield b"\t".join([b"id", *names]) + b"\n"
+        for name, row in zip(progress(names, "writing"), self.scores, strict=True):
+            yield b"\t".join([name, *numbers(row)(slice(None))]) + b"\n"
+
+    def row_names(self) -> Iterator[bytes]:
+        """What a `.npy` lacks."""
+        yield b"id\tlabel\n"
+        for name, label in zip(self.ids, self.labels, strict=True):
+            yield f"{cell(name)}\t{cell(label)}\n".encode(errors="replace")
+
+
+def is_numpy(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".npy"
+
+
+def check_matrix_path(path: PathLike) -> None:
+    name = Path(path).name.lower()
+    if not name.endswith((".tsv", ".npy")) or name.endswith(".sssom.tsv"):
+        raise OutputError(f"{path}: a matrix is written as .tsv or .npy")

@@ -1,0 +1,106 @@
+"""The genes of an annotation file, with the rows that count and the terms that they mean."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ontorank.adapters.arrays import Bools, Ints, strings
+from ontorank.adapters.errors import InputError, OntorankError, warn
+from ontorank.adapters.links import Terms
+from ontorank.adapters.readers.associations import Associations
+from ontorank.adapters.terms import UNKNOWN, Finder, TermFinder, fold, group, some
+from ontorank.similarity.relations import listed
+
+# https://geneontology.org/docs/guide-go-evidence-codes/
+_GO_EVIDENCE = (
+    "EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP IBA IBD IKR IRD ISS ISO ISA ISM IGC RCA TAS NAS "
+    "IC ND IEA"
+)
+
+
+class Annotations(Finder):
+    """Finds a gene by identifier, accession or symbol. `genes` and `terms` are the rows kept."""
+
+    noun = "gene"
+
+    def __init__(
+        self,
+        rows: Associations,
+        terms: TermFinder,
+        exclude_evidence: Iterable[str] = (),
+        keep: Iterable[str] = (),
+    ) -> None:
+        super().__init__()
+        self.ids, self.symbols = rows.genes.values, rows.symbols
+        entities = terms.get_all(rows.terms.values)[rows.terms.index]
+        kept, dropped = _wanted_rows(rows, exclude_evidence, keep)
+        if (unknown := kept & (entities == UNKNOWN)).any():
+            names = Counter(rows.terms.index[unknown].tolist()).most_common()
+            examples = some((rows.terms.values[name] for name, _ in names), 3)
+            dropped.append(f"{unknown.sum():,} with an unknown or obsolete term ({examples})")
+        kept &= ~unknown
+        if not kept.any():
+            raise InputError(rows.source, f"no annotation is left: {', '.join(dropped)}")
+        if dropped:
+            warn(f"{rows.source}: of {len(kept):,} rows, dropped {', '.join(dropped)}")
+        self.genes: Ints = rows.genes.index[kept]
+        self.terms: Ints = entities[kept]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def names(self) -> Terms:
+        databases = {gene.partition(":")[0] for gene in self.ids if ":" in gene and "/" not in gene}
+        prefixes = {name: f"https://bioregistry.io/{name}:" for name in sorted(databases)}
+        if "UniProtKB" in prefixes:
+            prefixes["UniProtKB"] = "http://purl.uniprot.org/uniprot/"
+        kinds = np.zeros(len(self), dtype=np.uint8)
+        return Terms(strings(self.ids), strings(self.symbols), kinds, prefixes)
+
+    def meanings(self, text: str) -> list[int]:
+        if found := self._by_identifier.get(text) or self._by_symbol.get(text):
+            return found
+        return sorted(set(self._by_any_case.get(fold(text), [])))
+
+    def spellings(self) -> tuple[Sequence[str], Ints]:
+        accessions = [gene.partition(":")[2] or gene for gene in self.ids]
+        return [*self.ids, *accessions, *self.symbols], np.tile(np.arange(len(self)), 3)
+
+    def describe(self, number: int) -> str:
+        gene, symbol = self.ids[number], self.symbols[number]
+        return gene if symbol == gene else f"{gene} ({symbol})"
+
+    @cached_property
+    def _by_identifier(self) -> dict[str, list[int]]:
+        accessions = group((gene.partition(":")[2] or gene for gene in self.ids), range(len(self)))
+        return accessions | {gene: [number] for number, gene in enumerate(self.ids)}
+
+    @cached_property
+    def _by_symbol(self) -> dict[str, list[int]]:
+        return group(self.symbols, range(len(self)))
+
+    @cached_property
+    def _by_any_case(self) -> dict[str, list[int]]:
+        names, genes = self.spellings()
+        return group(map(fold, names), genes.tolist())
+
+
+def _wanted_rows(
+    rows: Associations, exclude_evidence: Iterable[str], keep: Iterable[str]
+) -> tuple[Bools, list[str]]:
+    """The rows that pass the filters, and a count of each kind that does not."""
+    excluded, spared = ({c.upper() for c in listed(codes)} for codes in (exclude_evidence, keep))
+    if strange := excluded - {*_GO_EVIDENCE.split(), *rows.evidence.values}:
+        raise OntorankError(f"unknown evidence code {some(sorted(strange))}")
+    if spared - {"NOT", "ND"}:
+        raise OntorankError("only NOT and ND rows are dropped by default, and can be kept")
+    kept = ~rows.negated | ("NOT" in spared)
+    counts = {"NOT": np.count_nonzero(~kept)}
+    for code in sorted(excluded | ({"ND"} - spared)):
+        with_code = kept & (strings(rows.evidence.values) == code)[rows.evidence.index]
+        counts[code] = np.count_nonzero(with_code)
+        kept &= ~with_code
+    return kept, [f"{count:,} {kind}" for kind, count in counts.items() if count]

@@ -1,0 +1,206 @@
+"""An ontology and its annotations, prepared once for any number of comparisons."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.arrays import Bools, Floats, Ints, distinct_pairs
+from ontorank.adapters.errors import OntorankError
+from ontorank.adapters.files import PathLike
+from ontorank.adapters.hierarchy import Hierarchy
+from ontorank.adapters.ontology import Kind, Ontology, Relation
+from ontorank.adapters.readers.load import OntologySource, load
+from ontorank.adapters.terms import UNKNOWN, TermFinder, fold, some
+from ontorank.adapters.vectors.sparse import from_entries
+from ontorank.similarity.ancestor import BestAncestor, shared_part
+from ontorank.similarity.annotations import Annotations
+from ontorank.similarity.measure import Measure, score_pairs
+from ontorank.similarity.measures import MEASURES
+from ontorank.similarity.relations import (
+    DEFAULT_RELATIONS,
+    Relations,
+    namespaces,
+    parent_matrix,
+    realms,
+)
+
+Choice = TypeVar("Choice")
+
+_OFTEN, _CELLS_KEPT = 100, 20_000_000
+_GO_ASPECTS = {
+    "biological process": ("bp", "p", "process"),
+    "molecular function": ("mf", "f", "function"),
+    "cellular component": ("cc", "c", "component"),
+}
+
+
+class TermSpace:
+    """Give one to `similar` or `genes` in place of an ontology, to prepare it only once.
+
+    `information` says what information content counts: distinct `genes`, annotation `rows` with
+    their repeats, or the terms of the `hierarchy`. `keep` may name NOT and ND.
+    """
+
+    def __init__(
+        self,
+        ontology: OntologySource,
+        annotations: PathLike | None = None,
+        *,
+        relations: Relations = DEFAULT_RELATIONS,
+        exclude_evidence: Iterable[str] = (),
+        keep: Iterable[str] = (),
+        information: str | None = None,
+        imports: str = "local",
+    ) -> None:
+        information = information or ("hierarchy" if annotations is None else "genes")
+        self._counted = choose(information, {n: n for n in ("genes", "rows", "hierarchy")}, "count")
+        if annotations is None and (exclude_evidence or keep or self._counted != "hierarchy"):
+            raise OntorankError("options that choose or count annotations need a file of them")
+        with ThreadPoolExecutor(1) as pool:
+            if annotations is not None:
+                from ontorank.adapters.readers.associations import read_associations
+
+                rows = pool.submit(read_associations, annotations)
+            self.ontology: Ontology = load(ontology, imports=imports)
+            self.aspect_names, self.aspect_of = namespaces(self.ontology)
+            self.realm_of = realms(self.ontology, self.aspect_of)
+            self.hierarchy = Hierarchy(parent_matrix(self.ontology, relations, self.realm_of))
+            self.finder = _CurrentTerms(self.ontology)
+            self.annotations = (
+                None
+                if annotations is None
+                else Annotations(rows.result(), self.finder, exclude_evidence, keep)
+            )
+        self._measures: dict[str, Measure] = {}
+
+    def __repr__(self) -> str:
+        genes = f", {len(self.annotations):,} genes" if self.annotations else ""
+        return f"<TermSpace: {np.count_nonzero(self.is_term):,} terms{genes}>"
+
+    def measure(self, name: str) -> Measure:
+        if name not in self._measures:
+            self._measures[name] = choose(name, MEASURES, "measure")(self)
+        return self._measures[name]
+
+    def score(
+        self, first: Collection[str], second: Collection[str], measure: str = "lin"
+    ) -> Floats:
+        """The scores of listed pairs, with NaN and no warning for an unknown term."""
+        numbers = self.finder.get_all(first), self.finder.get_all(second)
+        return score_pairs(self.measure(measure), *numbers)
+
+    def scorer(self, measure: str = "lin") -> Callable[[str, str], float]:
+        """A function of one pair, for callers that cannot gather their pairs first."""
+        chosen, everyone = self.measure(measure), np.arange(len(self.ontology))
+        # A term that keeps coming back, like the constant in a filter, is scored against all.
+        asked: Counter[int] = Counter()
+        rows: dict[int, Floats] = {}
+
+        def score(first: str, second: str) -> float:
+            pair = self.finder.get(first), self.finder.get(second)
+            if UNKNOWN in pair:
+                return np.nan
+            for term, other in (pair, pair[::-1]):
+                asked[term] += 1
+                if asked[term] == _OFTEN and len(everyone) * len(rows) < _CELLS_KEPT:
+                    rows[term] = chosen.block(everyone, everyone[[term]])
+                if term in rows:
+                    return rows[term].item(other)
+            return chosen.pairs(np.array(pair[:1]), np.array(pair[1:])).item()
+
+        return score
+
+    def in_aspect(self, aspect: str | None) -> Bools:
+        """The current terms of one aspect, named as in GO or by any OBO namespace; or of all."""
+        if aspect is None or fold(aspect) == "all":
+            return self.is_term
+        wanted = fold(aspect.replace("-", " "))
+        wanted = next((name for name, short in _GO_ASPECTS.items() if wanted in short), wanted)
+        places = [at for at, name in enumerate(self.aspect_names) if name and fold(name) == wanted]
+        if not places:
+            known = some(self.aspect_names[1:]) or "none"
+            raise OntorankError(f"unknown aspect {aspect!r}; the ontology has {known}")
+        return self.is_term & np.isin(self.aspect_of, places)
+
+    @cached_property
+    def is_term(self) -> Bools:
+        return ~self.ontology.deprecated & (self.ontology.kinds != Kind.DATATYPE)
+
+    @cached_property
+    def depth(self) -> Floats:
+        return self.hierarchy.depth.astype(np.float64)
+
+    @cached_property
+    def lin(self) -> BestAncestor:
+        return BestAncestor(self.hierarchy, self.information, shared_part)
+
+    @cached_property
+    def annotated(self) -> csr_array:
+        """Genes by entities: 1 for each direct annotation, however often it is repeated."""
+        assert self.annotations is not None
+        shape = len(self.annotations), len(self.ontology)
+        return from_entries(*distinct_pairs(self.annotations.genes, self.annotations.terms), shape)
+
+    @cached_property
+    def gene_ancestors(self) -> csr_array:
+        return self.ancestors_of(self.annotated)
+
+    def ancestors_of(self, sets: csr_array) -> csr_array:
+        """The lowest ancestors, as in `Hierarchy.lowest`, of each row's entities together."""
+        nodes = (sets.data, self.hierarchy.node_of[sets.indices], sets.indptr)
+        return self.hierarchy.lowest_of_sets(csr_array(nodes, (sets.shape[0], len(self.hierarchy))))
+
+    @cached_property
+    def information(self) -> Floats:
+        """For each node, −ln of the share of its realm that lies at or below it."""
+        hierarchy = self.hierarchy
+        realm = np.zeros(len(hierarchy), dtype=np.intp)
+        realm[hierarchy.node_of] = self.realm_of
+        size = int(realm.max(initial=0)) + 1
+
+        def count(entities: Ints) -> tuple[Ints, Ints]:
+            below = hierarchy.count_below(hierarchy.lowest[hierarchy.node_of[entities]])
+            return below, np.bincount(self.realm_of[entities], minlength=size)[realm]
+
+        below, totals = count(np.flatnonzero(self.is_term))
+        if self.annotations and self._counted != "hierarchy":
+            genes, terms = self.annotations.genes, self.annotations.terms
+            if self._counted == "rows":
+                used, everyone = count(terms)
+            else:
+                used = hierarchy.count_below(self.gene_ancestors)
+                in_realm = distinct_pairs(self.realm_of[terms], genes)[0]
+                everyone = np.bincount(in_realm, minlength=size)[realm]
+            # A realm without any annotation keeps the counts of its hierarchy.
+            below, totals = np.where(everyone > 0, [used, everyone], [below, totals])
+        return np.log(np.maximum(totals, 1) / np.maximum(below, 1))
+
+
+def choose(name: str, choices: Mapping[str, Choice], what: str) -> Choice:
+    """The choice of that name, in any letter case and with `_` for `-`."""
+    if (key := name.strip().casefold().replace("_", "-")) not in choices:
+        raise OntorankError(f"unknown {what} {name!r}; choose from {', '.join(choices)}")
+    return choices[key]
+
+
+class _CurrentTerms(TermFinder):
+    """An obsolete term has no place in the hierarchy, so any score for it would mislead."""
+
+    def meanings(self, text: str) -> list[int]:
+        return [entity for entity in super().meanings(text) if not self._is_obsolete[entity]]
+
+    def problem(self, text: str) -> str:
+        obsolete = super().meanings(text.strip())
+        if self.meanings(text.strip()) or not obsolete:
+            return super().problem(text)
+        old, new = self.ontology.edges[Relation.REPLACED_BY].T
+        heirs = some(map(self.describe, new[old == obsolete[0]].tolist()))
+        advice = f"choose among {heirs}" if heirs else "it has no replacement"
+        return f"{self.describe(obsolete[0])} is obsolete; {advice}"
