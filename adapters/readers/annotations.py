@@ -49,7 +49,15 @@ _STANDARD: dict[Role, tuple[str, ...]] = {
     ),
     Scope.NARROW: (OBO_IN_OWL + "hasNarrowSynonym",),
     Scope.BROAD: (OBO_IN_OWL + "hasBroadSynonym",),
-    Scope.LABEL: (SKOS + "prefLabel", SKOS_XL + "prefLabel", LABEL),
+    Scope.LABEL: (
+        LABEL,
+        SKOS + "prefLabel",
+        SKOS_XL + "prefLabel",
+        "http://xmlns.com/foaf/0.1/name",
+        "http://schema.org/name",
+        "https://schema.org/name",
+        "http://knowrob.org/kb/srdl2-comp.owl#urdfName",  # SRDL's links and joints have no other
+    ),
     "definitions": (DEFINITION, SKOS + "definition", OBO_IN_OWL + "hasDefinition"),
     "comments": (COMMENT, SKOS + "scopeNote", DC + "description", DCTERMS + "description"),
     "xrefs": (OBO_IN_OWL + "hasDbXref", SKOS + "exactMatch", SKOS + "closeMatch"),

@@ -16,6 +16,7 @@ from ontorank.adapters.readers.vocabulary import (
     SKOS,
     SUBCLASS_OF,
     SUBPROPERTY_OF,
+    THING,
     TYPE,
 )
 
@@ -86,13 +87,10 @@ def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
     ):
         edges[whole] = rows = with_parts(triples.pairs(RDFS + whole), intersections)
         edges[member] = with_parts(follow(rows[is_blank[rows[:, 1]]], unions), unions)
-    some = np.concatenate(
-        [triples.pairs(OWL + "someValuesFrom", OWL + "hasValue"), _at_least_one(triples)]
-    )
     fillers = triples.pairs(OWL + "someValuesFrom", OWL + "allValuesFrom", OWL + "onClass")[:, 1]
     return Axioms(
         edges,
-        existentials=_restrictions(triples, expressions, some),
+        existentials=_restrictions(triples, expressions, _demands(triples)),
         universals=_restrictions(triples, expressions, triples.pairs(OWL + "allValuesFrom")),
         classes=np.concatenate([stated, equivalents, unions, disjoint, fillers], axis=None),
     )
@@ -140,12 +138,25 @@ def _restrictions(triples: Triples, expressions: Ints, fillers: Ints) -> Ints:
     )
 
 
-def _at_least_one(triples: Triples) -> Ints:
-    """(restriction, class) where a cardinality demands that some member of the class exist."""
-    bounds = triples.texts(OWL + "qualifiedCardinality", OWL + "minQualifiedCardinality")
-    positive = np.array([bool(text.strip("+0 \n")) for text in bounds.text], dtype=bool)
-    rows = triples.pairs(OWL + "onClass", OWL + "onDataRange")
-    return rows[np.isin(rows[:, 0], bounds.owner[positive])]
+def _demands(triples: Triples) -> Ints:
+    """(restriction, filler) for those that demand a value; owl:Thing where any will do."""
+
+    def at_least_one(*cardinalities: str) -> Ints:
+        owner, text, _ = triples.texts(*(OWL + name for name in cardinalities))
+        return owner[np.array([bool(bound.strip("+0 \n")) for bound in text], dtype=bool)]
+
+    qualified = triples.pairs(OWL + "onClass", OWL + "onDataRange")
+    positive = at_least_one("qualifiedCardinality", "minQualifiedCardinality")
+    open_ended = np.concatenate(
+        [at_least_one("cardinality", "minCardinality"), triples.texts(OWL + "hasValue").owner]
+    )
+    return np.concatenate(
+        [
+            triples.pairs(OWL + "someValuesFrom", OWL + "hasValue"),
+            qualified[np.isin(qualified[:, 0], positive)],
+            np.column_stack([open_ended, np.full_like(open_ended, triples.numbers[THING])]),
+        ]
+    )
 
 
 def _group_pairs(members: Ints, source: str) -> Ints:

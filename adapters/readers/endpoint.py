@@ -13,10 +13,8 @@ from pyoxigraph import Literal
 
 from ontorank.adapters.endpoint import Endpoint
 from ontorank.adapters.errors import InputError, ServiceError
-from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.progress import progress
 from ontorank.adapters.readers.endpoint_pages import Part, Pattern, named_part, read_pages
-from ontorank.adapters.readers.interpret import interpret
 from ontorank.adapters.readers.rdf import from_quads
 from ontorank.adapters.readers.triples import Triples
 from ontorank.adapters.readers.vocabulary import OWL, RDF, SUBCLASS_OF
@@ -54,7 +52,7 @@ class _Tally(NamedTuple):
     size: int
 
 
-def read_endpoint(endpoint: Endpoint) -> Ontology:
+def read_endpoint(endpoint: Endpoint) -> Triples:
     connection = Connection(endpoint)
     endpoint = replace(endpoint, graphs=_choose_graphs(connection))
     dataset = " ".join(f"FROM {iri_term(graph)}" for graph in endpoint.graphs)
@@ -73,7 +71,7 @@ def read_endpoint(endpoint: Endpoint) -> Ontology:
                 triples.add(page)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return interpret(triples, str(endpoint), "SPARQL")
+    return triples
 
 
 def _choose_graphs(connection: Connection) -> tuple[str, ...]:

@@ -1,20 +1,90 @@
-"""Graphs that live in this process: rdflib's, and owlready2's."""
+"""Graphs that are parsed already: rdflib's, and owlready2's quadstore, live or as a file."""
 
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
 from typing import Any
 
-from ontorank.adapters.readers.triples import Triples
+import numpy as np
+
+from ontorank.adapters.arrays import Ints, run_starts, strings
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.readers.triples import Row, Triples
 from ontorank.adapters.readers.vocabulary import BLANK
+
+_NO_ONTOLOGY = "http://anonymous/"  # every world has it
 
 
 def read_rdflib(graph: Any) -> Triples:
-    from rdflib import BNode, Literal
-
-    def name(node: Any) -> str:
-        return BLANK + str(node) if isinstance(node, BNode) else str(node)
-
-    triples = Triples.from_rows(
-        (name(s), str(p), name(o), (o.language or "") if isinstance(o, Literal) else None)
-        for s, p, o in graph.triples((None, None, None))
-    )
+    triples = Triples.from_rows(_rdflib_rows(graph))
     triples.prefixes = {prefix: str(namespace) for prefix, namespace in graph.namespaces()}
     return triples
+
+
+def _rdflib_rows(graph: Any) -> Iterator[Row]:
+    from rdflib import BNode, Literal
+
+    # By type, since `isinstance` is slow on rdflib's abstract classes.
+    marks: defaultdict[type, str] = defaultdict(str, {BNode: BLANK})
+    # The triples of a dataset are those of its default graph alone.
+    for s, p, o, *_ in graph.quads() if hasattr(graph, "quads") else graph:
+        subject = marks[type(s)] + str(s)
+        if type(o) is Literal:
+            yield subject, str(p), str(o), o.language or ""
+        else:
+            yield subject, str(p), marks[type(o)] + str(o), None
+
+
+def read_owlready(source: Any) -> tuple[Triples, list[Triples]]:
+    """A world's triples; or an ontology's, and those of each that it imports."""
+    database = source.graph.db
+    if not hasattr(source, "base_iri"):
+        return _read_quadstore(database, _contexts(database)), []
+    imported = [o for o in source.indirectly_imported_ontologies() if o is not source]
+    main, *others = (_read_quadstore(database, [o.graph.c]) for o in (source, *imported))
+    return main, others
+
+
+def read_quadstore_file(path: Path) -> Triples:
+    try:
+        with closing(sqlite3.connect(path.absolute().as_uri() + "?mode=ro", uri=True)) as database:
+            return _read_quadstore(database, _contexts(database))
+    except sqlite3.Error as error:
+        raise InputError(path, f"cannot be read as owlready2's store: {error}") from None
+
+
+def _contexts(database: sqlite3.Connection) -> list[int]:
+    query = "SELECT c FROM ontologies WHERE iri != ?"
+    return [context for (context,) in database.execute(query, [_NO_ONTOLOGY])]
+
+
+def _read_quadstore(database: sqlite3.Connection, contexts: Sequence[int]) -> Triples:
+    within = f"WHERE c IN ({','.join(map(str, contexts))})"
+    links = np.fromiter(
+        database.execute(f"SELECT p, s, o FROM objs {within}"), np.dtype((np.int64, 3))
+    )
+    literals = database.execute(
+        "SELECT p, s, CAST(o AS TEXT), CASE WHEN d LIKE '@%' THEN substr(d, 2) ELSE '' END "
+        f"FROM datas {within} AND o IS NOT NULL"
+    ).fetchall()
+    keys = np.fromiter((row[:2] for row in literals), np.dtype((np.int64, 2)))
+    texts, languages = (strings([row[column] for row in literals]) for column in (2, 3))
+
+    iri_of = dict(database.execute("SELECT storid, iri FROM resources"))
+    used = np.unique(np.concatenate([links, keys], axis=None))
+    triples = Triples()
+    numbers = triples.number([iri_of.get(n) or f"{BLANK}{n}" for n in used.tolist()])
+    for predicate, rows in _by_predicate(links[:, 0]):
+        triples.add_links(iri_of[predicate], *numbers[np.searchsorted(used, links[rows, 1:].T)])
+    for predicate, rows in _by_predicate(keys[:, 0]):
+        owners = numbers[np.searchsorted(used, keys[rows, 1])]
+        triples.add_literals(iri_of[predicate], owners, texts[rows], languages[rows])
+    return triples
+
+
+def _by_predicate(predicates: Ints) -> Iterator[tuple[int, Ints]]:
+    order = np.argsort(predicates, kind="stable")
+    for rows in np.split(order, run_starts(predicates[order]))[1:]:
+        yield int(predicates[rows[0]]), rows

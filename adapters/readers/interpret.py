@@ -1,5 +1,6 @@
 """From triples to an `Ontology`. Every source comes this way, so all are read alike."""
 
+from collections.abc import Sequence
 from itertools import repeat
 
 import numpy as np
@@ -11,6 +12,7 @@ from ontorank.adapters.readers.annotations import read_annotations
 from ontorank.adapters.readers.axioms import read_axioms
 from ontorank.adapters.readers.entities import entity_kinds
 from ontorank.adapters.readers.obo_ids import expand_id
+from ontorank.adapters.readers.own_triples import drop_own_triples
 from ontorank.adapters.readers.triples import Triples
 from ontorank.adapters.readers.vocabulary import (
     BLANK,
@@ -20,15 +22,24 @@ from ontorank.adapters.readers.vocabulary import (
     OBO_IN_OWL,
     OBSOLESCENCE_REASON,
     OWL,
+    RDFS,
     REPLACED_BY,
     SUBCLASS_OF,
     TERMS_MERGED,
+    THING,
+    TYPE,
 )
 
 
-def interpret(triples: Triples, source: str, syntax: str) -> Ontology:
-    names, imports = triples.header()
-    triples.number([*triples.links, *triples.literals])
+def interpret(
+    triples: Triples, source: str, syntax: str, imported: Sequence[Triples] = ()
+) -> Ontology:
+    """The ontology that the triples describe. They are used up."""
+    names, imports = triples.ontology_names(), triples.imports()
+    for document in (triples, *imported):
+        drop_own_triples(document)
+    foreign = _merge(triples, imported)
+    triples.number([THING, *triples.links, *triples.literals])
     replacements = _replacements(triples)
     nodes = strings(list(triples.numbers))
     is_blank = _start_with(nodes, BLANK)
@@ -45,22 +56,29 @@ def interpret(triples: Triples, source: str, syntax: str) -> Ontology:
     members = np.flatnonzero(kinds)
     if not len(members):
         raise InputError(source, "holds no classes, properties, individuals or concepts")
+    # owl:Thing has no kind and no edges. It is there to say that something must exist.
+    thing = triples.numbers[THING]
+    existentials = axioms.existentials[(kinds[axioms.existentials[:, :2]] != 0).all(axis=1)]
+    existentials[kinds[existentials[:, 2]] == 0, 2] = thing
+    members = np.append(members, thing) if thing in existentials[:, 2] else members
     members = members[sorted(range(len(members)), key=nodes[members].tolist().__getitem__)]
     entity_of = np.full(len(nodes), -1, dtype=np.int32)
     entity_of[members] = np.arange(len(members))
+    existentials = _distinct(entity_of[existentials])
+    entity_of[thing] = -1
 
     edges = {**axioms.edges, Relation.REPLACED_BY: replacements}
     return Ontology(
         iris=nodes[members],
         kinds=kinds[members],
         deprecated=np.isin(members, _deprecated(triples)),
-        imported=np.zeros(len(members), dtype=bool),
+        imported=np.isin(members, foreign),
         **read_annotations(triples, nodes, entity_of),
         edges={
             relation: _distinct(entity_of[rows[rows[:, 0] != rows[:, 1]]])
             for relation, rows in edges.items()
         },
-        existentials=_distinct(entity_of[axioms.existentials]),
+        existentials=existentials,
         universals=_distinct(entity_of[axioms.universals]),
         assertions=_distinct(entity_of[_assertions(triples, kinds)]),
         iri=names[0] if names else "",
@@ -69,6 +87,26 @@ def interpret(triples: Triples, source: str, syntax: str) -> Ontology:
         imports=tuple(imports),
         prefixes=triples.prefixes,
     )
+
+
+def _merge(triples: Triples, imported: Sequence[Triples]) -> Ints:
+    """Add the imports' triples. Gives the nodes that belong to them.
+
+    Protégé declares again each imported entity that a file uses, which does not make it its own.
+    """
+    if not imported:
+        return np.empty(0, dtype=np.int32)
+    own_count = len(triples.numbers)
+    types = triples.pairs(TYPE)
+    is_declaration = _start_with(strings(list(triples.numbers))[types[:, 1]], (OWL, RDFS))
+    described = [
+        types[~is_declaration, 0],
+        triples.pairs(*(triples.links.keys() - {TYPE}))[:, 0],
+        triples.texts(*triples.literals).owner,
+    ]
+    declared = [triples.add(other)[other.pairs(*other.links)[:, 0]] for other in imported]
+    brought = np.concatenate([np.arange(own_count, len(triples.numbers)), *declared])
+    return np.setdiff1d(brought, np.concatenate(described))
 
 
 def _start_with(nodes: Strings, start: str | tuple[str, ...]) -> Bools:

@@ -2,6 +2,8 @@
 
 MAX_NESTING = 200
 """Levels of elements, brackets or class expressions. Public ontologies stay under 40."""
+MAX_ATTRIBUTES = 2000
+"""Attributes of one XML element, namespaces included."""
 MAX_ENTITY_GROWTH = 20
 """How many times its own size an XML document may become once its entities are replaced."""
 MAX_DISJOINT_GROUP = 2000

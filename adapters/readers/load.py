@@ -1,29 +1,138 @@
 """One way in for every kind of ontology source."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Iterable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, get_args
 
-from ontorank import ontologies
+from ontorank.adapters.blocks import core_count
+from ontorank.adapters.errors import InputError
 from ontorank.adapters.ontology import Ontology
-from ontorank.adapters.readers.documents import Syntax, read_document
-from ontorank.adapters.readers.graphs import read_rdflib
+from ontorank.adapters.readers import parallel
+from ontorank.adapters.readers.documents import read_document
 from ontorank.adapters.readers.interpret import interpret
-from ontorank.adapters.readers.obo import read_obo
-from ontorank.adapters.readers.rdf import read_rdf
+from ontorank.adapters.readers.locations import is_web_url
+from ontorank.adapters.readers.locations import local_path as local_path
+from ontorank.adapters.readers.parsers import parse
+from ontorank.adapters.readers.triples import Triples
 
-OntologySource: TypeAlias = Any
+if TYPE_CHECKING:
+    from rdflib import Graph
+
+    from ontorank.adapters.endpoint import Endpoint
 
 
-def load(source: OntologySource, **options: Any) -> Ontology:
+class _Owlready(Protocol):
+    graph: Any
+
+
+class _SparqlWrapper(Protocol):
+    endpoint: str
+
+
+OntologySource: TypeAlias = (
+    "str | os.PathLike[str] | Ontology | Graph | Endpoint | _Owlready | _SparqlWrapper"
+)
+Imports: TypeAlias = Literal["local", "network", "none"]
+
+# A smaller file is read sooner than a process starts.
+_FORK_BYTES, _SPAWN_BYTES = 300_000, 10_000_000
+_SQLITE = b"SQLite format 3\0"
+
+
+def load(source: OntologySource, *, imports: Imports = "local") -> Ontology:
+    """Read a path, URL, endpoint, bundled name, rdflib graph, or owlready2 ontology or world.
+
+    `imports` says where to look for `owl:imports`: in the catalogue and the files beside the
+    source ("local"), on the web as well ("network"), or nowhere ("none").
+    """
+    if imports not in get_args(Imports):
+        raise ValueError(f"imports must be one of {get_args(Imports)}, not {imports!r}")
     if isinstance(source, Ontology):
         return source
-    if not isinstance(source, str | os.PathLike):
-        return interpret(read_rdflib(source), "the graph", "rdflib")
-    document = read_document(getattr(ontologies, "BUNDLED", {}).get(source, source))
-    triples = (read_obo if document.syntax == Syntax.OBO else read_rdf)(document)
-    return interpret(triples, str(source), document.syntax)
+    triples, imported, name, syntax = _read(source)
+    if imports == "none":
+        imported = []
+    elif triples.imports():
+        from ontorank.adapters.readers.imports import imported_by
+
+        imported = imported_by(triples, imported, name, local_path(source), imports == "network")
+    return interpret(triples, name, syntax, imported)
 
 
-def load_all(sources: Iterable[OntologySource], **options: Any) -> list[Ontology]:
-    return [load(source, **options) for source in sources]
+def load_all(
+    sources: Iterable[OntologySource],
+    *,
+    imports: Imports = "local",
+    meanwhile: Callable[[], object] | None = None,
+) -> list[Ontology]:
+    """Read several sources, large files at once in processes of their own.
+
+    This process reads the largest itself, unless it has something else to do `meanwhile`.
+    """
+    sources = list(sources)
+    jobs: list[Callable[[], Ontology]] = [partial(load, s, imports=imports) for s in sources]
+    sizes = [_file_size(source) for source in sources]
+    by_size = sorted(range(len(sources)), key=lambda number: -sizes[number])
+    least = _FORK_BYTES if parallel.can_fork() else _SPAWN_BYTES
+    helpers = (
+        core_count() if core_count() > 1 and (parallel.can_fork() or parallel.can_spawn()) else 0
+    )
+    elsewhere = [n for n in by_size[0 if meanwhile else 1 : helpers] if sizes[n] >= least]
+    with ExitStack() as running:
+        for number in elsewhere:
+            jobs[number] = running.enter_context(parallel.started(jobs[number]))
+        if meanwhile:
+            meanwhile()
+        done = {n: jobs[n]() for n in sorted(range(len(jobs)), key=elsewhere.__contains__)}
+    return [done[number] for number in range(len(jobs))]
+
+
+def _file_size(source: OntologySource) -> int:
+    path = local_path(source)
+    with suppress(OSError, ValueError):
+        if path and path.is_file() and not _is_sqlite(path):
+            return path.stat().st_size
+    return 0
+
+
+def _is_sqlite(path: Path) -> bool:
+    with suppress(OSError, ValueError):
+        if path.is_file():  # a pipe can be read only once
+            with path.open("rb") as file:
+                return file.read(len(_SQLITE)) == _SQLITE
+    return False
+
+
+def _read(source: Any) -> tuple[Triples, list[Triples], str, str]:
+    """A source's triples, the imports that came with it, its name for messages, and its syntax."""
+    path = local_path(source)
+    if path and not _is_sqlite(path):
+        document = read_document(path)
+        return parse(document), [], str(source), document.syntax
+
+    from ontorank.adapters.endpoint import as_endpoint
+    from ontorank.adapters.readers import graphs
+
+    if path:
+        return graphs.read_quadstore_file(path), [], str(source), "owlready2"
+    if endpoint := as_endpoint(source):
+        from ontorank.adapters.readers.endpoint import read_endpoint
+
+        return read_endpoint(endpoint), [], str(endpoint), "SPARQL"
+    if is_web_url(source):
+        from ontorank.adapters.readers.download import download
+
+        document = download(source)
+        return parse(document), [], document.source, document.syntax
+    packages = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
+    if "rdflib" in packages and hasattr(source, "triples"):
+        return graphs.read_rdflib(source), [], "the rdflib graph", "rdflib"
+    if "owlready2" in packages and hasattr(type(source), "get_namespace"):
+        name = getattr(source, "base_iri", "the owlready2 world")
+        return *graphs.read_owlready(source), name, "owlready2"
+    raise InputError(f"a {type(source).__name__}", "not a path, URL, graph or ontology")

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints, Strings, strings
+from ontorank.adapters.arrays import Bools, Ints, Strings, strings
 from ontorank.adapters.readers.vocabulary import BLANK, OWL, TYPE
 
 Row: TypeAlias = tuple[str, str, str, str | None]
@@ -25,7 +25,7 @@ class Literals(NamedTuple):
     text: Strings
     language: Strings
 
-    def take(self, rows: Ints | np.ndarray) -> Literals:
+    def take(self, rows: Ints | Bools) -> Literals:
         return Literals(self.owner[rows], self.text[rows], self.language[rows])
 
 
@@ -95,8 +95,8 @@ class Triples:
             values = texts if isinstance(texts, np.ndarray) else strings(texts)
             self.literals.setdefault(predicate, []).append(Literals(subjects, values, tags))
 
-    def add(self, other: Triples) -> None:
-        """Take in another document's triples, keeping the blank nodes of the two apart."""
+    def add(self, other: Triples) -> Ints:
+        """Take in another document, keeping blank nodes apart. Gives its nodes' new numbers."""
         scope = f" {len(self.numbers)}"
         new = self.number([n + scope if n.startswith(BLANK) else n for n in other.numbers])
         for predicate in other.links:
@@ -105,6 +105,7 @@ class Triples:
             owner, text, language = other.texts(predicate)
             self.add_literals(predicate, new[owner], text, language)
         self.prefixes = other.prefixes | self.prefixes
+        return new
 
     def pairs(self, *predicates: str) -> Ints:
         """The (subject, object) rows of the predicates."""
@@ -117,12 +118,30 @@ class Triples:
         typed = self.pairs(TYPE)
         return typed[np.isin(typed[:, 1], [self.numbers.get(c, -1) for c in classes]), 0]
 
-    def header(self) -> tuple[list[str], list[str]]:
-        """The IRIs by which the document's ontology is known, its own first, and its imports."""
-        nodes = strings(list(self.numbers))
-        imports = self.pairs(OWL + "imports")[:, 1]
+    def imports(self) -> list[str]:
+        return sorted(set(self._iris(self.pairs(OWL + "imports")[:, 1])))
+
+    def ontology_names(self) -> list[str]:
+        """The IRIs by which the ontologies in the document are known, the main one's first."""
         declared = self.instances(OWL + "Ontology")
-        # OWL 1 documents declare what they import, too.
-        own = declared[~np.isin(declared, imports)]
-        own = np.concatenate([own if len(own) else declared, self.pairs(OWL + "versionIRI")[:, 1]])
-        return [iri for iri in nodes[own] if not iri.startswith(BLANK)], sorted(set(nodes[imports]))
+        is_imported = np.isin(declared, self.pairs(OWL + "imports")[:, 1])
+        if is_imported.any():
+            # OWL 1 documents declare what they import, and say no more of it.
+            described = [self.pairs(*self.links)[:, 0], self.texts(*self.literals).owner]
+            is_present = np.bincount(np.concatenate(described))[declared] > 1
+            declared = np.concatenate([declared[~is_imported], declared[is_imported & is_present]])
+        return self._iris(np.concatenate([declared, self.pairs(OWL + "versionIRI")[:, 1]]))
+
+    def rows(self) -> Iterator[Row]:
+        nodes = [f"{BLANK}b{n}" if i.startswith(BLANK) else i for i, n in self.numbers.items()]
+        for predicate in self.links:
+            for subject, target in self.pairs(predicate).tolist():
+                yield nodes[subject], predicate, nodes[target], None
+        for predicate in self.literals:
+            for subject, text, language in zip(*self.texts(predicate), strict=True):
+                if text:
+                    yield nodes[subject], predicate, text, language
+
+    def _iris(self, numbers: Ints) -> list[str]:
+        nodes = list(self.numbers) if len(numbers) else []
+        return [nodes[n] for n in numbers.tolist() if not nodes[n].startswith(BLANK)]

@@ -10,8 +10,10 @@ DC = "http://purl.org/dc/elements/1.1/"
 DCTERMS = "http://purl.org/dc/terms/"
 OBO = "http://purl.obolibrary.org/obo/"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+ONTORANK = "urn:ontorank:"
 
 TYPE = RDF + "type"
+THING = OWL + "Thing"
 LABEL = RDFS + "label"
 COMMENT = RDFS + "comment"
 SUBCLASS_OF = RDFS + "subClassOf"
@@ -34,6 +36,8 @@ LANGUAGES = (
     OBO_IN_OWL,
     "http://www.w3.org/2003/11/swrl",
     "http://swrl.stanford.edu/ontologies/",
+    "http://www.lesfleursdunormal.fr/static/_downloads/owlready_ontology.owl#",
+    ONTORANK,
     "https://w3id.org/sssom/",
     "https://w3id.org/semapv/vocab/",
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -19,7 +20,9 @@ def add_input_options(parser: ArgumentParser) -> None:
     )
 
 
-def load_inputs(arguments: Namespace, *sources: str) -> list[Ontology]:
+def load_inputs(
+    arguments: Namespace, *sources: str, meanwhile: Callable[[], object] | None = None
+) -> list[Ontology]:
     from ontorank.adapters.readers.load import load_all
 
-    return load_all(sources, imports=arguments.imports)
+    return load_all(sources, imports=arguments.imports, meanwhile=meanwhile)

@@ -1,0 +1,57 @@
+"""An ontology from a URL that the user gave, or asked to have followed."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+
+from requests import Response
+
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.files import MAX_BYTES, MAX_EXPANSION, read_bytes
+from ontorank.adapters.http import Client, RefusalError
+from ontorank.adapters.readers.documents import Document, as_document
+
+_ACCEPT = (
+    "application/rdf+xml, text/turtle, application/owl+xml;q=0.9, application/n-triples;q=0.9, "
+    "application/ld+json;q=0.8, */*;q=0.1"
+)
+_CHUNK_BYTES = 1 << 20
+_ALWAYS_ALLOWED_BYTES = 64 << 20
+
+
+def download(url: str) -> Document:
+    name = _without_secrets(url)
+    client = Client(name)
+    with TemporaryDirectory(prefix="ontorank-") as folder, client.session:
+        path = Path(folder, "download")
+
+        def save(reply: Response) -> str:
+            if reply.status_code != 200:
+                raise RefusalError(f"HTTP {reply.status_code} {reply.reason}")
+            with path.open("wb") as file:
+                for chunk in reply.iter_content(_CHUNK_BYTES):
+                    file.write(chunk)
+                    if file.tell() > MAX_BYTES:
+                        raise RefusalError(f"larger than the limit of {MAX_BYTES >> 30} GB")
+                    sent = reply.raw.tell()  # not known for a reply in chunks
+                    if sent and file.tell() > max(sent * MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES):
+                        raise RefusalError(f"expands past {MAX_EXPANSION} times its size")
+            return reply.url
+
+        final = client.request(
+            "GET", url, save, headers={"Accept": _ACCEPT}, allow_redirects=True, stream=True
+        )
+        try:
+            data = read_bytes(path)
+        except InputError as error:
+            raise InputError(name, error.args[1]) from None
+    return as_document(data, name, _without_secrets(final))
+
+
+def _without_secrets(url: str) -> str:
+    """A password may stand before the host, and a key in the query."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        raise InputError("the URL", "its host is not valid") from None
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

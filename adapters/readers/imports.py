@@ -1,0 +1,135 @@
+"""Finding what an ontology imports, and all that those import in turn."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+from ontorank.adapters.errors import InputError, OntorankError, warn
+from ontorank.adapters.files import open_bytes
+from ontorank.adapters.readers.catalog import Catalog
+from ontorank.adapters.readers.documents import read_document
+from ontorank.adapters.readers.locations import is_web_url, local_path
+from ontorank.adapters.readers.parsers import parse
+from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.vocabulary import OBO
+
+_ONTOLOGY_FILE = re.compile(
+    r"(?i).*\.(owl|owx|ofn|omn|obo|rdfs?|xml|ttl|n3|nt|nq|trig|json|jsonld)(\.(gz|xz|bz2))?"
+)
+_ADVICE = " (put a copy beside it, or fetch with --imports network)"
+_HEAD_BYTES = 1 << 20
+
+
+def imported_by(
+    main: Triples, known: list[Triples], source: str, path: Path | None, network: bool
+) -> list[Triples]:
+    """The documents that `main` imports, beyond those `known`.
+
+    Only an ontology that is itself a file here, at `path`, may bring in other files.
+    """
+    finder = _Finder(path, network)
+    pending = [(triples, path) for triples in (main, *known)]
+    seen = {_key(name) for triples, _ in pending for name in triples.ontology_names()}
+    missing = []
+    for importer, its_path in pending:
+        for iri in importer.imports():
+            if _key(iri) in seen:
+                continue
+            seen.add(_key(iri))
+            try:
+                found = finder.find(iri, its_path)
+            except OntorankError as error:
+                missing.append(f"{iri} ({error})")
+                continue
+            if found is None:
+                missing.append(iri)
+            elif found[0] is not None:
+                seen.update(map(_key, found[0].ontology_names()))
+                pending.append((found[0], found[1]))
+    if missing:
+        advice = "" if network or not any(map(is_web_url, missing)) else _ADVICE
+        plural = "s" * (len(missing) > 1)
+        warn(f"{source}: read without its import{plural} {', '.join(missing)}{advice}")
+    return [triples for triples, _ in pending[1:]]
+
+
+def _key(iri: str) -> str:
+    """One spelling of an ontology's IRI. OBO's have a suffix for each syntax."""
+    iri = iri.rstrip("#/").replace("https://", "http://", 1)
+    return iri.removesuffix(".obo").removesuffix(".owl") if iri.startswith(OBO) else iri
+
+
+class _Finder:
+    def __init__(self, main: Path | None, network: bool) -> None:
+        self._network = network
+        self._main = main.absolute() if main else None
+        self._taken = {main.resolve()} if main else set()
+        self._catalogs: dict[Path, Catalog] = {}
+        self._declared: dict[Path, set[str]] = {}
+
+    def find(self, iri: str, importer: Path | None) -> tuple[Triples | None, Path | None] | None:
+        """An import's triples and file. There are no triples for a file that was taken before."""
+        folders = [p.absolute().parent for p in (self._main, importer) if p and importer]
+        urls = [url for folder in folders for url in self._catalog(folder).locations(iri)]
+        for path in self._files(iri, urls, list(dict.fromkeys(folders))):
+            if path.resolve() in self._taken:
+                return None, path
+            self._taken.add(path.resolve())
+            return parse(read_document(path)), path
+        url = next(filter(is_web_url, [*urls, iri]), None)
+        if url and self._network:
+            from ontorank.adapters.readers.download import download
+
+            return parse(download(url)), None
+        return None
+
+    def _catalog(self, folder: Path) -> Catalog:
+        if folder not in self._catalogs:
+            self._catalogs[folder] = Catalog(folder)
+        return self._catalogs[folder]
+
+    def _files(self, iri: str, urls: list[str], folders: list[Path]) -> Iterator[Path]:
+        if not folders:
+            return
+        named = [local_path(url) for url in (*urls, iri) if url.startswith("file:")]
+        yield from filter(_is_file, filter(None, named))
+        name = unquote(re.split(r"[/\\]", iri.rstrip("#/"))[-1])
+        beside = [path for folder in folders for path in _listing(folder)]
+        same_name = [path for path in beside if path.name == name]
+        for path in dict.fromkeys(same_name + beside):
+            if (path.name == name or _may_declare(path, name)) and _key(iri) in self._names(path):
+                yield path
+        if not is_web_url(iri):  # a place on another machine, such as ROS's package://
+            yield from same_name
+
+    def _names(self, path: Path) -> set[str]:
+        if path not in self._declared:
+            self._declared[path] = set()
+            with suppress(InputError):
+                self._declared[path] = set(map(_key, parse(read_document(path)).ontology_names()))
+        return self._declared[path]
+
+
+def _is_file(path: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return not path.drive.startswith("\\\\") and path.is_file()  # a share is on the network
+    return False
+
+
+def _listing(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        return sorted(filter(_is_file, folder.iterdir()))
+    return []
+
+
+def _may_declare(path: Path, name: str) -> bool:
+    """A look at a file's beginning, which spares parsing most of a folder."""
+    if not _ONTOLOGY_FILE.fullmatch(path.name):
+        return False
+    with suppress(InputError), open_bytes(path) as stream:
+        head = re.sub(rb"mport[^\n]*", b"", stream.read(_HEAD_BYTES).replace(b"\0", b""))
+        stem = re.escape(re.sub(r"\.(owl|obo)$", "", name).encode())
+        return bool(re.search(rb"%b(\.owl|\.obo)?[#/]?[\"'>\r\n]" % stem, head))
+    return False

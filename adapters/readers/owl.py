@@ -1,0 +1,112 @@
+"""OWL/XML, Functional and Manchester syntax, which horned-owl turns into RDF."""
+
+import re
+from html import escape, unescape
+from urllib.parse import quote, unquote, urldefrag, urljoin
+
+from pyhornedowl import open_ontology_from_string
+
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.readers.documents import Document, Syntax
+from ontorank.adapters.readers.nesting import OWL_TEXT, check_manchester, open_brackets
+from ontorank.adapters.readers.rdf import read_rdf
+from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.vocabulary import OWL, RDF, RDFS, XSD
+
+_SERIALIZATIONS = {Syntax.OWL_XML: "owx", Syntax.FUNCTIONAL: "ofn", Syntax.MANCHESTER: "omn"}
+_PREDEFINED = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
+_COMMENT_OR_CDATA = r"(?s)<!--.*?-->|<!\[CDATA\[(.*?)\]\]>"
+_XML_IRI = r"""(\s(?:ontology|version)?IRI\s*=\s*(["'])|<(?:\w+:)?(?:IRI|Import)>)\s*+"""
+_UNUSUAL = r"""(?![A-Za-z][\w+.-]*+:[^\s"'<|{}^`\\]*+(?:\2|\s*<))((?(2)(?:(?!\2)[^<])*+|[^<]*+))"""
+_ILLEGAL = r"[ |{}^`\\]"
+_MASK = "%00"
+
+
+def read_owl(document: Document) -> Triples:
+    data, syntax, source, base = document
+    text = _plain_owl_xml(data, base) if syntax == Syntax.OWL_XML else _plain_text(document)
+    try:
+        ontology = open_ontology_from_string(text, _SERIALIZATIONS[syntax])
+        prefixes = dict(ontology.prefix_mapping)
+        text = ontology.save_to_string("rdf")
+    except BaseException as error:  # a panic in Rust is no `Exception`
+        if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
+            raise
+        raise InputError(source, f"not valid {syntax}: {_explain(str(error), text)}") from None
+    del ontology
+    text = re.sub(f"{_MASK}(%[0-9A-F]{{2}})", lambda masked: unquote(masked[1]), text)
+    triples = read_rdf(Document(text.encode(), Syntax.RDF_XML, source, base))
+    triples.prefixes = prefixes
+    return triples
+
+
+def _explain(message: str, text: str) -> str:
+    """horned-owl's message is a dump of its error value."""
+    reason = re.search(r'ValidityError\("((?:[^"\\]|\\.)*)"', message)
+    if place := re.search(r"line_col: \w+\(\((\d+), (\d+)\)", message):
+        return f"unexpected text at line {place[1]}, column {place[2]}"
+    if reason and (offset := re.search(r"Byte\w+\((\d+)", message)):
+        line = text.encode().count(b"\n", 0, int(offset[1])) + 1
+        return f"{reason[1][:200]} at line {line}"
+    return (reason[1] if reason else message.removeprefix("Failed to open ontology: "))[:200]
+
+
+def _mask(iri: str) -> str:
+    """Hide from horned-owl the illegal characters that the other parsers let pass."""
+    return re.sub(_ILLEGAL, lambda character: _MASK + quote(character[0]), iri)
+
+
+def _plain_owl_xml(data: bytes, base: str) -> str:
+    """horned-owl misreads CDATA, and resolves IRIs against the wrong base."""
+    text = re.sub(
+        _COMMENT_OR_CDATA,
+        lambda found: "\n" * found[0].count("\n") if found[1] is None else escape(found[1]),
+        data.decode(),
+    )
+    if (declared := re.search(r"""\sxml:base\s*=\s*(["'])(.*?)\1""", text)) or (
+        declared := re.search(r"""\sontologyIRI\s*=\s*(["'])(.*?)\1""", text)
+    ):
+        base = unescape(declared[2])
+
+    def resolve(found: re.Match[str]) -> str:
+        iri = found[3].rstrip()
+        try:
+            if iri.startswith("#"):  # `urljoin` knows no URNs, and drops an empty fragment
+                iri = escape(urldefrag(base).url) + iri
+            elif not re.match(r"[A-Za-z][\w+.-]*:", iri):
+                iri = urljoin(escape(base), iri)
+        except ValueError:
+            pass
+        return found[1] + _mask(iri)
+
+    return re.sub(_XML_IRI + _UNUSUAL, resolve, text)
+
+
+def _plain_text(document: Document) -> str:
+    data, syntax, source, _ = document
+    if syntax == Syntax.MANCHESTER:
+        check_manchester(data, source)
+    if open_brackets(data, OWL_TEXT, source) > 0 or _ends_within_a_name(document):
+        raise InputError(source, f"the {syntax} is cut short")
+    text = data.decode()
+    if re.search(rf"<[A-Za-z][^<>\n\" |{{}}^`\\]*+{_ILLEGAL}", text):
+        text = re.sub(OWL_TEXT.decode(), lambda t: _mask(t[0]) if t[0][0] == "<" else t[0], text)
+    # The standard prefixes need no declaration, says the specification.
+    form = "Prefix({}:=<{}>)" if syntax == Syntax.FUNCTIONAL else "Prefix: {}: <{}> "
+    declared = re.findall(r"Prefix\s*[(:]\s*(\w+):", text)
+    return "".join(form.format(*p) for p in _PREDEFINED.items() if p[0] not in declared) + text
+
+
+def _ends_within_a_name(document: Document) -> bool:
+    """Manchester syntax has no closing mark, but each name in it has a frame."""
+    if document.syntax != Syntax.MANCHESTER or document.data[-1:].isspace():
+        return False
+    *_, before, last = [b"", *document.data[-1000:].split()]
+    if re.search(rb'[")}\]>\d]\Z|"[@^]|\A(true|false|owl:Thing|Self)\Z', last) or (
+        last.istitle() and before == b"Characteristics:"
+    ):
+        return False
+    name = re.escape(last.rpartition(b",")[2])
+    return not re.search(
+        rb"(?:Class|Property|Individual|Datatype):\s+%b(?!\S)" % name, document.data
+    )
