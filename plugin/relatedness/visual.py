@@ -92,6 +92,9 @@ def visual_models(
         counts = _added(chain(saved, _counted(chosen)))
     if not (counts if concepts is None else names):
         raise InputError(", ".join(map(str, sources)), "no picture could be used")
+    if not wanted:
+        examples = ", ".join(sorted(names)[:3])
+        warn(f"no picture shows a concept that was asked for; they show others, such as {examples}")
     return VisualModels(counts)
 
 

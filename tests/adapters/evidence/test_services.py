@@ -147,6 +147,17 @@ def test_a_broken_run_resumes(server):
     assert len(server.requests) == 2
 
 
+def test_the_command_fails_in_one_line_and_then_shows_the_counts(server, cli):
+    command = ("relate", "desert", "café", "--hits", server.name, "--explain")
+    server.script = [None, None, server.refusal]
+    status, out, err = cli(*command)
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert "the cause" in err
+    row = dict(zip(*(line.split("\t") for line in cli(*command).out.splitlines()), strict=True))
+    shown = ("hits_subject", "hits_object", "hits_both", "documents")
+    assert [float(row[f"service_{name}"]) for name in shown] == [1, 1, 0, len(DOCUMENTS)]
+
+
 def test_old_counts_are_fetched_again(server, monkeypatch):
     opened(server).hits([("coast",)])
     later = time.time() + 31 * live.DAY

@@ -128,7 +128,8 @@ def test_a_concept_has_the_pictures_of_each_of_its_names_once(photos):
 
 def test_concepts_without_pictures_get_no_score(photos):
     concepts = [("unicorn",), ("dragon",)]
-    models = visual_models([photos], concepts)
+    with pytest.warns(OntorankWarning, match="such as fences, railing"):
+        models = visual_models([photos], concepts)
     assert np.isnan(models.compare(concepts, np.array([0]), np.array([1]))).all()
 
 
