@@ -6,13 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontorank.adapters.arrays import Bools, Floats, Ints, Strings, strings
 from ontorank.adapters.ontology import Ontology
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Predicate(IntEnum):
@@ -140,6 +143,30 @@ class Links:
         """The exact matches that nobody has rejected or doubted."""
         standing = self.judged(Verdict.NONE, Verdict.ACCEPTED)
         return self.take(standing & (self.predicates == Predicate.EXACT_MATCH))
+
+    def write(
+        self, target: Any, *, source: Any = None, logical: bool = False, import_source: bool = False
+    ) -> None:
+        """Write to a file, an rdflib graph, an owlready2 ontology or world, or an endpoint.
+
+        A file gets the links alone, in the format of its suffix. With `source`, it gets that
+        ontology and the links, or with `import_source` too, the links and an import of it.
+        `logical` writes owl:equivalentClass and its kin in place of skos:exactMatch.
+        """
+        from ontorank.adapters.writers.targets import write
+
+        write(self, target, source, logical, import_source)
+
+    def to_pandas(self) -> DataFrame:
+        """A row per link, with the columns of the TSV output."""
+        from ontorank.adapters.writers.frame import data_frame
+
+        return data_frame(self)
+
+    def _repr_html_(self) -> str:
+        from ontorank.adapters.writers.display import html_table
+
+        return html_table(self, most_rows=20)
 
     def take(self, rows: NDArray[Any] | slice) -> Links:
         """The links in the given rows: numbers, a mask or a slice."""

@@ -1,11 +1,12 @@
 """The Alignment format, read as XML by local names: many public files are not valid RDF/XML."""
 
 from math import nan
-from urllib.parse import urljoin
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.link_vocabulary import PREDICATE_OF, as_identifier
 from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
+from ontorank.adapters.readers.plain_xml import plain_xml
 
 _RELATIONS = {
     "=": Predicate.EXACT_MATCH,
@@ -13,13 +14,13 @@ _RELATIONS = {
     "?": Predicate.EXACT_MATCH,
     "<": Predicate.BROAD_MATCH,
     ">": Predicate.NARROW_MATCH,
-    "~": Predicate.SIMILAR,
-}
+} | {iri.casefold(): predicate for iri, predicate in PREDICATE_OF.items()}
 
 
-def parse_alignment(text: str, source: object) -> Links:
+def parse_alignment(data: bytes, source: str) -> Links:
+    """From UTF-8."""
     try:
-        root = fromstring(text.lstrip())
+        root = fromstring(plain_xml(data, source)[0])
     except ParseError as error:
         raise InputError(source, f"not well-formed XML: {error}") from None
     base = root.get("{http://www.w3.org/XML/1998/namespace}base", "")
@@ -35,12 +36,13 @@ def _link(cell: dict[str, Element], base: str, source: object) -> Link | None:
     relation = _text(cell.get("relation")).casefold() or "="
     if not (subject and object_ and relation in _RELATIONS):
         return None
-    measure = _text(cell.get("measure"))
+    measure = _text(cell.get("measure", cell.get("score")))
     try:
         score = float(measure or nan)
     except ValueError:
         raise InputError(source, f"the measure {measure[:80]!r} is not a number") from None
     verdict = Verdict.UNSURE if relation == "?" else Verdict.NONE
+    subject, object_ = as_identifier(subject), as_identifier(object_)
     return Link(subject, _RELATIONS[relation], object_, score, "", "", verdict)
 
 
@@ -50,7 +52,7 @@ def _entity(element: Element | None, base: str) -> str:
     for holder in (element, *element):  # EDOAL names the entity on a child
         for key, value in holder.attrib.items():
             if _name(key) in ("resource", "about"):
-                return value.strip() if ":" in value else urljoin(base, value.strip())
+                return value.strip() if ":" in value else base.partition("#")[0] + value.strip()
     return _text(element)
 
 

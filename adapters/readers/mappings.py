@@ -1,9 +1,94 @@
 """Links from a file, whoever wrote it. The content decides the format."""
 
-from ontorank.adapters.files import PathLike, read_text
-from ontorank.adapters.links import Links
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from pathlib import Path
+
+import numpy as np
+
+from ontorank.adapters.arrays import Ints
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.files import PathLike, decode, read_bytes
+from ontorank.adapters.links import Links, Predicate, Provenance, Verdict, number_terms
 from ontorank.adapters.readers.alignment_format import parse_alignment
+from ontorank.adapters.readers.sssom import LABELS, is_sssom_header, sssom_links
+from ontorank.adapters.readers.tables import (
+    Table,
+    check_pairs,
+    is_pair_header,
+    parse_table,
+    ratings_of,
+)
+
+PLAIN_TABLE = Provenance("a table", "")
+"""Of pairs that do not say what they are: mappings, rated pairs or expected neighbours."""
+
+_ALIGNMENT = re.compile(r"\s*<(?s:.*?)<(?:\w+:)?(?:Alignment|Cell)[\s>/]")
+_GRAPH = re.compile(
+    r"(?:\s|#.*)*+(?:<[?!]|<[\w:]+(?:\s+[\w:]+\s*=|>\s*<[^/])|[\[{]\s*[\"{\]]|@prefix|@base"
+    r"|(?i:prefix|base|ontology)\s*(?:\(|:\s|[\w-]*:\s*<|<)|format-version:"
+    r"|(?:<[^>\n]*>|_:\S+)\s+(?:a\s|<[^>\n]*>\s+[<\"_]))"
+)
+_NO_TRIPLES = re.compile(r"# Links by ontorank\s*\Z")
 
 
 def read_mappings(path: PathLike) -> Links:
-    return parse_alignment(read_text(path), path)
+    """From SSSOM, the Alignment format, triples, or a table whose first columns are a pair.
+
+    Rejected and doubted links are among them: see `Links.verdicts` and `Links.equivalences`.
+    """
+    data = read_bytes(path)
+    return parse_mappings(data, str(path), Path(path).absolute().as_uri())
+
+
+def parse_mappings(data: bytes, source: str, base: str) -> Links:
+    text = decode(data, source)
+    if _NO_TRIPLES.match(text):
+        return Links.from_rows([], Provenance("align", ""))
+    if _ALIGNMENT.match(text[:100_000]):
+        return parse_alignment(text.encode(), source)
+    if _GRAPH.match(text):
+        from ontorank.adapters.readers.documents import as_document
+        from ontorank.adapters.readers.link_triples import read_link_triples
+
+        return read_link_triples(as_document(data, source, base))
+    table = parse_table(text, source, _is_header, verbatim=LABELS)
+    return sssom_links(table) if is_sssom_header(table.header) else _table_links(table)
+
+
+def _is_header(names: Sequence[str]) -> bool:
+    return is_sssom_header(names) or is_pair_header(names)
+
+
+def _table_links(table: Table) -> Links:
+    check_pairs(table)
+    first, second = table.columns[:2]
+    subjects, subject_index = number_terms(first, table.column(LABELS[0]) or first)
+    objects, object_index = number_terms(second, table.column(LABELS[1]) or second)
+    scores = ratings_of(table)
+    is_ours = table.header[:3] == ["subject_id", "object_id", "score"]
+    predicates = _members(table, "predicate", Predicate)
+    if predicates is None:
+        predicates = np.full(len(first), Predicate.RELATED if is_ours else Predicate.EXACT_MATCH)
+    return Links(
+        subjects,
+        objects,
+        subject_index,
+        object_index,
+        predicates,
+        np.full(len(first), np.nan) if scores is None else scores,
+        Provenance("align", "") if is_ours or table.column("predicate") else PLAIN_TABLE,
+        verdicts=_members(table, "verdict", Verdict),
+    )
+
+
+def _members(table: Table, name: str, kind: type[IntEnum]) -> Ints | None:
+    if (cells := table.column(name)) is None:
+        return None
+    values = {member.name.lower(): member.value for member in kind}
+    try:
+        return np.array([values[cell.lower()] for cell in cells], dtype=np.uint8)
+    except KeyError as error:
+        cause = f"the {name} {error.args[0][:80]!r} is none of {', '.join(values)}"
+        raise InputError(table.source, cause) from None

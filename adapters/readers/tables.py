@@ -1,4 +1,4 @@
-"""Tables as people and spreadsheets save them: any separator, titles, blank rows, a header or none."""
+"""Tables as people save them: any separator, titles, blank rows, a header or none."""
 
 import csv
 import io
@@ -103,12 +103,16 @@ def pair_table(text: str, source: object, is_known: Callable[[str], bool] | None
             table = Table(source, header, table.columns, table.comments)
     if not table.columns[0]:
         raise InputError(source, "holds no pairs")
+    check_pairs(table)
+    return table
+
+
+def check_pairs(table: Table) -> None:
     for column in table.columns[:2]:
         if "" in column:
             row = column.index("")
             cells = " ".join(filter(None, (other[row] for other in table.columns)))
-            raise InputError(source, f"the row {cells[:80]!r} does not begin with two terms")
-    return table
+            raise InputError(table.source, f"the row {cells[:80]!r} does not begin with two terms")
 
 
 def ratings_of(table: Table) -> Floats | None:
@@ -131,7 +135,7 @@ def parse_table(
     comments = [line for line in re.split(r"[\r\n]+", preamble) if line.lstrip('"')[:1] == "#"]
     body = text[len(preamble) :]
     try:
-        columns = _columns(body, _separator(body), source)
+        columns = _columns(body, separator_of(body), source)
     except csv.Error as error:
         raise InputError(source, f"not a table: {error}; is a quotation mark unpaired?") from None
     while columns and not any(map(str.strip, columns[0])):
@@ -139,15 +143,15 @@ def parse_table(
     top = [
         [cell.strip() for cell in row] for row in islice(zip(*columns, strict=True), _SAMPLE_ROWS)
     ]
-    start, header = _find_start(top, is_header or _is_pair_header, source)
+    start, header = _find_start(top, is_header or is_pair_header, source)
     while header and not header[0]:  # a data frame's row numbers
         del header[0], columns[0]
     columns = [
-        _unguarded(column[start:] if name in verbatim else list(map(str.strip, column[start:])))
-        if "'" in body
-        else (column[start:] if name in verbatim else list(map(str.strip, column[start:])))
+        column[start:] if name in verbatim else list(map(str.strip, column[start:]))
         for name, column in zip_longest(header, columns)
     ]
+    if "'" in body:
+        columns = list(map(_unguarded, columns))
     if "" in columns[0]:
         filled = [row for row in zip(*columns, strict=True) if any(row)]
         columns = [[row[place] for row in filled] for place in range(len(columns))]
@@ -164,7 +168,7 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
 
 
-def _separator(text: str) -> str:
+def separator_of(text: str) -> str:
     """The one that cuts the most rows into the same number of cells."""
 
     def even_rows(separator: str) -> int:
@@ -213,7 +217,7 @@ def _find_start(top: list[list[str]], is_header: RowTest, source: object) -> tup
     return wide[0], []
 
 
-def _is_pair_header(names: Sequence[str]) -> bool:
+def is_pair_header(names: Sequence[str]) -> bool:
     return tuple(names[:2]) in _HEADING_PAIRS or (
         len(names) > 1 and all(map(_HEADING.fullmatch, names[:2]))
     )

@@ -8,29 +8,70 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ontorank.adapters.errors import warn
+
 if TYPE_CHECKING:
     from ontorank.adapters.links import Links
+    from ontorank.adapters.writers.targets import Targets
 
 
 def add_output_options(parser: ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", action="append", default=[], metavar="FILE")
-    parser.add_argument("--into", metavar="FILE|URL")
+    group = parser.add_argument_group("output (standard output by default)")
+    group.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="write the links alone; may repeat. The suffix picks the format: .sssom.tsv, .rdf "
+        "(Alignment format), .ttl .owl .nt .jsonld (triples), .tsv, .html",
+    )
+    group.add_argument(
+        "--into",
+        metavar="FILE|URL",
+        help="save the source with the links in it, or write them to a SPARQL endpoint",
+    )
+    group.add_argument(
+        "--logical",
+        action="store_true",
+        help="write owl:equivalentClass and its kin in place of skos:exactMatch",
+    )
+    group.add_argument(
+        "--import-source",
+        action="store_true",
+        help="make each -o file of triples an ontology that imports the source",
+    )
 
 
 def check_outputs(arguments: Namespace, inputs: Iterable[object], source: object = None) -> None:
-    pass
+    """Refuse before the work. `inputs` and `source` are arguments as typed, or None."""
+    _targets(arguments, source).check(inputs)
 
 
 def emit(links: Links, arguments: Namespace, source: object = None) -> None:
-    from ontorank.adapters.writers.display import terminal_lines
-    from ontorank.adapters.writers.tsv import write_tsv
+    noun = "mappings" if links.provenance.command == "align" else "links"
+    if not len(links):
+        warn(f"no {noun} were found")
+    if arguments.output or arguments.into:
+        graph = _targets(arguments, source).write(links)
+        places = [*arguments.output, f"the graph <{graph}>" if graph else arguments.into]
+        if graph or sys.stderr.isatty():
+            where = ", ".join(filter(None, places))
+            print(f"ontorank: wrote {len(links):,} {noun} to {where}", file=sys.stderr)
+    elif sys.stdout.isatty():
+        from ontorank.adapters.writers.display import terminal_lines
 
-    for path in arguments.output:
-        with open(path, "wb") as stream:
-            stream.writelines(write_tsv(links))
-    if arguments.output:
-        return
-    if sys.stdout.isatty():
-        sys.stdout.writelines(terminal_lines(links, shutil.get_terminal_size().columns))
+        if len(links):
+            sys.stdout.writelines(terminal_lines(links, shutil.get_terminal_size().columns))
     else:
+        from ontorank.adapters.writers.tsv import write_tsv
+
         sys.stdout.buffer.writelines(write_tsv(links))
+
+
+def _targets(arguments: Namespace, source: object) -> Targets:
+    from ontorank.adapters.writers.targets import Targets
+
+    return Targets(
+        arguments.output, arguments.into, source, arguments.logical, arguments.import_source
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from ontorank.adapters.links import Links, Verdict
 
@@ -33,9 +34,9 @@ class MappingCounts(NamedTuple):
 
 def score_mappings(result: Links, reference: Links) -> MappingCounts:
     """Only equivalences count, each once, and those that the reference doubts count neither way."""
-    expected = _scored(reference)
-    doubted = set(reference.take(reference.judged(Verdict.UNSURE)).pairs()) - expected
-    found = _scored(result) - doubted
+    expected = _pairs(reference.equivalences())
+    doubted = _pairs(reference.take(reference.judged(Verdict.UNSURE))) - expected
+    found = _pairs(result.equivalences()) - doubted
     return MappingCounts(len(found & expected), len(found), len(expected))
 
 
@@ -43,5 +44,6 @@ def is_scored(pair: tuple[str, str]) -> bool:
     return not any(iri.startswith(_NOT_SCORED) for iri in pair)
 
 
-def _scored(links: Links) -> set[tuple[str, str]]:
-    return set(filter(is_scored, links.equivalences().pairs()))
+def _pairs(links: Links) -> set[tuple[str, str]]:
+    """Tools differ in which characters of an IRI they escape."""
+    return {(unquote(pair[0]), unquote(pair[1])) for pair in links.pairs() if is_scored(pair)}

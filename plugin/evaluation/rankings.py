@@ -10,7 +10,6 @@ import numpy as np
 
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.evaluation.mappings import is_scored
-from ontorank.evaluation.spellings import Spellings
 
 CUTOFFS = (1, 3, 5, 10)
 
@@ -25,7 +24,7 @@ def score_rankings(
     standing = reference.judged(Verdict.NONE, Verdict.ACCEPTED)
     reference = reference.take(standing & np.isin(reference.predicates, _EXPECTED))
     gains = reference.scores if graded else np.ones(len(reference))
-    for pair, gain in zip(Spellings(result).pairs_of(reference), gains.tolist(), strict=True):
+    for pair, gain in zip(reference.pairs(), gains.tolist(), strict=True):
         if gain > 0 and is_scored(pair):
             expected[pair[0]][pair[1]] = gain
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from ontorank.adapters.arrays import Floats
 from ontorank.adapters.links import Links
-from ontorank.evaluation.spellings import Spellings
 
 _USUAL_SCALE_TOPS = (1, 4, 5, 7, 10, 50, 100)
 
@@ -42,13 +41,12 @@ def score_ratings(scores: Floats, ratings: Floats, scale: float | None = None) -
 
 def scores_for(result: Links, reference: Links) -> Floats:
     """The result's score for each pair of the reference, in either order, or NaN."""
-    spellings = Spellings(result)
     score_of: defaultdict[tuple[str, str], float] = defaultdict(lambda: np.nan)
     scored = result.take(np.isfinite(result.scores))
     pairs, scores = scored.pairs(), scored.scores.tolist()
     score_of.update(zip((pair[::-1] for pair in pairs), scores, strict=True))
     score_of.update(zip(pairs, scores, strict=True))
-    return np.array([score_of[pair] for pair in spellings.pairs_of(reference)], dtype=float)
+    return np.array([score_of[pair] for pair in reference.pairs()], dtype=float)
 
 
 def pearson(first: Floats, second: Floats) -> float:

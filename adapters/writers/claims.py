@@ -1,0 +1,122 @@
+"""What links claim in the terms of RDF and SSSOM: IRIs, predicates, scores and their job."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from hashlib import blake2b
+from typing import NamedTuple
+from urllib.parse import quote
+
+import numpy as np
+
+from ontorank.adapters import link_vocabulary as terms
+from ontorank.adapters.arrays import Floats, Ints, Strings, strings
+from ontorank.adapters.errors import warn
+from ontorank.adapters.links import Links, Predicate, Terms, Verdict
+from ontorank.adapters.ontology import Kind
+from ontorank.adapters.writers.columns import used
+
+# The first kind that both sides have decides. SKOS concepts have no logic to change.
+_LOGICAL_KINDS = {
+    Kind.CLASS: (terms.EQUIVALENT_CLASS, terms.OWL + "Class"),
+    Kind.CONCEPT: (terms.PREDICATE_IRIS[Predicate.EXACT_MATCH], ""),
+    Kind.OBJECT_PROPERTY: (terms.EQUIVALENT_PROPERTY, terms.OWL + "ObjectProperty"),
+    Kind.DATA_PROPERTY: (terms.EQUIVALENT_PROPERTY, terms.OWL + "DatatypeProperty"),
+    Kind.INDIVIDUAL: (terms.SAME_AS, terms.OWL + "NamedIndividual"),
+}
+
+_NAMESPACE = re.compile(r".*/obo/[A-Za-z]\w*_(?=\d+$)|[^#]*#|.*[/:]")
+_MEASURED = (Predicate.SIMILAR, Predicate.RELATED)
+
+
+class Claim(NamedTuple):
+    """What many rows have in common."""
+
+    predicate: str
+    entity_type: str  # what a logical predicate needs both sides to be declared as
+    score_property: str
+    justification: str
+    verdict: Verdict
+
+
+def writable(links: Links, *verdicts: Verdict) -> Links:
+    """The rows with one of the verdicts, but for unscored similarities, which claim nothing."""
+    unscored = np.isin(links.predicates, _MEASURED) & ~np.isfinite(links.scores)
+    unscored &= links.judged(Verdict.NONE)
+    if unscored.any():
+        warn(f"{unscored.sum():,} of {len(links):,} pairs have no score; only plain TSV lists them")
+    return links.take(~unscored & links.judged(*verdicts))
+
+
+def claims_of(links: Links, logical: bool) -> tuple[list[Claim], Ints]:
+    """The distinct claims, and each row's number among them."""
+    kinds = links.subjects.kinds[links.subject_index] & links.objects.kinds[links.object_index]
+    verdicts = np.zeros_like(kinds) if links.verdicts is None else links.verdicts
+    shape = (len(Predicate), 256, len(Verdict))
+    codes = np.ravel_multi_index((links.predicates, kinds * logical, verdicts), shape)
+    distinct = used(codes, 0)
+    # Rounding may leave a cosine a hair outside; writers clip it.
+    bounded = not np.any(np.abs(links.scores[np.isfinite(links.scores)] - 0.5) > 0.5 + 1e-6)
+    claims = [
+        _claim(Predicate(int(predicate)), int(kind), Verdict(int(verdict)), bounded)
+        for predicate, kind, verdict in zip(*np.unravel_index(distinct, shape), strict=True)
+    ]
+    return claims, np.searchsorted(distinct, codes)
+
+
+def _claim(predicate: Predicate, kinds: int, verdict: Verdict, bounded: bool) -> Claim:
+    iri, entity_type = terms.PREDICATE_IRIS[predicate], ""
+    if predicate == Predicate.EXACT_MATCH:
+        logical = (pair for kind, pair in _LOGICAL_KINDS.items() if kinds & kind)
+        iri, entity_type = next(logical, (iri, ""))
+    if predicate in _MEASURED:
+        score, how = terms.SIMILARITY_SCORE, "SemanticSimilarityThresholdMatching"
+    else:
+        score, how = terms.CONFIDENCE, "CompositeMatching"
+    justification = terms.MANUAL_CURATION if verdict else terms.SEMAPV + how
+    return Claim(iri, entity_type, score if bounded else terms.RAW_SCORE, justification, verdict)
+
+
+def scores_of(links: Links, claims: list[Claim]) -> Floats:
+    finite = np.where(np.isfinite(links.scores), links.scores, np.nan)
+    return finite if any(c.score_property == terms.RAW_SCORE for c in claims) else finite.clip(0, 1)
+
+
+def iris_of(side: Terms, index: Ints) -> Strings:
+    """An IRI for each term that the index uses."""
+    numbers = used(index, len(side.ids))
+    iris = np.empty(len(side.ids), dtype=object)
+    known = zip(side.ids[numbers].tolist(), side.kinds[numbers].tolist(), strict=True)
+    iris[numbers] = strings([_iri(id_, kind, side.prefixes) for id_, kind in known])
+    return iris
+
+
+def _iri(identifier: str, kind: int, prefixes: Mapping[str, str]) -> str:
+    if kind or terms.looks_like_iri(identifier):
+        return terms.legal_iri(identifier)
+    prefix, _, local = identifier.partition(":")
+    if local and prefix in prefixes:
+        return terms.legal_iri(prefixes[prefix] + local)
+    return terms.NAMED + quote(identifier, safe="", errors="replace")
+
+
+def job_of(links: Links) -> str:
+    """The IRI that a job's triples carry: the same for the same command, inputs and terms."""
+    job = links.provenance
+    source = job.source or _commonest_namespace(links.subjects)
+    target = job.target or (_commonest_namespace(links.objects) if job.command == "align" else "")
+    return f"{terms.VERSIONED}job:{digest(job.command, source, target, *sorted(set(job.terms)))}"
+
+
+def digest(*parts: str) -> str:
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=12).hexdigest()
+
+
+def namespace_of(iri: str) -> str:
+    """All but an IRI's local name. An OBO identifier's prefix is part of its namespace."""
+    return match.group() if (match := _NAMESPACE.match(iri)) else ""
+
+
+def _commonest_namespace(side: Terms) -> str:
+    counts = Counter(namespace_of(iri) for iri in side.ids.tolist() if terms.looks_like_iri(iri))
+    return max(sorted(counts), key=counts.__getitem__, default="")

@@ -1,0 +1,75 @@
+"""Writing links into graphs that live in this process: rdflib's, and owlready2's."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rdflib import BNode, Graph, Literal, URIRef
+
+from ontorank.adapters import link_vocabulary as terms
+from ontorank.adapters.writers.ownership import plan_change
+from ontorank.adapters.writers.triples import (
+    DOUBLE,
+    IMPORTS,
+    PROPERTY,
+    TYPE,
+    Triple,
+    Triples,
+    flattened,
+    literal,
+    text_of,
+)
+
+_WORLD_ONTOLOGY = f"{terms.OWN}links#"
+
+
+def write_rdflib(triples: Triples, graph: Graph) -> None:
+    default = getattr(graph, "default_graph", None)  # of a dataset
+    default = getattr(graph, "default_context", graph) if default is None else default
+    _apply(triples, graph, default)
+
+
+def write_owlready2(triples: Triples, target: Any) -> None:
+    """Into an ontology, or into one of our own in a world. Saving it is left to the caller."""
+    ontology = target.get_ontology(_WORLD_ONTOLOGY) if target.world is target else target
+    world = ontology.world.as_rdflib_graph()
+    with ontology:
+        _apply(triples, world, world.get_context(ontology))
+
+
+def _apply(triples: Triples, seen: Graph, changed: Graph) -> None:
+    existing: dict[Triple, Any] = {
+        (_spelled(triple[0]), _spelled(triple[1]), _spelled(triple[2])): triple
+        for triple in _relevant(seen, triples)
+    }
+    change = plan_change(triples, existing)
+    for triple in flattened(change.remove):
+        changed.remove(existing[triple])
+    added = list(flattened(change.add))
+    nodes = {term: _node(term) for term in {term for triple in added for term in triple}}
+    for subject, predicate, object_ in added:
+        changed.add((nodes[subject], nodes[predicate], nodes[object_]))
+
+
+def _relevant(graph: Graph, triples: Triples) -> Iterator[Any]:
+    """What bears on the change, found through the graph's indexes."""
+    yield from graph.triples((None, _node(IMPORTS), None))
+    for name, _, _ in triples.declarations:
+        yield from graph.triples((_node(name), _node(TYPE), None))
+    for predicate in map(URIRef, terms.PREDICATE_OF):
+        yield from graph.triples((None, predicate, None))
+        for role in _node(PROPERTY), URIRef(terms.RDF + "predicate"):
+            for node, _, _ in graph.triples((None, role, predicate)):
+                yield from graph.triples((node, None, None))
+                yield from graph.triples((None, None, node))
+
+
+def _spelled(node: Any) -> str:
+    if isinstance(node, Literal):
+        return literal(str(node))
+    return f"_:{node}" if isinstance(node, BNode) else f"<{node}>"
+
+
+def _node(term: str) -> URIRef | Literal:
+    if term[0] == "<":
+        return URIRef(term[1:-1])
+    return Literal(text_of(term), datatype=DOUBLE[3:-1] if term.endswith(DOUBLE) else None)

@@ -1,0 +1,149 @@
+"""Which triples of a graph are a job's own, and so may be replaced when it is written again."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ontorank.adapters import link_vocabulary as terms
+from ontorank.adapters.errors import OutputError
+from ontorank.adapters.writers.triples import (
+    ANNOTATION_PROPERTY,
+    AXIOM,
+    CHECKSUM,
+    IMPORTS,
+    JOB,
+    PROPERTY,
+    PROVENANCE,
+    SCORES,
+    SOURCE,
+    TARGET,
+    TYPE,
+    Assertion,
+    Description,
+    Triple,
+    Triples,
+    described,
+    double,
+    either_way,
+    literal,
+    text_of,
+)
+
+_REIFIED = tuple(f"<{terms.RDF}{part}>" for part in ("subject", "predicate", "object"))
+_ANNOTATED = (SOURCE, PROPERTY, TARGET)
+_ANNOTATIONS = (*SCORES, *PROVENANCE)
+_IN_ORDER = (TYPE, *_ANNOTATED, *_ANNOTATIONS, CHECKSUM)
+_LOGICAL_PROPERTIES = (f"<{terms.OWL}ObjectProperty>", f"<{terms.OWL}DatatypeProperty>")
+_VERSION = re.compile(rf"<{terms.OWN}v(\d{{1,9}}):")
+
+_Node = dict[str, list[str]]
+
+
+class Change(NamedTuple):
+    remove: list[Description]
+    add: list[Description]
+
+
+def plan_change(new: Triples, existing: Iterable[Triple]) -> Change:
+    """What to take from a graph and put in it, so that it holds the job's new links.
+
+    A triple is left alone, and never claimed, if it was there without an axiom of ours, or if
+    anyone else has annotated it or has changed or referred to our axiom.
+    """
+    present = dict.fromkeys(existing)
+    nodes: defaultdict[str, _Node] = defaultdict(dict)
+    for subject, predicate, object_ in present:
+        nodes[subject].setdefault(predicate, []).append(object_)
+    stated = {either_way(t): t for t in present if t[1][1:-1] in terms.PREDICATE_OF}
+    referred_to = {object_ for _, _, object_ in present}
+
+    ours: dict[str, tuple[Triple, Description]] = {}  # by checksum
+    of_other_jobs: set[Triple] = set()
+    curated = {either_way(t) for t in map(_quoted, referred_to) if t}
+    corrected: set[str] = set()
+    for name, node in nodes.items():
+        if not (triple := _about(node)):
+            continue
+        _check_version(node)
+        checksum = _checksum_if_untouched(node, triple)
+        if not checksum or name in referred_to or triple not in stated:
+            curated.add(triple)
+            corrected.update(map(text_of, node.get(CHECKSUM, ())))
+        elif node[JOB] == [f"<{new.job}>"]:
+            ours[checksum] = triple, (name, [(p, node[p][0]) for p in _IN_ORDER if p in node])
+        else:
+            of_other_jobs.add(triple)
+    claimed = of_other_jobs | {triple for triple, _ in ours.values()}
+
+    add = list(described(d for d in new.declarations if _needs(d, present, nodes)))
+    wanted = set()
+    for assertion in new.assertions:
+        triple = either_way(assertion.triple)
+        checksum = assertion.checksum() if ours or corrected else ""
+        if (
+            triple in curated
+            or checksum in corrected
+            or (triple in stated and triple not in claimed)
+        ):
+            continue
+        wanted.add(triple)
+        if triple not in stated:
+            add.append(assertion.stated())
+        if not ours.pop(checksum, None):
+            add.append(assertion.axiom())
+    remove = [axiom for triple, axiom in ours.values() if triple not in curated]
+    kept = wanted | curated | of_other_jobs
+    remove += described({stated[t]: None for t, _ in ours.values() if t not in kept})
+    return Change(remove, add)
+
+
+def _about(node: _Node) -> Triple | None:
+    """The triple that a node annotates or reifies."""
+    for source, predicate, target in (_ANNOTATED, _REIFIED):
+        if source in node and predicate in node and target in node:
+            return either_way((node[source][0], node[predicate][0], node[target][0]))
+    return None
+
+
+def _quoted(term: str) -> Triple | None:
+    """The triple in an RDF 1.2 triple term."""
+    parts = term.split() if term.startswith("<<(") else []
+    return (parts[1], parts[2], parts[3]) if len(parts) == 5 else None
+
+
+def _check_version(node: _Node) -> None:
+    for job in node.get(JOB, ()):
+        if (match := _VERSION.match(job)) and int(match[1]) > terms.FORMAT_VERSION:
+            raise OutputError("the target holds links of a newer ontorank; upgrade to write to it")
+
+
+def _checksum_if_untouched(node: _Node, triple: Triple) -> str:
+    if JOB not in node or CHECKSUM not in node or node.get(TYPE) != [AXIOM]:
+        return ""
+    if any(predicate not in _IN_ORDER or len(values) > 1 for predicate, values in node.items()):
+        return ""
+    try:
+        annotations = [(p, _respelled(p, node[p][0])) for p in _ANNOTATIONS if p in node]
+    except ValueError:
+        return ""
+    checksum = Assertion(triple, annotations).checksum()
+    return checksum if checksum == text_of(node[CHECKSUM][0]) else ""
+
+
+def _respelled(predicate: str, value: str) -> str:
+    """A value as we write it. Editors and stores have their own ways with numbers and strings."""
+    if predicate in SCORES:
+        return double(float(text_of(value)))
+    return literal(text_of(value)) if value[0] == '"' else value
+
+
+def _needs(declaration: Triple, present: dict[Triple, None], nodes: dict[str, _Node]) -> bool:
+    name, _, kind = declaration
+    if declaration in present or kind != ANNOTATION_PROPERTY:
+        return declaration not in present
+    # SKOS itself declares its matches object properties, and OWL 2 DL forbids being both.
+    from_skos = name.startswith(f"<{terms.SKOS}") and any(
+        predicate == IMPORTS and terms.SKOS[7:-1] in imported for _, predicate, imported in present
+    )
+    return not from_skos and not any(t in _LOGICAL_PROPERTIES for t in nodes[name].get(TYPE, ()))

@@ -1,0 +1,105 @@
+"""A file's statements as N-Quads text, which is quick to search, compare and convert."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
+from typing import NamedTuple
+
+from pyoxigraph import NamedNode, RdfFormat, parse, serialize
+
+from ontorank.adapters.readers.documents import Document, Syntax
+from ontorank.adapters.readers.rdf import FORMATS, open_quads
+from ontorank.adapters.writers.triples import Triple
+
+# At the start of a line, or after the last quotation mark: so never within a literal.
+_BLANK = re.compile(rb'(_:(?:(?<=\n_:)|(?<=^_:)|(?<= _:)(?=[^"\n]*+\n))\S+)')
+_TRIPLE = re.compile(
+    r'^(<[^>]*>|_:\S+) (<[^>]*>) (<<\(.*\)>>|<[^>]*>|_:\S+|".*"(?:\^\^<[^>]*>|@\S+)?) \.$', re.M
+)
+_NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]|<oxprefix: ")
+
+
+class Quads(NamedTuple):
+    text: bytes  # in the file's order, with blank nodes numbered as they come
+    prefixes: Mapping[str, str]
+
+    @classmethod
+    def of(cls, document: Document) -> "Quads":
+        with open_quads(document) as parser:
+            text = serialize(parser, format=RdfFormat.N_QUADS) or b""
+            return cls(renumbered(text, b"b"), parser.prefixes)
+
+
+def renumbered(text: bytes, stem: bytes) -> bytes:
+    pieces = _BLANK.split(text)
+    labels = {old: b"_:%s%d" % (stem, n) for n, old in enumerate(dict.fromkeys(pieces[1::2]))}
+    pieces[1::2] = map(labels.__getitem__, pieces[1::2])
+    return b"".join(pieces)
+
+
+def fingerprint(text: bytes) -> str:
+    """The length and the hash, so that one can tell whether a longer text begins with this one."""
+    return f"{len(text)}:{sha256(text).hexdigest()[:32]}"
+
+
+def default_graph(text: bytes) -> list[Triple]:
+    return _TRIPLE.findall(text.decode())
+
+
+def lacking(text: bytes, other: bytes) -> bytes:
+    """The statements that `other` does not make. Those that share blank nodes go together."""
+    shapes = set(map(_shape, _connected(other)))
+    return b"".join(b"".join(lines) for lines in _connected(text) if _shape(lines) not in shapes)
+
+
+def _shape(lines: list[bytes]) -> tuple[bytes, ...]:
+    return tuple(sorted(_BLANK.sub(b"_:", line) for line in lines))
+
+
+def _connected(text: bytes) -> Iterator[list[bytes]]:
+    from scipy.cluster.hierarchy import DisjointSet
+
+    nodes = DisjointSet(_BLANK.findall(text))
+    with_blanks = []
+    for line in text.splitlines(keepends=True):
+        if not (labels := _BLANK.findall(line)):
+            yield [line]
+            continue
+        with_blanks.append((labels[0], line))
+        for label in labels[1:]:
+            nodes.merge(labels[0], label)
+    groups = defaultdict(list)
+    for label, line in with_blanks:
+        groups[nodes[label]].append(line)
+    yield from groups.values()
+
+
+def converted(quads: Quads, syntax: Syntax) -> bytes:
+    """Raises ValueError, with the cause, if the syntax cannot hold every statement."""
+    to = FORMATS[syntax]
+    # JSON-LD would take an IRI whose scheme is a prefix for a prefixed name.
+    prefixes = {} if syntax == Syntax.JSON_LD else _valid(quads.prefixes)
+    try:
+        statements = parse(quads.text, RdfFormat.N_QUADS, lenient=True)
+        data = serialize(statements, format=to, prefixes=prefixes) or b""
+    except SyntaxError:
+        raise ValueError("one of its IRIs holds a character that IRIs may not") from None
+    except OSError as error:
+        raise ValueError(str(error)) from None
+    if syntax != Syntax.RDF_XML:
+        return data
+    if _NOT_IN_XML.search(data):
+        raise ValueError("XML cannot hold its control characters, or the name of a property")
+    return data.replace(b"\r", b"&#13;")  # which XML parsers would read as a line feed
+
+
+def _valid(prefixes: Mapping[str, str]) -> dict[str, str]:
+    valid = {}
+    for name, iri in prefixes.items():
+        try:
+            if re.fullmatch(r"(?!xml)([A-Za-z][\w-]*)?", name):
+                valid[name] = NamedNode(iri).value
+        except ValueError:
+            continue
+    return valid

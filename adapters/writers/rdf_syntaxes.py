@@ -1,0 +1,117 @@
+"""Descriptions as text. Each takes whole lines, which can be added to a file and taken out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from html import escape
+from itertools import islice
+from typing import NamedTuple
+
+from ontorank.adapters.link_vocabulary import OWN, PREFIXES
+from ontorank.adapters.writers.triples import DOUBLE, TYPE, Description, Pair, literal, text_of
+
+_DESCRIPTIONS_PER_CHUNK = 4096
+_SIGNATURE = "Links by ontorank"
+
+# Most terms and pairs are vocabulary and provenance, which recur in every row.
+_remembered = lru_cache(maxsize=1024)
+
+
+class Layout(NamedTuple):
+    head: str
+    line: Callable[[Description], str]
+    foot: str = ""
+
+    def write(self, descriptions: Iterable[Description]) -> Iterator[bytes]:
+        yield self.head.encode()
+        lines = map(self.line, descriptions)
+        while chunk := "".join(islice(lines, _DESCRIPTIONS_PER_CHUNK)):
+            yield chunk.encode()
+        yield self.foot.encode()
+
+
+@_remembered
+def _short(term: str) -> str:
+    """A prefixed name for a term of our vocabulary."""
+    for prefix, namespace in PREFIXES.items():
+        if term.startswith(namespace, 1) and (name := term[len(namespace) + 1 : -1]).isidentifier():
+            return f"{prefix}:{name}" if name.isascii() and term[0] == "<" else term
+    return term
+
+
+def _n_triples(description: Description) -> str:
+    subject, pairs = description
+    return "".join([f"{subject} {predicate} {value} .\n" for predicate, value in pairs])
+
+
+def _turtle(description: Description) -> str:
+    subject, pairs = description
+    return f"{subject} {' ; '.join(map(_turtle_pair, pairs))} .\n"
+
+
+@_remembered
+def _turtle_pair(pair: Pair) -> str:
+    predicate, value = pair
+    if value.endswith(DOUBLE):
+        value = value.removesuffix(DOUBLE) + "^^xsd:double"
+    elif value.startswith(_VOCABULARY):
+        value = _short(value)
+    return f"{'a' if predicate == TYPE else _short(predicate)} {value}"
+
+
+def _rdf_xml(description: Description, declarations: str = "") -> str:
+    subject, pairs = description
+    content = "".join(map(_xml_pair, pairs))
+    about = f'rdf:about="{escape(subject[1:-1])}"{declarations}'
+    return f"<rdf:Description {about}>{content}</rdf:Description>\n"
+
+
+def embedded_rdf_xml(description: Description) -> str:
+    """In ASCII, and with its own namespaces and language: it means the same in any document."""
+    prefixes = {"rdf"} | {_short(predicate).partition(":")[0] for predicate, _ in description[1]}
+    declarations = "".join(f' xmlns:{prefix}="{PREFIXES[prefix]}"' for prefix in sorted(prefixes))
+    line = _rdf_xml(description, declarations + ' xml:lang=""')
+    return line.encode("ascii", "xmlcharrefreplace").decode()
+
+
+@_remembered
+def _xml_pair(pair: Pair) -> str:
+    name, value = _short(pair[0]), pair[1]
+    if value[0] == "<":
+        return f'<{name} rdf:resource="{escape(value[1:-1])}"/>'
+    datatype = f' rdf:datatype="{DOUBLE[3:-1]}"' if value.endswith(DOUBLE) else ""
+    return f"<{name}{datatype}>{escape(text_of(value))}</{name}>"
+
+
+def _json_ld(description: Description) -> str:
+    subject, pairs = description
+    return f',\n{{"@id": "{subject[1:-1]}", {", ".join(map(_json_pair, pairs))}}}'
+
+
+@_remembered
+def _json_pair(pair: Pair) -> str:
+    predicate, value = pair
+    if predicate == TYPE:
+        return f'"@type": "{_short(value)}"'
+    if value[0] == "<":
+        value = f'{{"@id": "{value[1:-1]}"}}'
+    elif value.endswith(DOUBLE):
+        value = f'{{"@value": {value.removesuffix(DOUBLE)}, "@type": "xsd:double"}}'
+    return f'"{_short(predicate)}": {value}'
+
+
+_VOCABULARY = tuple(f"<{namespace}" for namespace in PREFIXES.values())
+TURTLE_PREFIXES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items())
+_XML_PREFIXES = "".join(f'\n  xmlns:{name}="{iri}"' for name, iri in PREFIXES.items())
+_JSON_PREFIXES = ", ".join(f"{literal(name)}: {literal(iri)}" for name, iri in PREFIXES.items())
+
+N_TRIPLES = Layout(f"# {_SIGNATURE}\n", _n_triples)
+TURTLE = Layout(f"# {_SIGNATURE}\n{TURTLE_PREFIXES}\n", _turtle)
+RDF_XML = Layout(
+    f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {_SIGNATURE} -->\n<rdf:RDF{_XML_PREFIXES}>\n',
+    _rdf_xml,
+    "</rdf:RDF>\n",
+)
+# The first node says nothing. It lets every other begin with a comma.
+JSON_LD = Layout(
+    f'{{"@context": {{{_JSON_PREFIXES}}},\n"@graph": [{{"@id": "{OWN}"}}', _json_ld, "\n]}\n"
+)

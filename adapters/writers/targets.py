@@ -1,0 +1,174 @@
+"""One way out for every kind of target: files by suffix, graphs, and endpoints."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ontorank.adapters.errors import OutputError
+from ontorank.adapters.files import PathLike, atomic_write, open_bytes
+from ontorank.adapters.links import Links
+from ontorank.adapters.readers.locations import is_web_url, local_path
+from ontorank.adapters.writers import alignment_format, rdf_syntaxes
+from ontorank.adapters.writers.sssom import write_sssom
+from ontorank.adapters.writers.triples import Triples
+from ontorank.adapters.writers.tsv import write_tsv
+
+_LAYOUTS = {
+    ".ttl": rdf_syntaxes.TURTLE,
+    ".owl": rdf_syntaxes.RDF_XML,
+    ".nt": rdf_syntaxes.N_TRIPLES,
+    ".jsonld": rdf_syntaxes.JSON_LD,
+}
+SUFFIXES = (".sssom.tsv", ".rdf", *_LAYOUTS, ".tsv", ".html")
+_HEADS = {".rdf": alignment_format.HEAD} | {suffix: to.head for suffix, to in _LAYOUTS.items()}
+
+
+@dataclass(frozen=True)
+class Targets:
+    files: Sequence[PathLike] = ()  # each gets the links alone, in the format of its suffix
+    into: Any = None  # a file that gets the source too, or an endpoint
+    source: Any = None
+    logical: bool = False
+    import_source: bool = False
+
+    def check(self, inputs: Iterable[object] = ()) -> None:
+        """Refuse now what would be refused after the work."""
+        paths = [_path(file) for file in self.files]
+        suffixes = [suffix_of(path) for path in paths]
+        if self.import_source and (self.source is None or _LAYOUTS.keys().isdisjoint(suffixes)):
+            raise OutputError(
+                "importing the source needs an ontology, and -o with a file of triples"
+            )
+        inputs = list(inputs)
+        for path in paths:
+            check_output(path, [self.source, *inputs])
+        if self._into_endpoint:
+            from ontorank.adapters.writers.endpoint import check_endpoint
+
+            check_endpoint(self.into)
+        elif self.into is not None:
+            from ontorank.adapters.writers.into import check_into
+
+            into = _path(self.into)
+            in_place = _is_same_file(into, self.source)
+            check_output(into, [] if in_place else inputs)
+            if into.resolve() in (path.resolve() for path in paths):
+                raise OutputError(f"{into}: named by both -o and --into")
+            check_into(into, self.source, in_place)
+
+    def write(self, links: Links) -> str | None:
+        """All or nothing: no file takes its place before all are complete.
+
+        Returns the name of the graph, if the links went into an endpoint.
+        """
+        contents = {_path(file): self._content(links, _path(file)) for file in self.files}
+        if self.into is not None and not self._into_endpoint:
+            from ontorank.adapters.writers.into import with_links
+
+            into, triples = _path(self.into), Triples.of(links, self.logical)
+            in_place = _is_same_file(into, self.source)
+            contents[into] = iter([with_links(triples, into, self.source, in_place)])
+        with ExitStack() as drafts:
+            for path, chunks in contents.items():
+                draft = drafts.enter_context(atomic_write(path))
+                draft.writelines(chunks)
+                draft.flush()
+                os.fsync(draft.fileno())  # some file systems report a full disk no sooner
+            if self._into_endpoint:
+                from ontorank.adapters.writers.endpoint import write_endpoint
+
+                return write_endpoint(links, self.into, self.logical)
+        return None
+
+    @property
+    def _into_endpoint(self) -> bool:
+        return self.into is not None and (is_web_url(self.into) or not _is_path(self.into))
+
+    def _content(self, links: Links, path: Path) -> Iterator[bytes]:
+        suffix = suffix_of(path)
+        if suffix == ".sssom.tsv":
+            return write_sssom(links, self.logical)
+        if suffix == ".tsv":
+            return write_tsv(links)
+        if suffix == ".rdf":
+            return alignment_format.write_alignment(links)
+        if suffix == ".html":
+            from ontorank.adapters.writers.display import html_page
+
+            return iter([(links.report or html_page)(links).encode(errors="replace")])
+        triples = Triples.of(links, self.logical)
+        if self.import_source:
+            from ontorank.adapters.writers.importing import importing_ontology
+
+            return _LAYOUTS[suffix].write(importing_ontology(triples, self.source))
+        return _LAYOUTS[suffix].write(triples.descriptions())
+
+
+def write(links: Links, target: Any, source: Any, logical: bool, import_source: bool) -> None:
+    """`Links.write`, which documents the arguments."""
+    package = {cls.__module__.partition(".")[0] for cls in type(target).__mro__}
+    if package & {"rdflib", "owlready2"}:
+        from ontorank.adapters.writers.graphs import write_owlready2, write_rdflib
+
+        write_graph = write_owlready2 if "owlready2" in package else write_rdflib
+        write_graph(Triples.of(links, logical), target)
+        return
+    if not _is_path(target) and not package & {"SPARQLWrapper", "ontorank"}:
+        raise OutputError(
+            f"cannot write to a {type(target).__name__}: give a path, a graph or a URL"
+        )
+    if not _is_path(target) or is_web_url(target) or (source is not None and not import_source):
+        targets = Targets(into=target, source=source, logical=logical)
+    else:
+        _check_is_ours(_path(target))
+        targets = Targets([target], None, source, logical, import_source)
+    targets.check()
+    targets.write(links)
+
+
+def suffix_of(path: Path) -> str:
+    for suffix in SUFFIXES:
+        if path.name.lower().endswith(suffix):
+            return suffix
+    raise OutputError(f"{path}: the suffix picks the format, and is one of {', '.join(SUFFIXES)}")
+
+
+def check_output(path: Path, inputs: Iterable[object]) -> None:
+    """Refuse a place that cannot be written, or that one of the inputs is in."""
+    if any(_is_same_file(path, given) for given in inputs):
+        raise OutputError(f"{path}: this is an input, and would be overwritten")
+    folder = path.resolve().parent
+    if not folder.is_dir():
+        raise OutputError(f"{path}: its folder does not exist")
+    if path.exists() and not path.is_file():
+        raise OutputError(f"{path}: not a regular file")
+    if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
+        raise OutputError(f"{path}: no permission to write")
+
+
+def _check_is_ours(path: Path) -> None:
+    """Links do not know the paths of their inputs, so no ontology at all is overwritten."""
+    if path.is_file() and (head := _HEADS.get(suffix_of(path))):
+        with open_bytes(path) as stream:
+            start = stream.read(len(head.encode()))
+        if start and start != head.encode():
+            raise OutputError(
+                f"{path} exists, and holds more than links; to add to it, give `source=` too"
+            )
+
+
+def _is_same_file(path: Path, source: object) -> bool:
+    with suppress(OSError, ValueError):
+        return (other := local_path(source)) is not None and path.samefile(other)
+    return False
+
+
+def _path(target: PathLike) -> Path:
+    return Path(os.path.expanduser(target))  # noqa: PTH111 (Path's own raises on an unknown user)
+
+
+def _is_path(target: object) -> bool:
+    return isinstance(target, str | os.PathLike)

@@ -1,0 +1,161 @@
+"""Links as annotated triples. Terms are strings, spelled as N-Triples spells them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import isnan
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+import orjson
+
+from ontorank.adapters import link_vocabulary as terms
+from ontorank.adapters.links import Links, Verdict
+from ontorank.adapters.version import VERSION
+from ontorank.adapters.writers.claims import (
+    Claim,
+    claims_of,
+    digest,
+    iris_of,
+    job_of,
+    scores_of,
+    writable,
+)
+
+Triple: TypeAlias = tuple[str, str, str]
+Pair: TypeAlias = tuple[str, str]  # a property and its value
+Description: TypeAlias = tuple[str, Sequence[Pair]]  # a subject and what is said of it
+
+TYPE = f"<{terms.RDF}type>"
+AXIOM = f"<{terms.OWL}Axiom>"
+SOURCE, PROPERTY, TARGET = (f"<{terms.OWL}annotated{x}>" for x in ("Source", "Property", "Target"))
+ANNOTATION_PROPERTY = f"<{terms.OWL}AnnotationProperty>"
+ONTOLOGY, IMPORTS = f"<{terms.OWL}Ontology>", f"<{terms.OWL}imports>"
+JOB, CHECKSUM = f"<{terms.OWN}job>", f"<{terms.OWN}checksum>"
+SCORES = tuple(f"<{iri}>" for iri in terms.SCORE_PROPERTIES)
+PROVENANCE = (
+    f"<{terms.SSSOM}mapping_justification>",
+    f"<{terms.SSSOM}similarity_measure>",
+    f"<{terms.SSSOM}mapping_tool>",
+    f"<{terms.SSSOM}mapping_tool_version>",
+    JOB,
+)
+DOUBLE = f"^^<{terms.XSD}double>"
+
+
+class Assertion(NamedTuple):
+    """A triple, and the annotations on its owl:Axiom."""
+
+    triple: Triple
+    annotations: Sequence[Pair]
+
+    def checksum(self) -> str:
+        """Tells whether anyone has changed it, even after an editor has renamed its node."""
+        return digest(*either_way(self.triple), *[value for _, value in self.annotations])
+
+    def stated(self) -> Description:
+        return self.triple[0], (self.triple[1:],)
+
+    def axiom(self) -> Description:
+        subject, predicate, object_ = self.triple
+        checksum = self.checksum()
+        return f"<{terms.VERSIONED}axiom:{checksum}>", (
+            (TYPE, AXIOM),
+            (SOURCE, subject),
+            (PROPERTY, predicate),
+            (TARGET, object_),
+            *self.annotations,
+            (CHECKSUM, f'"{checksum}"'),
+        )
+
+
+@dataclass(frozen=True)
+class Triples:
+    """All that one job has to say."""
+
+    job: str
+    declarations: Sequence[Triple]  # without which the rest would not be OWL 2 DL
+    assertions: Sequence[Assertion]
+
+    @classmethod
+    def of(cls, links: Links, logical: bool = False) -> Triples:
+        """Each pair once. A rejected one is left out: OWL asserts whatever it annotates."""
+        job = job_of(links)
+        links = writable(links, Verdict.NONE, Verdict.ACCEPTED)
+        claims, claim_index = claims_of(links, logical)
+        predicates = [f"<{claim.predicate}>" for claim in claims]
+        shared = [_provenance(claim, links.provenance.method, job) for claim in claims]
+        score_properties = [f"<{claim.score_property}>" for claim in claims]
+        assertions: dict[Triple, Assertion] = {}
+        types: dict[Triple, None] = {}
+        for subject, object_, number, score in zip(
+            _terms(iris_of(links.subjects, links.subject_index))[links.subject_index].tolist(),
+            _terms(iris_of(links.objects, links.object_index))[links.object_index].tolist(),
+            claim_index.tolist(),
+            scores_of(links, claims).tolist(),
+            strict=True,
+        ):
+            triple = subject, predicates[number], object_
+            scored = () if isnan(score) else ((score_properties[number], double(score)),)
+            assertions.setdefault(either_way(triple), Assertion(triple, scored + shared[number]))
+            if entity_type := claims[number].entity_type:
+                types |= {(side, TYPE, f"<{entity_type}>"): None for side in (subject, object_)}
+        soft = [p for p, claim in zip(predicates, claims, strict=True) if not claim.entity_type]
+        properties = dict.fromkeys(
+            [*soft, *score_properties, *PROVENANCE, CHECKSUM] if claims else []
+        )
+        declarations = [(name, TYPE, ANNOTATION_PROPERTY) for name in properties]
+        return cls(job, [*declarations, *types], list(assertions.values()))
+
+    def descriptions(self) -> Iterator[Description]:
+        yield from described(self.declarations)
+        for assertion in self.assertions:
+            yield assertion.stated()
+            yield assertion.axiom()
+
+
+def described(triples: Iterable[Triple]) -> Iterator[Description]:
+    return ((triple[0], (triple[1:],)) for triple in triples)
+
+
+def flattened(descriptions: Iterable[Description]) -> Iterator[Triple]:
+    return ((subject, *pair) for subject, pairs in descriptions for pair in pairs)
+
+
+_SYMMETRIC = {
+    f"<{iri}>" for iri in (terms.EQUIVALENT_CLASS, terms.EQUIVALENT_PROPERTY, terms.SAME_AS)
+}
+
+
+def either_way(triple: Triple) -> Triple:
+    """One spelling for an equivalence, which OWL editors may save in either direction."""
+    return triple[::-1] if triple[1] in _SYMMETRIC and triple[2] < triple[0] else triple
+
+
+def double(score: float) -> str:
+    # Six digits survive every serializer and store that we know; rdflib's Turtle keeps seven.
+    return f'"{score:.6g}"{DOUBLE}'
+
+
+def literal(text: str) -> str:
+    """JSON's escapes are all valid in N-Triples."""
+    return orjson.dumps(text).decode()
+
+
+def text_of(term: str) -> str:
+    """An IRI, or a literal's text."""
+    text = term[1 : term.rindex('"')] if term[0] == '"' else term[1:-1]
+    return (
+        text.encode("ascii", "backslashreplace").decode("unicode_escape") if "\\" in text else text
+    )
+
+
+def _provenance(claim: Claim, method: str, job: str) -> tuple[Pair, ...]:
+    printable = "".join(filter(str.isprintable, method))
+    names = map(literal, (printable, "ontorank", VERSION))
+    return tuple(zip(PROVENANCE, (f"<{claim.justification}>", *names, f"<{job}>"), strict=True))
+
+
+def _terms(iris: np.ndarray) -> np.ndarray:
+    return np.array([iri and f"<{iri}>" for iri in iris.tolist()], dtype=object)

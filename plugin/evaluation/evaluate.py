@@ -1,0 +1,100 @@
+"""Score a result against a reference, by the measures that suit the two."""
+
+from dataclasses import replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.files import PathLike
+from ontorank.adapters.links import Links, Predicate
+from ontorank.adapters.readers.mappings import PLAIN_TABLE, read_mappings
+from ontorank.evaluation.mappings import score_mappings
+from ontorank.evaluation.rankings import CUTOFFS, score_rankings
+from ontorank.evaluation.ratings import score_ratings, scores_for
+from ontorank.evaluation.spellings import respelled
+
+Task: TypeAlias = Literal["mappings", "rankings", "ratings"]
+
+
+def evaluate(
+    result: Links | PathLike,
+    reference: Links | PathLike,
+    *,
+    task: Task | None = None,
+    cutoffs: tuple[int, ...] = CUTOFFS,
+    scale: float | None = None,
+) -> dict[str, float]:
+    """Each measure by name; NaN where it is undefined. Without `task`, the content decides."""
+    name = "the reference" if isinstance(reference, Links) else reference
+    found, expected = (x if isinstance(x, Links) else read_mappings(x) for x in (result, reference))
+    if not len(expected):
+        raise InputError(name, "holds no mappings or pairs")
+    if not len(found):
+        warn("the result holds no links")
+    expected = respelled(expected, like=found)
+    tasks = [task] if task else _tasks(found, expected)
+    measures: dict[str, float] = {}
+    if "mappings" in tasks:
+        measures |= _of_mappings(found, expected, name)
+    if "ratings" in tasks:
+        measures |= _of_ratings(found, expected, name, scale)
+    if "rankings" in tasks:
+        graded = expected.provenance == PLAIN_TABLE and _is_rated(expected)
+        measures |= score_rankings(found, expected, cutoffs, graded)
+    return measures
+
+
+def _tasks(result: Links, reference: Links) -> list[Task]:
+    if _is_rated(reference) and not (_are_mappings(result) or _are_mappings(reference)):
+        # An earlier result serves as a reference for both its scores and its neighbours.
+        return ["ratings"] if reference.provenance == PLAIN_TABLE else ["ratings", "rankings"]
+    is_ranked = np.isin(result.predicates, (Predicate.SIMILAR, Predicate.RELATED))
+    if not is_ranked.any() and len(reference.equivalences()):
+        return ["mappings"]
+    return ["mappings", "rankings"] if _are_mappings(result) else ["rankings"]
+
+
+def _are_mappings(links: Links) -> bool:
+    return links.provenance != PLAIN_TABLE and len(links.equivalences()) > 0
+
+
+def _is_rated(links: Links) -> bool:
+    return len(np.unique(links.scores[np.isfinite(links.scores)])) > 1
+
+
+def _of_mappings(result: Links, reference: Links, name: object) -> dict[str, float]:
+    counts = score_mappings(result, reference)
+    if not counts.expected:
+        raise InputError(name, "holds no equivalences to score mappings against")
+    reversed_reference = replace(
+        reference,
+        subjects=reference.objects,
+        objects=reference.subjects,
+        subject_index=reference.object_index,
+        object_index=reference.subject_index,
+    )
+    if not counts.correct and score_mappings(result, reversed_reference).correct:
+        warn("the reference maps the target to the source, so it was turned round")
+        counts = score_mappings(result, reversed_reference)
+    return {
+        "precision": counts.precision,
+        "recall": counts.recall,
+        "f1": counts.f1,
+    } | counts._asdict()
+
+
+def _of_ratings(
+    result: Links, reference: Links, name: object, scale: float | None
+) -> dict[str, float]:
+    rated = reference.take(np.isfinite(reference.scores))
+    if not len(rated):
+        raise InputError(name, "has no column of ratings")
+    if len(rated) < len(reference):
+        warn(f"{name}: left out {len(reference) - len(rated):,} pairs that have no rating")
+    if scale is not None and not scale >= rated.scores.max() > 0:
+        raise InputError(name, f"has ratings up to {rated.scores.max():g}, on a scale of {scale:g}")
+    scores = score_ratings(scores_for(result, rated), rated.scores, scale)
+    if not scores.scored:
+        warn("the result scores none of the reference's pairs")
+    return scores._asdict()
