@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import numpy as np
 
@@ -21,7 +22,9 @@ from ontorank.adapters.vectors.words import stems
 PARTS = ("noun", "verb", "adj", "adv")
 PART_OF_LETTER = {"n": 0, "v": 1, "a": 2, "s": 2, "r": 3}
 PART_OF_SENSE_KEY = {"1": 0, "2": 1, "3": 2, "4": 3, "5": 2}
+WORD_LINKS = {"+": "derivations", "\\": "derivations", "<": "derivations", "!": "antonyms"}
 LONGEST_PHRASE = 4
+UNPACKED = ("words", "senses", "sense", "derivations")  # every command opens these
 
 Place = tuple[int, str]  # a part of speech, and an offset in its data file
 
@@ -93,7 +96,7 @@ def lexicon_arrays(
     number = {place: number for number, place in enumerate(synsets)}
     hypernyms: list[list[int]] = [[] for _ in synsets]
     neighbours: list[set[int]] = [set() for _ in synsets]
-    derivations: list[set[int]] = [set() for _ in words]
+    word_links = {name: [set[int]() for _ in words] for name in ("derivations", "antonyms")}
     for place, synset in synsets.items():
         for symbol, target, own_word, their_word in synset.pointers:
             if symbol.startswith("@"):
@@ -101,12 +104,12 @@ def lexicon_arrays(
             elif not symbol.startswith("~") and target != place:
                 earlier, later = sorted([number[place], number[target]])
                 neighbours[earlier].add(later)
-            if symbol in "+\\<" and own_word:
+            if symbol in WORD_LINKS and own_word:
                 one = word_number[synset.words[own_word - 1]]
                 other = word_number[synsets[target].words[their_word - 1]]
                 if one != other:
-                    derivations[one].add(other)
-                    derivations[other].add(one)
+                    word_links[WORD_LINKS[symbol]][one].add(other)
+                    word_links[WORD_LINKS[symbol]][other].add(one)
     irregular = (
         f"{spelling(form)}\t{part}\t{spelling(base)}"
         for part, name in enumerate(PARTS)
@@ -124,7 +127,8 @@ def lexicon_arrays(
         **list_arrays("senses", [[number[p] for p in senses.get(word, ())] for word in words]),
         **list_arrays("hypernyms", hypernyms),
         **list_arrays("neighbours", [sorted(row) for row in neighbours]),
-        **list_arrays("derivations", [sorted(row) for row in derivations]),
+        **list_arrays("derivations", [sorted(row) for row in word_links["derivations"]]),
+        **list_arrays("antonyms", [sorted(row) for row in word_links["antonyms"]]),
     }
 
 
@@ -161,8 +165,12 @@ def main(folder: Path) -> None:
     number = {word: n for n, word in enumerate(sorted({*lexicon.words, *used}))}
     for name, glosses in {"definitions": definitions, "examples": examples}.items():
         arrays |= list_arrays(name, [sorted(number[word] for word in row) for row in glosses])
-    with atomic_write(ARRAYS) as stream:
-        np.savez_compressed(stream, **arrays)
+    with atomic_write(ARRAYS) as stream, ZipFile(stream, "w") as archive:
+        for name, array in arrays.items():
+            member = ZipInfo(f"{name}.npy")
+            member.compress_type = ZIP_STORED if name.split("_")[0] in UNPACKED else ZIP_DEFLATED
+            with archive.open(member, "w") as file:
+                np.save(file, array)
 
     header = [line for line in (folder / "data.noun").read_text().splitlines() if line[0] == " "]
     notice = "".join(line.strip().partition(" ")[2] + "\n" for line in header)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from ontorank.adapters.arrays import Ints
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.evidence.wordnet import wordnet
-from ontorank.adapters.vectors.sparse import from_entries, values_at, with_data
+from ontorank.adapters.vectors.sparse import from_entries, present, values_at
 
 EXAMPLE_WEIGHT = 0.5
 """What a word in an example of use counts for, beside one in a definition."""
@@ -46,8 +46,7 @@ class Glosses:
 
     def _documents(self, concepts: Sequence[Concept]) -> csr_array:
         lemmas = self.lemmas(concepts)
-        documents = lemmas @ self.senses + lemmas @ self.mentions
-        return with_data(documents, np.ones(documents.nnz, np.float32))
+        return present(lemmas @ self.senses + lemmas @ self.mentions)
 
 
 @cache

@@ -11,7 +11,7 @@ from ontorank.adapters.evidence.word_keys import KEY_BITS, word_keys
 
 MAX_CHARACTERS = 4_000_000
 MAX_LINES = 16_000
-"""A segment's limits, by which a word's position fits beside its key and documents make bit sets."""
+"""Within these, a word's position fits beside its key, and a bit set of documents is small."""
 DOCUMENT_WORDS = 1000
 """A longer paragraph counts as several, or else all its words would seem to belong together."""
 

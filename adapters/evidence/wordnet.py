@@ -123,6 +123,11 @@ class WordNet:
         return self._lists("derivations")
 
     @cached_property
+    def antonyms(self) -> Lists:
+        """Each word's opposites, in any of its senses."""
+        return self._lists("antonyms")
+
+    @cached_property
     def definitions(self) -> Lists:
         """The lemmas in each synonym set's definition, in the order of the alphabet."""
         return self._lists("definitions")

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "terms",
         nargs="*",
         metavar="TERM",
-        help="two words or phrases to score; with --ontology and --top, terms to find neighbours of",
+        help="two words or phrases to score, or terms of --ontology to list the --top of",
     )
     add("--pairs", metavar="FILE", help="a table whose first two columns are the pairs to score")
     add("--top", type=int, metavar="N", help="list the N most related concepts (default: 10)")
@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--images",
         action="append",
         metavar="DIR",
-        help="a folder per concept, LabelMe annotations, or models from `ontorank index`; may repeat",
+        help="a folder per concept, LabelMe files, or models from `ontorank index`; may repeat",
     )
     add(
         "--visual-weight",
@@ -66,7 +66,7 @@ def _add_evidence_options(parser: ArgumentParser) -> Any:
     add(
         "--hits",
         metavar="SERVICE",
-        help="ask wikipedia, pubmed, europepmc, or the URL of an Elasticsearch or OpenSearch index",
+        help="ask wikipedia[:LANG], pubmed, europepmc, or Elasticsearch at URL/INDEX?field=NAME",
     )
     add("--embeddings", metavar="MODEL", help="a sentence-transformers model, or its folder")
     return add

@@ -8,7 +8,15 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, expand_ranges
+from ontorank.adapters.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    distinct,
+    expand_ranges,
+    pair_keys,
+    split_keys,
+)
 from ontorank.adapters.blocks import row_blocks
 from ontorank.adapters.evidence.hits import Concept, HitSource
 from ontorank.adapters.evidence.wordnet import spelling
@@ -79,7 +87,7 @@ class Reading:
         self.is_whole: Bools = self.hits[:count] > 0
         wanted = np.flatnonzero(every_word | ~self.is_whole[wording.owners])
         names, owners = wording.names[wanted], wording.owners[wanted]
-        asked = count + np.unique(names.indices)
+        asked = count + distinct(names.indices)
         self.hits[asked] = source.hits([self.units[unit] for unit in asked])
 
         # A number or a letter tells names apart, but alone it says nothing of their meaning.
@@ -133,9 +141,9 @@ class Reading:
 
     def _between(self, ones: Ints, others: Ints) -> tuple[Ints, Floats]:
         """Joint hits and distances of units. An unknown word is near nothing but itself."""
-        keys = np.minimum(ones, others).astype(np.int64) << 32 | np.maximum(ones, others)
+        keys = pair_keys(np.minimum(ones, others), np.maximum(ones, others))
         keys, numbers = np.unique(keys, return_inverse=True)
-        ones, others = keys >> 32, keys & 0xFFFFFFFF
+        ones, others = split_keys(keys)
         joint = np.minimum(self.hits[ones], self.hits[others])
         asked = np.flatnonzero((joint > 0) & (ones != others))
         used, places = np.unique(np.stack([ones[asked], others[asked]]), return_inverse=True)

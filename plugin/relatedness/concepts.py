@@ -16,7 +16,7 @@ _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 def concepts_of_words(texts: Sequence[str]) -> tuple[list[Concept], Ints]:
     """The distinct concepts among words and phrases, and each text's number among them."""
     distinct, numbers = numbered(texts)
-    names, folded = numbered([_plain(text) for text in distinct])
+    names, folded = numbered([plain(text) for text in distinct])
     return [(name,) for name in names], folded[numbers]
 
 
@@ -24,10 +24,12 @@ def concepts_of_entities(ontology: Ontology, entities: Ints) -> list[Concept]:
     """Each entity's label, then its other labels and its exact synonyms."""
     names = _by_entity(ontology.names, len(ontology), ontology.names.scope <= Scope.EXACT)
     labels = ontology.labels
-    return [
-        tuple(dict.fromkeys(_plain(_spaced(name)) for name in (labels[entity], *names[entity])))
-        for entity in entities.tolist()
-    ]
+    return [_concept([labels[entity], *names[entity]]) for entity in entities.tolist()]
+
+
+def _concept(names: list[str]) -> Concept:
+    spellings = dict.fromkeys([*map(spaced, names), *names])
+    return tuple(dict.fromkeys(map(plain, spellings)))
 
 
 def entity_texts(ontology: Ontology) -> Iterator[str]:
@@ -37,8 +39,8 @@ def entity_texts(ontology: Ontology) -> Iterator[str]:
         for texts in (ontology.definitions, ontology.comments, ontology.names)
     ]
     for label, definitions, comments, names in zip(ontology.labels, *parts, strict=True):
-        others = (_spaced(name) for name in names if name != label)
-        yield " ".join([_spaced(label), *definitions, *comments, *others]).replace("\n", " ")
+        others = (spaced(name) for name in names if name != label)
+        yield " ".join([spaced(label), *definitions, *comments, *others]).replace("\n", " ")
 
 
 def _by_entity(texts: Texts, count: int, kept: Ints | slice = slice(None)) -> list[list[str]]:
@@ -47,10 +49,10 @@ def _by_entity(texts: Texts, count: int, kept: Ints | slice = slice(None)) -> li
     return [listed[starts[entity] : starts[entity + 1]] for entity in range(count)]
 
 
-def _spaced(name: str) -> str:
+def spaced(name: str) -> str:
     """KneeJoint as two words, but mRNA and RNAs as one."""
     return name if " " in name else _HUMP.sub(" ", name)
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
     return " ".join(name.lower().replace("_", " ").split())

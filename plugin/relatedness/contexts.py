@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.arrays import Floats, Ints, place_in_run
+from ontorank.adapters.arrays import Floats, Ints, pair_keys, place_in_run, split_keys
 from ontorank.adapters.evidence.glosses import Glosses, glosses
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.evidence.index import CorpusIndex
@@ -51,7 +51,7 @@ class CorpusContexts:
 
     def counts(self, concepts: Sequence[Concept], hits: Ints) -> csr_array:
         phrases, strides = Phrases.of(concepts), np.maximum(hits // self.MOST_OCCURRENCES, 1)
-        cells = []
+        cells: list[Ints] = []
         with self.index.checked():
             for segment, column_of in zip(self.index.segments, self._columns, strict=True):
                 found, places = segment.find(phrases)
@@ -59,11 +59,10 @@ class CorpusContexts:
                 found, places = found[sample], places[sample]
                 near, words = segment.words_around(places, phrases.lengths[found], self.REACH)
                 columns = column_of[words]
-                cells.append((phrases.concepts[found] << 32)[near] + columns)
-                cells[-1] = cells[-1][columns >= 0]
+                cells.append(pair_keys(phrases.concepts[found][near], columns)[columns >= 0])
         distinct, counts = np.unique(np.concatenate(cells), return_counts=True)
         shape = (len(concepts), len(self._keys))
-        return from_entries(distinct >> 32, distinct & 0xFFFFFFFF, shape, counts)
+        return from_entries(*split_keys(distinct), shape, counts)
 
     def whole_shares(self, hits: Ints) -> Floats:
         return hits / (hits + 4)

@@ -6,19 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ontorank.adapters.arrays import Floats, Ints
-from ontorank.adapters.blocks import row_blocks
-from ontorank.adapters.evidence.hits import Concept
+from ontorank.adapters.arrays import Floats
 from ontorank.relatedness.sources import Finding
 from ontorank.relatedness.textual_kl import LOWEST_LIKENESS
 
 WORDNET = "wordnet"
 CORPUS_FEATURES = ("corpus_ngd", "corpus_kl")
 FEATURES = ("wordnet_ngd", "wordnet_kl", *CORPUS_FEATURES, "embeddings")
-
-_PAIRS_PER_BLOCK = 20_000
-# Words with nothing in common, whose mean cosine is a model's zero: 0.3 in some, 0.8 in others.
-_STRANGERS = "anchor biscuit cousin desert enzyme fiction gravel hymn ink justice kettle lizard"
 
 
 def text_features(findings: Mapping[str, Finding]) -> dict[str, Floats]:
@@ -41,27 +35,6 @@ def _features(name: str, findings: Sequence[Finding]) -> dict[str, Floats]:
     rooted = [np.sqrt(finding.likeness - LOWEST_LIKENESS) for finding in findings]
     nearness = [1 - finding.counts.distance for finding in findings]
     return {f"{name}_ngd": mean(nearness), f"{name}_kl": mean(rooted)}
-
-
-class LabelVectors:
-    """The concepts' labels in an embedding model."""
-
-    def __init__(self, model: str, concepts: Sequence[Concept]) -> None:
-        from ontorank.adapters.vectors.embeddings import embed
-
-        strangers = _STRANGERS.split()
-        vectors = embed([*strangers, *(names[0] for names in concepts)], model)
-        reference, self._vectors = vectors[: len(strangers)], vectors[len(strangers) :]
-        self._zero = float((reference @ reference.T)[np.triu_indices(len(strangers), 1)].mean())
-
-    def cosines(self, first: Ints, second: Ints) -> Floats:
-        cosines = np.zeros(len(first))
-        for rows in row_blocks(len(first), _PAIRS_PER_BLOCK):
-            cosines[rows] = np.vecdot(self._vectors[first[rows]], self._vectors[second[rows]])
-        return cosines
-
-    def feature(self, cosines: Floats) -> Floats:
-        return (cosines - self._zero) / max(1 - self._zero, 1e-6)
 
 
 def shown_parts(name: str, finding: Finding, with_kl: bool) -> dict[str, NDArray[Any]]:

@@ -13,7 +13,6 @@ from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.terms import UNKNOWN, TermFinder, some
 from ontorank.adapters.vectors.words import numbered
-from ontorank.relatedness.concepts import concepts_of_words
 from ontorank.relatedness.scorer import JOB, Comparison, Judgement, Scorer
 
 if TYPE_CHECKING:
@@ -94,8 +93,9 @@ def judge_pairs(
     if ontology is not None:
         return _term_pairs([*first, *second], ontology, Scorer([ontology], **evidence))
     texts, numbers = numbered([*first, *second])
-    concepts, concept_of = concepts_of_words(texts)
-    comparison = Comparison(Scorer(**evidence), concepts)
+    scorer = Scorer(**evidence)
+    concepts, concept_of = scorer.concepts(texts)
+    comparison = Comparison(scorer, concepts)
     sides = np.split(concept_of[numbers], 2)
     judgement = comparison.judge(*sides)
     _warn_of_gaps(comparison, sides, judgement)

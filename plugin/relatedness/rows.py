@@ -17,7 +17,7 @@ def shares(matrix: csr_array) -> csr_array:
 
 
 def heaviest(matrix: csr_array, count: int, weights: Floats | None = None) -> csr_array:
-    """The `count` entries of each row with the greatest positive weights, by default their values."""
+    """Each row's `count` entries with the greatest positive weights, by default their values."""
     lengths = np.diff(matrix.indptr)
     if lengths.max(initial=0) <= count:
         return matrix

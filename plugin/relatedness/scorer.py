@@ -20,18 +20,19 @@ from ontorank.adapters.evidence.hits import Concept, HitSource
 from ontorank.adapters.evidence.index import index_texts, open_corpus
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.ontology import Ontology
+from ontorank.adapters.vectors.words import numbered
 from ontorank.learning.model import Model, load_model
 from ontorank.relatedness.backoff import Wording
-from ontorank.relatedness.concepts import concepts_of_words, entity_texts
+from ontorank.relatedness.concepts import entity_texts, plain, spaced
 from ontorank.relatedness.contexts import CorpusContexts, gloss_contexts
 from ontorank.relatedness.features import (
     CORPUS_FEATURES,
     FEATURES,
     WORDNET,
-    LabelVectors,
     shown_parts,
     text_features,
 )
+from ontorank.relatedness.label_vectors import LabelVectors
 from ontorank.relatedness.sources import TextSource, Witness
 
 JOB = "relate"
@@ -89,9 +90,22 @@ class Scorer:
             self.sources.append(TextSource("ontology", index, CorpusContexts(index)))
         self.sources.append(TextSource(WORDNET, glosses(), gloss_contexts()))
 
+    def concepts(self, texts: Sequence[str]) -> tuple[list[Concept], Ints]:
+        """The distinct concepts among words and phrases, and each text's number among them."""
+        distinct, numbers = numbered(texts)
+        # CoffeeTable is two words, but only because no source has it as one; YouTube may be one.
+        humped = [text for text in distinct if spaced(text) != text]
+        wholes = [(plain(text),) for text in humped]
+        hits = (
+            np.sum([source.hits.hits(wholes) for source in self.sources], axis=0) if humped else []
+        )
+        split = {text: spaced(text) for text, count in zip(humped, hits, strict=True) if not count}
+        names, folded = numbered([plain(split.get(text, text)) for text in distinct])
+        return [(name,) for name in names], folded[numbers]
+
     def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
         """The scores of pairs of words or phrases; NaN, in silence, where there is no evidence."""
-        concepts, numbers = concepts_of_words([*first, *second])
+        concepts, numbers = self.concepts([*first, *second])
         return Comparison(self, concepts).judge(*np.split(numbers, 2)).scores
 
 
@@ -156,8 +170,7 @@ class Comparison:
             parts |= shown_parts(name, findings[name], with_kl)
         features = text_features(findings)
         if self.vectors:
-            parts["embeddings_cosine"] = self.vectors.cosines(first, second)
-            features["embeddings"] = self.vectors.feature(parts["embeddings_cosine"])
+            features["embeddings"] = parts["embeddings"] = self.vectors.cosines(first, second)
         doubts = [1 - finding.trust for name, finding in findings.items() if name != WORDNET]
         return Measures(features, parts, 1 - np.prod(doubts, axis=0))
 
@@ -174,7 +187,9 @@ class Comparison:
             raw, likeness = self.pictures.compare(self.concepts, first, second)
             parts |= {"visual_kl": raw, "visual_kl_normalised": likeness}
             if weight := scorer.visual_weight:
-                scores = _first_known([(1 - weight) * scores + weight * likeness, scores, likeness])
+                # Like the textual likeness, it comes near the scale of ratings by its square root.
+                seen = likeness if scorer.is_paper else np.sqrt(likeness)
+                scores = _first_known([(1 - weight) * scores + weight * seen, scores, seen])
         scores = np.where((first == second) & ~np.isnan(scores), 1.0, np.clip(scores, 0, 1))
         return Judgement(scores, features, parts)
 
