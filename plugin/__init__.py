@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 # Imported on first use: a command, or an rdflib query, pays only for what it calls.
 _MODULE_OF = {
     "align": "alignment.aligner",
+    "gene_matrix": "similarity.genes",
+    "term_matrix": "similarity.similar",
+    "TermSpace": "similarity.terms",
     "genes": "similarity.genes",
     "load": "adapters.readers.load",
     "relate": "relatedness.relate",

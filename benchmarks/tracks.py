@@ -1,0 +1,140 @@
+"""The alignment tasks with a reference, and models that have never seen a given track."""
+
+import subprocess
+import sys
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import combinations
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+
+from benchmarks.harness import CACHE, DATA, SHARED
+from ontorank.adapters.links import Links, Verdict
+from ontorank.adapters.readers.load import load
+from ontorank.adapters.readers.mappings import read_mappings
+from ontorank.alignment.candidates import NO_PAIRS, Candidates, find_candidates
+from ontorank.alignment.decisions import reference_examples
+from ontorank.alignment.task import Task
+from ontorank.learning.examples import Examples
+from ontorank.learning.model import Model
+from ontorank.learning.training import train
+
+TRAINING_TRACKS = ("anatomy", "conference", "dh", "go", "largebio", "mse")
+EMBEDDINGS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+# One task per domain: the source of one and the target of another have nothing in common.
+_DOMAINS = ("conference/cmt-confof", "anatomy/mouse-human", "mse/mi-emmo", "dh/defc-pactols")
+_UNRELATED_MAPPINGS = 100  # they weigh as a track of this size
+_MOST_ENTITIES = 8000  # per task, so that the largest do not set the time
+
+_load = cache(load)
+
+
+@cache
+def folder_of(name: str) -> Path:
+    if not name.startswith("go/"):
+        return DATA / "alignment" / name
+    if not (CACHE / "go" / "reference.rdf").exists():
+        command = [sys.executable, SHARED / "tools" / "go_pair.py", CACHE / "go"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return CACHE / "go"
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str  # track/task
+    embeddings: str | None = None
+
+    @property
+    def track(self) -> str:
+        return self.name.partition("/")[0]
+
+    @cached_property
+    def task(self) -> Task:
+        folder = folder_of(self.name)
+        return Task(_load(folder / "source.owl"), _load(folder / "target.owl"))
+
+    @cached_property
+    def reference(self) -> Links:
+        return read_mappings(folder_of(self.name) / "reference.rdf")
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        return find_candidates(self.task, embeddings=self.embeddings)
+
+    @cached_property
+    def examples(self) -> Examples:
+        doubted = self.reference.take(self.reference.judged(Verdict.UNSURE))
+        examples = reference_examples(
+            self.candidates, self._numbers(self.reference.equivalences()), self._numbers(doubted)
+        )
+        return examples.take(examples.groups % -(-self.task.size // _MOST_ENTITIES) == 0)
+
+    def is_set_aside(self, source_iri: str) -> bool:
+        """Whether a mapping is among those whose errors were never read when choosing features."""
+        if self.track == "conference":
+            return "edas" in self.name or "ekaw" in self.name
+        return self.track in ("anatomy", "largebio") and crc32(source_iri.encode()) % 2 == 1
+
+    def _numbers(self, links: Links) -> np.ndarray:
+        sources, targets = self.task.source.index, self.task.target.index
+        pairs = [
+            (sources[source], targets[target] + self.task.first_target)
+            for source, target in links.pairs()
+            if source in sources and target in targets
+        ]
+        return np.array(pairs, dtype=np.intp).reshape(-1, 2)
+
+
+@cache
+def cases(track: str, embeddings: str | None = None) -> list[Case]:
+    if track == "go":
+        return [Case("go/2019-2026", embeddings)]
+    folders = sorted((DATA / "alignment" / track).iterdir())
+    return [Case(f"{track}/{folder.name}", embeddings) for folder in folders]
+
+
+def model_without(
+    *left_out: str, embeddings: str | None = None, dropped: Collection[str] = ()
+) -> Model:
+    """Trained on all the other tracks. GO's 200,000 names are too many to embed on a CPU."""
+    tracks = [t for t in TRAINING_TRACKS if t not in left_out and not (embeddings and t == "go")]
+    parts = []
+    for track in tracks:
+        # This one is mostly subsumptions between the ontologies of another.
+        examples = [c.examples for c in cases(track, embeddings) if "mireduced" not in c.name]
+        mappings = sum(e.labels[e.is_candidate].sum() for e in examples) / 2
+        parts += [(e, mappings) for e in examples]
+    for one, other in combinations(_DOMAINS, 2):
+        if {one.partition("/")[0], other.partition("/")[0]} <= set(tracks):
+            parts += [(e, _UNRELATED_MAPPINGS) for e in _unrelated(one, other, embeddings)]
+    origin = f"the tracks {', '.join(tracks)}, and pairs of their unrelated ontologies"
+    if embeddings:
+        origin += f"; with {embeddings}"
+    return train(replace(_joined(parts, dropped), trained_on=origin))
+
+
+@cache
+def _unrelated(one: str, other: str, embeddings: str | None) -> list[Examples]:
+    task = Task(_load(folder_of(one) / "source.owl"), _load(folder_of(other) / "target.owl"))
+    candidates = find_candidates(task, embeddings=embeddings)
+    return [reference_examples(candidates, NO_PAIRS)] if len(candidates) else []
+
+
+def _joined(parts: Iterable[tuple[Examples, float]], dropped: Collection[str]) -> Examples:
+    """A track of ten times the mappings weighs twice as much."""
+    each, sizes = zip(*parts, strict=True)
+    names = [name for name in each[0].feature_names if name not in dropped]
+    columns = [each[0].feature_names.index(name) for name in names]
+    weights = [np.full(len(e.labels), size**-0.7) for e, size in zip(each, sizes, strict=True)]
+    return replace(
+        each[0],
+        feature_names=names,
+        features=np.vstack([e.features[:, columns] for e in each]),
+        labels=np.concatenate([e.labels for e in each]),
+        groups=np.concatenate([e.groups + (number << 32) for number, e in enumerate(each)]),
+        weights=np.concatenate(weights),
+    )

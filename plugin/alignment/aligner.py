@@ -1,0 +1,123 @@
+"""`ontorank.align`: from two ontologies to the mappings between them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ontorank.adapters.errors import OntorankError, warn
+from ontorank.adapters.files import PathLike
+from ontorank.adapters.links import Links
+from ontorank.adapters.readers.load import OntologySource, load_all
+from ontorank.alignment.candidates import find_candidates
+from ontorank.alignment.decisions import Decisions
+from ontorank.alignment.ranking import MIN_CONFIDENCE, Ranking, shipped_model
+from ontorank.alignment.results import best_candidates, mappings
+from ontorank.alignment.task import Task
+from ontorank.learning.model import Model, load_model
+
+_REMOVALS_SHOWN = 3
+
+
+def align(
+    source: OntologySource,
+    target: OntologySource,
+    *,
+    top: int | None = None,
+    examples: PathLike | Links | None = None,
+    background: OntologySource | Sequence[OntologySource] = (),
+    embeddings: str | None = None,
+    model: PathLike | Model | None = None,
+    min_confidence: float | None = None,
+    repair: bool = True,
+    subsumptions: bool = False,
+    match_imports: bool = False,
+    measure: str = "learned",
+    method: str = "default",
+) -> Links:
+    """The mappings between two ontologies, each scored by the probability that it is right.
+
+    With `top`, each source entity's best candidates instead. docs/align.md has every option.
+    """
+    if top is not None and top < 1:
+        raise OntorankError("top must be at least 1")
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise OntorankError("the least confidence must be between 0 and 1")
+    unused = {"background": background, "embeddings": embeddings, "subsumptions": subsumptions}
+    if (method, measure) == ("paper", "learned"):
+        from ontorank.learning.paper import paper_links
+
+        _refuse("the paper's method", unused | {"min_confidence": min_confidence})
+        return paper_links(
+            *load_all([source, target]), top=top or 5, examples=examples, model=model
+        )
+    if (method, measure) == ("default", "google-kl"):
+        from ontorank.alignment.by_relatedness import align_by_relatedness
+
+        _refuse("google-kl", unused | {"examples": examples, "model": model})
+        task = Task(*load_all([source, target]), match_imports=match_imports)
+        return align_by_relatedness(task, top, min_confidence)
+    if (method, measure) != ("default", "learned"):
+        raise OntorankError("choose the method 'paper', the measure 'google-kl', or neither")
+
+    ranking = rank(
+        source,
+        target,
+        top=top,
+        examples=examples,
+        background=background,
+        embeddings=embeddings,
+        model=model,
+        min_confidence=min_confidence,
+        repair=repair,
+        match_imports=match_imports,
+    )
+    if top:
+        return best_candidates(ranking, top)
+    _warn_of_removals(ranking)
+    return mappings(ranking, subsumptions)
+
+
+def rank(
+    source: OntologySource,
+    target: OntologySource,
+    *,
+    top: int | None = None,
+    examples: PathLike | Links | None = None,
+    background: OntologySource | Sequence[OntologySource] = (),
+    embeddings: str | None = None,
+    model: PathLike | Model | None = None,
+    min_confidence: float | None = None,
+    repair: bool = True,
+    match_imports: bool = False,
+) -> Ranking:
+    """All that lies behind `align`'s answer, for explanation and review."""
+    ranker = shipped_model(bool(embeddings)) if model is None else load_model(model, "align")
+    backgrounds = background if isinstance(background, list | tuple) else [background]
+    source, target, *backgrounds = load_all([source, target, *backgrounds])
+    task = Task(source, target, match_imports)
+    decisions = Decisions() if examples is None else read_decisions(task, examples)
+    candidates = find_candidates(
+        task, top=top, backgrounds=backgrounds, embeddings=embeddings, wanted=decisions.pairs
+    )
+    least = MIN_CONFIDENCE if min_confidence is None else min_confidence
+    return Ranking(candidates, ranker, decisions, least, repair)
+
+
+def read_decisions(task: Task, examples: PathLike | Links) -> Decisions:
+    from ontorank.adapters.readers.mappings import read_mappings
+
+    if isinstance(examples, Links):
+        return Decisions.of(task, examples)
+    return Decisions.of(task, read_mappings(examples), examples)
+
+
+def _refuse(way: str, options: dict[str, Any]) -> None:
+    if given := [name for name, value in options.items() if value]:
+        raise OntorankError(f"{way} takes no {' and no '.join(given).replace('_', ' ')}")
+
+
+def _warn_of_removals(ranking: Ranking) -> None:
+    labels, pairs = ranking.candidates.task.labels, ranking.candidates.pairs
+    for row, conflict in list(ranking.removed.items())[:_REMOVALS_SHOWN]:
+        warn("repair dropped “{}” = “{}”: {}".format(*labels[pairs[row]], conflict))
+    if (more := len(ranking.removed) - _REMOVALS_SHOWN) > 0:
+        warn(f"repair dropped {more:,} more mappings; the HTML report lists them all")

@@ -1,0 +1,57 @@
+"""Entities that a shared identifier or a third ontology declares to be the same."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ontorank.adapters.arrays import Ints, join
+from ontorank.adapters.ontology import Ontology, Scope
+from ontorank.adapters.vectors.words import numbered
+from ontorank.alignment.lexicon import Lexicon
+from ontorank.alignment.proposals import equal_names, unambiguous
+from ontorank.alignment.task import Task
+
+_MOST_PAIRS_PER_BRIDGE = 4
+# The OBO Foundry's IRIs and identifiers.org's stand for CURIEs.
+_AS_CURIE = re.compile(r"^https?://(?:purl\.obolibrary\.org/obo|identifiers\.org)/([^_:/]+)[_:/]")
+
+
+def shared_identifiers(task: Task) -> Ints:
+    """Rows of pairs that have one cross-reference, or one of which refers to the other.
+
+    An identifier that several entities of a side carry names a topic, not an entity.
+    """
+    if not len(task.source.xrefs) and not len(task.target.xrefs):
+        return np.zeros((0, 2), dtype=np.intp)
+    owners = np.concatenate([np.arange(task.size), task.numbers(lambda side: side.xrefs.owner)])
+    identifiers = [*task.iris.tolist(), *task.joined(lambda side: side.xrefs.text).tolist()]
+    keys = numbered([_AS_CURIE.sub(r"\1:", text).lower() for text in identifiers])[1]
+    keys = keys.astype(np.int64) * 8 + task.family[owners]
+    sources = np.flatnonzero(task.is_matchable[owners] & ~task.in_target[owners])
+    targets = np.flatnonzero(task.is_matchable[owners] & task.in_target[owners])
+    left, right = join(keys[sources], keys[targets], 1)
+    return unambiguous(owners[sources[left]], owners[targets[right]])
+
+
+def through_background(task: Task, background: Ontology) -> Ints:
+    """Rows of pairs that are both the same entity of the background, by name or by identifier."""
+    sources, source_bridges = _in_background(task.source, background)
+    targets, target_bridges = _in_background(task.target, background)
+    left, right = join(source_bridges, target_bridges, _MOST_PAIRS_PER_BRIDGE)
+    pairs = np.column_stack([sources[left], targets[right] + task.first_target])
+    return pairs[task.is_matchable[pairs].all(axis=1)]
+
+
+def _in_background(ontology: Ontology, background: Ontology) -> tuple[Ints, Ints]:
+    task = Task(ontology, background, match_imports=True)
+    pairs = np.unique(np.concatenate(list(_sure_pairs(task))), axis=0)
+    return pairs[:, 0], pairs[:, 1] - task.first_target
+
+
+def _sure_pairs(task: Task) -> Iterator[Ints]:
+    lexicon = Lexicon(task)
+    names = np.column_stack(equal_names(lexicon)[:2])
+    yield lexicon.owner[names[(lexicon.scope[names] <= Scope.EXACT).all(axis=1)]]
+    yield shared_identifiers(task)
+    yield task.shared

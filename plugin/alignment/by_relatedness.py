@@ -1,0 +1,40 @@
+"""Mappings by the Google and KL distances alone, with no ranker of their own."""
+
+import numpy as np
+
+from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.links import Links, Predicate
+from ontorank.alignment.graph_features import leads
+from ontorank.alignment.results import links_of
+from ontorank.alignment.task import Task
+from ontorank.relatedness.entities import EntityComparison
+from ontorank.relatedness.scorer import Scorer
+
+METHOD = "google-kl"
+MIN_RELATEDNESS = 0.9
+"""People rate synonyms this high; things that merely go together fall short of it."""
+
+_RIVALS = 3
+
+
+def align_by_relatedness(task: Task, top: int | None, least: float | None) -> Links:
+    """Pairs that are each other's most related or, with `top`, each source's most related."""
+    pairs, scores = _most_related(task, top or _RIVALS)
+    if top:
+        return links_of(task, pairs, Predicate.SIMILAR, scores, METHOD)
+    kept = (leads(*pairs.T, scores)[0] > 0) & (scores >= (least or MIN_RELATEDNESS))
+    return links_of(task, pairs[kept], Predicate.EXACT_MATCH, scores[kept], METHOD)
+
+
+def _most_related(task: Task, count: int) -> tuple[Ints, Floats]:
+    scorer = Scorer([task.source, task.target])
+    pairs, scores = [np.zeros((0, 2), dtype=np.intp)], [np.zeros(0)]
+    for family in np.unique(task.family[task.is_matchable]):
+        alike = task.is_matchable & (task.family == family)
+        sources, targets = map(np.flatnonzero, np.split(alike, [task.first_target]))
+        if len(sources) and len(targets):
+            comparison = EntityComparison(task.source, sources, task.target, targets, scorer)
+            subjects, objects, relatedness = comparison.most_related(count)
+            pairs.append(np.column_stack([subjects, objects + task.first_target]))
+            scores.append(relatedness)
+    return np.concatenate(pairs), np.concatenate(scores)

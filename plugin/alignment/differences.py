@@ -1,0 +1,107 @@
+"""The words in which two names differ, and how far each of them can be explained away."""
+
+import numpy as np
+
+from ontorank.adapters.arrays import Bools, Floats, Ints, distinct, group_max, join
+from ontorank.adapters.ontology import Scope
+from ontorank.adapters.vectors.sparse import entry_rows, present, values_at
+from ontorank.alignment.frames import Frames
+from ontorank.alignment.lexicon import Lexicon
+from ontorank.alignment.task import LEFT_OUT
+from ontorank.alignment.word_links import WordLinks
+
+_MOST_WORD_PAIRS = 100
+_INITIAL, _ACRONYM = 0.7, 0.85
+_IN_PARENT, _FURTHER_UP, _IN_OTHER_NAME, _DOMAIN_WIDE = 0.8, 0.6, 0.6, 0.6
+_DOMAIN_WIDE_SHARE = 0.15
+LINKED = 0.5
+"""A link this strong makes two words the same for all counting."""
+
+
+class Differences:
+    """One row for each word that one name of a pair has and the other lacks, sorted by pair."""
+
+    def __init__(
+        self, lexicon: Lexicon, frames: Frames, links: WordLinks, first: Ints, second: Ints
+    ) -> None:
+        self._lexicon = lexicon
+        difference = lexicon.bags[first] - lexicon.bags[second]
+        self.pair: Ints = entry_rows(difference)
+        self.word: Ints = difference.indices
+        self.in_source: Bools = difference.data > 0
+        self.name: Ints = np.where(self.in_source, first[self.pair], second[self.pair])
+        self._other_name = first[self.pair] + second[self.pair] - self.name
+        self._starts = difference.indptr
+
+        sides = np.flatnonzero(self.in_source), np.flatnonzero(~self.in_source)
+        left, right = join(self.pair[sides[0]], self.pair[sides[1]], _MOST_WORD_PAIRS)
+        left, right = sides[0][left], sides[1][right]
+        strength = np.maximum(
+            values_at(links.strengths, self.word[left], self.word[right]),
+            _INITIAL * self._are_initial_and_word(self.word[left], self.word[right]),
+        )
+        best = (group_max(side, strength, len(self.word)) for side in (left, right))
+        self.link: Floats = np.maximum(np.maximum(*best), _ACRONYM * self._are_in_acronym())
+        """How surely the other name has this word in another form."""
+        self.context: Floats = self._in_context()
+        """How far what lies above the other entity supplies it: "masseter" under "muscle"."""
+        self.excuse: Floats = np.max([self.link, self.context, self._goes_unsaid()], axis=0)
+
+        # An opposite has often the same root or the same neighbours, so no link excuses it.
+        opposed = values_at(links.opposites, self.word[left], self.word[right]) > 0
+        few = np.diff(self._starts)[self.pair[left]] <= 4
+        alone = few & (self.link[left] < LINKED) & (self.link[right] < LINKED)
+        counts = np.where(opposed, np.inf, 0)
+        counts[alone] += frames.contrast_counts(self.word[left[alone]], self.word[right[alone]])
+        self.contrasts: Floats = group_max(self.pair[left], counts, len(first))
+        """Per pair: how often a word of each name tells entities apart. Infinite for opposites."""
+
+    def _are_initial_and_word(self, one: Ints, other: Ints) -> Bools:
+        words = self._lexicon.words
+        initial = np.array([ord(word[0]) for word in words], dtype=np.int32)
+        is_letter = np.array([len(word) == 1 and word.isalpha() for word in words], dtype=bool)
+        return (initial[one] == initial[other]) & (is_letter[one] != is_letter[other])
+
+    def _are_in_acronym(self) -> Bools:
+        """A word in capitals, and the run of words in the other name whose initials it is."""
+        lexicon, tokens = self._lexicon, self._lexicon.tokens
+        letters = np.array([len(w) if w.isalpha() else 0 for w in lexicon.words], dtype=np.intp)
+        letters = letters[self.word]
+        sources = np.bincount(self.pair, self.in_source, len(self._starts))[self.pair]
+        others = np.where(self.in_source, np.diff(self._starts)[self.pair] - sources, sources)
+        rows = np.flatnonzero((letters >= 2) & (letters <= others))
+        found = np.zeros(len(self.word), dtype=bool)
+        words = self.word[rows].tolist()
+        texts = lexicon.text[self.name[rows]].tolist()
+        for row, word, text in zip(rows.tolist(), words, texts, strict=True):
+            if (acronym := lexicon.words[word]).upper() not in text:
+                continue
+            other = self._other_name[row]
+            ids = tokens.ids[tokens.starts[other] : tokens.starts[other + 1]].tolist()
+            if (at := "".join(lexicon.words[i][0] for i in ids).find(acronym)) >= 0:
+                pair_rows = np.arange(*self._starts[self.pair[row] : self.pair[row] + 2])
+                spelt_out = pair_rows[np.isin(self.word[pair_rows], ids[at : at + len(acronym)])]
+                if len(spelt_out) == len(acronym):
+                    found[row] = found[spelt_out] = True
+        return found
+
+    def _in_context(self) -> Floats:
+        lexicon, task = self._lexicon, self._lexicon.task
+        others = distinct(lexicon.owner[self._other_name])
+        row_of = np.zeros(task.size, dtype=np.intp)
+        row_of[others] = np.arange(len(others))
+        rows = row_of[lexicon.owner[self._other_name]]
+        words = lexicon.words_of_owners(np.flatnonzero(lexicon.scope <= Scope.EXACT))
+        further = task.two_above[others] + task.parents[others] @ task.parents @ task.parents
+        near = _IN_PARENT * present(task.above[others] @ words)
+        return values_at(near.maximum(_FURTHER_UP * present(further @ words)), rows, self.word)
+
+    def _goes_unsaid(self) -> Floats:
+        """The other entity has the word in another name, or its whole domain shares the word."""
+        lexicon, task = self._lexicon, self._lexicon.task
+        in_other_name = values_at(lexicon.entity_words, lexicon.owner[self._other_name], self.word)
+        sizes = np.bincount(task.in_target[task.family != LEFT_OUT], minlength=2)
+        # The 20 keeps a handful of entities from looking like a domain.
+        shares = lexicon.uses / (sizes[:, np.newaxis] + 20)
+        spread = np.minimum(shares / _DOMAIN_WIDE_SHARE, 1)[(~self.in_source) * 1, self.word]
+        return np.maximum(_IN_OTHER_NAME * in_other_name, _DOMAIN_WIDE * spread)

@@ -1,0 +1,98 @@
+"""Pair features from the matches around a pair: its neighbours' and its rivals'."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.arrays import Bools, Floats, Ints, group_max, run_starts
+from ontorank.adapters.vectors.sparse import from_entries, paired_dots, present, values_at
+from ontorank.alignment.task import Task
+from ontorank.retrieval import best_per_row
+
+_CLEAR_LEAD = 0.3
+
+
+class Matches:
+    """Pairs of entities that are taken to be the same."""
+
+    def __init__(self, task: Task, pairs: Ints) -> None:
+        self.pairs = pairs
+        self.matrix = present(from_entries(pairs[:, 0], pairs[:, 1], (task.size, task.size)))
+        self.is_matched: Bools = np.bincount(pairs.ravel(), minlength=task.size) > 0
+
+    def hold(self, sources: Ints, targets: Ints) -> Bools:
+        return values_at(self.matrix, sources, targets) > 0
+
+    def claim(self, sources: Ints, targets: Ints) -> Bools:
+        """Whether one of each pair is matched with something else."""
+        return (self.is_matched[sources] | self.is_matched[targets]) & ~self.hold(sources, targets)
+
+    def among(self, neighbours: csr_array, sources: Ints, targets: Ints) -> Floats:
+        """How many of a source's neighbours are matched with one of its target's."""
+        return paired_dots(neighbours @ self.matrix, sources, neighbours, targets)
+
+
+def neighbour_features(
+    task: Task, matches: Matches, sources: Ints, targets: Ints
+) -> dict[str, Floats]:
+    is_matched = matches.is_matched.astype(np.float32)
+
+    def compare(neighbours: csr_array, common: Floats) -> tuple[Floats, Floats]:
+        """The share of matched neighbours that are common, and -1 where both have only others."""
+        matched = neighbours @ is_matched
+        mine, theirs = matched[sources], matched[targets]
+        return 2 * common / (mine + theirs + 0.5), -1.0 * ((common == 0) & (mine * theirs > 0))
+
+    parents, _ = compare(task.above, matches.among(task.above, sources, targets))
+    common_ancestors = matches.among(task.three_above, sources, targets)
+    ancestors, other_ancestors = compare(task.three_above, common_ancestors)
+    # Counted from below, since a class may have 100,000 children.
+    below = csr_array(task.above[matches.pairs[:, 0]].T @ task.above[matches.pairs[:, 1]])
+    common_children = values_at(below, sources, targets)
+    _, other_children = compare(task.above.T, common_children)
+    target_is_lower = paired_dots(matches.matrix, sources, task.two_above, targets)
+    source_is_lower = paired_dots(task.two_above, sources, csr_array(matches.matrix.T), targets)
+    usual = ancestors[matches.hold(sources, targets)]
+    return {
+        "matched_parents": parents,
+        "a_matched_ancestor": np.minimum(common_ancestors, 1),
+        "more_ancestors_than_usual": ancestors - usual.sum() / (len(usual) + 1),
+        "other_ancestors": other_ancestors,
+        "a_matched_child": np.minimum(common_children, 1),
+        "other_children": other_children,
+        "other_level": -1.0 * (target_is_lower + source_is_lower > 0),
+    }
+
+
+def leads(sources: Ints, targets: Ints, scores: Floats) -> tuple[Floats, Floats]:
+    """How far each pair is ahead of its stronger rival, and of its weaker one.
+
+    Its rivals are the best other pair of its source and the best other pair of its target.
+    """
+    rivals = [_best_other(entities, scores) for entities in (sources, targets)]
+    return scores - np.maximum(*rivals), scores - np.minimum(*rivals)
+
+
+def rival_features(
+    sources: Ints, targets: Ints, scores: Floats, is_claimed: Bools, difference_keys: Ints
+) -> dict[str, Floats]:
+    lead, wider_lead = leads(sources, targets, scores)
+    # A difference that many otherwise unmatched pairs share is one side's habit of naming.
+    is_likely = (wider_lead > -0.02) & ~is_claimed
+    _, difference = np.unique(difference_keys, return_inverse=True)
+    likely, refuted = (np.bincount(difference, x)[difference] - x for x in (is_likely, is_claimed))
+    return {
+        "claimed_by_another": -1.0 * is_claimed,
+        "behind_a_rival": np.clip(lead, -_CLEAR_LEAD, 0),
+        "ahead_of_rivals": np.clip(wider_lead, -_CLEAR_LEAD, _CLEAR_LEAD),
+        "recurring_difference": (difference_keys != 0) * likely / (likely + refuted + 2),
+    }
+
+
+def _best_other(entities: Ints, scores: Floats) -> Floats:
+    order = best_per_row(entities, scores, 2)
+    is_best = np.zeros(len(scores), dtype=bool)
+    is_best[order[run_starts(entities[order])]] = True
+    size = int(entities.max(initial=-1)) + 1
+    best = group_max(entities, scores, size)
+    second = group_max(entities[~is_best], scores[~is_best], size)
+    return np.where(is_best, second[entities], best[entities])

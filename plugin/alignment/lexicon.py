@@ -1,0 +1,133 @@
+"""The names of both ontologies as bags of normalised words."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.arrays import Bools, Floats, Ints, Strings, pair_keys, run_starts, strings
+from ontorank.adapters.ontology import Ontology, Scope, local_name
+from ontorank.adapters.vectors.sparse import column_counts, from_entries, paired_dots, present
+from ontorank.adapters.vectors.words import Tokens, numbered, tokenize
+from ontorank.alignment.spelling import normal_words
+from ontorank.alignment.task import LEFT_OUT, Task
+
+# Serial numbers, hashes and UUIDs: two ontologies share them by accident.
+_OPAQUE = re.compile(r"\d{4}|^\w{0,3}?[-_.]?\d+$|(?:\d[a-f]+){3}|^$")
+_LEAST_WEIGHT = 0.15
+
+
+class Lexicon:
+    """One row per name, sorted by owner, an owner's closest name first."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        sides = [_names(task.source, 0), _names(task.target, task.first_target)]
+        owner, text, language, scope = (np.concatenate(part) for part in zip(*sides, strict=True))
+        rows = np.flatnonzero(task.family[owner] != LEFT_OUT)
+        rows = rows[np.argsort(pair_keys(owner[rows], scope[rows]), kind="stable")]
+        self.owner: Ints = owner[rows]
+        self.text: Strings = text[rows]
+        self.scope: Ints = scope[rows]
+        tags, tag = numbered(["", *language[rows].tolist()])
+        self.language: Ints = numbered([t.partition("-")[0] for t in tags])[1][tag[1:]]
+        """0 for a name without a tag."""
+        self.in_target: Bools = task.in_target[self.owner]
+
+        self.tokens: Tokens = normal_words(tokenize(self.text.tolist()))
+        self.words: list[str] = self.tokens.vocabulary
+        self.bags: csr_array = self.tokens.matrix()
+        self.lengths: Ints = np.diff(self.bags.indptr)
+        self.is_matchable: Bools = task.is_matchable[self.owner] & (self.lengths > 0)
+        self.family: Ints = task.family[self.owner]
+        self.first_name: Ints = np.full(task.size, -1)
+        self.first_name[self.owner[run_starts(self.owner)]] = run_starts(self.owner)
+
+        self.word_keys: Ints = np.random.default_rng(0).integers(1 << 62, size=len(self.words))
+        self.keys: Ints = _sums(self.word_keys[self.bags.indices], self.bags.indptr)
+        """Equal for names with the same words. Less a word's key, it is the key of the rest."""
+
+    def __len__(self) -> int:
+        return len(self.owner)
+
+    def are_comparable(self, first: Ints, second: Ints) -> Bools:
+        """Names in different languages are compared only if their owners share no language."""
+        comparable = ~self.are_foreign(first, second)
+        foreign = np.flatnonzero(~comparable)
+        owners = self.owner[first[foreign]], self.owner[second[foreign]]
+        comparable[foreign] = self.shared_languages(*owners) == 0
+        return comparable
+
+    def are_foreign(self, first: Ints, second: Ints) -> Bools:
+        one, other = self.language[first], self.language[second]
+        return (one != other) & (one > 0) & (other > 0)
+
+    def shared_languages(self, first: Ints, second: Ints) -> Floats:
+        """In how many languages both entities have a name."""
+        return paired_dots(self._languages, first, self._languages, second)
+
+    @cached_property
+    def _languages(self) -> csr_array:
+        tagged = self.language > 0
+        shape = (self.task.size, int(self.language.max(initial=0)) + 1)
+        return present(from_entries(self.owner[tagged], self.language[tagged], shape))
+
+    @cached_property
+    def order_keys(self) -> Ints:
+        """Equal for names with the same words in the same order."""
+        tokens = self.tokens
+        place = np.arange(len(tokens.ids)) - tokens.starts[tokens.text_numbers]
+        return _sums(self.word_keys[tokens.ids] * (2 * place + 1), tokens.starts)
+
+    @cached_property
+    def entity_words(self) -> csr_array:
+        """Entities by words, 1 where any of the entity's names has the word."""
+        return self.words_of_owners(np.arange(len(self)))
+
+    def words_of_owners(self, names: Ints) -> csr_array:
+        """Entities by words, 1 where any of these names is the entity's and has the word."""
+        return present(
+            from_entries(self.owner[names], names, (self.task.size, len(self))) @ self.bags
+        )
+
+    @cached_property
+    def uses(self) -> Ints:
+        """For the source and for the target, how many entities have each word."""
+        split = self.task.first_target
+        sides = self.entity_words[:split], self.entity_words[split:]
+        return np.stack([column_counts(side) for side in sides])
+
+    @cached_property
+    def rarity(self) -> Floats:
+        """Near 0 for a word that all entities have, and 1 for one that each side uses once."""
+        entities = len(run_starts(self.owner)) + 8
+        uses = np.maximum(self.uses.sum(axis=0), 2)
+        return (np.log(entities / uses) / np.log(entities / 2)).astype(np.float32)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """What each word counts for in a name."""
+        return self.rarity + np.float32(_LEAST_WEIGHT)
+
+
+def _names(ontology: Ontology, offset: int) -> tuple[Ints, Strings, Strings, Ints]:
+    """Labels and synonyms, and the end of an IRI where that is words."""
+    names = ontology.names
+    is_labelled = np.zeros(len(ontology), dtype=bool)
+    is_labelled[names.owner[names.scope == Scope.LABEL]] = True
+    # The quick test spares the many ontologies whose IRIs are all serial numbers.
+    ends = {i: local_name(iri) for i, iri in enumerate(ontology.iris) if not iri[-4:].isdigit()}
+    ends = {i: end for i, end in ends.items() if not _OPAQUE.search(end)}
+    owners = np.fromiter(ends, np.intp, len(ends))
+    return (
+        np.concatenate([names.owner, owners]) + offset,
+        np.concatenate([names.text, strings(list(ends.values()))]),
+        np.concatenate([names.language, strings([""] * len(ends))]),
+        np.concatenate([names.scope, np.where(is_labelled[owners], Scope.EXACT, Scope.LABEL)]),
+    )
+
+
+def _sums(values: Ints, starts: Ints) -> Ints:
+    """Sums of consecutive runs. They wrap around, as hashes may."""
+    return np.diff(np.concatenate([[0], np.cumsum(values)])[starts])

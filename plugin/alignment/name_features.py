@@ -1,0 +1,88 @@
+"""Pair features from names. Each is signed so that more means a likelier match."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontorank.adapters.arrays import Bools, Floats, Ints, group_max
+from ontorank.alignment.differences import LINKED, Differences
+from ontorank.alignment.lexicon import Lexicon
+from ontorank.alignment.proposals import NamePairs
+
+_TRUST_BY_SCOPE = np.array([1, 0.95, 0.85, 0.75, 0.75])
+_WORDNET_SYNONYM = 0.8
+_SURE_CONTRASTS = 2
+
+
+class NameComparison(NamedTuple):
+    """One row per pair of names."""
+
+    likeness: Floats  # a first guess in [0, 1], to pick names and rivals by
+    features: dict[str, Floats]
+    are_equal: Bools
+    are_opposed: Bools  # left and right: they name different things, whatever else agrees
+    difference_keys: Ints  # equal for pairs that differ in the same words; 0 for none
+
+
+def compare_names(
+    lexicon: Lexicon, pairs: NamePairs, differences: Differences, synonymy: Floats
+) -> NameComparison:
+    first, second, vouched = pairs
+    pair, word, link = differences.pair, differences.word, differences.link
+    count = len(first)
+    name_weights = lexicon.bags @ lexicon.weights
+    total = np.maximum(name_weights[first] + name_weights[second], 1e-9)
+
+    def share(of_each_word: Floats | float) -> Floats:
+        return np.bincount(pair, of_each_word * lexicon.weights[word], count) / total
+
+    def worst(of_each_word: Floats) -> Floats:
+        return -group_max(pair, of_each_word, count)
+
+    are_equal = lexicon.keys[first] == lexicon.keys[second]
+    rarity, unlinked = lexicon.rarity[word], 1 - link
+    # Even a word with no excuse costs less if it is common.
+    kept = np.maximum(differences.excuse, 0.4 * (1.3 - rarity))
+    is_number = np.array(list(map(str.isdigit, lexicon.words)), dtype=bool)[word]
+    is_last = word == lexicon.tokens.ids[lexicon.tokens.starts[differences.name + 1] - 1]
+    agreement = {
+        "shared_words": 1 - share(unlinked),
+        "all_words_explained": np.exp(np.bincount(pair, np.log(kept), count)),
+        "shared_weight": np.minimum(total * (1 - share(1.0)) / 3, 1),
+    }
+    disagreement = {
+        "rarest_unexplained_word": worst((1 - differences.excuse) * rarity),
+        "other_last_word": worst(is_last * unlinked),
+        "other_number": worst(is_number * (link < LINKED) * 1.0),
+        "contrasting_words": 1 / (1 + differences.contrasts) - 1,
+    }
+    features = {
+        **{name: np.maximum(values, vouched) for name, values in agreement.items()},
+        **{name: values * (1 - vouched) for name, values in disagreement.items()},
+        "words_in_context": share(differences.context * unlinked),
+        "same_word_order": (lexicon.order_keys[first] == lexicon.order_keys[second]) * 1.0,
+        "wordnet_synonyms": synonymy * ~are_equal,
+    }
+
+    likeness = (1 - share(1 - differences.excuse) + agreement["all_words_explained"]) / 2
+    likeness *= agreement["shared_words"] > 0.1
+    likeness = np.maximum(likeness, _WORDNET_SYNONYM * synonymy)
+    likeness *= _TRUST_BY_SCOPE[lexicon.scope[first]] * _TRUST_BY_SCOPE[lexicon.scope[second]]
+    difference_keys = np.zeros(count, dtype=np.int64)
+    signs = np.where(differences.in_source, 1, -1) * (link < LINKED)
+    np.add.at(difference_keys, pair, signs * lexicon.word_keys[word])
+    are_opposed = (differences.contrasts >= _SURE_CONTRASTS) & (vouched == 0)
+    return NameComparison(
+        np.maximum(likeness, vouched), features, are_equal, are_opposed, difference_keys
+    )
+
+
+def have_same_text(lexicon: Lexicon, first: Ints, second: Ints) -> Bools:
+    """Beyond equal words: signs and punctuation agree too, as in 3'-O and 3-O they do not."""
+    same = lexicon.text[first] == lexicon.text[second]
+    close = np.flatnonzero(~same & (lexicon.order_keys[first] == lexicon.order_keys[second]))
+    same[close] = [
+        one.lower().replace("_", " ") == other.lower().replace("_", " ")
+        for one, other in zip(lexicon.text[first[close]], lexicon.text[second[close]], strict=True)
+    ]
+    return same

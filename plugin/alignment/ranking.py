@@ -1,0 +1,74 @@
+"""Candidates scored by the ranker, selected and repaired."""
+
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from ontorank.adapters.arrays import Floats, Ints
+from ontorank.alignment.candidates import Candidates
+from ontorank.alignment.decisions import Decisions
+from ontorank.alignment.repair import Conflict, repair
+from ontorank.alignment.selection import select
+from ontorank.learning.model import Model, load_model
+
+MODELS = Path(__file__).with_name("models")
+MIN_CONFIDENCE = 0.4
+"""F1 is highest when the cut-off is half of it, and F1 is about 0.8 on real tasks."""
+
+
+@cache
+def shipped_model(with_embeddings: bool = False) -> Model:
+    return load_model(MODELS / ("embeddings.json" if with_embeddings else "default.json"), "align")
+
+
+class Ranking:
+    """Everything that follows from some candidates, a model and a person's decisions."""
+
+    def __init__(
+        self,
+        candidates: Candidates,
+        model: Model,
+        decisions: Decisions,
+        min_confidence: float = MIN_CONFIDENCE,
+        with_repair: bool = True,
+    ) -> None:
+        self.candidates, self.decisions = candidates, decisions
+        self.min_confidence, self.with_repair = min_confidence, with_repair
+        features = candidates.features(decisions.same, decisions.different)
+        self.model = _taught(load_model(model, "align", features), candidates, decisions)
+        self.features: Floats = self.model.select(features)
+        self.confidence: Floats = self.model.predict(self.features)
+
+    @property
+    def chosen(self) -> Ints:
+        """The rows proposed beside the accepted pairs, most confident first."""
+        return self._outcome[0]
+
+    @property
+    def removed(self) -> dict[int, Conflict]:
+        """The rows that repair dropped, and why."""
+        return self._outcome[1]
+
+    @cached_property
+    def _outcome(self) -> tuple[Ints, dict[int, Conflict]]:
+        candidates, accepted = self.candidates, self.decisions.same
+        is_eligible = self.confidence >= self.min_confidence
+        is_eligible &= ~candidates.are_among(self.decisions.pairs)
+        rows = select(candidates, self.confidence, is_eligible, accepted)
+        if not self.with_repair:
+            return rows, {}
+        conflicts = repair(candidates.task, candidates.pairs[rows], accepted)
+        removed = {int(rows[place]): conflict for place, conflict in conflicts.items()}
+        return np.delete(rows, list(conflicts)), removed
+
+
+def _taught(model: Model, candidates: Candidates, decisions: Decisions) -> Model:
+    if model.weights is None or not candidates.are_among(decisions.pairs).any():
+        return model
+    from ontorank.learning.training import refit
+
+    # Features that knew the decisions would give their answers away.
+    features = candidates.features()
+    in_order = {name: features[name] for name in model.feature_names}
+    return refit(model, decisions.examples(candidates, in_order))

@@ -1,0 +1,82 @@
+"""A ranking as the links that users get."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.links import Links, Predicate, Provenance, Terms, Verdict
+from ontorank.alignment.ranking import Ranking
+from ontorank.alignment.task import Task
+from ontorank.retrieval import best_per_row
+
+METHOD = "ranksvm"
+
+
+def links_of(task: Task, pairs: Ints, predicates: Ints | int, scores: Floats, method: str) -> Links:
+    return Links(
+        Terms.of(task.source),
+        Terms.of(task.target),
+        pairs[:, 0],
+        pairs[:, 1] - task.first_target,
+        np.full(len(pairs), predicates, dtype=np.uint8),
+        scores.astype(np.float64),
+        Provenance("align", method, task.source.iri, task.target.iri),
+    )
+
+
+def mappings(ranking: Ranking, with_subsumptions: bool = False) -> Links:
+    """The accepted mappings, then the chosen ones from the most confident down."""
+    candidates, accepted = ranking.candidates, ranking.decisions.accepted
+    given = np.array(list(accepted), dtype=np.intp).reshape(-1, 2)
+    pairs = np.concatenate([given, candidates.pairs[ranking.chosen]])
+    scores = np.concatenate([np.ones(len(given)), ranking.confidence[ranking.chosen]])
+    predicates = np.full(len(pairs), Predicate.EXACT_MATCH)
+    predicates[: len(given)] = list(accepted.values())
+    if with_subsumptions:
+        are_same = predicates == Predicate.EXACT_MATCH
+        further = _subsumptions(ranking, pairs[are_same], scores[are_same])
+        pairs, predicates, scores = map(
+            np.concatenate, zip((pairs, predicates, scores), further, strict=True)
+        )
+    verdicts = np.where(np.arange(len(pairs)) < len(given), Verdict.ACCEPTED, Verdict.NONE)
+    return replace(
+        links_of(candidates.task, pairs, predicates, scores, METHOD),
+        verdicts=verdicts if accepted else None,
+        report=partial(_report, ranking),
+    )
+
+
+def best_candidates(ranking: Ranking, count: int) -> Links:
+    """Each source entity's best, which claim no identity."""
+    candidates, decisions = ranking.candidates, ranking.decisions
+    scores = np.where(candidates.are_among(decisions.same), 1, ranking.confidence)
+    rows = np.flatnonzero(~candidates.are_among(decisions.different))
+    rows = rows[best_per_row(candidates.sources[rows], scores[rows], count)]
+    links = links_of(
+        candidates.task, candidates.pairs[rows], Predicate.SIMILAR, scores[rows], METHOD
+    )
+    return replace(links, report=partial(_report, ranking))
+
+
+def _subsumptions(ranking: Ranking, same: Ints, confidence: Floats) -> tuple[Ints, Ints, Floats]:
+    from ontorank.alignment.graph_features import Matches
+    from ontorank.alignment.subsumptions import broader_partners
+
+    task = ranking.candidates.task
+    upward, scores = broader_partners(ranking.candidates.lexicon, same, confidence)
+    pairs = np.sort(upward, axis=1)
+    predicates = np.where(
+        task.in_target[upward[:, 1]], Predicate.BROAD_MATCH, Predicate.NARROW_MATCH
+    )
+    kept = (scores >= ranking.min_confidence) & ~Matches(task, ranking.decisions.pairs).hold(
+        *pairs.T
+    )
+    return pairs[kept], predicates[kept], scores[kept]
+
+
+def _report(ranking: Ranking, links: Links) -> str:
+    from ontorank.web.alignment_report import alignment_report
+
+    return alignment_report(ranking, links)

@@ -1,0 +1,99 @@
+"""Two ontologies as one graph: the source's entities first, then the target's."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ontorank.adapters.arrays import Bools, Ints, Strings
+from ontorank.adapters.ontology import Kind, Ontology, Relation
+from ontorank.adapters.vectors.sparse import from_entries, leading_entries, present
+
+# Like matches like. An entity of several kinds belongs to the first of its families.
+FAMILIES = (Kind.CLASS | Kind.CONCEPT, Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY, Kind.INDIVIDUAL)
+CLASSES, OBJECT_PROPERTIES, DATA_PROPERTIES, INDIVIDUALS = range(len(FAMILIES))
+LEFT_OUT = -1
+
+# A hub says little about each of its neighbours, and paths through it would be quadratic.
+_MOST_ABOVE = 24
+
+
+class Task:
+    def __init__(self, source: Ontology, target: Ontology, match_imports: bool = False) -> None:
+        self.source, self.target = source, target
+        self.first_target = len(source)
+        self.size = len(source) + len(target)
+        self.in_target: Bools = np.arange(self.size) >= self.first_target
+        self.iris: Strings = self.joined(lambda side: side.iris)
+
+        kinds = self.joined(lambda side: np.where(side.deprecated, 0, side.kinds))
+        in_family = [kinds & int(family) != 0 for family in FAMILIES]
+        self.family: Ints = np.select(in_family, range(len(FAMILIES)), LEFT_OUT)
+        self.is_property: Bools = np.isin(self.family, [OBJECT_PROPERTIES, DATA_PROPERTIES])
+        self.is_concept: Bools = kinds & int(FAMILIES[CLASSES]) == int(Kind.CONCEPT)
+
+        common = sorted(source.index.keys() & target.index.keys())
+        shared = [(source.index[iri], target.index[iri] + self.first_target) for iri in common]
+        self.shared: Ints = np.array(shared, dtype=np.intp).reshape(-1, 2)
+        """Rows of the two numbers of an IRI that both sides use. It is matched already."""
+        self.is_matchable: Bools = self.family != LEFT_OUT
+        self.is_matchable[self.shared.ravel()] = False
+        if not match_imports:
+            self.is_matchable &= ~self.joined(lambda side: side.imported)
+
+    @cached_property
+    def labels(self) -> Strings:
+        return self.joined(lambda side: side.labels)
+
+    def joined(self, column: Callable[[Ontology], NDArray[Any]]) -> NDArray[Any]:
+        """A column of the source, then the same column of the target."""
+        return np.concatenate([column(self.source), column(self.target)])
+
+    def numbers(self, entities: Callable[[Ontology], Ints]) -> Ints:
+        """Entity numbers of both sides, as numbers of the task."""
+        return np.concatenate([entities(self.source), entities(self.target) + self.first_target])
+
+    def edges(self, *relations: Relation) -> Ints:
+        """Rows of (subject, object)."""
+        return self.numbers(lambda side: np.concatenate([side.edges[r] for r in relations]))
+
+    def matrix(self, edges: Ints) -> csr_array:
+        """The edges that lead to another live entity, which a datatype is not."""
+        edges = edges[(edges[:, 0] != edges[:, 1]) & (self.family[edges[:, 1]] != LEFT_OUT)]
+        return _bounded(from_entries(edges[:, 0], edges[:, 1], (self.size, self.size)))
+
+    @cached_property
+    def parents(self) -> csr_array:
+        return self.matrix(self.edges(Relation.PARENT, Relation.TYPE))
+
+    @cached_property
+    def above(self) -> csr_array:
+        """Parents, and wholes, domains, ranges and whatever else an entity is said to relate to."""
+        named = self.edges(
+            Relation.PARENT,
+            Relation.TYPE,
+            Relation.DOMAIN,
+            Relation.RANGE,
+            Relation.DOMAIN_MEMBER,
+            Relation.RANGE_MEMBER,
+            Relation.RELATED,
+        )
+        restricted = self.numbers(lambda side: np.concatenate([side.existentials, side.assertions]))
+        return self.matrix(np.concatenate([named, restricted[:, [0, 2]]]))
+
+    @cached_property
+    def two_above(self) -> csr_array:
+        """What lies one or two steps above."""
+        return _bounded(self.above + self.above @ self.above, steps=2)
+
+    @cached_property
+    def three_above(self) -> csr_array:
+        return _bounded(self.above + self.above @ self.two_above, steps=3)
+
+
+def _bounded(matrix: csr_array, steps: int = 1) -> csr_array:
+    matrix.sum_duplicates()
+    return present(leading_entries(matrix, steps * _MOST_ABOVE))

@@ -1,0 +1,106 @@
+"""Which different words may stand for each other, and how surely, from 0 to 1."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.arrays import Floats, Ints, expand_ranges, join, place_in_run
+from ontorank.adapters.evidence.wordnet import wordnet
+from ontorank.adapters.vectors.sparse import entry_rows, from_entries, from_largest
+from ontorank.adapters.vectors.words import numbered, stems
+from ontorank.alignment.frames import Frames
+from ontorank.alignment.lexicon import Lexicon
+
+_MOST_PAIRS_PER_KEY = 64
+_COMMON_SENSES = 4
+_KINDRED = 0.8  # one stem, one sense, or one derived from the other
+_WEAKEST_MINED = 0.2
+
+Links = tuple[Ints, Ints, Floats]
+
+
+class WordLinks:
+    """Word-by-word matrices: `strengths` of links, and 1 for `opposites`."""
+
+    def __init__(self, lexicon: Lexicon, frames: Frames, thing_of: Ints) -> None:
+        words = lexicon.words
+        entries = wordnet().find(words)
+        forms = _matrix(len(words), [_same_stem(words), _same_root(words)])
+        mined = _mined(lexicon, frames, thing_of)
+        derived = _related(wordnet().derivations.of(entries), entries)
+        self.strengths = forms.maximum(
+            _matrix(
+                len(words),
+                [
+                    mined,
+                    _followed_by(mined, forms),  # bowel, intestine, intestinal
+                    _same_sense(words, entries),
+                    (*derived, np.full(len(derived[0]), _KINDRED)),
+                ],
+            )
+        )
+        opposed = _related(wordnet().antonyms.of(entries), entries)
+        self.opposites = from_entries(*opposed, self.strengths.shape)
+
+
+def _matrix(size: int, parts: list[Links]) -> csr_array:
+    first, second, strength = (np.concatenate(column) for column in zip(*parts, strict=True))
+    apart = first != second
+    first, second, strength = first[apart], second[apart], strength[apart]
+    both_ways = np.concatenate([first, second]), np.concatenate([second, first])
+    return from_largest(*both_ways, (size, size), np.tile(strength, 2))
+
+
+def _same_stem(words: list[str]) -> Links:
+    keys = numbered(stems(words))[1]
+    left, right = join(keys, keys, _MOST_PAIRS_PER_KEY)
+    return left, right, np.full(len(left), _KINDRED)
+
+
+def _same_root(words: list[str]) -> Links:
+    """Words that differ in their last few letters, in any language: thymus, thymic."""
+    lengths = np.array([len(word) if word.isalpha() else 0 for word in words], dtype=np.intp)
+    owners, roots = [], []
+    for cut, shortest_root in ((0, 4), (1, 4), (2, 4), (3, 5)):
+        long_enough = np.flatnonzero(lengths - cut >= shortest_root).tolist()
+        owners += long_enough
+        roots += [words[word][: -cut or None] for word in long_enough]
+    owner, keys = np.array(owners, dtype=np.intp), numbered(roots)[1]
+    left, right = join(keys, keys, _MOST_PAIRS_PER_KEY)
+    root_lengths = np.fromiter(map(len, roots), np.intp, len(roots))
+    shared = 2 * root_lengths[left] / (lengths[owner[left]] + lengths[owner[right]])
+    return owner[left], owner[right], 0.45 + shared / 2
+
+
+def _same_sense(words: list[str], entries: Ints) -> Links:
+    """WordNet's synonyms, the surer the commoner that sense is for both."""
+    which, senses = wordnet().senses.of(np.where(list(map(str.isdigit, words)), -1, entries))
+    rank = place_in_run(which)
+    common = rank < _COMMON_SENSES
+    which, senses, rank = which[common], senses[common], rank[common]
+    left, right = join(senses, senses, _MOST_PAIRS_PER_KEY)
+    return which[left], which[right], _KINDRED - 0.05 * (rank[left] + rank[right])
+
+
+def _related(lists: tuple[Ints, Ints], entries: Ints) -> tuple[Ints, Ints]:
+    """A relation between WordNet's words, as pairs of the lexicon's."""
+    which, related = lists
+    left, right = join(related, entries, len(entries))
+    return which[left], right
+
+
+def _mined(lexicon: Lexicon, frames: Frames, thing_of: Ints) -> Links:
+    """Synonyms by the ontologies' own lists, doubted if they also contrast or are much used."""
+    counts = frames.synonym_counts(thing_of)
+    first, second = entry_rows(counts), counts.indices
+    uses = lexicon.uses.sum(axis=0)
+    doubt = 0.5 + 0.5 * frames.contrast_counts(first, second)
+    doubt += 0.02 * np.minimum(uses[first], uses[second])
+    strength = counts.data / (counts.data + doubt)
+    kept = strength > _WEAKEST_MINED
+    return first[kept], second[kept], strength[kept]
+
+
+def _followed_by(links: Links, onward: csr_array) -> Links:
+    first, middle, strength = links
+    which, places = expand_ranges(onward.indptr[middle], np.diff(onward.indptr)[middle])
+    return first[which], onward.indices[places], strength[which] * onward.data[places]

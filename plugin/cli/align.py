@@ -1,0 +1,133 @@
+"""`ontorank align`, and its part of `ontorank train`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ontorank.adapters.errors import InputError
+from ontorank.cli.inputs import add_input_options, load_inputs
+from ontorank.cli.output import add_output_options, check_outputs, emit
+
+if TYPE_CHECKING:
+    from ontorank.learning.examples import Examples
+
+
+def add_task_arguments(parser: ArgumentParser) -> None:
+    """What aligning, reviewing and training all take."""
+    parser.add_argument("source", help="an ontology: a file, URL, endpoint or bundled name")
+    parser.add_argument("target", help="the ontology to map it to")
+    evidence = parser.add_argument_group("evidence")
+    evidence.add_argument(
+        "--background",
+        action="append",
+        default=[],
+        metavar="ONTOLOGY",
+        help="bridge the two through this one's synonyms and cross-references; may repeat",
+    )
+    evidence.add_argument(
+        "--embeddings", metavar="MODEL", help="add a sentence-transformers model, by name or folder"
+    )
+    evidence.add_argument(
+        "--match-imports", action="store_true", help="also match entities that come from imports"
+    )
+    add_input_options(parser)
+
+
+def task_options(arguments: Namespace) -> dict[str, Any]:
+    """The arguments above as those of `align` and `rank`, with the ontologies loaded."""
+    names = arguments.source, arguments.target, *arguments.background
+    source, target, *background = load_inputs(arguments, *names)
+    return {
+        "source": source,
+        "target": target,
+        "background": background,
+        "embeddings": arguments.embeddings,
+        "match_imports": arguments.match_imports,
+    }
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_task_arguments(parser)
+    parser.add_argument(
+        "--top", type=int, metavar="N", help="list each source entity's N best candidates instead"
+    )
+    parser.add_argument(
+        "--examples",
+        metavar="MAPPINGS",
+        help="accepted and rejected mappings to keep and learn from",
+    )
+    parser.add_argument("--model", metavar="FILE", help="a model from `ontorank train align`")
+    parser.add_argument(
+        "--min-confidence", type=float, metavar="P", help="the least confidence (default: 0.4)"
+    )
+    parser.add_argument(
+        "--subsumptions", action="store_true", help="add skos:broadMatch and skos:narrowMatch"
+    )
+    parser.add_argument(
+        "--no-repair", action="store_true", help="keep mappings that make a class unsatisfiable"
+    )
+    parser.add_argument(
+        "--measure",
+        choices=("learned", "google-kl"),
+        default="learned",
+        help="google-kl maps by relatedness alone (default: learned)",
+    )
+    parser.add_argument(
+        "--method",
+        choices=("default", "paper"),
+        default="default",
+        help="paper ranks candidates by one learned number per vertex",
+    )
+    add_output_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    inputs = [arguments.source, arguments.target, *arguments.background]
+    check_outputs(arguments, [*inputs, arguments.examples, arguments.model], arguments.source)
+    options = task_options(arguments)
+    from ontorank.alignment.aligner import align
+
+    links = align(
+        **options,
+        top=arguments.top,
+        examples=arguments.examples,
+        model=arguments.model,
+        min_confidence=arguments.min_confidence,
+        repair=not arguments.no_repair,
+        subsumptions=arguments.subsumptions,
+        measure=arguments.measure,
+        method=arguments.method,
+    )
+    emit(links, arguments, arguments.source)
+
+
+def add_training_arguments(parser: ArgumentParser) -> None:
+    add_task_arguments(parser)
+    parser.add_argument(
+        "mappings", help="accepted and rejected mappings: SSSOM or Alignment format"
+    )
+    parser.add_argument(
+        "--complete", action="store_true", help="these are all the mappings: any other is wrong"
+    )
+
+
+def training_examples(arguments: Namespace) -> Examples:
+    from ontorank.alignment.aligner import rank, read_decisions
+    from ontorank.alignment.decisions import reference_examples
+
+    candidates = rank(**task_options(arguments)).candidates
+    decisions = read_decisions(candidates.task, arguments.mappings)
+    if arguments.complete:
+        examples = reference_examples(candidates, decisions.same)
+    elif candidates.are_among(decisions.different).any():
+        examples = decisions.examples(candidates, candidates.features())
+    else:
+        raise InputError(
+            arguments.mappings,
+            "rejects no candidate, so it cannot teach when there is no match: pass --complete "
+            "if it lists every mapping, or use it with `ontorank align --examples`",
+        )
+    return replace(examples, trained_on=Path(arguments.mappings).name)
