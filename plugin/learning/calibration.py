@@ -22,29 +22,30 @@ class Logistic:
         return _sigmoid(self.slope * np.asarray(scores, dtype=np.float64) + self.intercept)
 
     @classmethod
-    def fit(cls, scores: Floats, labels: Floats) -> Self:
+    def fit(cls, scores: Floats, labels: Floats, weights: Floats) -> Self:
         """Platt's scaling, whose softened targets keep the slope finite on separable scores."""
-        hits = labels.sum()
+        weights = weights / weights.mean()
+        hits = weights @ labels
         targets = np.where(labels > 0, (hits + 1) / (hits + 2), 1 / (len(labels) - hits + 2))
         spread = scores.std() or 1.0
         design = np.column_stack([(scores - scores.mean()) / spread, np.ones(len(scores))])
 
         def loss(line: Floats) -> float:
             odds = design @ line
-            return float(np.sum(np.logaddexp(0, odds) - targets * odds))
+            return float(weights @ (np.logaddexp(0, odds) - targets * odds))
 
         line = np.zeros(2)
         for _ in range(_NEWTON_STEPS):
             chances = _sigmoid(design @ line)
-            curvature = (design.T * (chances * (1 - chances))) @ design + 1e-9 * np.eye(2)
-            step = np.linalg.solve(curvature, design.T @ (targets - chances))
+            curvature = (design.T * (weights * chances * (1 - chances))) @ design + 1e-9 * np.eye(2)
+            step = np.linalg.solve(curvature, (weights * (targets - chances)) @ design)
             while loss(line + step) > loss(line):
                 step /= 2
             line += step
             if np.abs(step).max() < 1e-8:
                 break
         if line[0] <= 0:  # the scores say nothing, and a calibration must not reverse them
-            line = np.array([1e-3, np.log(targets.mean() / (1 - targets.mean()))])
+            line = np.array([1e-3, np.log((weights @ targets) / (weights @ (1 - targets)))])
         slope = line[0] / spread
         return cls(float(slope), float(line[1] - slope * scores.mean()))
 
@@ -69,12 +70,12 @@ class Monotone:
         )
 
     @classmethod
-    def fit(cls, scores: Floats, labels: Floats) -> Self:
+    def fit(cls, scores: Floats, labels: Floats, weights: Floats) -> Self:
         """The means of equal bins of scores, pooled until they rise: no two scores come to tie."""
         bins = min(_MAX_KNOTS, int(np.ceil(np.sqrt(len(scores)))))
-        pools: list[Floats] = []  # sums of score, label and 1
+        pools: list[Floats] = []  # weighted sums of score, label and 1
         for rows in np.array_split(np.argsort(scores, kind="stable"), bins):
-            pool = np.array([scores[rows].sum(), labels[rows].sum(), len(rows)])
+            pool = weights[rows] @ np.column_stack([scores[rows], labels[rows], np.ones(len(rows))])
             while pools and (pool[:2] / pool[2] <= pools[-1][:2] / pools[-1][2] + 1e-5).any():
                 pool += pools.pop()
             pools.append(pool)

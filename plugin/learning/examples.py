@@ -24,6 +24,7 @@ class Examples:
     no_match: bool = False  # each group has an all-zero row that stands for "none of these"
     impute: bool = False  # features may be missing later, even if none is here
     settings: Mapping[str, Any] = field(default_factory=dict)  # the job's own, kept in the model
+    weights: Floats | None = None  # how much each row counts; the same throughout a group
 
     def __post_init__(self) -> None:
         if not len(self.labels):
@@ -42,10 +43,19 @@ class Examples:
         """Every row but those that stand for no match."""
         return np.asarray(self.features.any(axis=1)) | (not self.no_match)
 
+    @property
+    def nonnegative_mask(self) -> Bools:
+        return np.array([name in self.nonnegative for name in self.feature_names])
+
+    @property
+    def row_weights(self) -> Floats:
+        return np.ones(len(self.labels)) if self.weights is None else self.weights
+
     def take(self, rows: Ints | Bools) -> Self:
         return replace(
             self,
             features=self.features[rows],
             labels=self.labels[rows],
             groups=None if self.groups is None else self.groups[rows],
+            weights=None if self.weights is None else self.weights[rows],
         )

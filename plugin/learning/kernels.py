@@ -39,7 +39,9 @@ class Kernel:
             gram -= self.gamma * squared_norms(columns)
             np.exp(gram, out=gram)
         elif self.name == "polynomial":
-            gram = (self.gamma * gram + self.coef0) ** self.degree
+            gram *= self.gamma
+            gram += self.coef0
+            gram **= self.degree
         return gram
 
 
@@ -70,9 +72,13 @@ def squared_norms(rows: Matrix) -> Floats:
     return np.asarray(rows.multiply(rows).sum(axis=1)).ravel()
 
 
-def default_gamma(rows: Matrix) -> float:
-    """One over the rows' mean squared distance from their centre."""
-    centre = np.asarray(rows.sum(axis=0)).ravel() / rows.shape[0]
-    mean_square = squared_norms(rows).mean()
-    variance = float(mean_square - centre @ centre)
-    return 1 / variance if variance > 1e-12 * mean_square else 1.0
+def kernel_for(
+    rows: Matrix, name: str, gamma: float | None = None, degree: int = 3, coef0: float = 1.0
+) -> Kernel:
+    """By default gamma is 1 over the rows' mean square: about their centre, for the Gaussian."""
+    if gamma is None:
+        centre = np.asarray(rows.sum(axis=0)).ravel() / rows.shape[0]
+        mean_square = float(squared_norms(rows).mean())
+        spread = mean_square - float(centre @ centre) * (name == "gaussian")
+        gamma = 1 / spread if spread > 1e-12 * mean_square else 1.0
+    return Kernel(name, gamma, degree, coef0)

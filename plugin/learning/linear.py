@@ -5,9 +5,8 @@ from numpy.typing import ArrayLike
 
 from ontorank.adapters.arrays import Floats
 from ontorank.adapters.errors import InputError, warn
-from ontorank.learning.newton import TOLERANCE, newton
-from ontorank.learning.pairs import Loss, Sample, listed_pairs
-from ontorank.learning.spaces import FeatureSpace
+from ontorank.learning.pairs import Loss, listed_pairs
+from ontorank.learning.solving import linear_basis, shortfall, solve
 
 DEFAULT_C = 1000.0
 
@@ -25,19 +24,11 @@ def fit_linear(
     prior: ArrayLike = 0.0,
 ) -> Floats:
     """The w that minimises ½‖w − prior‖² + C · the weighted mean loss of (higher, lower) rows."""
-    sample = listed_pairs(pairs, margins, weights, len(features), C, Loss(epsilon, two_sided))
-    return fit_sample(features, sample, nonnegative, prior)
-
-
-def fit_sample(
-    features: Floats, sample: Sample, nonnegative: ArrayLike = False, prior: ArrayLike | None = 0.0
-) -> Floats:
     if not np.isfinite(features).all():
         raise InputError("features", "contain NaN or infinity")
-    width = features.shape[1]
-    start = np.zeros(width) + (0.0 if prior is None else prior)
-    bounded = np.broadcast_to(nonnegative, width) & (start >= 0)
-    solution = newton(FeatureSpace(np.asarray(features, dtype=np.float64), start, bounded), sample)
-    if solution.gap > TOLERANCE:
-        warn(f"the ranker did not converge: its duality gap is {solution.gap:.2g}")
-    return solution.point
+    sample = listed_pairs(pairs, margins, weights, len(features), C, Loss(epsilon, two_sided))
+    basis = linear_basis(np.asarray(features, dtype=np.float64), nonnegative, prior)
+    solution = solve(basis.space, sample)
+    if problem := shortfall(solution):
+        warn(problem)
+    return basis.function(solution.point)

@@ -5,7 +5,6 @@ A is the pair-by-row incidence matrix, and α holds one dual variable per pair.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
@@ -13,7 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.blocks import row_blocks
 from ontorank.adapters.errors import InputError
+
+_PAIRS_PER_BLOCK = 1 << 15  # a block's arrays stay in the processor's cache
 
 
 class Loss(NamedTuple):
@@ -30,21 +32,29 @@ class Edges(NamedTuple):
     lower: Ints
     weights: Floats
 
+    @property
+    def size(self) -> int:
+        return len(self.weights)
+
     def times(self, scores: Floats) -> Floats:
         flow = self.weights * (scores.take(self.higher) - scores.take(self.lower))
         return spread(self.higher, self.lower, flow, len(scores))
 
     def edges(self, most: int) -> Edges:
-        if len(self.weights) <= most:
+        if self.size <= most:
             return self
-        chosen = evenly(len(self.weights), most)
+        chosen = evenly(self.size, most)
         weights = self.weights[chosen]
         weights *= self.weights.sum() / weights.sum()
         return Edges(self.higher[chosen], self.lower[chosen], weights)
 
 
 class Curvature(Protocol):
-    """The smoothed loss's Hessian in the scores. Only pairs in the rounded bend have any."""
+    """The rounded loss's Hessian in the scores. Only pairs in the rounded bend have any."""
+
+    @property
+    def size(self) -> int:
+        """The number of those pairs."""
 
     def times(self, scores: Floats) -> Floats: ...
 
@@ -55,9 +65,10 @@ class Curvature(Protocol):
 class Tangent(NamedTuple):
     """The loss at some scores, and the bound `height − pull·f` that lies below it for every f."""
 
-    loss: float  # the true one, not smoothed
+    loss: float
+    rounded_loss: float
     height: float  # mᵀα − ε‖α‖₁
-    pull: Floats  # Aᵀα: minus the smoothed loss's gradient
+    pull: Floats  # Aᵀα: minus the rounded loss's gradient
     curvature: Curvature
 
 
@@ -65,17 +76,18 @@ class Sample(Protocol):
     """Pairs with their loss, whose corner can be rounded over a given `width` of residuals."""
 
     @property
+    def count(self) -> int: ...
+
+    @property
     def typical_margin(self) -> float: ...
 
     def tangent(self, scores: Floats, width: float) -> Tangent: ...
 
-    def pull_along(self, scores: Floats, step: Floats, width: float) -> Callable[[float], float]:
-        """t ↦ step · (the pull at scores + t·step), for a line search."""
-
     def recentred(self, scores: Floats, width: float) -> Sample:
         """The same pairs, rounded so that the next stage corrects this one's bias."""
 
-    def listed(self) -> Pairs: ...
+    def listed(self, most: int) -> Pairs:
+        """The pairs one by one, or a sample of the same total cost if there are over `most`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,47 +99,66 @@ class Pairs:
     margins: Floats
     costs: Floats
     loss: Loss
-    centres: Floats | float = 0.0  # α/c of the stage before: the augmented Lagrangian's multipliers
+    centres: Floats | None = None  # α/c of the stage before: an augmented Lagrangian's multipliers
+
+    @property
+    def count(self) -> int:
+        return len(self.higher)
 
     @property
     def typical_margin(self) -> float:
-        return float(self.costs @ np.abs(self.margins) / self.costs.sum()) or 1.0
+        some = self.listed(_PAIRS_PER_BLOCK)
+        return float(np.abs(some.margins).mean() or np.abs(self.margins).max())
 
-    def differences(self, scores: Floats) -> Floats:
-        return scores.take(self.higher) - scores.take(self.lower)
+    def residuals(self, scores: Floats, block: slice = slice(None)) -> Floats:
+        residuals = scores.take(self.lower[block])
+        residuals -= scores.take(self.higher[block])
+        residuals += self.margins[block]
+        return residuals
 
     def tangent(self, scores: Floats, width: float) -> Tangent:
-        epsilon = self.loss.epsilon
-        residuals = self.margins - self.differences(scores)
-        shares = self._shares(residuals / width + self.centres, width)
-        alphas, sizes = self.costs * shares, np.abs(shares)
-        excess = (np.abs(residuals) if self.loss.two_sided else residuals) - epsilon
-        bent = np.flatnonzero((sizes > 0) & (sizes < 1))
-        return Tangent(
-            float(self.costs @ np.maximum(excess, 0, out=excess)),
-            float(self.margins @ alphas - epsilon * (self.costs @ sizes)),
-            spread(self.higher, self.lower, alphas, len(scores)),
-            Edges(self.higher[bent], self.lower[bent], self.costs[bent] / width),
-        )
-
-    def pull_along(self, scores: Floats, step: Floats, width: float) -> Callable[[float], float]:
-        start = (self.margins - self.differences(scores)) / width + self.centres
-        change = self.differences(step / width)
-        levers = self.costs * change
-        return lambda t: width * float(levers @ self._shares(start - t * change, width))
+        epsilon, two_sided = self.loss
+        loss = height = rounding = 0.0
+        pull, bent = np.zeros(len(scores)), []
+        for block in row_blocks(self.count, _PAIRS_PER_BLOCK):
+            costs, residuals = self.costs[block], self.residuals(scores, block)
+            shares = self._shares(residuals, width, block)
+            sizes = np.abs(shares) if two_sided else shares
+            excess = (np.abs(residuals) if two_sided else residuals) - epsilon
+            loss += _dot(costs, excess.clip(0, np.inf, out=excess))
+            moves = shares if self.centres is None else shares - self.centres[block]
+            rounding += _dot(costs, moves * moves) * width / 2
+            alphas = costs * shares
+            height += _dot(self.margins[block], alphas)
+            if epsilon:
+                height -= epsilon * _dot(costs, sizes)
+            np.add.at(pull, self.higher[block], alphas)
+            np.subtract.at(pull, self.lower[block], alphas)
+            bent.append(np.flatnonzero((sizes > 0) & (sizes < 1)) + block.start)
+        rows = np.concatenate(bent)
+        curvature = Edges(self.higher[rows], self.lower[rows], self.costs[rows] / width)
+        return Tangent(loss, height - _dot(pull, scores) - rounding, height, pull, curvature)
 
     def recentred(self, scores: Floats, width: float) -> Pairs:
-        residuals = self.margins - self.differences(scores)
-        return replace(self, centres=self._shares(residuals / width + self.centres, width))
+        centres = np.empty(self.count)
+        for block in row_blocks(self.count, _PAIRS_PER_BLOCK):
+            centres[block] = self._shares(self.residuals(scores, block), width, block)
+        return replace(self, centres=centres)
 
-    def listed(self) -> Pairs:
-        return self
+    def listed(self, most: int) -> Pairs:
+        if self.count <= most:
+            return self
+        rows = evenly(self.count, most)
+        costs = self.costs[rows] * (self.count / most)
+        return Pairs(self.higher[rows], self.lower[rows], self.margins[rows], costs, self.loss)
 
-    def _shares(self, levels: Floats, width: float) -> Floats:
-        """α/c from residuals in widths, which it overwrites."""
-        slack = self.loss.epsilon / width
-        if slack:
-            levels -= levels.clip(-slack, slack) if self.loss.two_sided else slack
+    def _shares(self, residuals: Floats, width: float, block: slice) -> Floats:
+        """α/c: the rounded loss's slope."""
+        levels = residuals * (1 / width)
+        if self.centres is not None:
+            levels += self.centres[block]
+        if free := self.loss.epsilon / width:
+            levels -= levels.clip(-free, free) if self.loss.two_sided else free
         return levels.clip(-1 if self.loss.two_sided else 0, 1, out=levels)
 
 
@@ -141,14 +172,16 @@ def listed_pairs(
 ) -> Pairs:
     """Check a user's pairs, and price them."""
     ends = checked_pairs(pairs, row_count)
-    margins = _per_pair(margins, len(ends), "margins")
-    weights = _per_pair(1.0 if weights is None else weights, len(ends), "pair weights")
-    if weights.min() < 0 or not weights.any():
-        raise InputError("pair weights", "must not be negative, nor all zero")
+    margins = _one_each(margins, "margins", len(ends), "pairs")
+    if weights is None:
+        costs = np.broadcast_to(C / len(ends), len(ends))
+    else:
+        weights = checked_weights(weights, len(ends), "pairs")
+        ends, margins, costs = (part[weights > 0] for part in (ends, margins, weights))
+        costs *= C / costs.sum()
     if not margins.any():
         raise InputError("pairs", "every margin is 0 (equal labels), so there is nothing to rank")
-    higher, lower = np.ascontiguousarray(ends.T, dtype=np.intp)
-    return Pairs(higher, lower, margins, weights * (C / weights.sum()), loss)
+    return Pairs(ends[:, 0], ends[:, 1], margins, costs, loss)
 
 
 def checked_pairs(pairs: ArrayLike, row_count: int) -> Ints:
@@ -160,18 +193,29 @@ def checked_pairs(pairs: ArrayLike, row_count: int) -> Ints:
     if ends.min() < 0 or ends.max() >= row_count:
         stray = ends[((ends < 0) | (ends >= row_count)).any(axis=1)][0].tolist()
         raise InputError("pairs", f"{stray} is out of range: the rows are 0 to {row_count - 1}")
-    if (ends[:, 0] == ends[:, 1]).all():
+    if np.array_equal(ends[:, 0], ends[:, 1]):
         raise InputError("pairs", "each ranks a row against itself")
-    return ends
+    return ends.astype(np.intp, copy=False)
 
 
-def _per_pair(values: ArrayLike, count: int, what: str) -> Floats:
+def checked_weights(weights: ArrayLike, count: int, owners: str) -> Floats:
+    weights = _one_each(weights, "weights", count, owners)
+    if weights.min() < 0 or not weights.any():
+        raise InputError("weights", "must not be negative, nor all zero")
+    return weights
+
+
+def _one_each(values: ArrayLike, what: str, count: int, owners: str) -> Floats:
     array = np.asarray(values, dtype=np.float64)
     if array.shape not in ((), (count,)):
-        raise InputError(what, f"there are {array.size} for {count} pairs")
+        raise InputError(what, f"there are {array.size} for {count} {owners}")
     if not np.isfinite(array).all():
         raise InputError(what, "contain NaN or infinity")
-    return array if array.ndim else np.full(count, array)
+    return np.broadcast_to(array, count)
+
+
+def _dot(one: Floats, other: Floats) -> float:
+    return float(np.einsum("i,i", one, other))  # `@` is slow on a broadcast constant
 
 
 def spread(higher: Ints, lower: Ints, values: Floats, row_count: int) -> Floats:

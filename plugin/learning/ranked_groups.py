@@ -8,7 +8,6 @@ residuals are one run, and sums over runs come from cumulative sums.
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,9 +16,7 @@ from numpy.typing import ArrayLike
 
 from ontorank.adapters.arrays import Floats, Ints, expand_ranges
 from ontorank.adapters.errors import InputError
-from ontorank.learning.pairs import Edges, Loss, Pairs, Tangent, evenly
-
-MAX_LISTED_PAIRS = 20_000_000
+from ontorank.learning.pairs import Edges, Loss, Pairs, Tangent, checked_weights, evenly
 
 
 class _Side(NamedTuple):
@@ -30,140 +27,170 @@ class _Side(NamedTuple):
 
 
 class _Runs(NamedTuple):
-    """The pairs (uppers[i], lowers[starts[i]:stops[i]]), each with the same weight."""
+    """The pairs (uppers[i], lowers[starts[i]:stops[i]]), each of weight weights[i]."""
 
     uppers: Ints
     lowers: Ints
     starts: Ints
     stops: Ints
-    weight: float
+    weights: Floats
 
-    def per_lower(self, values: Floats | None = None) -> Floats:
-        """For each lower row, the sum of its upper partners' values, or their number."""
-        size = len(self.lowers) + 1
+    @property
+    def size(self) -> int:
+        return int((self.stops - self.starts).sum())
+
+    @property
+    def upper_degrees(self) -> Floats:
+        return self.weights * (self.stops - self.starts)
+
+    def per_lower(self, upper_values: Floats | float) -> Floats:
+        """For each lower row, the weighted sum of its partners' values."""
+        size, values = len(self.lowers) + 1, self.weights * upper_values
         steps = np.bincount(self.starts, values, size) - np.bincount(self.stops, values, size)
         return np.cumsum(steps[:-1], dtype=np.float64)
 
-    def per_upper(self, values: Floats) -> Floats:
-        sums = np.concatenate([[0], np.cumsum(values)])
-        return sums[self.stops] - sums[self.starts]
+    def flows(self, upper_values: Floats, lower_values: Floats) -> Floats:
+        """For each upper row, the weighted sum of its value less each partner's."""
+        sums = np.concatenate([[0], np.cumsum(lower_values)])
+        partners = sums[self.stops] - sums[self.starts]
+        return self.weights * (upper_values * (self.stops - self.starts) - partners)
 
-    def spread(self, upper_values: Floats, lower_values: Floats, row_count: int) -> Floats:
-        """Aᵀα for α = weight · (the upper row's value − the lower row's)."""
-        gains = upper_values * (self.stops - self.starts) - self.per_upper(lower_values)
-        losses = self.per_lower(upper_values) - lower_values * self.per_lower()
-        return self.weight * (
-            np.bincount(self.uppers, gains, row_count) - np.bincount(self.lowers, losses, row_count)
-        )
+    def inflows(self, upper_values: Floats, lower_values: Floats) -> Floats:
+        """The same differences, summed for each lower row."""
+        return self.per_lower(upper_values) - lower_values * self.per_lower(1.0)
+
+    def by_row(self, gains: Floats, losses: Floats, row_count: int) -> Floats:
+        gained = np.bincount(self.uppers, gains, row_count)
+        return np.subtract(gained, np.bincount(self.lowers, losses, row_count), dtype=np.float64)
 
     def times(self, scores: Floats) -> Floats:
-        return self.spread(scores[self.uppers], scores[self.lowers], len(scores))
+        ends = scores[self.uppers], scores[self.lowers]
+        return self.by_row(self.flows(*ends), self.inflows(*ends), len(scores))
 
     def edges(self, most: int) -> Edges:
-        lengths = self.stops - self.starts
-        count = int(lengths.sum())
+        lengths, count = self.stops - self.starts, self.size
         if count <= most:
             which, places = expand_ranges(self.starts, lengths)
         else:
             chosen, ends = evenly(count, most), np.cumsum(lengths)
             which = np.searchsorted(ends, chosen, side="right")
             places = self.stops[which] - (ends[which] - chosen)
-        weights = np.full(len(which), self.weight * max(count / most, 1))
+        weights = self.weights[which] * max(count / most, 1)
         return Edges(self.uppers[which], self.lowers[places], weights)
 
 
 @dataclass(frozen=True, eq=False)
 class RankedGroups:
-    """A `Sample` in which every pair costs the same and its margin is its labels' difference."""
+    """A `Sample` in which a pair's margin is the difference of its labels."""
 
     labels: Floats
     upper: _Side
     lower: _Side
+    runs: _Runs  # every pair, weighted by its cost
     loss: Loss
     count: int
-    cost: float
     typical_margin: float
 
     def tangent(self, scores: Floats, width: float) -> Tangent:
-        epsilon, size = self.loss.epsilon, len(scores)
-        gaps = self.labels - scores
+        epsilon, gaps = self.loss.epsilon, self.labels - scores
         gaps -= gaps.mean()  # small sums lose fewer digits
-        order = np.argsort(gaps)
-        ranks = np.empty(size, dtype=np.intp)
-        ranks[order] = np.arange(size)
-        gaps = gaps[order]
-        # Rows go by rank from here on. One key sorts by cell, then by gap.
-        upper_keys, lower_keys = (
-            np.sort(side.cells * size + ranks[side.rows]) for side in (self.upper, self.lower)
-        )
-        bases = self.upper.cells * size
-        uppers, lowers = upper_keys - bases, lower_keys - self.lower.cells * size
-        high, low = gaps[uppers], gaps[lowers]
-
-        def run_end(residual: float) -> Ints:
-            """Where each upper row's partners with a residual above this one end."""
-            return np.searchsorted(
-                lower_keys, bases + np.searchsorted(gaps, gaps - residual)[uppers]
-            )
-
-        starts = np.searchsorted(lower_keys, bases)
-        corner, full = run_end(epsilon), run_end(epsilon + width)
-        violated = _Runs(uppers, lowers, starts, corner, self.cost)
-        loss = (high - epsilon) @ (corner - starts) - violated.per_upper(low).sum()
-        straight = _Runs(uppers, lowers, starts, full, self.cost)
-        bent = _Runs(uppers, lowers, full, corner, self.cost / width)
-        pull = straight.spread(np.ones(len(high)), np.zeros(len(low)), size)
-        pull += bent.spread(high - epsilon, low, size)
-        bent_sum = (high - epsilon) @ (corner - full) - bent.per_upper(low).sum()
-        alpha_sum = self.cost * ((full - starts).sum() + bent_sum / width)
-        pull = pull[ranks]
+        straight, violated = self._runs_above(gaps, epsilon + width, epsilon)
+        bent = violated._replace(starts=straight.stops, weights=violated.weights / width)
+        ends = gaps[bent.uppers] - epsilon, gaps[bent.lowers]
+        full, partial, inflows = straight.upper_degrees, bent.flows(*ends), bent.inflows(*ends)
+        pull = bent.by_row(full + partial, straight.per_lower(1.0) + inflows, len(scores))
+        loss = straight.flows(*ends).sum() + width * partial.sum()
+        bend_area = (partial @ ends[0] - inflows @ ends[1]) / 2
         return Tangent(
-            float(self.cost * loss),
-            float(self.labels @ pull - epsilon * alpha_sum),
+            float(loss),
+            float(loss - width * (partial.sum() + full.sum() / 2) + bend_area),
+            float(self.labels @ pull - epsilon * (full + partial).sum()),
             pull,
-            bent._replace(uppers=order[uppers], lowers=order[lowers]),
+            bent,
         )
-
-    def pull_along(self, scores: Floats, step: Floats, width: float) -> Callable[[float], float]:
-        return lambda t: float(step @ self.tangent(scores + t * step, width).pull)
 
     def recentred(self, scores: Floats, width: float) -> RankedGroups:
         return self  # that would take a number per pair
 
-    def listed(self) -> Pairs:
-        if self.count > MAX_LISTED_PAIRS:
-            raise InputError(
-                "labels",
-                f"they make {self.count:,} pairs, and this solver must list them "
-                f"(at most {MAX_LISTED_PAIRS:,}); use the default solver",
-            )
-        higher, lower, costs = _all_runs(self.upper, self.lower, self.cost).edges(2 * self.count)
-        margins = self.labels[higher] - self.labels[lower]
-        once = margins > 0
-        return Pairs(higher[once], lower[once], margins[once], costs[once], self.loss)
+    def listed(self, most: int) -> Pairs:
+        runs = self.runs
+        # A two-sided loss has each pair reversed too, in later cells.
+        stops = np.where(np.cumsum(runs.stops - runs.starts) > self.count, runs.starts, runs.stops)
+        higher, lower, costs = runs._replace(stops=stops).edges(most)
+        return Pairs(higher, lower, self.labels[higher] - self.labels[lower], costs, self.loss)
+
+    def _runs_above(self, values: Floats, *bounds: float) -> list[_Runs]:
+        """For each bound, the pairs in which values[higher] − values[lower] exceeds it."""
+        size, order = len(values), np.argsort(values)
+        ranks = np.empty(size, dtype=np.intp)
+        ranks[order] = np.arange(size)
+        # One key sorts by cell, then by value.
+        bases, lower_bases = self.upper.cells * size, self.lower.cells * size
+        upper_ranks = np.sort(bases + ranks[self.upper.rows]) - bases
+        lower_keys = np.sort(lower_bases + ranks[self.lower.rows])
+        runs = self.runs._replace(uppers=order[upper_ranks], lowers=order[lower_keys - lower_bases])
+        rising = values[order]
+        limits = (np.searchsorted(rising, rising - bound)[upper_ranks] for bound in bounds)
+        return [runs._replace(stops=np.searchsorted(lower_keys, bases + at)) for at in limits]
 
 
 def ranked_groups(
-    labels: ArrayLike, groups: ArrayLike | None, C: float, loss: Loss
+    labels: ArrayLike,
+    groups: ArrayLike | None,
+    C: float,
+    loss: Loss,
+    weights: ArrayLike | None = None,
 ) -> RankedGroups:
+    """`weights` has one number per row, the same throughout a group: that of the group's pairs."""
     labels = np.asarray(labels, dtype=np.float64)
-    group_of = np.zeros(len(labels), dtype=np.intp)
-    if groups is not None:
-        if np.shape(groups) != labels.shape:
-            raise InputError("groups", f"there are {np.size(groups)} for {len(labels)} rows")
-        group_of = np.unique(np.asarray(groups), return_inverse=True)[1]
-    upper, lower = _cells(labels, group_of)
-    runs = _all_runs(upper, lower, 1.0)
-    lengths = runs.stops - runs.starts
-    count = int(lengths.sum())
-    margin_sum = labels[upper.rows] @ lengths - runs.per_upper(labels[lower.rows]).sum()
+    group_of = group_numbers(groups, len(labels))
+    weights = _checked_weights(weights, group_of)
+    upper, lower = _cells(np.where(weights > 0, labels, 0), group_of)
+    runs = _all_runs(upper, lower, weights)
+    count, total = runs.size, runs.upper_degrees.sum()
+    margin = runs.flows(labels[upper.rows], labels[lower.rows]).sum() / total
     if loss.two_sided:  # (|r| − ε)₊ is the one-sided loss of the pair plus that of its reverse
         shift = upper.cells[-1] + 1
         upper, lower = (
             _Side(np.concatenate([a.rows, b.rows]), np.concatenate([a.cells, b.cells + shift]))
             for a, b in ((upper, lower), (lower, upper))
         )
-    return RankedGroups(labels, upper, lower, loss, count, C / count, float(margin_sum / count))
+    runs = _all_runs(upper, lower, weights * (C / total))
+    return RankedGroups(labels - labels.mean(), upper, lower, runs, loss, count, float(margin))
+
+
+def pair_accuracy(
+    scores: Floats, labels: ArrayLike, groups: ArrayLike | None, weights: ArrayLike | None = None
+) -> float:
+    """The share of pairs that the scores put in the labels' order. A tie counts as half."""
+    sample = ranked_groups(labels, groups, 1.0, Loss(), weights)
+    right, wrong = (sample._runs_above(s, 0.0)[0].upper_degrees.sum() for s in (scores, -scores))
+    return float(np.clip((1 + right - wrong) / 2, 0, 1))
+
+
+def has_pairs(labels: ArrayLike, groups: Ints) -> bool:
+    """Whether any group, numbered from 0, has two different labels."""
+    some_label = np.zeros(groups.max(initial=0) + 1)
+    some_label[groups] = labels
+    return bool((some_label[groups] != labels).any())
+
+
+def group_numbers(groups: ArrayLike | None, row_count: int) -> Ints:
+    if groups is None:
+        return np.zeros(row_count, dtype=np.intp)
+    names = np.asarray(groups)
+    if names.shape != (row_count,):
+        raise InputError("groups", f"there are {names.size} for {row_count} rows")
+    if (names != names).any():
+        raise InputError("groups", "contain NaN")
+    return np.unique(names, return_inverse=True)[1]
+
+
+def _checked_weights(weights: ArrayLike | None, groups: Ints) -> Floats:
+    weights = checked_weights(1.0 if weights is None else weights, len(groups), "rows")
+    if has_pairs(weights, groups):
+        raise InputError("weights", "must be the same for all rows of a group")
+    return weights
 
 
 def _cells(labels: Floats, groups: Ints) -> tuple[_Side, _Side]:
@@ -186,7 +213,7 @@ def _cells(labels: Floats, groups: Ints) -> tuple[_Side, _Side]:
     return _Side(*np.concatenate(uppers, axis=1)), _Side(*np.concatenate(lowers, axis=1))
 
 
-def _all_runs(upper: _Side, lower: _Side, weight: float) -> _Runs:
+def _all_runs(upper: _Side, lower: _Side, weights: Floats) -> _Runs:
     starts = np.searchsorted(lower.cells, upper.cells)
     stops = np.searchsorted(lower.cells, upper.cells, side="right")
-    return _Runs(upper.rows, lower.rows, starts, stops, weight)
+    return _Runs(upper.rows, lower.rows, starts, stops, weights[upper.rows])

@@ -1,41 +1,86 @@
-"""From a job's examples to a model."""
+"""From a job's examples to a calibrated model, with C and ε chosen by cross-validation."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.errors import OntorankError
-from ontorank.learning.calibration import Logistic, Monotone
+from ontorank.adapters.arrays import Bools, Floats
+from ontorank.adapters.errors import InputError, OntorankError, warn
+from ontorank.learning.calibration import Calibration, Logistic, Monotone
 from ontorank.learning.examples import Examples
 from ontorank.learning.imputation import Imputer
-from ontorank.learning.linear import DEFAULT_C, fit_sample
+from ontorank.learning.kernels import VECTOR_KERNELS, kernel_for
+from ontorank.learning.linear import DEFAULT_C
 from ontorank.learning.model import Model
 from ontorank.learning.pairs import Loss
-from ontorank.learning.ranked_groups import ranked_groups
+from ontorank.learning.ranked_groups import pair_accuracy, ranked_groups
+from ontorank.learning.solving import (
+    NOTHING_LEARNED,
+    Basis,
+    kernel_basis,
+    linear_basis,
+    shortfall,
+    solve,
+)
+from ontorank.learning.validation import (
+    FOLDS,
+    Setting,
+    cross_validate,
+    quality,
+    settings_grid,
+    split,
+)
+
+_COST_PER_ANSWER = 0.01
 
 
 def train(
-    examples: Examples, C: float = DEFAULT_C, epsilon: float = 0.0, two_sided: bool = False
+    examples: Examples,
+    C: float | Sequence[float] = DEFAULT_C,
+    epsilon: float | Sequence[float] = 0.0,
+    two_sided: bool = False,
+    *,
+    kernel: str = "linear",
+    gamma: float | None = None,
+    degree: int = 3,
+    folds: int | None = None,
 ) -> Model:
-    examples = examples.take(~np.isnan(examples.features).all(axis=1))
-    features, imputer = examples.features.astype(np.float64), None
-    if examples.impute or np.isnan(features).any():
-        imputer = Imputer.fit(features)
-        features = imputer.fill(features)
-    scales = np.where(features.std(axis=0) > 1e-9, features.std(axis=0), 1.0)
-    labels = examples.labels.astype(np.float64)
-    unit = labels / (np.ptp(labels) or 1.0)
-    sample = ranked_groups(unit, examples.groups, C, Loss(epsilon, two_sided))
-    bounded = [name in examples.nonnegative for name in examples.feature_names]
-    weights = fit_sample(features / scales, sample, bounded) / scales
-    real = examples.is_candidate
-    kind = Logistic if examples.is_binary else Monotone
-    calibration = kind.fit((features @ weights)[real], labels[real])
-    names = tuple(examples.feature_names)
-    return Model(
-        examples.job, names, weights, calibration, examples.trained_on, scales,
-        imputer=imputer, settings=examples.settings,
-    )  # fmt: skip
+    """Labels are scaled to a range of 1, and ε is on that scale.
+
+    Cross-validates when given `folds`, several values to choose from, or a kernel, whose scores
+    on its own training rows are too sure to calibrate.
+    """
+    if kernel not in VECTOR_KERNELS:
+        raise InputError("kernel", f"pair features take {', '.join(VECTOR_KERNELS)}, not {kernel}")
+    usable = ~np.isnan(examples.features).all(axis=1) & (examples.row_weights > 0)
+    examples = examples if usable.all() else examples.take(usable)
+    grid, options = settings_grid(C, epsilon), (two_sided, kernel, gamma, degree)
+    ranked_groups(examples.labels, examples.groups, 1.0, Loss())  # fail before the long work
+    if folds is None:
+        folds = FOLDS if len(grid) > 1 or kernel != "linear" else 0
+    tests = split(examples.labels, examples.groups, folds)
+    setting, scores = grid[len(grid) // 2], None
+    held_out: dict[str, float] = {}
+    if tests:
+        setting, held_out, outputs = cross_validate(_try_fold, tests, grid, examples, *options)
+        tested = examples.take(np.concatenate([np.flatnonzero(test) for test in tests]))
+        scores, predictions = np.concatenate(outputs, axis=1)
+        held_out |= quality(tested, predictions)
+    elif folds:
+        warn(f"too few examples to hold any out, so using {setting} untested")
+
+    learner = _Learner(examples, *options)
+    model, problem = learner.fit(setting)
+    for message in filter(None, (learner.basis.caveat, problem)):
+        warn(message)
+    if not np.ptp(model.score(examples.features)):
+        raise InputError("examples", NOTHING_LEARNED)
+    if scores is not None and kernel != "linear":
+        model = replace(model, calibration=_calibration(tested, scores))
+    record = {"rows": len(examples.labels), "kernel": kernel, "two_sided": two_sided}
+    return replace(model, training=record | setting._asdict(), held_out=held_out)
 
 
 def refit(model: Model, examples: Examples, strength: float = 1.0) -> Model:
@@ -44,8 +89,81 @@ def refit(model: Model, examples: Examples, strength: float = 1.0) -> Model:
         raise OntorankError("only a linear model can learn from further examples")
     scales = np.ones(len(model.weights)) if model.scales is None else model.scales
     features = model.imputer.fill(examples.features) if model.imputer else examples.features
-    sample = ranked_groups(examples.labels, examples.groups, 1.0, Loss())
-    sample = replace(sample, cost=0.01 * strength)
-    bounded = [name in examples.nonnegative for name in examples.feature_names]
-    weights = fit_sample(features / scales, sample, bounded, model.weights * scales) / scales
-    return replace(model, weights=weights, held_out={})
+    rating = model.calibration
+    unit = rating.highest - rating.lowest if isinstance(rating, Monotone) else 1.0
+    arguments = examples.labels / unit, examples.groups
+    C = _COST_PER_ANSWER * strength * ranked_groups(*arguments, 1.0, Loss()).count
+    bounded = examples.nonnegative_mask & (model.weights >= 0)
+    basis = linear_basis(features / scales, bounded, model.weights * scales)
+    solution = solve(basis.space, ranked_groups(*arguments, C, Loss(), examples.weights))
+    if problem := shortfall(solution):
+        warn(problem)
+    return replace(model, weights=basis.function(solution.point) / scales, held_out={})
+
+
+class _Learner:
+    """What is the same for every C and ε: the filled and scaled features, and their basis."""
+
+    def __init__(
+        self, examples: Examples, two_sided: bool, kernel: str, gamma: float | None, degree: int
+    ) -> None:
+        self.examples, self.two_sided = examples, two_sided
+        features, imputer = np.asarray(examples.features, dtype=np.float64), None
+        if examples.impute or np.isnan(features).any():
+            imputer = Imputer.fit(features)
+            features = imputer.fill(features)
+        spreads = features.std(axis=0)
+        scales = np.where(spreads > 1e-9 * np.abs(features).max(axis=0), spreads, 1.0)
+        rows = features / scales
+        self.basis: Basis[Any]
+        if kernel == "linear":
+            self.basis = linear_basis(rows, examples.nonnegative_mask)
+        else:
+            self.basis = kernel_basis(rows, kernel_for(rows, kernel, gamma, degree))
+        self.blank = Model(
+            examples.job,
+            tuple(examples.feature_names),
+            None,
+            trained_on=examples.trained_on,
+            scales=scales,
+            imputer=imputer,
+            settings=examples.settings,
+        )
+
+    def fit(self, setting: Setting) -> tuple[Model, str]:
+        """The model, and what to warn of."""
+        examples, loss = self.examples, Loss(setting.epsilon, self.two_sided)
+        labels = examples.labels / np.ptp(examples.labels.astype(np.float64))
+        sample = ranked_groups(labels, examples.groups, setting.C, loss, examples.weights)
+        solution = solve(self.basis.space, sample)
+        function = self.basis.function(solution.point)
+        if isinstance(function, np.ndarray):
+            model = replace(self.blank, weights=function / self.blank.scales)
+        else:
+            model = replace(self.blank, expansion=function)
+        # Cheaper than scoring every row again: only the constant is missing.
+        scores = self.basis.space.scores(solution.point)
+        scores = scores + (model.score(examples.features[:1]) - scores[0])
+        return replace(model, calibration=_calibration(examples, scores)), shortfall(solution)
+
+
+def _try_fold(
+    test: Bools, grid: Sequence[Setting], examples: Examples, *options: Any
+) -> list[tuple[float, Floats]]:
+    """For each setting: the pair accuracy on the test rows, and their scores and predictions."""
+    learner, tested, trials = _Learner(examples.take(~test), *options), examples.take(test), []
+    for setting in grid:
+        model = learner.fit(setting)[0]
+        scores = model.score(tested.features)
+        accuracy = pair_accuracy(scores, tested.labels, tested.groups, tested.weights)
+        trials.append((accuracy, np.stack([scores, model.calibration(scores)])))
+    return trials
+
+
+def _calibration(examples: Examples, scores: Floats) -> Calibration:
+    real = examples.is_candidate
+    if not real.any():
+        raise InputError("examples", NOTHING_LEARNED)
+    kind = Logistic if examples.is_binary else Monotone
+    labels = examples.labels[real].astype(np.float64)
+    return kind.fit(scores[real], labels, examples.row_weights[real])

@@ -1,0 +1,271 @@
+"""The ranking SVM as a scikit-learn estimator."""
+
+import warnings
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array, issparse
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.ontology import Ontology
+from ontorank.learning.heat import DEFAULT_TIME, Heat
+from ontorank.learning.kernels import VECTOR_KERNELS, Matrix, dense, kernel_for
+from ontorank.learning.linear import DEFAULT_C
+from ontorank.learning.newton import MAX_STEPS, TOLERANCE
+from ontorank.learning.pairs import Loss, Sample, checked_pairs, checked_weights, listed_pairs
+from ontorank.learning.ranked_groups import pair_accuracy, ranked_groups
+from ontorank.learning.solving import (
+    LANDMARKS,
+    MAX_GRAM_ROWS,
+    NOTHING_LEARNED,
+    SOLVERS,
+    Basis,
+    kernel_basis,
+    linear_basis,
+    shortfall,
+    solve,
+)
+from ontorank.learning.spaces import KernelSpace
+
+_POSITIVE = Interval(Real, 0, None, closed="neither")
+_NOT_NEGATIVE = Interval(Real, 0, None, closed="left")
+_COUNT = Interval(Integral, 1, None, closed="left")
+_CHECKED_GRAM_ROWS = 300
+
+
+class RankSVM(BaseEstimator):
+    """Learn a score f from pairs of rows, in each of which the first should score higher.
+
+    Minimises ½‖f‖² + C · mean((r − ε)₊), or mean((|r| − ε)₊) if `two_sided`, where a pair (i, j)
+    has the residual r = (y[i] − y[j]) − (f(xᵢ) − f(xⱼ)).
+
+    Parameters
+    ----------
+    C : weight of the loss. That is a mean over the pairs, so useful values are large.
+    epsilon : residual that costs nothing.
+    two_sided : whether a pair that is too far apart costs too.
+    kernel : "linear", "gaussian", "polynomial", "heat" or "precomputed".
+    gamma, degree, coef0 : exp(−gamma ‖x − y‖²) and (gamma x·y + coef0)^degree. By default gamma
+        follows the spread of the rows.
+    graph, t : for "heat", exp(−tL) of an `Ontology` or an adjacency matrix. X is then one column
+        of vertex numbers.
+    nonnegative : for "linear", hold all weights non-negative, or those that a mask marks.
+    solver : "newton", or the paper's "gradient" (for its model 6) or "algorithm-a".
+    tol : duality gap, as a share of the objective, at which any solver stops.
+    max_iter, eta : the paper's T and η. Step t has the size η/√t. By default η follows from the
+        largest eigenvalue of the problem.
+    max_gram_rows, n_components : past that many rows, use a Nyström map of this many.
+
+    Attributes
+    ----------
+    coef_ : for "linear", a weight per feature.
+    objective_, duality_gap_, n_iter_ : where the solver stopped.
+    approximated_ : whether the Nyström map was used.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "C": [_POSITIVE],
+        "epsilon": [_NOT_NEGATIVE],
+        "two_sided": ["boolean"],
+        "kernel": [StrOptions({*VECTOR_KERNELS, "heat", "precomputed"})],
+        "gamma": [_POSITIVE, None],
+        "degree": [_COUNT],
+        "coef0": [_NOT_NEGATIVE],
+        "graph": [Ontology, "array-like", "sparse matrix", None],
+        "t": [_POSITIVE],
+        "nonnegative": ["boolean", "array-like"],
+        "solver": [StrOptions(set(SOLVERS))],
+        "tol": [_NOT_NEGATIVE],
+        "max_iter": [_COUNT],
+        "eta": [_POSITIVE, None],
+        "max_gram_rows": [_COUNT],
+        "n_components": [_COUNT],
+    }
+    # With metadata routing on, groups reach the estimator as they reach a group splitter: unasked.
+    __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
+    __metadata_request__score: ClassVar[dict[str, bool]] = {"groups": True}
+
+    def __init__(
+        self,
+        *,
+        C: float = DEFAULT_C,
+        epsilon: float = 0.0,
+        two_sided: bool = False,
+        kernel: str = "linear",
+        gamma: float | None = None,
+        degree: int = 3,
+        coef0: float = 1.0,
+        graph: Any = None,
+        t: float = DEFAULT_TIME,
+        nonnegative: ArrayLike = False,
+        solver: str = "newton",
+        tol: float = TOLERANCE,
+        max_iter: int = MAX_STEPS,
+        eta: float | None = None,
+        max_gram_rows: int = MAX_GRAM_ROWS,
+        n_components: int = LANDMARKS,
+    ) -> None:
+        self.C = C
+        self.epsilon = epsilon
+        self.two_sided = two_sided
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.graph = graph
+        self.t = t
+        self.nonnegative = nonnegative
+        self.solver = solver
+        self.tol = tol
+        self.max_iter = max_iter
+        self.eta = eta
+        self.max_gram_rows = max_gram_rows
+        self.n_components = n_components
+
+    def fit(
+        self,
+        X: Any,
+        y: ArrayLike | None = None,
+        *,
+        groups: ArrayLike | None = None,
+        pairs: ArrayLike | None = None,
+        pair_weight: ArrayLike | None = None,
+    ) -> Self:
+        """Learn from all pairs of unequal `y` within `groups`, or else from the listed `pairs`.
+
+        `pairs` holds rows of (higher, lower). Without `y`, each has the margin 1. `pair_weight`
+        has a number per listed pair, or else per row and the same throughout a group.
+        """
+        self._validate_params()
+        rows, labels = self._validated(X, y, pairs, groups, reset=True)
+        loss = Loss(float(self.epsilon), bool(self.two_sided))
+        sample: Sample
+        if pairs is None:
+            sample = ranked_groups(labels, groups, self.C, loss, pair_weight)
+        else:
+            ends = checked_pairs(pairs, rows.shape[0])
+            margins = 1.0 if y is None else labels[ends[:, 0]] - labels[ends[:, 1]]
+            sample = listed_pairs(ends, margins, pair_weight, rows.shape[0], self.C, loss)
+        basis = self._basis(rows)
+        if basis.caveat:
+            warn(basis.caveat)
+        solution = solve(basis.space, sample, self.solver, self.tol, self.max_iter, self.eta)
+        if problem := shortfall(solution, self.tol):
+            warnings.warn(problem, ConvergenceWarning, stacklevel=2)
+        elif not np.ptp(basis.space.scores(solution.point)):
+            warn(NOTHING_LEARNED)
+        self.function_ = basis.function(solution.point)
+        self.objective_, self.duality_gap_ = solution.objective, max(solution.gap, 0.0)
+        self.n_iter_, self.approximated_ = solution.steps, bool(basis.caveat)
+        return self
+
+    @property
+    def coef_(self) -> Floats:
+        check_is_fitted(self)
+        if self.kernel != "linear":
+            raise AttributeError("coef_ exists only for the linear kernel")
+        return self.function_
+
+    def predict(self, X: Any) -> Floats:
+        """f for each row. Only differences of f mean anything."""
+        check_is_fitted(self)
+        rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        if self.kernel == "heat":
+            return self.function_[_vertices(rows, len(self.function_))]
+        if self.kernel in ("linear", "precomputed"):
+            return rows @ self.function_
+        return self.function_(csr_array(rows) if issparse(rows) else rows)
+
+    def score(
+        self,
+        X: Any,
+        y: ArrayLike | None = None,
+        *,
+        groups: ArrayLike | None = None,
+        pairs: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> float:
+        """The share of pairs that f puts in the right order. A tie counts as half.
+
+        `sample_weight` weighs the pairs, as `pair_weight` does in `fit`.
+        """
+        scores = self.predict(X)
+        _, labels = self._validated(X, y, pairs, groups, reset=False)
+        if pairs is None:
+            return pair_accuracy(scores, labels, groups, sample_weight)
+        higher, lower = checked_pairs(pairs, len(scores)).T
+        wanted = np.ones(len(higher)) if y is None else np.sign(labels[higher] - labels[lower])
+        weights = checked_weights(
+            1.0 if sample_weight is None else sample_weight, len(higher), "pairs"
+        )
+        if not (total := weights @ np.abs(wanted)):
+            raise InputError("pairs", "all have equal labels, so there is no order to score")
+        return float(1 + weights @ (wanted * np.sign(scores[higher] - scores[lower])) / total) / 2
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        return tags
+
+    def _validated(
+        self, X: Any, y: Any, pairs: Any, groups: Any, reset: bool
+    ) -> tuple[Matrix, Floats]:
+        if pairs is not None and groups is not None:
+            raise InputError("RankSVM", "give `pairs` or `groups`, not both")
+        if y is None and pairs is None:
+            raise InputError(
+                "RankSVM", "requires y to be passed, or pairs, but the target y is None"
+            )
+        options = {"accept_sparse": "csr", "dtype": np.float64, "reset": reset}
+        if y is None:
+            rows, labels = validate_data(self, X, **options), np.zeros(0)
+        else:
+            rows, labels = validate_data(self, X, y, y_numeric=True, **options)
+        return csr_array(rows) if issparse(rows) else rows, labels.astype(np.float64)
+
+    def _basis(self, rows: Matrix) -> Basis[Any]:
+        if self.kernel == "linear":
+            return linear_basis(rows, self.nonnegative)
+        if np.any(self.nonnegative):
+            raise InputError("nonnegative", "only the linear kernel has weights to hold so")
+        if self.kernel == "precomputed":
+            return Basis(KernelSpace(_checked_gram(dense(rows))), np.asarray)
+        if self.kernel == "heat":
+            if self.graph is None:
+                raise InputError("graph", "the heat kernel needs an ontology or adjacency matrix")
+            heat = Heat(self.graph, self.t)
+            return heat.basis(_vertices(rows, heat.size))
+        kernel = kernel_for(rows, self.kernel, self.gamma, self.degree, self.coef0)
+        return kernel_basis(rows, kernel, self.max_gram_rows, self.n_components)
+
+
+def _vertices(rows: Matrix, count: int) -> Ints:
+    numbers = dense(rows[:, :1]).ravel()
+    if rows.shape[1] != 1 or (numbers % 1).any() or numbers.min() < 0 or numbers.max() >= count:
+        raise InputError("X", f"the heat kernel takes one column of vertices, 0 to {count - 1}")
+    return numbers.astype(np.intp)
+
+
+def _checked_gram(gram: Floats) -> Floats:
+    """The duality gap proves nothing of a matrix that is no kernel, such as one of distances."""
+    if gram.shape[0] != gram.shape[1]:
+        raise InputError("X", f"a precomputed kernel must be square, not {gram.shape}")
+    stride = len(gram) // _CHECKED_GRAM_ROWS + 1
+    part = gram[::stride, ::stride]
+    rounding = 1e-5 * np.abs(part).max()
+    centred = part - part.mean(axis=0) - part.mean(axis=1)[:, None] + part.mean()
+    lowest, highest = np.linalg.eigvalsh(centred)[[0, -1]]
+    if np.abs(part - part.T).max() > rounding or -lowest > max(highest / 2, 10 * rounding):
+        raise InputError("X", "a precomputed kernel must be symmetric and positive semidefinite")
+    if -lowest > 10 * rounding:
+        warn("the precomputed kernel is not quite semidefinite, so the fit may not be optimal")
+    return gram
