@@ -40,16 +40,20 @@ def open_bytes(path: PathLike) -> Iterator[BinaryIO]:
         raise InputError(path, getattr(error, "strerror", None) or str(error)) from None
 
 
-def read_chunks(path: PathLike) -> Iterator[bytes]:
-    """A file piece by piece, decompressed, within the limits of size and expansion."""
+def read_chunks(path: PathLike, *, streamed: bool = False) -> Iterator[bytes]:
+    """A file piece by piece, decompressed, within the limits of size and expansion.
+
+    One that is `streamed`, and so never held whole, may be of any size.
+    """
+    most = float("inf") if streamed else MAX_BYTES
     size = 0
     with open_bytes(path) as stream:
         stored = Path(path).stat().st_size
         # A pipe has no size to compare with.
-        expanded = max(stored * MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES) if stored else MAX_BYTES
+        expanded = max(stored * MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES) if stored else most
         while chunk := stream.read(_CHUNK_BYTES):
             size += len(chunk)
-            if max(size, stored) > MAX_BYTES:
+            if max(size, stored) > most:
                 raise InputError(path, f"larger than the limit of {MAX_BYTES >> 30} GB")
             if size > expanded:
                 raise InputError(path, f"expands past the limit of {MAX_EXPANSION} times its size")

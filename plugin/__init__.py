@@ -17,6 +17,8 @@ _MODULE_OF = {
     "gene_matrix": "similarity.genes",
     "term_matrix": "similarity.similar",
     "TermSpace": "similarity.terms",
+    "evaluate": "evaluation.evaluate",
+    "explain": "alignment.explanation",
     "genes": "similarity.genes",
     "load": "adapters.readers.load",
     "relate": "relatedness.relate",

@@ -1,5 +1,7 @@
 """`ontorank.align`: from two ontologies to the mappings between them."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 

@@ -34,7 +34,7 @@ def _most_related(task: Task, count: int) -> tuple[Ints, Floats]:
         sources, targets = map(np.flatnonzero, np.split(alike, [task.first_target]))
         if len(sources) and len(targets):
             comparison = EntityComparison(task.source, sources, task.target, targets, scorer)
-            subjects, objects, relatedness = comparison.most_related(count)
+            subjects, objects, judgement = comparison.most_related(count)
             pairs.append(np.column_stack([subjects, objects + task.first_target]))
-            scores.append(relatedness)
+            scores.append(judgement.scores)
     return np.concatenate(pairs), np.concatenate(scores)
