@@ -18,6 +18,7 @@ COMMANDS = {
     "genes": "score or rank genes by their annotations",
     "relate": "score how related concepts are, from text and pictures",
     "index": "index a corpus for `relate`",
+    "explain": "say why two entities were mapped, or were not",
     "train": "fit a model to your own examples",
     "evaluate": "score a result against a reference",
     "info": "say what an ontology holds",
