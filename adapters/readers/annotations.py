@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints, Strings, strings
+from ontorank.adapters.arrays import Ints, Strings, pair_keys, strings
 from ontorank.adapters.ontology import Names, Scope, Texts, local_name
 from ontorank.adapters.readers.axioms import matches
 from ontorank.adapters.readers.entities import descendants
+from ontorank.adapters.readers.obo_ids import contract_iri
 from ontorank.adapters.readers.triples import Literals, Triples, join_literals, node_numbers
 from ontorank.adapters.readers.vocabulary import (
     BLANK,
@@ -19,6 +20,7 @@ from ontorank.adapters.readers.vocabulary import (
     DEFINITION,
     LABEL,
     LANGUAGES,
+    MATCHES,
     OBO,
     OBO_IN_OWL,
     RDF,
@@ -31,6 +33,7 @@ Role = Scope | str
 """A name's scope, or the field of `Ontology` that other text goes to."""
 
 _FIELDS = ("definitions", "comments", "xrefs", "alt_ids", "namespaces")
+_BASICS = (Scope.LABEL, "alt_ids", "namespaces")
 _NCIT = ("http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#", OBO + "NCIT_")
 _STANDARD: dict[Role, tuple[str, ...]] = {
     Scope.EXACT: (
@@ -60,7 +63,7 @@ _STANDARD: dict[Role, tuple[str, ...]] = {
     ),
     "definitions": (DEFINITION, SKOS + "definition", OBO_IN_OWL + "hasDefinition"),
     "comments": (COMMENT, SKOS + "scopeNote", DC + "description", DCTERMS + "description"),
-    "xrefs": (OBO_IN_OWL + "hasDbXref", SKOS + "exactMatch", SKOS + "closeMatch"),
+    "xrefs": (OBO_IN_OWL + "hasDbXref", *MATCHES, OBO + "skos_exactMatch", OBO + "skos_closeMatch"),
     "alt_ids": (OBO_IN_OWL + "hasAlternativeId",),
     "namespaces": (OBO_IN_OWL + "hasOBONamespace",),
 }
@@ -79,22 +82,24 @@ _BY_NAME: dict[Role, str] = {
 _VALUE_OF_RESOURCE = (LABEL, SKOS_XL + "literalForm", RDF + "value")
 
 
-def read_annotations(triples: Triples, nodes: Strings, entity_of: Ints) -> dict[str, Any]:
+def read_annotations(
+    triples: Triples, nodes: Strings, entity_of: Ints, labels_only: bool
+) -> dict[str, Any]:
     """The text fields of an `Ontology`. `entity_of` is -1 for a node that is no entity."""
     values = triples.texts(*_VALUE_OF_RESOURCE)
     found: dict[Role, Literals] = {}
     for role, predicates in _predicates_by_role(triples, nodes).items():
+        if labels_only and role not in _BASICS:
+            predicates = []
         links = triples.pairs(*predicates)
         links = links[entity_of[links[:, 0]] >= 0]
         parts = [triples.texts(*predicates)]
-        if role == "xrefs":  # the IRI is the reference, unless it only wraps one
-            wrappers = values.owner[entity_of[values.owner] < 0]
-            wraps = np.isin(links[:, 1], wrappers) & np.isin(
-                links[:, 1], triples.pairs(OBO_IN_OWL + "hasDbXref")[:, 1]
-            )
-            named = np.array([not n.startswith(BLANK) for n in nodes[links[:, 1]]], dtype=bool)
-            owner, target = links[named & ~wraps].T
-            parts.append(Literals(owner, nodes[target], np.full(len(owner), "", dtype=object)))
+        if role == "xrefs":
+            # Old OBO exports wrap each reference in a node with a label. Other IRIs are references.
+            wrappers = triples.pairs(OBO_IN_OWL + "hasDbXref")[:, 1]
+            wraps = np.isin(links[:, 1], np.intersect1d(wrappers, values.owner))
+            wraps &= entity_of[links[:, 1]] < 0
+            parts.append(_references(links[~wraps], nodes))
             links = links[wraps]
         if len(links):
             link, value = matches(links[:, 1], values.owner)
@@ -109,6 +114,13 @@ def read_annotations(triples: Triples, nodes: Strings, entity_of: Ints) -> dict[
         for name in _FIELDS
     }
     return {"names": names, **others}
+
+
+def _references(links: Ints, nodes: Strings) -> Literals:
+    is_named = np.array([not node.startswith(BLANK) for node in nodes[links[:, 1]]], dtype=bool)
+    owner, target = links[is_named].T
+    texts = strings([contract_iri(iri) for iri in nodes[target]])
+    return Literals(owner, texts, np.full(len(owner), "", dtype=object))
 
 
 def _predicates_by_role(triples: Triples, nodes: Strings) -> dict[Role, list[str]]:
@@ -136,30 +148,36 @@ def _predicates_by_role(triples: Triples, nodes: Strings) -> dict[Role, list[str
 
 
 def _in_order(texts: Literals, scope: Ints) -> tuple[Ints, Strings, Strings, Ints]:
-    """Distinct and trimmed, in an order that does not depend on the order in the file."""
+    """Distinct and trimmed; by scope, language and length, whatever the order in the file."""
     owned = texts.owner >= 0
-    owner, text, language = texts.take(owned)
+    owner, text, language = texts if owned.all() else texts.take(owned)
     scope = scope[owned]
-    text = np.fromiter(map(str.strip, text), object, len(text))
+    trimmed = list(map(str.strip, text.tolist()))
+    text, length = strings(trimmed), np.fromiter(map(len, trimmed), np.int64, len(trimmed))
     tags, tag = _language_ranks(language)
 
-    rank = np.zeros(len(text), dtype=np.int32)
-    rivals = np.flatnonzero(np.bincount(owner)[owner] > 1)
-    rivals = rivals[np.argsort(owner[rivals], kind="stable")]
+    # Strings are slow to sort, so they are compared only where owner and length leave a tie.
+    keys = pair_keys(owner, length)
+    order = np.argsort(keys, kind="stable")
+    order = order[length[order] > 0]
+    is_tied = np.diff(keys[order], prepend=-1) == 0
+    places = np.flatnonzero(is_tied | np.roll(is_tied, -1))
+    rivals = order[places]
+    rivals = rivals[np.lexsort((scope[rivals], tag[rivals]))]
     rivals = rivals[sorted(range(len(rivals)), key=text[rivals].tolist().__getitem__)]
-    rank[rivals[1:]] = np.cumsum(text[rivals[1:]] != text[rivals[:-1]])
+    order[places] = rivals = rivals[np.argsort(keys[rivals], kind="stable")]
+    before, after = rivals[:-1], rivals[1:]
+    is_repeat = (keys[before] == keys[after]) & (tag[before] == tag[after])
+    order = np.delete(order, places[1:][is_repeat & (text[before] == text[after])])
 
-    order = np.lexsort((scope, tag, rank, owner))
-    keep = text[order].astype(bool)
-    keep[1:] &= (np.diff(owner[order]) | np.diff(rank[order]) | np.diff(tag[order])) != 0
-    order = order[keep]
-    order = order[np.lexsort((tag[order], scope[order], owner[order]))]
+    closeness = scope[order].astype(np.int64) * len(tags) + tag[order]
+    order = order[np.argsort(pair_keys(owner[order], closeness), kind="stable")]
     return owner[order], text[order], tags[tag[order]], scope[order]
 
 
 def _language_ranks(languages: Strings) -> tuple[Strings, Ints]:
     """The distinct tags in lower case, English or none first, and each text's place among them."""
-    if not languages.any():
+    if not any(languages.tolist()):
         return strings([""]), np.zeros(len(languages), dtype=np.int32)
     numbers = node_numbers()
     written = np.fromiter(map(numbers.__getitem__, languages), np.int32, len(languages))

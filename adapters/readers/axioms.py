@@ -102,7 +102,7 @@ def both_ways(rows: Ints) -> Ints:
 
 def matches(keys: Ints, table_keys: Ints) -> tuple[Ints, Ints]:
     """Every (i, j) with `keys[i] == table_keys[j]`."""
-    order = np.argsort(table_keys, kind="stable")
+    order = np.argsort(table_keys, kind="stable") if len(keys) else keys
     starts = np.searchsorted(table_keys[order], keys)
     lengths = np.searchsorted(table_keys[order], keys, side="right") - starts
     if lengths.sum() > _CHAINS_BEYOND_REASON:

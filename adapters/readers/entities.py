@@ -7,16 +7,14 @@ from ontorank.adapters.ontology import Kind, Relation
 from ontorank.adapters.readers.axioms import Axioms, both_ways
 from ontorank.adapters.readers.triples import Triples
 from ontorank.adapters.readers.vocabulary import (
-    DC,
-    DCTERMS,
     OWL,
     RDF,
     RDFS,
     SKOS,
     SKOS_XL,
+    STANDARD_ANNOTATIONS,
     SUBCLASS_OF,
     SUBPROPERTY_OF,
-    TAG_PROPERTIES,
     XSD,
 )
 
@@ -82,7 +80,7 @@ def entity_kinds(triples: Triples, axioms: Axioms, nodes: Strings, is_own: Bools
 
     # Only some syntaxes declare the standard annotation properties that they use.
     for node in np.flatnonzero(kinds == Kind.ANNOTATION_PROPERTY):
-        if nodes[node].startswith((DC, DCTERMS, *TAG_PROPERTIES)):
+        if nodes[node].startswith(STANDARD_ANNOTATIONS):
             kinds[node] = 0
     kinds[~is_own] = 0
     kinds[datatypes] = Kind.DATATYPE

@@ -32,7 +32,11 @@ from ontorank.adapters.readers.vocabulary import (
 
 
 def interpret(
-    triples: Triples, source: str, syntax: str, imported: Sequence[Triples] = ()
+    triples: Triples,
+    source: str,
+    syntax: str,
+    imported: Sequence[Triples] = (),
+    labels_only: bool = False,
 ) -> Ontology:
     """The ontology that the triples describe. They are used up."""
     names, imports = triples.ontology_names(), triples.imports()
@@ -73,7 +77,7 @@ def interpret(
         kinds=kinds[members],
         deprecated=np.isin(members, _deprecated(triples)),
         imported=np.isin(members, foreign),
-        **read_annotations(triples, nodes, entity_of),
+        **read_annotations(triples, nodes, entity_of, labels_only),
         edges={
             relation: _distinct(entity_of[rows[rows[:, 0] != rows[:, 1]]])
             for relation, rows in edges.items()

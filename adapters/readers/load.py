@@ -44,30 +44,34 @@ _FORK_BYTES, _SPAWN_BYTES = 300_000, 10_000_000
 _SQLITE = b"SQLite format 3\0"
 
 
-def load(source: OntologySource, *, imports: Imports = "local") -> Ontology:
+def load(
+    source: OntologySource, *, imports: Imports = "local", labels_only: bool = False
+) -> Ontology:
     """Read a path, URL, endpoint, bundled name, rdflib graph, or owlready2 ontology or world.
 
     `imports` says where to look for `owl:imports`: in the catalogue and the files beside the
-    source ("local"), on the web as well ("network"), or nowhere ("none").
+    source ("local"), on the web as well ("network"), or nowhere ("none"). `labels_only` saves the time that
+    synonyms, definitions, comments and cross-references take.
     """
     if imports not in get_args(Imports):
         raise ValueError(f"imports must be one of {get_args(Imports)}, not {imports!r}")
     if isinstance(source, Ontology):
         return source
-    triples, imported, name, syntax = _read(source)
+    triples, imported, name, syntax = _read(source, labels_only)
     if imports == "none":
         imported = []
     elif triples.imports():
         from ontorank.adapters.readers.imports import imported_by
 
         imported = imported_by(triples, imported, name, local_path(source), imports == "network")
-    return interpret(triples, name, syntax, imported)
+    return interpret(triples, name, syntax, imported, labels_only)
 
 
 def load_all(
     sources: Iterable[OntologySource],
     *,
     imports: Imports = "local",
+    labels_only: bool = False,
     meanwhile: Callable[[], object] | None = None,
 ) -> list[Ontology]:
     """Read several sources, large files at once in processes of their own.
@@ -75,7 +79,9 @@ def load_all(
     This process reads the largest itself, unless it has something else to do `meanwhile`.
     """
     sources = list(sources)
-    jobs: list[Callable[[], Ontology]] = [partial(load, s, imports=imports) for s in sources]
+    jobs: list[Callable[[], Ontology]] = [
+        partial(load, s, imports=imports, labels_only=labels_only) for s in sources
+    ]
     sizes = [_file_size(source) for source in sources]
     by_size = sorted(range(len(sources)), key=lambda number: -sizes[number])
     least = _FORK_BYTES if parallel.can_fork() else _SPAWN_BYTES
@@ -108,12 +114,12 @@ def _is_sqlite(path: Path) -> bool:
     return False
 
 
-def _read(source: Any) -> tuple[Triples, list[Triples], str, str]:
+def _read(source: Any, labels_only: bool) -> tuple[Triples, list[Triples], str, str]:
     """A source's triples, the imports that came with it, its name for messages, and its syntax."""
     path = local_path(source)
     if path and not _is_sqlite(path):
         document = read_document(path)
-        return parse(document), [], str(source), document.syntax
+        return parse(document, labels_only), [], str(source), document.syntax
 
     from ontorank.adapters.endpoint import as_endpoint
     from ontorank.adapters.readers import graphs

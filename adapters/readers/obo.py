@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 
 from ontorank.adapters.arrays import Ints, Strings, strings
+from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
 from ontorank.adapters.readers.obo_ids import expand_id
 from ontorank.adapters.readers.obo_lines import QUOTED, TEXT, WORD, Lines
@@ -14,6 +16,7 @@ from ontorank.adapters.readers.vocabulary import (
     COMMENT,
     DEFINITION,
     LABEL,
+    MATCHES,
     OBO,
     OBO_IN_OWL,
     OWL,
@@ -25,12 +28,14 @@ from ontorank.adapters.readers.vocabulary import (
     TYPE,
 )
 
-_TEXTS = {
+_BASICS = {
     "name": (LABEL, TEXT),
-    "comment": (COMMENT, TEXT),
-    "def": (DEFINITION, QUOTED),
     "alt_id": (OBO_IN_OWL + "hasAlternativeId", WORD),
     "is_obsolete": (OWL + "deprecated", WORD),
+}
+_TEXTS = {
+    "comment": (COMMENT, TEXT),
+    "def": (DEFINITION, QUOTED),
     "xref": (OBO_IN_OWL + "hasDbXref", r'((?:[^\\\n"!{]++|\\.|(?<![ \t])["!{])*+)'),
     "exact_synonym": (OBO_IN_OWL + "hasExactSynonym", QUOTED),
     "related_synonym": (OBO_IN_OWL + "hasRelatedSynonym", QUOTED),
@@ -52,12 +57,17 @@ _SCOPES = ("EXACT", "NARROW", "BROAD", "RELATED")
 _SECOND_WORD = rf"[ \t]*+(?![!{{]){WORD}"
 
 
-def read_obo(document: Document) -> Triples:
-    return _Translation(Lines(document)).triples
+def read_obo(document: Document, labels_only: bool = False) -> Triples:
+    translation = Translation(Lines(document), labels_only)
+    # OBO has no closing mark, but a file that breaks off lacks terms that it names as parents.
+    if translation.lines.lacks_last_break and (missing := translation.missing_parent()):
+        cause = f"the OBO is cut short: it ends within a line, and {missing} has no stanza"
+        raise InputError(document.source, cause)
+    return translation.triples
 
 
-class _Translation:
-    def __init__(self, lines: Lines) -> None:
+class Translation:
+    def __init__(self, lines: Lines, labels_only: bool = False) -> None:
         self.lines = lines
         self.triples = Triples()
         self.is_typedef = lines.stanza_types == "typedef"
@@ -65,10 +75,20 @@ class _Translation:
         self._read_header()
         self.subjects = self._nodes(self.ids.tolist())
         self._declare()
-        self._read_texts()
+        self._read_texts(_BASICS)
         self._read_links()
         self._read_relationships()
-        self._read_property_values()
+        self._read_namespaces()
+        if not labels_only:
+            self._read_texts(_TEXTS)
+            self._read_synonyms()
+            self._read_property_values()
+
+    def missing_parent(self) -> str | None:
+        ids = set(self.ids)
+        prefixes = {identifier.partition(":")[0] for identifier in ids}
+        _, parents = self.lines.values("is_a", WORD)
+        return next((p for p in parents if p not in ids and p.partition(":")[0] in prefixes), None)
 
     def _read_header(self) -> None:
         header, triples = self.lines.header, self.triples
@@ -103,10 +123,13 @@ class _Translation:
 
     def _nodes(self, identifiers: Sequence[str]) -> Ints:
         node_of, numbers, idspaces = self.node_of, self.triples.numbers, self.triples.prefixes
-        for identifier in dict.fromkeys(identifiers):
-            if identifier not in node_of:
-                node_of[identifier] = numbers[expand_id(identifier, idspaces, self.local)]
-        return np.fromiter(map(node_of.__getitem__, identifiers), np.int32, len(identifiers))
+        nodes = np.fromiter(map(node_of.get, identifiers, repeat(-1)), np.int32, len(identifiers))
+        unknown = np.flatnonzero(nodes < 0)
+        new = strings(identifiers)[unknown].tolist()
+        found = [numbers[expand_id(identifier, idspaces, self.local)] for identifier in new]
+        node_of.update(zip(new, found, strict=True))
+        nodes[unknown] = found
+        return nodes
 
     def _declare(self) -> None:
         stanzas, flags = self.lines.values("is_metadata_tag", WORD)
@@ -120,12 +143,13 @@ class _Translation:
         }.items():
             self.triples.add_links(TYPE, self.subjects[chosen], OWL + name)
 
-    def _read_texts(self) -> None:
-        lines, add = self.lines, self.triples.add_literals
-        for tag, (predicate, pattern) in _TEXTS.items():
-            stanzas, texts = lines.values(tag, pattern)
-            add(predicate, self.subjects[stanzas], texts)
+    def _read_texts(self, tags: dict[str, tuple[str, str]]) -> None:
+        for tag, (predicate, pattern) in tags.items():
+            stanzas, texts = self.lines.values(tag, pattern)
+            self.triples.add_literals(predicate, self.subjects[stanzas], texts)
 
+    def _read_synonyms(self) -> None:
+        lines, add = self.lines, self.triples.add_literals
         stanzas, texts, scopes = lines.values("synonym", QUOTED + r"[ \t]*+(\w*+)")
         number_of = {scope: _scope_number(scope) for scope in set(scopes)}
         numbers = np.fromiter(map(number_of.__getitem__, scopes), np.int8, len(scopes))
@@ -135,6 +159,8 @@ class _Translation:
             predicate = f"{OBO_IN_OWL}has{scope.title()}Synonym"
             add(predicate, self.subjects[stanzas[chosen]], synonyms[chosen])
 
+    def _read_namespaces(self) -> None:
+        lines, add = self.lines, self.triples.add_literals
         default = next(iter(lines.header("default-namespace", WORD)[0]), "")
         namespaces: Strings = np.full(len(self.subjects), default, dtype=object)
         stanzas, texts = lines.values("namespace", WORD)
@@ -182,7 +208,10 @@ class _Translation:
         pattern = rf'{WORD}[ \t]*+(?:(?="){QUOTED}|{WORD})'
         stanzas, *columns = self.lines.values("property_value", pattern)
         properties, texts, targets = map(strings, columns)
-        subjects, is_link = self.subjects[stanzas], targets != ""
+        # A match is a cross-reference, and those stay identifiers whatever the `idspace`.
+        is_match = np.isin(self._nodes(columns[0]), self.triples.number(MATCHES))
+        texts[is_match] += targets[is_match]
+        subjects, is_link = self.subjects[stanzas], (targets != "") & ~is_match
         self._assert(subjects[is_link], properties[is_link], targets[is_link])
         for predicate, rows in self._by_predicate(properties[~is_link]).items():
             self.triples.add_literals(predicate, subjects[~is_link][rows], texts[~is_link][rows])

@@ -85,7 +85,7 @@ def _rows(graph: dict[str, Any], blanks: Iterator[str]) -> Iterator[Row]:
     }
     for node in nodes:
         kind = node.get("propertyType") or node.get("type")
-        if kind == "PROPERTY" and node["id"] in annotating:
+        if kind == "PROPERTY" and (node["id"] in annotating or node["id"] == DEFINITION):
             kind = "ANNOTATION"
         if kind in _NODE_TYPES:
             yield _iri(node["id"]), TYPE, _NODE_TYPES[kind], None

@@ -9,66 +9,94 @@ from ontorank.adapters.arrays import Bools, Ints, Strings, strings
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
 
-WORD = r"((?:[^\s\\]++|\\.)*+)"
-TEXT = r"((?:[^\\\n!{]++|\\.|(?<![ \t])[!{]|\{(?![\w:.-]+=)|!(?![ \t\n]))*+)"
-QUOTED = r'"?((?:[^"\\\n]++|\\.)*+)"?'
+WORD = r"([^ \t\n\\]*+(?:\\.[^ \t\n\\]*+)*+)"
+QUOTED = r'"?([^"\\\n]*+(?:\\.[^"\\\n]*+)*+)"?'
+# Up to a comment or to qualifiers. People leave the "!" and "{" of their own text unescaped.
+TEXT = r"([^\\\n!{]*+(?:(?:\\.|(?<![ \t])[!{]|\{(?![\w:./#-]++=)|!(?![ \t\n]))[^\\\n!{]*+)*+)"
 
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 _HEADER = -1
-_SCAN_BYTES = 1 << 20
+_SCAN_BYTES = 1 << 18
+_KEY_BYTES = 8
+_WHOLE_LINE = re.compile(
+    rf'\s*(?:!.*|\[\w+\]|(?:def|synonym):\s*(?="){QUOTED}(?<=").*?[\]}}](?:\s*!.*)?'
+    r"|(?!def:|synonym:)[\w-]+:\s*\S.*)?\s*"
+)
 
 
 class Lines:
     def __init__(self, document: Document) -> None:
         self._source = document.source
-        self._data = data = document.data
-        codes = np.frombuffer(data, np.uint8)
-        breaks = [
-            np.flatnonzero(codes[start : start + _SCAN_BYTES] == ord("\n")) + start
-            for start in range(0, len(data), _SCAN_BYTES)
-        ]
-        self._ends = np.concatenate([*breaks, [len(data)]])
-        self._starts = np.concatenate([[0], self._ends[:-1] + 1])
-        self._codes = codes
-        self._first = codes.take(self._starts, mode="clip")
-        is_opening = self._first == ord("[")
+        data = document.data
+        self.lacks_last_break = not data.endswith(b"\n")
+        if not _WHOLE_LINE.fullmatch(data[data.rfind(b"\n") + 1 :].decode()):
+            raise InputError(self._source, "the OBO is cut short within its last line")
+        self._find_lines(data)
+        if np.isin(self._keys.view(np.uint8)[::_KEY_BYTES], list(b" \t")).any():
+            self._find_lines(re.sub(rb"(?m)^[ \t]+", b"", data))
+
+        is_opening = self._keys.view(np.uint8)[::_KEY_BYTES] == ord("[")
         self._stanza = np.cumsum(is_opening, dtype=np.int32) - 1
         self._openings = np.flatnonzero(is_opening)
-        (types,) = self._read(self._openings, 1, r"(\w*+)")
-        self.stanza_types = strings([name.lower() for name in types])
+        (types,) = self._read(self._openings, "[", r"(\w*+)")
+        in_lower_case = {name: name.lower() for name in set(types)}
+        self.stanza_types = strings([in_lower_case[name] for name in types])
 
     def ids(self) -> Strings:
         stanzas, found = self.values("id", WORD)
         ids = np.full(len(self._openings), "", dtype=object)
         ids[stanzas] = strings(found)
-        if not ids.all():
-            line = self._openings[np.argmin(ids.astype(bool))] + 1
-            raise InputError(self._source, f"line {line}: a stanza without an id")
+        is_faulty = (np.bincount(stanzas, minlength=len(ids)) != 1) | ~ids.astype(bool)
+        if is_faulty.any():
+            line = self._openings[np.argmax(is_faulty)] + 1
+            raise InputError(self._source, f"not valid OBO: the stanza at line {line} needs one id")
         return ids
 
     def header(self, tag: str, pattern: str) -> list[list[str]]:
-        rows = self._find(tag)
-        return self._read(rows[self._stanza[rows] == _HEADER], len(tag) + 1, pattern)
+        end = self._openings[0] if len(self._openings) else len(self._keys)
+        return self._read(self._find(tag, end), f"{tag}:", pattern)
 
     def values(self, tag: str, pattern: str, within: Bools | None = None) -> list[Any]:
         """The stanzas of the lines with a tag, then a list for each group of the pattern."""
-        rows = self._find(tag)
+        rows = self._find(tag, len(self._keys))
         rows = rows[self._stanza[rows] != _HEADER]
         if within is not None:
             rows = rows[within[self._stanza[rows]]]
-        return [self._stanza[rows], *self._read(rows, len(tag) + 1, pattern)]
+        return [self._stanza[rows], *self._read(rows, f"{tag}:", pattern)]
 
-    def _find(self, tag: str) -> Ints:
-        rows = np.flatnonzero(self._first == ord(tag[0]))
-        for offset, code in enumerate(f"{tag[1:]}:".encode(), 1):
-            rows = rows[self._codes.take(self._starts[rows] + offset, mode="clip") == code]
+    def _find_lines(self, data: bytes) -> None:
+        """Where each line starts and ends, and its first bytes as a number."""
+        self._data = data if data.endswith(b"\n") else data + b"\n"
+        self._codes = codes = np.frombuffer(self._data, np.uint8)
+        ends = [
+            np.flatnonzero(codes[start : start + _SCAN_BYTES] == ord("\n")) + (start + 1)
+            for start in range(0, len(codes), _SCAN_BYTES)
+        ]
+        self._bounds = np.concatenate([[0], *ends])
+        starts = self._bounds[:-1]
+        whole = np.searchsorted(starts, len(codes) - _KEY_BYTES, side="right")
+        windows = np.ndarray(max(len(codes) - _KEY_BYTES + 1, 0), "<u8", codes, strides=(1,))
+        last = [int.from_bytes(self._data[start:], "little") for start in starts[whole:]]
+        self._keys = np.concatenate([windows[starts[:whole]], np.array(last, "<u8")])
+
+    def _find(self, tag: str, end: int) -> Ints:
+        start = f"{tag}:".encode()
+        key = start[:_KEY_BYTES]
+        keys = self._keys[:end] & np.uint64(256 ** len(key) - 1)
+        rows = np.flatnonzero(keys == int.from_bytes(key, "little"))
+        for offset, code in enumerate(start[_KEY_BYTES:], _KEY_BYTES):
+            rows = rows[self._codes.take(self._bounds[rows] + offset, mode="clip") == code]
         return rows
 
-    def _read(self, rows: Ints, skip: int, pattern: str) -> list[list[str]]:
+    def _read(self, rows: Ints, start: str, pattern: str) -> list[list[str]]:
+        if not len(rows):
+            return [[] for _ in range(re.compile(pattern).groups)]
+        # Lines with one tag mostly follow each other, and each run of them is one slice.
+        firsts = self._bounds[rows[np.diff(rows, prepend=-2) != 1]].tolist()
+        lasts = self._bounds[rows[np.diff(rows, append=-1) != 1] + 1].tolist()
         data = self._data
-        spans = zip((self._starts[rows] + skip).tolist(), self._ends[rows].tolist(), strict=True)
-        text = b"\n".join([*(data[start:end] for start, end in spans), b""]).decode()
-        line = re.compile(rf"[ \t]*+(?:{pattern})?.*+\n")
+        text = b"".join([data[a:b] for a, b in zip(firsts, lasts, strict=True)]).decode()
+        line = re.compile(rf"{re.escape(start)}[ \t]*+(?:{pattern})?.*+\n")
         found = line.findall(text)
         columns = (
             [found] if line.groups == 1 else [[r[g] for r in found] for g in range(line.groups)]

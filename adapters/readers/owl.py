@@ -63,10 +63,9 @@ def _plain_owl_xml(data: bytes, base: str) -> str:
         lambda found: "\n" * found[0].count("\n") if found[1] is None else escape(found[1]),
         data.decode(),
     )
-    if (declared := re.search(r"""\sxml:base\s*=\s*(["'])(.*?)\1""", text)) or (
-        declared := re.search(r"""\sontologyIRI\s*=\s*(["'])(.*?)\1""", text)
-    ):
-        base = unescape(declared[2])
+    for attribute in ("ontologyIRI", "xml:base"):
+        if declared := re.search(rf"""\s{attribute}\s*=\s*(["'])(.*?)\1""", text):
+            base = unescape(declared[2])
 
     def resolve(found: re.Match[str]) -> str:
         iri = found[3].rstrip()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints, strings
+from ontorank.adapters.arrays import Ints, pair_keys, strings
 from ontorank.adapters.readers.axioms import both_ways, follow
 from ontorank.adapters.readers.triples import Triples
 from ontorank.adapters.readers.vocabulary import ONTORANK, OWL, TYPE
@@ -29,13 +29,9 @@ def drop_own_triples(triples: Triples) -> None:
             equated.append(written)
             written = both_ways(written)
         stated = triples.pairs(predicate)
-        triples.links[predicate] = [stated[~np.isin(_keys(stated), _keys(written))]]
+        triples.links[predicate] = [stated[~np.isin(pair_keys(*stated.T), pair_keys(*written.T))]]
     if equated:
         _drop_declarations(triples, np.concatenate(equated), axioms)
-
-
-def _keys(pairs: Ints) -> Ints:
-    return pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1]
 
 
 def _drop_declarations(triples: Triples, equated: Ints, axioms: Ints) -> None:

@@ -22,6 +22,8 @@ _MODULES = {
 }
 
 
-def parse(document: Document) -> Triples:
+def parse(document: Document, labels_only: bool = False) -> Triples:
+    """With `labels_only`, a parser that can pass over other text does."""
     name = _MODULES[document.syntax]
-    return getattr(import_module(f"{__package__}.{name}"), f"read_{name}")(document)
+    read = getattr(import_module(f"{__package__}.{name}"), f"read_{name}")
+    return read(document, labels_only) if document.syntax == Syntax.OBO else read(document)

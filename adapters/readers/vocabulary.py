@@ -22,6 +22,7 @@ DEFINITION = OBO + "IAO_0000115"
 REPLACED_BY = OBO + "IAO_0100001"
 OBSOLESCENCE_REASON = OBO + "IAO_0000231"
 TERMS_MERGED = OBO + "IAO_0000227"
+MATCHES = (SKOS + "exactMatch", SKOS + "closeMatch")
 
 BLANK = "_:"
 """How the name of a blank node begins."""
@@ -43,5 +44,16 @@ LANGUAGES = (
 )
 """The namespaces in which ontologies and mappings are written."""
 
-TAG_PROPERTIES = (DEFINITION, REPLACED_BY, OBSOLESCENCE_REASON, OBO + "IAO_0000424")
-"""What OBO has a tag for, and OWL an annotation property outside those namespaces."""
+STANDARD_ANNOTATIONS = (
+    DC,
+    DCTERMS,
+    # Those that are tags in OBO:
+    DEFINITION,
+    REPLACED_BY,
+    OBSOLESCENCE_REASON,
+    OBO + "IAO_0000424",
+    OBO + "IAO_0000425",
+    # What a converter from OBO makes of standard ones, if it does not know `idspace`:
+    *(f"{OBO}{prefix}_" for prefix in ("skos", "dc", "dcterms", "terms")),
+)
+"""How the IRIs of the other standard annotation properties begin."""

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ontorank.adapters.ontology import Ontology
@@ -20,9 +19,8 @@ def add_input_options(parser: ArgumentParser) -> None:
     )
 
 
-def load_inputs(
-    arguments: Namespace, *sources: str, meanwhile: Callable[[], object] | None = None
-) -> list[Ontology]:
+def load_inputs(arguments: Namespace, *sources: str, **options: Any) -> list[Ontology]:
+    """`options` are those of `load_all`."""
     from ontorank.adapters.readers.load import load_all
 
-    return load_all(sources, imports=arguments.imports, meanwhile=meanwhile)
+    return load_all(sources, imports=arguments.imports, **options)
