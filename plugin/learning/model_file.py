@@ -10,7 +10,7 @@ import numpy as np
 
 from ontorank.adapters.arrays import Floats
 from ontorank.adapters.errors import InputError, OntorankError
-from ontorank.adapters.files import PathLike, atomic_write, read_bytes
+from ontorank.adapters.files import PathLike, atomic_write, open_bytes, read_bytes
 
 FORMAT = "ontorank-model"
 VERSION = 1
@@ -56,6 +56,11 @@ def read_model(path: PathLike, job: str, method: str) -> Iterator[dict[str, Any]
         raise InputError(path, f"the model is damaged: {error} is missing or unknown") from None
     except (TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError(path, f"the model is damaged: {error}") from None
+
+
+def is_model_file(path: PathLike) -> bool:
+    with open_bytes(path) as stream:
+        return f'"{FORMAT}"'.encode() in stream.read(100)
 
 
 def check_job(source: object, found: str, wanted: str) -> None:

@@ -27,7 +27,7 @@ from ontorank.learning.solving import (
 from ontorank.learning.validation import (
     FOLDS,
     Setting,
-    cross_validate,
+    choose_setting,
     quality,
     settings_grid,
     split,
@@ -61,15 +61,9 @@ def train(
     if folds is None:
         folds = FOLDS if len(grid) > 1 or kernel != "linear" else 0
     tests = split(examples.labels, examples.groups, folds)
-    setting, scores = grid[len(grid) // 2], None
-    held_out: dict[str, float] = {}
-    if tests:
-        setting, held_out, outputs = cross_validate(_try_fold, tests, grid, examples, *options)
-        tested = examples.take(np.concatenate([np.flatnonzero(test) for test in tests]))
-        scores, predictions = np.concatenate(outputs, axis=1)
-        held_out |= quality(tested, predictions)
-    elif folds:
-        warn(f"too few examples to hold any out, so using {setting} untested")
+    setting, held_out, outputs = choose_setting(
+        _try_fold, tests if folds else None, grid, examples, *options
+    )
 
     learner = _Learner(examples, *options)
     model, problem = learner.fit(setting)
@@ -77,8 +71,12 @@ def train(
         warn(message)
     if not np.ptp(model.score(examples.features)):
         raise InputError("examples", NOTHING_LEARNED)
-    if scores is not None and kernel != "linear":
-        model = replace(model, calibration=_calibration(tested, scores))
+    if tests:
+        tested = examples.take(np.concatenate([np.flatnonzero(test) for test in tests]))
+        scores, predictions = np.concatenate(outputs, axis=1)
+        held_out |= quality(tested, predictions)
+        if kernel != "linear":
+            model = replace(model, calibration=_calibration(tested, scores))
     record = {"rows": len(examples.labels), "kernel": kernel, "two_sided": two_sided}
     return replace(model, training=record | setting._asdict(), held_out=held_out)
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ontorank.adapters.arrays import Bools, Floats, Ints, place_in_run
 from ontorank.adapters.blocks import map_blocks
-from ontorank.adapters.errors import InputError
+from ontorank.adapters.errors import InputError, warn
 from ontorank.learning.examples import Examples
 from ontorank.learning.ranked_groups import group_numbers, has_pairs
 
@@ -57,9 +57,9 @@ def split(labels: ArrayLike, groups: Ints | None, folds: int) -> list[Bools]:
     return []
 
 
-def cross_validate(
+def choose_setting(
     try_fold: Callable[..., Sequence[tuple[float, Any]]],
-    tests: Sequence[Bools],
+    tests: Sequence[Bools] | None,
     grid: Sequence[Setting],
     *shared: Any,
 ) -> tuple[Setting, dict[str, float], list[Any]]:
@@ -68,6 +68,11 @@ def cross_validate(
     `try_fold(test, grid, *shared)` gives an accuracy and an output for each setting. A fold is
     reported under the setting that did best on the other folds, so that it does not pick its own.
     """
+    if not tests:
+        middle = grid[len(grid) // 2]
+        if tests is not None:
+            warn(f"too few examples to hold any out, so {middle} is used untested")
+        return middle, {}, []
     trials = list(map_blocks(try_fold, tests, grid, *shared, what="cross-validating"))
     table = np.array([[accuracy for accuracy, _ in fold] for fold in trials])
     choices = (table.sum(axis=0) - table).round(12).argmax(axis=1)
