@@ -1,12 +1,13 @@
 """Which pictures show which concepts: by their folder's name, or by an annotation."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from ontorank.adapters.errors import InputError, warn
-from ontorank.adapters.evidence.labelme import Region, read_annotation
+from ontorank.adapters.evidence.labelme import Region, embedded_picture, read_annotation
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.progress import progress
 
@@ -24,6 +25,29 @@ class Picture(NamedTuple):
     annotated_size: tuple[int, int] | None = None
     is_embedded: bool = False
     """Whether `path` is an annotation that holds the picture."""
+    sent: bytes | InputError | None = None
+    """On another machine: the file's content, or why it could not be read."""
+
+    def open(self) -> BinaryIO:
+        if isinstance(self.sent, InputError):
+            raise self.sent
+        if self.sent is not None:
+            return io.BytesIO(self.sent)
+        if self.is_embedded:
+            return io.BytesIO(embedded_picture(self.path))
+        return self.path.open("rb")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A picture travels with its content, since a cluster's workers do not see our files."""
+        sent: bytes | InputError
+        try:
+            with self.open() as file:
+                sent = file.read()
+        except InputError as error:
+            sent = error
+        except (OSError, ValueError) as error:
+            sent = InputError(self.path, getattr(error, "strerror", None) or str(error))
+        return Picture, tuple(self._replace(sent=sent))
 
 
 def is_picture_source(path: PathLike) -> bool:

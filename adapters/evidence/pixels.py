@@ -1,6 +1,5 @@
 """A picture's regions as small arrays of grey, upright, however the picture was stored."""
 
-import io
 import math
 import warnings
 from collections.abc import Iterator
@@ -12,7 +11,6 @@ from PIL import ExifTags, Image, ImageDraw, ImageOps, JpegImagePlugin, Unidentif
 
 from ontorank.adapters.arrays import Bools, Floats
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.evidence.labelme import embedded_picture
 from ontorank.adapters.evidence.pictures import Picture
 
 MAX_PIXELS = 175_000_000
@@ -77,7 +75,7 @@ def _read(picture: Picture, detail: int) -> tuple[Image.Image, float]:
     """The picture in grey, and how many times smaller than it is stored."""
     path = picture.path
     try:
-        with io.BytesIO(embedded_picture(path)) if picture.is_embedded else path.open("rb") as file:
+        with picture.open() as file:
             image = _open(file)
             size = image.size
             shrink = max(_smallest_share(picture, size) * max(size) / (2 * detail), 1)

@@ -1,15 +1,18 @@
 """Find the command, run it, and end every failure with one line and an exit status."""
 
 import argparse
-import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
 from ontorank.adapters.errors import OntorankError, OntorankWarning
+from ontorank.adapters.progress import line_cleared
 from ontorank.adapters.version import VERSION
+from ontorank.cli.cluster import add_cluster_option, on_cluster
+from ontorank.cli.ending import standard_streams, stopping_cleanly
 
 # Each is a module of this package, with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
@@ -26,29 +29,39 @@ COMMANDS = {
     "serve": "run the matcher and the SPARQL functions as a web service",
 }
 
-_FAILED, _MISUSED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+_DISTRIBUTED = ("align", "similar", "genes", "relate", "index")
+
+_FAILED, _MISUSED, _PIPE_CLOSED = 1, 2, 141
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(_MISUSED, f"ontorank: error: {message} (see `{self.prog} --help`)\n")
 
+    def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
+        sys.stdout.flush()  # --help may meet a closed pipe too
+        super().exit(status, message)
+
 
 def _parse(words: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="ontorank", description=import_module("ontorank").__doc__)
     parser.add_argument("--version", action="version", version=f"ontorank {VERSION}")
+    parser.set_defaults(cluster=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if words and words[0] == name:  # the others' imports would only slow the start
             module = import_module(f"ontorank.cli.{name}")
             module.add_arguments(command)
+            if name in _DISTRIBUTED:
+                add_cluster_option(command)
             command.set_defaults(run=module.run)
     return parser.parse_args(words or ["--help"])
 
 
 def _say(level: str, message: object) -> None:
-    print(f"ontorank: {level}:", *str(message).split(), file=sys.stderr)
+    with line_cleared(), suppress(OSError):  # a message that nobody reads is no reason to stop
+        print(f"ontorank: {level}:", *str(message).split(), file=sys.stderr)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
@@ -56,26 +69,30 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    """Run the given words or else, as the whole process, its command line."""
+    if words is not None:
+        return _run(words)
+    with stopping_cleanly(), standard_streams():
+        return _run(sys.argv[1:])
+
+
+def _run(words: Sequence[str]) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", OntorankWarning)
             warnings.showwarning = _show_warning
-            arguments = _parse(sys.argv[1:] if words is None else words)
-            arguments.run(arguments)
+            arguments = _parse(words)
+            with on_cluster(arguments.cluster):
+                arguments.run(arguments)
             sys.stdout.flush()
+    except BrokenPipeError:
+        return _PIPE_CLOSED
     except OntorankError as error:
         _say("error", error)
-        return _FAILED
     except MemoryError:
         _say("error", "out of memory")
-        return _FAILED
-    except KeyboardInterrupt:
-        return _INTERRUPTED
     except OSError as error:
-        # Python flushes standard output again on exit, which would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return _PIPE_CLOSED
-        _say("error", error)
-        return _FAILED
-    return 0
+        _say("error", ": ".join(map(str, filter(None, [error.filename, error.strerror or error]))))
+    else:
+        return 0
+    return _FAILED
