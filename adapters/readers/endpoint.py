@@ -5,23 +5,20 @@ reply as the triple that ties it to a named entity.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from multiprocessing.pool import ThreadPool
 from typing import NamedTuple
 
 from pyoxigraph import Literal
 
 from ontorank.adapters.endpoint import Endpoint
 from ontorank.adapters.errors import InputError, ServiceError
+from ontorank.adapters.link_vocabulary import OWN
 from ontorank.adapters.progress import progress
 from ontorank.adapters.readers.endpoint_pages import Part, Pattern, named_part, read_pages
 from ontorank.adapters.readers.rdf import from_quads
 from ontorank.adapters.readers.triples import Triples
 from ontorank.adapters.readers.vocabulary import OWL, RDF, SUBCLASS_OF
 from ontorank.adapters.sparql import Connection, iri_term, is_writable, keep_backslashes
-
-RESULT_GRAPHS = "urn:ontorank:"
-"""How the names that ontorank gives to graphs begin."""
 
 _REQUESTS_AT_ONCE = 2
 _CENSUS_ROWS = 5000
@@ -54,8 +51,7 @@ class _Tally(NamedTuple):
 
 def read_endpoint(endpoint: Endpoint) -> Triples:
     connection = Connection(endpoint)
-    endpoint = replace(endpoint, graphs=_choose_graphs(connection))
-    dataset = " ".join(f"FROM {iri_term(graph)}" for graph in endpoint.graphs)
+    dataset = " ".join(f"FROM {iri_term(graph)}" for graph in _choose_graphs(connection))
     census = _take_census(connection, dataset)
     parts = [*_anonymous_parts(connection, dataset, census), *_named_parts(census)]
 
@@ -64,13 +60,11 @@ def read_endpoint(endpoint: Endpoint) -> Triples:
 
     triples = Triples()
     # Threads of its own: these wait on the server, and hold credentials that must stay here.
-    pool = ThreadPoolExecutor(_REQUESTS_AT_ONCE)
-    try:
-        for pages in progress(pool.map(read, parts), f"reading {endpoint.url}", len(parts)):
+    # Unlike an executor's, they do not delay the exit after Ctrl-C or an error.
+    with ThreadPool(_REQUESTS_AT_ONCE) as pool:
+        for pages in progress(pool.imap(read, parts), f"reading {endpoint.url}", len(parts)):
             for page in pages:
                 triples.add(page)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
     return triples
 
 
@@ -96,7 +90,7 @@ def _choose_graphs(connection: Connection) -> tuple[str, ...]:
 
 def _graphs(connection: Connection) -> list[str]:
     rows = connection.select("SELECT DISTINCT ?g WHERE { GRAPH ?g { ?s ?p ?o } }")
-    graphs = sorted(row["g"] for row in rows if not row["g"].startswith(RESULT_GRAPHS))
+    graphs = sorted(row["g"] for row in rows if not row["g"].startswith(OWN))
     if _VIRTUOSO_SCHEMA in graphs:
         return [g for g in graphs if not g.startswith(_VIRTUOSO_GRAPHS) and not g.endswith("/DAV/")]
     return graphs

@@ -131,11 +131,12 @@ class _Target:
 
     def swap(self, graph: str, old: str, new: str, new_count: int) -> None:
         """One operation, so one transaction. Unlike MOVE, it is harmless when sent twice."""
-        self._connection.update(
-            self._update_url,
-            f"DELETE {{ GRAPH <{graph}> {{ ?s ?p ?o }} }} INSERT {{ GRAPH <{graph}> {{ ?a ?b ?c }} }} "
-            f"WHERE {{ {{ GRAPH <{old}> {{ ?s ?p ?o }} }} UNION {{ GRAPH <{new}> {{ ?a ?b ?c }} }} }}",
-        )
+        update = f"""
+            DELETE {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}
+            INSERT {{ GRAPH <{graph}> {{ ?a ?b ?c }} }}
+            WHERE {{ {{ GRAPH <{old}> {{ ?s ?p ?o }} }} UNION {{ GRAPH <{new}> {{ ?a ?b ?c }} }} }}
+        """
+        self._connection.update(self._update_url, update)
         left, arrived = (
             self._connection.count(f"GRAPH <{stage}> {{ ?s ?p ?o }} GRAPH <{graph}> {{ ?s ?p ?o }}")
             for stage in (old, new)

@@ -1,0 +1,68 @@
+"""What our readers read, put in an rdflib graph to be queried."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import Any
+
+import pyoxigraph
+from rdflib import XSD, BNode, Graph, Literal, URIRef
+
+from ontorank.adapters.link_vocabulary import legal_iri
+from ontorank.adapters.readers.documents import Syntax, read_document
+from ontorank.adapters.readers.load import _read, local_path
+from ontorank.adapters.readers.obo_owl import read_whole_obo
+from ontorank.adapters.readers.rdf import FORMATS, open_quads
+from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.vocabulary import BLANK, OWL
+
+
+def add_source(graph: Graph, source: str) -> None:
+    """RDF files as they are, and any other source as far as it is read."""
+    triples, _, _, syntax = _read(source)
+    path = local_path(source)
+    if path and syntax in FORMATS:
+        node = cache(_from_oxigraph)  # so that a blank node's label stands for one new node
+        with open_quads(read_document(path)) as quads:
+            statements = [(node(s), node(p), node(o)) for s, p, o, _ in quads]
+            add_statements(graph, statements, quads.prefixes)
+    elif path and syntax == Syntax.OBO:
+        add_triples(graph, read_whole_obo(read_document(path)))
+    else:
+        add_triples(graph, triples)
+
+
+def add_triples(graph: Graph, triples: Triples) -> None:
+    add_statements(graph, _statements(triples), triples.prefixes)
+
+
+def add_statements(graph: Graph, statements: Iterable[Any], prefixes: Mapping[str, str]) -> None:
+    graph.store.addN((s, p, o, graph) for s, p, o in statements)
+    for prefix, namespace in prefixes.items():
+        if " " not in prefix:
+            graph.bind(prefix, namespace, override=False)
+
+
+def _statements(triples: Triples) -> Iterator[Any]:
+    nodes = [BNode() if n.startswith(BLANK) else URIRef(legal_iri(n)) for n in triples.numbers]
+    for name in triples.links:
+        predicate = URIRef(legal_iri(name))
+        yield from ((nodes[s], predicate, nodes[o]) for s, o in triples.pairs(name).tolist())
+    for name in triples.literals:
+        predicate = URIRef(legal_iri(name))
+        literal: Any = cache(_flag if name == OWL + "deprecated" else Literal)
+        for owner, text, language in zip(*triples.texts(name), strict=True):
+            if text:
+                yield nodes[owner], predicate, literal(text, language or None)
+
+
+def _flag(text: str, _language: None) -> Literal:
+    return Literal(text.lower() in ("true", "1"))
+
+
+def _from_oxigraph(node: Any) -> Any:
+    if isinstance(node, pyoxigraph.NamedNode):
+        return URIRef(legal_iri(node.value))
+    if not isinstance(node, pyoxigraph.Literal):
+        return BNode()
+    is_plain = node.language or node.datatype.value == str(XSD.string)
+    return Literal(node.value, node.language, None if is_plain else node.datatype.value)

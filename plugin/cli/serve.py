@@ -1,0 +1,82 @@
+"""`ontorank serve`: MELT's `POST /match`, and read-only SPARQL with our functions."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ontorank.adapters.errors import InputError, warn
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "ontologies", nargs="*", metavar="ONTOLOGY", help="what /sparql answers from"
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="the address (default: %(default)s)")
+    parser.add_argument(
+        "--port", type=int, default=8080, help="0 takes a free one (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--max-request",
+        type=float,
+        default=1000,
+        metavar="MB",
+        help="the largest request, with its uploads (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=120,
+        metavar="SECONDS",
+        help="the longest that a query may run (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--allow-files",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="let requests name files within this folder; may repeat",
+    )
+    parser.add_argument(
+        "--allow-urls", action="store_true", help="let requests name URLs for the server to fetch"
+    )
+
+
+def run(arguments: Namespace) -> None:
+    for option, number in (
+        ("--max-request", arguments.max_request),
+        ("--timeout", arguments.timeout),
+    ):
+        if not 0 < number < 1e9:
+            raise InputError(option, "must be a positive number")
+    for folder in arguments.allow_files:
+        if not folder.is_dir():
+            raise InputError(folder, "not a folder")
+
+    from werkzeug import Response
+
+    from ontorank.web.matcher import MatchService
+    from ontorank.web.queries import QueryService
+    from ontorank.web.server import Routes, Server
+
+    queries = QueryService(arguments.ontologies, arguments.timeout)
+    with TemporaryDirectory(prefix="ontorank-") as results:
+        routes: Routes = {
+            ("GET", "/"): lambda _: Response("ontorank: POST /match, GET or POST /sparql\n"),
+            ("POST", "/match"): MatchService(
+                Path(results), arguments.allow_files, arguments.allow_urls
+            ),
+            ("GET", "/sparql"): queries,
+            ("POST", "/sparql"): queries,
+        }
+        max_bytes = int(arguments.max_request * 1e6)
+        with Server(
+            routes, max_bytes=max_bytes, host=arguments.host, port=arguments.port
+        ) as server:
+            if not server.is_local:
+                warn("anyone who can reach this address can use the server, with no password")
+            print(
+                f"Serving {server.url}/match and {server.url}/sparql", file=sys.stderr, flush=True
+            )
+            server.wait()

@@ -1,0 +1,1 @@
+"""ontorank inside rdflib: functions for its queries, and parsers for OBO and SSSOM."""

@@ -1,0 +1,178 @@
+"""What the functions know of a graph: prepared on first use, and kept until it changes."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from rdflib import Graph, Literal
+
+from ontorank.adapters.arrays import Bools, Floats, Ints
+from ontorank.adapters.errors import InputError, OntorankWarning
+from ontorank.adapters.evidence.hits import Concept
+from ontorank.adapters.ontology import Ontology, Texts
+from ontorank.adapters.readers.load import load
+from ontorank.adapters.terms import UNKNOWN, TermFinder
+from ontorank.adapters.writers.claims import namespace_of
+
+if TYPE_CHECKING:
+    from ontorank.relatedness.entities import EntityComparison
+    from ontorank.relatedness.scorer import Scorer
+    from ontorank.similarity.terms import TermSpace
+
+SomeTexts = TypeVar("SomeTexts", bound=Texts)
+
+# By store, then by graph. Nothing in here refers to a store, so it goes when its store does.
+_KNOWN: WeakKeyDictionary[Any, dict[Any, tuple[Any, Knowledge]]] = WeakKeyDictionary()
+
+
+def knowledge_of(graph: Graph) -> Knowledge:
+    """rdflib does not tell of changes, so the content is compared with a copy of it."""
+    known = _KNOWN.setdefault(graph.store, {})
+    name = None if hasattr(graph, "quads") else graph.identifier
+    content = _content(graph), dict(graph.namespaces())
+    if name not in known or known[name][0] != content:
+        try:
+            ontology = load(graph, imports="none")
+        except InputError as error:
+            if "holds no classes" not in str(error):
+                raise
+            ontology = None
+        known[name] = content, Knowledge(ontology)
+    return known[name][1]
+
+
+def _content(graph: Graph) -> Any:
+    # rdflib's own store keeps sets of triples, which are copied and compared without Python.
+    sets = getattr(graph.store, "_Memory__contextTriples", None)
+    if sets is not None:
+        return {context: triples.copy() for context, triples in sets.items() if context}
+    return [quad[:3] for quad in graph.quads()] if hasattr(graph, "quads") else list(graph)
+
+
+class Knowledge:
+    """Scores are NaN, and matches None, for what the graph does not know."""
+
+    def __init__(self, ontology: Ontology | None) -> None:
+        self._ontology = ontology
+        self._mappings: dict[tuple[str, str], dict[str, str]] = {}
+
+    def similarity(self, first: Sequence[Any], second: Sequence[Any], *measure: str) -> Floats:
+        if self._ontology is None:
+            return np.full(len(first), np.nan)
+        return self._space.score(list(map(str, first)), list(map(str, second)), *measure)
+
+    def relatedness(self, first: Sequence[Any], second: Sequence[Any]) -> Floats:
+        """An IRI stands for an entity, and a literal for its own words."""
+        nodes = list(dict.fromkeys([*first, *second]))
+        number = dict(zip(nodes, range(len(nodes)), strict=True))
+        pairs = np.array([[number[node] for node in side] for side in (first, second)])
+        is_text = np.array([isinstance(node, Literal) for node in nodes])
+        entities = np.full(len(nodes), UNKNOWN)
+        if self._ontology is not None:
+            iris = [str(node) for node, text in zip(nodes, is_text, strict=True) if not text]
+            entities[~is_text] = self._finder.get_all(iris)
+
+        scores = np.full(len(first), np.nan)
+        of_entities = (entities[pairs] != UNKNOWN).all(axis=0)
+        if of_entities.any():
+            scores[of_entities] = self._entities.judge(*entities[pairs[:, of_entities]]).scores
+        with_text = (is_text | (entities != UNKNOWN))[pairs].all(axis=0) & ~of_entities
+        if with_text.any():
+            from ontorank.relatedness.scorer import Comparison
+
+            used, sides = np.unique(pairs[:, with_text], return_inverse=True)
+            concepts = [self._concept(nodes[n], entities[n]) for n in used.tolist()]
+            distinct = {concept: place for place, concept in enumerate(dict.fromkeys(concepts))}
+            places = np.array([distinct[concept] for concept in concepts])[sides.reshape(2, -1)]
+            scores[with_text] = Comparison(self._scorer, list(distinct)).judge(*places).scores
+        return scores
+
+    def best_match(self, term: str, namespace: str | None = None) -> str | None:
+        """The aligner's choice within a namespace; without one, the most similar term."""
+        if self._ontology is None or (entity := self._finder.get(term)) == UNKNOWN:
+            return None
+        iri = self._ontology.iris[entity]
+        if namespace is None:
+            return self._nearest.get(iri)
+        sides = namespace_of(iri), namespace
+        if sides not in self._mappings:
+            self._mappings[sides] = _align_namespaces(self._ontology, *sides)
+        return self._mappings[sides].get(iri)
+
+    def _concept(self, node: Any, entity: int) -> Concept:
+        from ontorank.relatedness.concepts import concepts_of_words
+
+        if entity == UNKNOWN:
+            return concepts_of_words([str(node)])[0][0]
+        return self._entities.comparison.concepts[self._entities.subject_concepts[entity]]
+
+    @cached_property
+    def _finder(self) -> TermFinder:
+        assert self._ontology is not None
+        return TermFinder(self._ontology)
+
+    @cached_property
+    def _space(self) -> TermSpace:
+        from ontorank.similarity.terms import TermSpace
+
+        assert self._ontology is not None
+        return TermSpace(self._ontology)
+
+    @cached_property
+    def _nearest(self) -> dict[str, str]:
+        from ontorank.similarity.similar import similar
+
+        return dict(similar(self._space, top=1).pairs())
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        from ontorank.relatedness.scorer import Scorer
+
+        return Scorer([] if self._ontology is None else [self._ontology])
+
+    @cached_property
+    def _entities(self) -> EntityComparison:
+        from ontorank.relatedness.entities import EntityComparison
+
+        assert self._ontology is not None
+        everyone = np.arange(len(self._ontology))
+        return EntityComparison(self._ontology, everyone, self._ontology, everyone, self._scorer)
+
+
+def _align_namespaces(ontology: Ontology, source: str, target: str) -> dict[str, str]:
+    from ontorank.alignment.aligner import align
+
+    in_target = np.array([iri.startswith(target) for iri in ontology.iris])
+    in_source = np.array([namespace_of(iri) == source for iri in ontology.iris]) & ~in_target
+    if not in_source.any() or not in_target.any():
+        return {}
+    with warnings.catch_warnings(action="ignore", category=OntorankWarning):
+        links = align(_part(ontology, in_source), _part(ontology, in_target))
+    return {link.subject: link.object for link in sorted(links, key=lambda link: link.score)}
+
+
+def _part(ontology: Ontology, kept: Bools) -> Ontology:
+    """Some of the entities, with what is said of them alone."""
+    number = np.cumsum(kept, dtype=np.int32) - 1
+
+    def rows(edges: Ints) -> Ints:
+        return number[edges[kept[edges].all(axis=1)]]
+
+    def texts(whole: SomeTexts) -> SomeTexts:
+        columns = {f.name: getattr(whole, f.name)[kept[whole.owner]] for f in fields(whole)}
+        return replace(whole, **columns | {"owner": number[columns["owner"]]})
+
+    changes: dict[str, Any] = {"edges": {name: rows(e) for name, e in ontology.edges.items()}}
+    for field in fields(ontology):
+        column = getattr(ontology, field.name)
+        if isinstance(column, Texts):
+            changes[field.name] = texts(column)
+        elif isinstance(column, np.ndarray):
+            changes[field.name] = column[kept] if column.ndim == 1 else rows(column)
+    return replace(ontology, **changes)

@@ -1,0 +1,33 @@
+"""`Graph.parse(..., format="obo")` and `format="sssom"`."""
+
+from typing import Any
+
+from rdflib import Graph
+from rdflib.parser import InputSource, Parser
+
+from ontorank.adapters.files import decode
+from ontorank.adapters.readers.as_rdflib import add_statements, add_triples
+from ontorank.adapters.readers.documents import as_document
+
+
+class OboParser(Parser):
+    def parse(self, source: InputSource, sink: Graph, **_: Any) -> None:
+        from ontorank.adapters.readers.obo_owl import read_whole_obo
+
+        data, name = _content(source)
+        add_triples(sink, read_whole_obo(as_document(data, name, base="")))
+
+
+class SssomParser(Parser):
+    def parse(self, source: InputSource, sink: Graph, **_: Any) -> None:
+        from ontorank.adapters.readers.sssom_owl import sssom_triples
+
+        data, name = _content(source)
+        add_statements(sink, *sssom_triples(decode(data, name), name))
+
+
+def _content(source: InputSource) -> tuple[bytes, str]:
+    stream: Any = source.getByteStream()
+    data = stream.read()
+    name = source.getSystemId() or source.getPublicId() or "the data"
+    return data.encode() if isinstance(data, str) else data, str(name)
