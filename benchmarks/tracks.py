@@ -2,11 +2,12 @@
 
 import subprocess
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import combinations
 from pathlib import Path
+from statistics import fmean
 from zlib import crc32
 
 import numpy as np
@@ -16,13 +17,17 @@ from ontorank.adapters.links import Links, Verdict
 from ontorank.adapters.readers.load import load
 from ontorank.adapters.readers.mappings import read_mappings
 from ontorank.alignment.candidates import NO_PAIRS, Candidates, find_candidates
-from ontorank.alignment.decisions import reference_examples
+from ontorank.alignment.decisions import Decisions, reference_examples
+from ontorank.alignment.ranking import Ranking
+from ontorank.alignment.results import mappings
 from ontorank.alignment.task import Task
+from ontorank.evaluation.mappings import MappingCounts, score_mappings
 from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
 
 TRAINING_TRACKS = ("anatomy", "conference", "dh", "go", "largebio", "mse")
+SUBSUMPTION_TASK = "mse/mireduced-matonto"
 EMBEDDINGS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 # One task per domain: the source of one and the target of another have nothing in common.
@@ -73,6 +78,12 @@ class Case:
         )
         return examples.take(examples.groups % -(-self.task.size // _MOST_ENTITIES) == 0)
 
+    def mappings(self, model: Model) -> Links:
+        return mappings(Ranking(self.candidates, model, Decisions()))
+
+    def counts(self, result: Links) -> MappingCounts:
+        return score_mappings(result, self.reference)
+
     def is_set_aside(self, source_iri: str) -> bool:
         """Whether a mapping is among those whose errors were never read when choosing features."""
         if self.track == "conference":
@@ -93,8 +104,8 @@ class Case:
 def cases(track: str, embeddings: str | None = None) -> list[Case]:
     if track == "go":
         return [Case("go/2019-2026", embeddings)]
-    folders = sorted((DATA / "alignment" / track).iterdir())
-    return [Case(f"{track}/{folder.name}", embeddings) for folder in folders]
+    names = sorted(f"{track}/{folder.name}" for folder in (DATA / "alignment" / track).iterdir())
+    return [Case(name, embeddings) for name in names if name != SUBSUMPTION_TASK]
 
 
 def model_without(
@@ -104,10 +115,9 @@ def model_without(
     tracks = [t for t in TRAINING_TRACKS if t not in left_out and not (embeddings and t == "go")]
     parts = []
     for track in tracks:
-        # This one is mostly subsumptions between the ontologies of another.
-        examples = [c.examples for c in cases(track, embeddings) if "mireduced" not in c.name]
-        mappings = sum(e.labels[e.is_candidate].sum() for e in examples) / 2
-        parts += [(e, mappings) for e in examples]
+        examples = [case.examples for case in cases(track, embeddings)]
+        size = sum(e.labels[e.is_candidate].sum() for e in examples) / 2
+        parts += [(e, size) for e in examples]
     for one, other in combinations(_DOMAINS, 2):
         if {one.partition("/")[0], other.partition("/")[0]} <= set(tracks):
             parts += [(e, _UNRELATED_MAPPINGS) for e in _unrelated(one, other, embeddings)]
@@ -115,6 +125,13 @@ def model_without(
     if embeddings:
         origin += f"; with {embeddings}"
     return train(replace(_joined(parts, dropped), trained_on=origin))
+
+
+def track_f1(track: str, counts: Sequence[MappingCounts]) -> float:
+    """OAEI averages F1 over some tracks' tasks, and sums the counts of others."""
+    if track in ("dh", "mse"):
+        return fmean(one.f1 for one in counts)
+    return MappingCounts.total(counts).f1
 
 
 @cache

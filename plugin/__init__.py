@@ -17,6 +17,7 @@ _MODULE_OF = {
     "gene_matrix": "similarity.genes",
     "term_matrix": "similarity.similar",
     "TermSpace": "similarity.terms",
+    "cluster": "adapters.cluster",
     "evaluate": "evaluation.evaluate",
     "explain": "alignment.explanation",
     "genes": "similarity.genes",

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from ontorank.adapters.arrays import Ints
 from ontorank.adapters.errors import OntorankError, warn
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links
 from ontorank.adapters.readers.load import OntologySource, load_all
-from ontorank.alignment.candidates import find_candidates
+from ontorank.alignment.candidates import NO_PAIRS, find_candidates
 from ontorank.alignment.decisions import Decisions
 from ontorank.alignment.ranking import MIN_CONFIDENCE, Ranking, shipped_model
 from ontorank.alignment.results import best_candidates, mappings
@@ -41,8 +44,6 @@ def align(
     """
     if top is not None and top < 1:
         raise OntorankError("top must be at least 1")
-    if min_confidence is not None and not 0 <= min_confidence <= 1:
-        raise OntorankError("the least confidence must be between 0 and 1")
     unused = {"background": background, "embeddings": embeddings, "subsumptions": subsumptions}
     if (method, measure) == ("paper", "learned"):
         from ontorank.learning.paper import paper_links
@@ -52,11 +53,11 @@ def align(
             *load_all([source, target]), top=top or 5, examples=examples, model=model
         )
     if (method, measure) == ("default", "google-kl"):
-        from ontorank.alignment.by_relatedness import align_by_relatedness
+        from ontorank.alignment.by_relatedness import MIN_RELATEDNESS, align_by_relatedness
 
         _refuse("google-kl", unused | {"examples": examples, "model": model})
         task = Task(*load_all([source, target]), match_imports=match_imports)
-        return align_by_relatedness(task, top, min_confidence)
+        return align_by_relatedness(task, top, _cut_off(min_confidence, MIN_RELATEDNESS))
     if (method, measure) != ("default", "learned"):
         raise OntorankError("choose the method 'paper', the measure 'google-kl', or neither")
 
@@ -90,17 +91,19 @@ def rank(
     min_confidence: float | None = None,
     repair: bool = True,
     match_imports: bool = False,
+    wanted: Ints = NO_PAIRS,
 ) -> Ranking:
-    """All that lies behind `align`'s answer, for explanation and review."""
+    """All that lies behind `align`'s answer. The `wanted` pairs are scored however unlikely."""
+    least = _cut_off(min_confidence, MIN_CONFIDENCE)
     ranker = shipped_model(bool(embeddings)) if model is None else load_model(model, "align")
     backgrounds = background if isinstance(background, list | tuple) else [background]
     source, target, *backgrounds = load_all([source, target, *backgrounds])
     task = Task(source, target, match_imports)
     decisions = Decisions() if examples is None else read_decisions(task, examples)
+    wanted = np.concatenate([wanted, decisions.pairs])
     candidates = find_candidates(
-        task, top=top, backgrounds=backgrounds, embeddings=embeddings, wanted=decisions.pairs
+        task, top=top, backgrounds=backgrounds, embeddings=embeddings, wanted=wanted
     )
-    least = MIN_CONFIDENCE if min_confidence is None else min_confidence
     return Ranking(candidates, ranker, decisions, least, repair)
 
 
@@ -110,6 +113,12 @@ def read_decisions(task: Task, examples: PathLike | Links) -> Decisions:
     if isinstance(examples, Links):
         return Decisions.of(task, examples)
     return Decisions.of(task, read_mappings(examples), examples)
+
+
+def _cut_off(given: float | None, usual: float) -> float:
+    if given is not None and not 0 <= given <= 1:
+        raise OntorankError("the least confidence must be between 0 and 1")
+    return usual if given is None else given
 
 
 def _refuse(way: str, options: dict[str, Any]) -> None:

@@ -1,16 +1,16 @@
-"""Entities that a shared identifier or a third ontology declares to be the same."""
+"""Entities that a shared identifier, a third ontology or their relations show to be the same."""
 
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints, join
+from ontorank.adapters.arrays import Ints, join, pair_keys
 from ontorank.adapters.ontology import Ontology, Scope
 from ontorank.adapters.vectors.words import numbered
 from ontorank.alignment.lexicon import Lexicon
 from ontorank.alignment.proposals import equal_names, unambiguous
-from ontorank.alignment.task import Task
+from ontorank.alignment.task import INDIVIDUALS, Task
 
 _MOST_PAIRS_PER_BRIDGE = 4
 # The OBO Foundry's IRIs and identifiers.org's stand for CURIEs.
@@ -32,6 +32,26 @@ def shared_identifiers(task: Task) -> Ints:
     targets = np.flatnonzero(task.is_matchable[owners] & task.in_target[owners])
     left, right = join(keys[sources], keys[targets], 1)
     return unambiguous(owners[sources[left]], owners[targets[right]])
+
+
+def through_assertions(task: Task, known: Ints) -> Ints:
+    """Rows of individuals that are the one value, or the one subject, of a known pair's property.
+
+    The same joint has one child link in each robot, whatever the two call it.
+    """
+    thing_of = np.arange(task.size)
+    thing_of[known[:, 1]] = known[:, 0]
+    subjects, properties, objects = task.numbers(lambda side: side.assertions).T
+    found = []
+    for given, sought in ((subjects, objects), (objects, subjects)):
+        keys = pair_keys(thing_of[given], thing_of[properties])
+        sources, targets = ~task.in_target[given], task.in_target[given]
+        left, right = join(keys[sources], keys[targets], 1)
+        found.append(np.column_stack([sought[sources][left], sought[targets][right]]))
+    pairs = np.concatenate(found)
+    is_free = task.is_matchable & (task.family == INDIVIDUALS)
+    is_free[known] = False
+    return unambiguous(*pairs[is_free[pairs].all(axis=1)].T)
 
 
 def through_background(task: Task, background: Ontology) -> Ints:

@@ -17,12 +17,12 @@ MIN_RELATEDNESS = 0.9
 _RIVALS = 3
 
 
-def align_by_relatedness(task: Task, top: int | None, least: float | None) -> Links:
+def align_by_relatedness(task: Task, top: int | None, least: float) -> Links:
     """Pairs that are each other's most related or, with `top`, each source's most related."""
     pairs, scores = _most_related(task, top or _RIVALS)
     if top:
         return links_of(task, pairs, Predicate.SIMILAR, scores, METHOD)
-    kept = (leads(*pairs.T, scores)[0] > 0) & (scores >= (least or MIN_RELATEDNESS))
+    kept = (leads(*pairs.T, scores)[0] > 0) & (scores >= least)
     return links_of(task, pairs[kept], Predicate.EXACT_MATCH, scores[kept], METHOD)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ontorank.adapters.arrays import Bools, Floats, Ints, group_max, pair_keys, split_keys
 from ontorank.adapters.ontology import Ontology, Scope
+from ontorank.adapters.progress import working
 from ontorank.adapters.vectors.sparse import entry_rows, values_at
 from ontorank.alignment import bridges, proposals
 from ontorank.alignment.differences import Differences
@@ -54,7 +55,12 @@ class Candidates:
     def are_among(self, pairs: Ints) -> Bools:
         return Matches(self.task, pairs).hold(self.sources, self.targets)
 
-    def features(self, accepted: Ints = NO_PAIRS, rejected: Ints = NO_PAIRS) -> dict[str, Floats]:
+    @cached_property
+    def plain_features(self) -> dict[str, Floats]:
+        """Every feature, before any decision."""
+        return self.features(NO_PAIRS, NO_PAIRS)
+
+    def features(self, accepted: Ints, rejected: Ints) -> dict[str, Floats]:
         """Every feature, given the pairs that a person has accepted and rejected."""
         task, sources, targets = self.task, self.sources, self.targets
         refused, given = Matches(task, rejected), Matches(task, accepted)
@@ -99,6 +105,7 @@ class Candidates:
         return anchored / np.maximum(np.minimum(*sizes), 1)
 
 
+@working("finding candidates")
 def find_candidates(
     task: Task,
     *,
@@ -122,6 +129,7 @@ def find_candidates(
     synonymy = proposals.wordnet_synonyms(lexicon)
     bridged = [bridges.through_background(task, background) for background in backgrounds]
     bridged.append(bridges.shared_identifiers(task))
+    bridged.append(bridges.through_assertions(task, np.concatenate([anchors, task.shared])))
     proposed = [
         equal,
         NamePairs.of(entry_rows(synonymy), synonymy.indices),

@@ -89,7 +89,7 @@ def reference_examples(candidates: Candidates, right: Ints, doubted: Ints = NO_P
     is_covered = np.isin(family[candidates.sources], family[right]) | (not len(right))
     is_known = is_covered & ~candidates.are_among(doubted)
     return _ranking_examples(
-        candidates, candidates.features(), candidates.are_among(right), is_known
+        candidates, candidates.plain_features, candidates.are_among(right), is_known
     )
 
 

@@ -31,11 +31,14 @@ class Lexicon:
         self.text: Strings = text[rows]
         self.scope: Ints = scope[rows]
         tags, tag = numbered(["", *language[rows].tolist()])
-        self.language: Ints = numbered([t.partition("-")[0] for t in tags])[1][tag[1:]]
+        self.language: Ints = numbered([text.partition("-")[0] for text in tags])[1][tag[1:]]
         """0 for a name without a tag."""
         self.in_target: Bools = task.in_target[self.owner]
 
-        self.tokens: Tokens = normal_words(tokenize(self.text.tolist()))
+        written = tokenize(self.text.tolist())
+        self.is_converse: Bools = task.is_property[self.owner] & _end_in(written, ("of", "by"))
+        """A property's name that reads backwards: "part of" beside "has part"."""
+        self.tokens: Tokens = normal_words(written)
         self.words: list[str] = self.tokens.vocabulary
         self.bags: csr_array = self.tokens.matrix()
         self.lengths: Ints = np.diff(self.bags.indptr)
@@ -52,12 +55,12 @@ class Lexicon:
         return len(self.owner)
 
     def are_comparable(self, first: Ints, second: Ints) -> Bools:
-        """Names in different languages are compared only if their owners share no language."""
+        """Not a property's name with its converse, nor across languages if the owners share one."""
         comparable = ~self.are_foreign(first, second)
         foreign = np.flatnonzero(~comparable)
         owners = self.owner[first[foreign]], self.owner[second[foreign]]
         comparable[foreign] = self.shared_languages(*owners) == 0
-        return comparable
+        return comparable & (self.is_converse[first] == self.is_converse[second])
 
     def are_foreign(self, first: Ints, second: Ints) -> Bools:
         one, other = self.language[first], self.language[second]
@@ -125,6 +128,13 @@ def _names(ontology: Ontology, offset: int) -> tuple[Ints, Strings, Strings, Int
         np.concatenate([names.text, strings(list(ends.values()))]),
         np.concatenate([names.language, strings([""] * len(ends))]),
         np.concatenate([names.scope, np.where(is_labelled[owners], Scope.EXACT, Scope.LABEL)]),
+    )
+
+
+def _end_in(tokens: Tokens, words: tuple[str, ...]) -> Bools:
+    is_listed = np.array([*(word in words for word in tokens.vocabulary), False])
+    return is_listed[np.append(tokens.ids, -1)[tokens.starts[1:] - 1]] & (
+        np.diff(tokens.starts) > 0
     )
 
 

@@ -35,10 +35,18 @@ class Ranking:
     ) -> None:
         self.candidates, self.decisions = candidates, decisions
         self.min_confidence, self.with_repair = min_confidence, with_repair
-        features = candidates.features(decisions.same, decisions.different)
-        self.model = _taught(load_model(model, "align", features), candidates, decisions)
+        features = candidates.plain_features
+        self._untaught = load_model(model, "align", features)
+        self.model = _taught(self._untaught, candidates, decisions)
+        if decisions:
+            features = candidates.features(decisions.same, decisions.different)
         self.features: Floats = self.model.select(features)
         self.confidence: Floats = self.model.predict(self.features)
+
+    def given(self, decisions: Decisions) -> "Ranking":
+        """The same task under other decisions."""
+        settings = self.min_confidence, self.with_repair
+        return Ranking(self.candidates, self._untaught, decisions, *settings)
 
     @property
     def chosen(self) -> Ints:
@@ -69,6 +77,5 @@ def _taught(model: Model, candidates: Candidates, decisions: Decisions) -> Model
     from ontorank.learning.training import refit
 
     # Features that knew the decisions would give their answers away.
-    features = candidates.features()
-    in_order = {name: features[name] for name in model.feature_names}
+    in_order = {name: candidates.plain_features[name] for name in model.feature_names}
     return refit(model, decisions.examples(candidates, in_order))

@@ -6,10 +6,11 @@ from ontorank.adapters.arrays import Bools, Floats, Ints
 from ontorank.adapters.ontology import Relation
 from ontorank.adapters.vectors.sparse import paired_dots
 from ontorank.alignment.candidates import Candidates
-from ontorank.alignment.graph_features import Matches
-from ontorank.alignment.task import Task
+from ontorank.alignment.graph_features import Matches, leads
+from ontorank.alignment.task import CLASSES, Task
 
 _SECOND_PARTNER = 0.5
+_TOSS_UP = 0.01
 
 
 def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accepted: Ints) -> Ints:
@@ -21,15 +22,20 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
     task, pairs = candidates.task, candidates.pairs
     is_decided = Matches(task, accepted).is_matched
     rows = np.flatnonzero(is_eligible & ~candidates.are_opposed & ~is_decided[pairs].all(axis=1))
+    # A "hip" fits the left hip and the right hip equally well, and is neither.
+    lead, _ = leads(*pairs[rows].T, candidates.likeness[rows])
+    rows = rows[(np.abs(lead) > _TOSS_UP) | candidates.are_equal[rows]]
     rows = rows[np.argsort(-confidence[rows], kind="stable")]
     may_share = candidates.are_equal & (confidence > _SECOND_PARTNER)
-    is_property = task.is_property[candidates.sources[rows]]
+    is_class = task.family[candidates.sources[rows]] == CLASSES
 
-    things = _greedy(rows[~is_property], pairs, may_share, is_decided)
-    matches = Matches(task, np.concatenate([pairs[things], accepted, task.shared]))
-    properties = rows[is_property]
-    properties = properties[_signatures_agree(task, matches, *pairs[properties].T)]
-    chosen = np.concatenate([things, _greedy(properties, pairs, may_share, is_decided)])
+    classes = _greedy(rows[is_class], pairs, may_share, is_decided)
+    matches = Matches(task, np.concatenate([pairs[classes], accepted, task.shared]))
+    others = rows[~is_class]
+    if len(others):
+        others = others[_signatures_agree(task, matches, *pairs[others].T)]
+        others = others[~_types_differ(task, matches, *pairs[others].T)]
+    chosen = np.concatenate([classes, _greedy(others, pairs, may_share, is_decided)])
     return chosen[np.argsort(-confidence[chosen], kind="stable")]
 
 
@@ -45,18 +51,23 @@ def _greedy(rows: Ints, pairs: Ints, may_share: Bools, is_decided: Bools) -> Int
 
 
 def _signatures_agree(task: Task, matches: Matches, sources: Ints, targets: Ints) -> Bools:
-    """Where both properties state a domain, or a range, those must be matched or a step apart."""
+    """Where both properties' domains, or ranges, have partners, one lies at or above the other."""
     agree = np.ones(len(sources), dtype=bool)
-    if not len(sources):
-        return agree
     for relations in (
         (Relation.DOMAIN, Relation.DOMAIN_MEMBER),
         (Relation.RANGE, Relation.RANGE_MEMBER),
     ):
         stated = task.matrix(task.edges(*relations))
-        widened = stated + stated @ task.parents
+        widened = task.with_ancestors(stated)
         meet = paired_dots(stated @ matches.matrix, sources, widened, targets)
         meet += paired_dots(widened @ matches.matrix, sources, stated, targets)
-        is_stated = np.diff(stated.indptr) > 0
-        agree &= (meet > 0) | ~is_stated[sources] | ~is_stated[targets]
+        is_placed = stated @ matches.is_matched.astype(np.float32) > 0
+        agree &= (meet > 0) | ~is_placed[sources] | ~is_placed[targets]
     return agree
+
+
+def _types_differ(task: Task, matches: Matches, sources: Ints, targets: Ints) -> Bools:
+    """Both individuals are of classes that have a partner, but no partner is the other's."""
+    types = task.with_ancestors(task.matrix(task.edges(Relation.TYPE)))
+    is_placed = types @ matches.is_matched.astype(np.float32) > 0
+    return is_placed[sources] & is_placed[targets] & (matches.among(types, sources, targets) == 0)

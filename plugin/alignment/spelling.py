@@ -8,7 +8,7 @@ from ontorank.adapters.arrays import distinct_pairs
 from ontorank.adapters.evidence.wordnet import NOUN, wordnet
 from ontorank.adapters.vectors.words import Tokens
 
-_EMPTY_WORDS = frozenset(["the", "of", "an"])
+_EMPTY_WORDS = frozenset(["the", "of", "an", "is", "has"])
 _NUMBERS = {
     word: str(number)
     for series in (

@@ -69,6 +69,12 @@ class Task:
     def parents(self) -> csr_array:
         return self.matrix(self.edges(Relation.PARENT, Relation.TYPE))
 
+    def with_ancestors(self, classes: csr_array) -> csr_array:
+        """Each row's classes, and their ancestors up to three steps above."""
+        for _ in range(3):
+            classes = _bounded(classes + classes @ self.parents, steps=3)
+        return classes
+
     @cached_property
     def above(self) -> csr_array:
         """Parents, and wholes, domains, ranges and whatever else an entity is said to relate to."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,13 +40,33 @@ def add_task_arguments(parser: ArgumentParser) -> None:
 def task_options(arguments: Namespace) -> dict[str, Any]:
     """The arguments above as those of `align` and `rank`, with the ontologies loaded."""
     names = arguments.source, arguments.target, *arguments.background
-    source, target, *background = load_inputs(arguments, *names)
+    source, target, *background = load_inputs(
+        arguments, *names, meanwhile=lambda: import_module("ontorank.alignment.aligner")
+    )
     return {
         "source": source,
         "target": target,
         "background": background,
         "embeddings": arguments.embeddings,
         "match_imports": arguments.match_imports,
+    }
+
+
+def add_ranking_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="FILE", help="a model from `ontorank train align`")
+    parser.add_argument(
+        "--min-confidence", type=float, metavar="P", help="the least confidence (default: 0.4)"
+    )
+    parser.add_argument(
+        "--no-repair", action="store_true", help="keep mappings that make a class unsatisfiable"
+    )
+
+
+def ranking_options(arguments: Namespace) -> dict[str, Any]:
+    return {
+        "model": arguments.model,
+        "min_confidence": arguments.min_confidence,
+        "repair": not arguments.no_repair,
     }
 
 
@@ -59,15 +80,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="MAPPINGS",
         help="accepted and rejected mappings to keep and learn from",
     )
-    parser.add_argument("--model", metavar="FILE", help="a model from `ontorank train align`")
-    parser.add_argument(
-        "--min-confidence", type=float, metavar="P", help="the least confidence (default: 0.4)"
-    )
+    add_ranking_arguments(parser)
     parser.add_argument(
         "--subsumptions", action="store_true", help="add skos:broadMatch and skos:narrowMatch"
-    )
-    parser.add_argument(
-        "--no-repair", action="store_true", help="keep mappings that make a class unsatisfiable"
     )
     parser.add_argument(
         "--measure",
@@ -92,11 +107,9 @@ def run(arguments: Namespace) -> None:
 
     links = align(
         **options,
+        **ranking_options(arguments),
         top=arguments.top,
         examples=arguments.examples,
-        model=arguments.model,
-        min_confidence=arguments.min_confidence,
-        repair=not arguments.no_repair,
         subsumptions=arguments.subsumptions,
         measure=arguments.measure,
         method=arguments.method,
@@ -123,7 +136,7 @@ def training_examples(arguments: Namespace) -> Examples:
     if arguments.complete:
         examples = reference_examples(candidates, decisions.same)
     elif candidates.are_among(decisions.different).any():
-        examples = decisions.examples(candidates, candidates.features())
+        examples = decisions.examples(candidates, candidates.plain_features)
     else:
         raise InputError(
             arguments.mappings,
