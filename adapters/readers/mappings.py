@@ -9,7 +9,7 @@ import numpy as np
 
 from ontorank.adapters.arrays import Ints
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.files import PathLike, decode, read_bytes
+from ontorank.adapters.files import PathLike, read_bytes, read_text
 from ontorank.adapters.links import Links, Predicate, Provenance, Verdict, number_terms
 from ontorank.adapters.readers.alignment_format import parse_alignment
 from ontorank.adapters.readers.sssom import LABELS, is_sssom_header, sssom_links
@@ -19,17 +19,20 @@ from ontorank.adapters.readers.tables import (
     is_pair_header,
     parse_table,
     ratings_of,
+    table_text,
 )
 
 PLAIN_TABLE = Provenance("a table", "")
 """Of pairs that do not say what they are: mappings, rated pairs or expected neighbours."""
 
+_SIGNS = {"=": Predicate.EXACT_MATCH, "<": Predicate.BROAD_MATCH, ">": Predicate.NARROW_MATCH}
 _ALIGNMENT = re.compile(r"\s*<(?s:.*?)<(?:\w+:)?(?:Alignment|Cell)[\s>/]")
 _GRAPH = re.compile(
     r"(?:\s|#.*)*+(?:<[?!]|<[\w:]+(?:\s+[\w:]+\s*=|>\s*<[^/])|[\[{]\s*[\"{\]]|@prefix|@base"
     r"|(?i:prefix|base|ontology)\s*(?:\(|:\s|[\w-]*:\s*<|<)|format-version:"
     r"|(?:<[^>\n]*>|_:\S+)\s+(?:a\s|<[^>\n]*>\s+[<\"_]))"
 )
+_IN_BRACKETS = re.compile(r"<\w+:\S*>")
 _NO_TRIPLES = re.compile(r"# Links by ontorank\s*\Z")
 
 
@@ -38,12 +41,20 @@ def read_mappings(path: PathLike) -> Links:
 
     Rejected and doubted links are among them: see `Links.verdicts` and `Links.equivalences`.
     """
-    data = read_bytes(path)
-    return parse_mappings(data, str(path), Path(path).absolute().as_uri())
+    data, file = read_bytes(path), Path(path).absolute()
+    # SSSOM's metadata may stand in a file of its own.
+    if (
+        file.suffix == ".tsv"
+        and (apart := file.with_suffix(".yml")).is_file()
+        and b"curie_map" not in data
+    ):
+        comments = "".join(f"#{line}\n" for line in read_text(apart).splitlines())
+        data = (comments + table_text(data, path)).encode()
+    return parse_mappings(data, str(path), file.as_uri())
 
 
 def parse_mappings(data: bytes, source: str, base: str) -> Links:
-    text = decode(data, source)
+    text = table_text(data, source)
     if _NO_TRIPLES.match(text):
         return Links.from_rows([], Provenance("align", ""))
     if _ALIGNMENT.match(text[:100_000]):
@@ -63,12 +74,17 @@ def _is_header(names: Sequence[str]) -> bool:
 
 def _table_links(table: Table) -> Links:
     check_pairs(table)
-    first, second = table.columns[:2]
-    subjects, subject_index = number_terms(first, table.column(LABELS[0]) or first)
-    objects, object_index = number_terms(second, table.column(LABELS[1]) or second)
+    first, second = (
+        [c[1:-1] if _IN_BRACKETS.fullmatch(c) else c for c in cells] for cells in table.columns[:2]
+    )
+    unlabelled = [""] * len(first)
+    subjects, subject_index = number_terms(first, table.column(LABELS[0]) or unlabelled)
+    objects, object_index = number_terms(second, table.column(LABELS[1]) or unlabelled)
     scores = ratings_of(table)
     is_ours = table.header[:3] == ["subject_id", "object_id", "score"]
     predicates = _members(table, "predicate", Predicate)
+    if predicates is None and (signs := table.columns[2:3]) and set(signs[0]) <= set(_SIGNS):
+        predicates = np.array([_SIGNS[sign] for sign in signs[0]], dtype=np.uint8)  # as LogMap's
     if predicates is None:
         predicates = np.full(len(first), Predicate.RELATED if is_ours else Predicate.EXACT_MATCH)
     return Links(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import repeat
+from itertools import accumulate, repeat
 from textwrap import dedent
 from typing import Any
 
@@ -17,7 +17,7 @@ from ontorank.adapters.readers.tables import Table, parse_table
 COLUMNS = ("subject_id", "predicate_id", "object_id")
 LABELS = ("subject_label", "object_label")
 
-_OBO_CURIE = re.compile(r"([A-Za-z][A-Za-z0-9]*):(\w+)")
+_MAX_NESTING = 50
 _PREDICATES = {iri.casefold(): predicate for iri, predicate in terms.PREDICATE_OF.items()} | {
     f"{terms.RDFS}subclassof": Predicate.BROAD_MATCH,
     f"{terms.RDFS}subpropertyof": Predicate.BROAD_MATCH,
@@ -36,9 +36,9 @@ def is_sssom_header(names: Sequence[str]) -> bool:
 
 
 def sssom_links(table: Table) -> Links:
-    prefixes = _curie_map(table) | terms.PREFIXES
+    prefixes = curie_map(table) | terms.PREFIXES
     blank = [""] * len(table.columns[0])
-    subjects, predicates, objects = (_expanded(table, name, prefixes) for name in COLUMNS)
+    subjects, predicates, objects = (expanded_column(table, name, prefixes) for name in COLUMNS)
     verdicts = map(
         _verdict,
         table.column("predicate_modifier") or blank,
@@ -57,12 +57,16 @@ def sssom_links(table: Table) -> Links:
     return Links.from_rows(known, Provenance("align", ""))
 
 
-def _curie_map(table: Table) -> dict[str, str]:
+def curie_map(table: Table) -> dict[str, str]:
     import yaml
 
     text = dedent("\n".join(table.comments))
     if "curie_map" not in text:
         return {}
+    # PyYAML takes seconds to give up on these.
+    depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", text))
+    if max(depths, default=0) > _MAX_NESTING:
+        raise InputError(table.source, "the metadata is not YAML, or is nested too deeply")
     try:
         metadata = yaml.load(text, yaml.BaseLoader)  # which makes strings, lists and maps only
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
@@ -76,7 +80,7 @@ def _curie_map(table: Table) -> dict[str, str]:
     return prefixes
 
 
-def _expanded(table: Table, name: str, prefixes: dict[str, str]) -> list[str]:
+def expanded_column(table: Table, name: str, prefixes: dict[str, str]) -> list[str]:
     any_case = {prefix.casefold(): namespace for prefix, namespace in prefixes.items()}
 
     def expand(curie: str) -> str:
@@ -86,10 +90,7 @@ def _expanded(table: Table, name: str, prefixes: dict[str, str]) -> list[str]:
             return terms.as_identifier(namespace + local)
         if not curie or terms.looks_like_iri(curie) or name == "predicate_id":
             return curie
-        # Files whose metadata is kept apart mostly hold OBO identifiers.
-        if not table.comments and prefix.isupper() and _OBO_CURIE.fullmatch(curie):
-            return f"http://purl.obolibrary.org/obo/{prefix}_{local}"
-        raise InputError(table.source, f"the curie_map has no prefix for {curie[:80]!r}")
+        raise InputError(table.source, f"no curie_map at the top has a prefix for {curie[:80]!r}")
 
     cells = table.column(name) or []
     iris = {curie: expand(curie) for curie in dict.fromkeys(cells)}
@@ -117,3 +118,6 @@ def _verdict(modifier: str, justification: str, comment: str, source: object) ->
     if not justification.casefold().endswith(("manualmappingcuration", "humancurated")):
         return Verdict.NONE
     return Verdict.UNSURE if comment == "unsure" else Verdict.ACCEPTED
+
+
+_curie_map, _expanded = curie_map, expanded_column

@@ -5,15 +5,15 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice, zip_longest
+from dataclasses import dataclass, replace
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from ontorank.adapters.arrays import Floats
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.files import PathLike, read_text
+from ontorank.adapters.files import PathLike, decode, read_bytes
 
 MAX_COLUMNS = 1000
 
@@ -21,10 +21,13 @@ MAX_COLUMNS = 1000
 _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 200
 _TITLE_ROWS = 10
+_MAX_EMPTY_CELLS = 20_000_000
+_END = "\x03"  # a last row, which an open quotation swallows
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PREAMBLE = re.compile(r'(?:(?:"?#[^\r\n]*|sep=.|[ \t]*)(?:\r\n|\r|\n|\Z))*')
-_NOUN = "word|term|concept|gene|protein|entity|ent|class|item|label|name|phrase|text|id|iri|uri"
+_NOUN = "word|term|concept|gene|protein|entity|class|item|label|name|phrase|text|id|iri|uri"
 _HEADING = re.compile(
-    rf"(?:{_NOUN}|col|column|[wtcgpe])_?(?:id_?)?[12ab]"
+    rf"(?:{_NOUN}|col|column|ent|w)_?(?:id_?)?[12ab]"
     rf"|(?:subject|object|source|target|src|tgt|first|second|left|right)_?(?:{_NOUN})"
 )
 _HEADING_PAIRS = {
@@ -50,6 +53,7 @@ class Table:
     header: list[str]  # as `heading` spells it; empty if the table has none
     columns: list[list[str]]  # of one length
     comments: list[str]  # the lines that begin with "#" above the table, without the mark
+    separator: str
 
     def column(self, *names: str) -> list[str] | None:
         """The first of the named columns that the table has."""
@@ -77,12 +81,12 @@ def read_pairs(
     path: PathLike, is_known: Callable[[str], bool] | None = None
 ) -> tuple[list[str], list[str]]:
     """The first two columns. With `is_known`, a first row of two unknown terms is a header."""
-    first, second = pair_table(read_text(path), path, is_known).columns[:2]
+    first, second = pair_table(_read(path), path, is_known).columns[:2]
     return first, second
 
 
 def read_rated_pairs(path: PathLike) -> RatedPairs:
-    table = pair_table(read_text(path), path)
+    table = pair_table(_read(path), path)
     ratings = ratings_of(table)
     if ratings is None:
         raise InputError(path, "no column of ratings after the two columns of terms")
@@ -91,7 +95,7 @@ def read_rated_pairs(path: PathLike) -> RatedPairs:
 
 def read_table(path: PathLike, is_header: RowTest | None = None) -> Table:
     """Any table of two or more columns. `is_header` sees a row's cells, spelled by `heading`."""
-    return parse_table(read_text(path), path, is_header)
+    return parse_table(_read(path), path, is_header)
 
 
 def pair_table(text: str, source: object, is_known: Callable[[str], bool] | None = None) -> Table:
@@ -100,7 +104,7 @@ def pair_table(text: str, source: object, is_known: Callable[[str], bool] | None
         top, *rest = islice(zip(*table.columns[:2], strict=True), _SAMPLE_ROWS)
         if not any(map(is_known, top)) and all(any(map(is_known, row)) for row in rest[:2]):
             header = [heading(column.pop(0)) for column in table.columns]
-            table = Table(source, header, table.columns, table.comments)
+            table = replace(table, header=header)
     if not table.columns[0]:
         raise InputError(source, "holds no pairs")
     check_pairs(table)
@@ -117,10 +121,23 @@ def check_pairs(table: Table) -> None:
 
 def ratings_of(table: Table) -> Floats | None:
     """The column that is headed as a score, or else the first one of numbers after the pair."""
-    for name, cells in zip(table.header[2:], table.columns[2:], strict=False):
-        if _RATING.search(name):
-            return table.numbers(cells)
-    return next((table.numbers(c) for c in table.columns[2:] if _holds_numbers(c)), None)
+    places = range(2, len(table.columns))
+    headed = (place for place in places if _RATING.search("".join(table.header[place : place + 1])))
+    numeric = (place for place in places if _holds_numbers(table.columns[place]))
+    if (place := next(chain(headed, numeric), None)) is None:
+        return None
+    if table.separator == "," and not any(table.header[place + 1 :]):
+        whole, *rest = table.columns[place : place + 2]
+        if rest and all(re.fullmatch(r"(-?\d+)?", c) for c in whole + rest[0]) and any(rest[0]):
+            cause = "its ratings seem cut at a decimal comma: quote them, or head each column"
+            raise InputError(table.source, cause)
+    return table.numbers(table.columns[place])
+
+
+def table_text(data: bytes, source: object) -> str:
+    if data.startswith(_WORKBOOKS):
+        raise InputError(source, "a workbook or an archive: save it as CSV or TSV")
+    return decode(data, source)
 
 
 def heading(cell: str) -> str:
@@ -135,9 +152,10 @@ def parse_table(
     comments = [line for line in re.split(r"[\r\n]+", preamble) if line.lstrip('"')[:1] == "#"]
     body = text[len(preamble) :]
     try:
-        columns = _columns(body, separator_of(body), source)
+        separator = separator_of(body)
+        columns = _columns(body, separator)
     except csv.Error as error:
-        raise InputError(source, f"not a table: {error}; is a quotation mark unpaired?") from None
+        raise InputError(source, f"not a table: {error}") from None
     while columns and not any(map(str.strip, columns[0])):
         del columns[0]
     top = [
@@ -152,10 +170,14 @@ def parse_table(
     ]
     if "'" in body:
         columns = list(map(_unguarded, columns))
-    if "" in columns[0]:
-        filled = [row for row in zip(*columns, strict=True) if any(row)]
-        columns = [[row[place] for row in filled] for place in range(len(columns))]
-    return Table(source, header, columns, [_uncommented(line) for line in comments])
+    if "" in columns[0] or "\n# " in body:
+        kept = [row for row in zip(*columns, strict=True) if any(row) and row[0][:2] != "# "]
+        columns = [[row[place] for row in kept] for place in range(len(columns))]
+    return Table(source, header, columns, list(map(_uncommented, comments)), separator)
+
+
+def _read(path: PathLike) -> str:
+    return table_text(read_bytes(path), path)
 
 
 def _uncommented(line: str) -> str:
@@ -169,38 +191,47 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def separator_of(text: str) -> str:
-    """The one that cuts the most rows into the same number of cells."""
+    """The one that shows a header, or else the first that cuts many rows into as many cells."""
+    even_rows = {}
+    for separator in _SEPARATORS:
+        rows = list(islice(_rows(text[:50_000], separator), _SAMPLE_ROWS))
+        if any(is_pair_header(list(map(heading, row[:2]))) for row in rows[:_TITLE_ROWS]):
+            return separator
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        even_rows[separator] = max(widths.values(), default=0)
+    most = max(even_rows.values())
+    return next(s for s, count in even_rows.items() if 2 * count >= most) if most else " "
 
-    def even_rows(separator: str) -> int:
-        widths = Counter(map(len, islice(_rows(text[:50_000], separator), _SAMPLE_ROWS)))
-        return max((count for width, count in widths.items() if width > 1), default=0)
 
-    counts = {separator: even_rows(separator) for separator in _SEPARATORS}
-    most = max(counts.values())
-    return next(s for s, count in counts.items() if 2 * count >= most) if most else " "
-
-
-def _columns(text: str, separator: str, source: object) -> list[list[str]]:
-    if '"' not in text and separator != " ":
-        # Without quotes, even rows can be cut in one pass, which is four times as fast.
-        lines = (text.replace("\r\n", "\n") if "\r" in text else text).rstrip("\n")
-        width = lines.partition("\n")[0].count(separator) + 1
-        cells = lines.replace("\n", f"{separator}\n{separator}").split(separator)
-        ends = cells[width :: width + 1]
-        even = len(cells) % (width + 1) == width and ends.count("\n") == lines.count("\n") == len(
-            ends
-        )
-        if even and "\r" not in lines and width <= MAX_COLUMNS:
-            return [cells[place :: width + 1] for place in range(width)]
-    rows = [row for row in _rows(text, separator) if row]
-    if max(map(len, rows), default=0) > MAX_COLUMNS:
-        raise InputError(source, f"a row has more than the limit of {MAX_COLUMNS:,} columns")
+def _columns(text: str, separator: str) -> list[list[str]]:
+    text += f"\n{_END}"
+    if columns := _even_columns(text, separator):
+        return columns
+    *rows, last = _rows(text, separator)
+    if last != [_END]:
+        raise csv.Error("a quotation mark is never closed")
+    width = max(map(len, rows), default=0)
+    if width > MAX_COLUMNS or width * len(rows) > _MAX_EMPTY_CELLS + len(text):
+        raise csv.Error(f"a row is far wider than the rest, or than the limit of {MAX_COLUMNS:,}")
     return [list(column) for column in zip_longest(*rows, fillvalue="")]
+
+
+def _even_columns(text: str, separator: str) -> list[list[str]]:
+    """Rows of one width without quotes can be cut in one pass, several times as fast."""
+    lines = text.removesuffix(_END).replace("\r\n", "\n").rstrip("\n") + "\n"
+    width = lines.count(separator, 0, lines.index("\n")) + 1
+    if '"' in lines or "\r" in lines or separator == " " or width > MAX_COLUMNS:
+        return []
+    cells = lines.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
+    if cells[width :: width + 1] != ["\n"] * lines.count("\n"):
+        return []
+    return [cells[place :: width + 1] for place in range(width)]
 
 
 def _find_start(top: list[list[str]], is_header: RowTest, source: object) -> tuple[int, list[str]]:
     """The first row of data, and the header. Rows above a header, or of one cell, are titles."""
-    wide = [number for number, row in enumerate(top) if sum(map(bool, row)) > 1]
+    widths = [sum(map(bool, row)) for row in top]
+    wide = [number for number, width in enumerate(widths) if width > 1]
     if not wide:
         raise InputError(source, "not a table of two or more columns" if top else "holds no rows")
     for number in wide[:_TITLE_ROWS]:
@@ -209,18 +240,20 @@ def _find_start(top: list[list[str]], is_header: RowTest, source: object) -> tup
             return number + 1, header
         if any(cell and _is_number(cell) for cell in top[number][2:]):
             break
-        below = [[top[n][place] for n in wide if n > number] for place in range(2, len(header))]
-        if any(
-            name and _holds_numbers(cells) for name, cells in zip(header[2:], below, strict=True)
-        ):
+        below = list(zip(*(top[n] for n in wide if n > number), strict=True))
+        if any(name and _holds_numbers(c) for name, c in zip(header[2:], below[2:], strict=False)):
             return number + 1, header
-    return wide[0], []
+    # A title may hold the separator. Then it is set apart, and narrower than the table.
+    first, second = (wide * 2)[:2]
+    return second if second > first + 1 and widths[first] < widths[second] else first, []
 
 
 def is_pair_header(names: Sequence[str]) -> bool:
-    return tuple(names[:2]) in _HEADING_PAIRS or (
-        len(names) > 1 and all(map(_HEADING.fullmatch, names[:2]))
-    )
+    if len(names) < 2:
+        return False
+    first, second = names[:2]
+    is_twice = first == second and re.fullmatch(_NOUN, first) is not None
+    return is_twice or (first, second) in _HEADING_PAIRS or all(map(_HEADING.fullmatch, names[:2]))
 
 
 def _unguarded(cells: list[str]) -> list[str]:

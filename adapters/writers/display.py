@@ -86,4 +86,9 @@ def _shown_columns(links: Links) -> dict[str, list[str]]:
 def _shown(value: object) -> str:
     if isinstance(value, float):
         return "" if isnan(value) else f"{value:.3f}"
-    return "" if value is None else _CONTROL.sub(" ", str(value))
+    return "" if value is None else printable(str(value))
+
+
+def printable(text: str) -> str:
+    """Without the characters that would break a line, or steer a terminal."""
+    return _CONTROL.sub(" ", text)

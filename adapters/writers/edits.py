@@ -81,7 +81,5 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _json_node(description: Description) -> dict[str, Any]:
-    """With a context of its own, so that the document's terms and language do not apply."""
-    line = JSON_LD.line(description).lstrip(",")
-    context = {name: iri for name, iri in PREFIXES.items() if f'"{name}:' in line}
-    return {"@context": [None, context], **json.loads(line)}
+    """With no context, so that the document's terms and language do not apply."""
+    return {"@context": None, **json.loads(JSON_LD.line(description).lstrip(","))}

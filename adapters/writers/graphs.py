@@ -34,6 +34,8 @@ def write_owlready2(triples: Triples, target: Any) -> None:
     world = ontology.world.as_rdflib_graph()
     with ontology:
         _apply(triples, world, world.get_context(ontology))
+    for name, _, _ in triples.declarations:
+        ontology.world.get(name[1:-1])  # only a loaded property works as an attribute
 
 
 def _apply(triples: Triples, seen: Graph, changed: Graph) -> None:

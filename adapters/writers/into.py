@@ -11,6 +11,7 @@ from ontorank.adapters.readers.documents import Syntax
 from ontorank.adapters.readers.locations import local_path
 from ontorank.adapters.readers.parsers import parse
 from ontorank.adapters.readers.rdf import FORMATS
+from ontorank.adapters.readers.triples import Row
 from ontorank.adapters.writers import copies
 from ontorank.adapters.writers.edits import edited
 from ontorank.adapters.writers.ownership import Change, plan_change
@@ -19,7 +20,9 @@ from ontorank.adapters.writers.rdf_syntaxes import N_TRIPLES
 from ontorank.adapters.writers.sources import SourceFile, check_is_file
 from ontorank.adapters.writers.triples import (
     ANNOTATION_PROPERTY,
+    DOUBLE,
     IMPORTS,
+    SCORES,
     TYPE,
     Triple,
     Triples,
@@ -82,6 +85,7 @@ def _as_rdf(
 ) -> bytes:
     quads, text = Quads.of(file.document), file.text
     stamp = None if in_place else fingerprint(quads.text)
+    irrelevant = b"" if _bears_on(quads.text, triples) else quads.text
     if earlier:
         syntax, before = earlier.document.syntax, Quads.of(earlier.document)
         quads = copies.brought_up_to_date(before, quads, earlier.document.source)
@@ -91,7 +95,7 @@ def _as_rdf(
         is_relative = f"<{file.document.base.rpartition('/')[0]}/".encode() in quads.text
         text = text if syntax == file.document.syntax and not is_relative else b""
 
-    existing = _relevant(quads.text, triples)
+    existing = default_graph(quads.text.removeprefix(irrelevant))
     if IMPORTS.encode() in quads.text:
         existing += file.property_declarations()
     change = copies.stamped(plan_change(triples, existing), existing, stamp)
@@ -113,10 +117,7 @@ def _as_owl(
 ) -> bytes:
     stamp = None if in_place else fingerprint(file.text)
     base = earlier or file
-    existing = [
-        (_term(subject), f"<{predicate}>", _term(value) if language is None else literal(value))
-        for subject, predicate, value, language in parse(base.document).rows()
-    ]
+    existing = list(map(_as_triple, parse(base.document).rows()))
     if earlier:
         copies.check_is_copy(existing, stamp, earlier.document.source)
     existing += file.property_declarations()
@@ -133,16 +134,19 @@ def _edited_or_lost(text: bytes, syntax: Syntax, change: Change) -> bytes:
     return result
 
 
-def _term(node: str) -> str:
-    return node if node.startswith("_:") else f"<{node}>"
+def _as_triple(row: Row) -> Triple:
+    subject, predicate, object_ = (x if x.startswith("_:") else f"<{x}>" for x in row[:3])
+    if row[3] is not None:  # a row has no datatype, and only those of scores matter here
+        object_ = literal(row[2]) + (DOUBLE if predicate in SCORES else "")
+    return subject, predicate, object_
 
 
-def _relevant(text: bytes, triples: Triples) -> list[Triple]:
-    """The triples that bear on the change. The first time there are usually none."""
+def _bears_on(text: bytes, triples: Triples) -> bool:
+    """Whether statements could affect the change. A source's usually cannot."""
     if any(kind != ANNOTATION_PROPERTY for _, _, kind in triples.declarations):
-        return default_graph(text)
+        return True
     names = ["<" + terms.OWN, *(name for name, _, _ in triples.declarations)]
-    return default_graph(text) if re.search("|".join(names).encode(), text) else []
+    return re.search("|".join(names).encode(), text) is not None
 
 
 def _syntax_for(path: Path, source: SourceFile) -> Syntax:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from ontorank.adapters import link_vocabulary as terms
@@ -60,7 +61,7 @@ def plan_change(new: Triples, existing: Iterable[Triple]) -> Change:
 
     ours: dict[str, tuple[Triple, Description]] = {}  # by checksum
     of_other_jobs: set[Triple] = set()
-    curated = {either_way(t) for t in map(_quoted, referred_to) if t}
+    curated = {either_way(t) for term in referred_to if term[1] == "<" and (t := _quoted(term))}
     corrected: set[str] = set()
     for name, node in nodes.items():
         if not (triple := _about(node)):
@@ -69,7 +70,7 @@ def plan_change(new: Triples, existing: Iterable[Triple]) -> Change:
         checksum = _checksum_if_untouched(node, triple)
         if not checksum or name in referred_to or triple not in stated:
             curated.add(triple)
-            corrected.update(map(text_of, node.get(CHECKSUM, ())))
+            corrected.update(text_of(c).partition("-")[0] for c in node.get(CHECKSUM, ()))
         elif node[JOB] == [f"<{new.job}>"]:
             ours[checksum] = triple, (name, [(p, node[p][0]) for p in _IN_ORDER if p in node])
         else:
@@ -81,11 +82,8 @@ def plan_change(new: Triples, existing: Iterable[Triple]) -> Change:
     for assertion in new.assertions:
         triple = either_way(assertion.triple)
         checksum = assertion.checksum() if ours or corrected else ""
-        if (
-            triple in curated
-            or checksum in corrected
-            or (triple in stated and triple not in claimed)
-        ):
+        is_theirs = triple in curated or (triple in stated and triple not in claimed)
+        if is_theirs or checksum.partition("-")[0] in corrected:
             continue
         wanted.add(triple)
         if triple not in stated:
@@ -108,7 +106,7 @@ def _about(node: _Node) -> Triple | None:
 
 def _quoted(term: str) -> Triple | None:
     """The triple in an RDF 1.2 triple term."""
-    parts = term.split() if term.startswith("<<(") else []
+    parts = term.split()
     return (parts[1], parts[2], parts[3]) if len(parts) == 5 else None
 
 
@@ -121,7 +119,7 @@ def _check_version(node: _Node) -> None:
 def _checksum_if_untouched(node: _Node, triple: Triple) -> str:
     if JOB not in node or CHECKSUM not in node or node.get(TYPE) != [AXIOM]:
         return ""
-    if any(predicate not in _IN_ORDER or len(values) > 1 for predicate, values in node.items()):
+    if node.keys() - _IN_ORDER or max(map(len, node.values())) > 1:
         return ""
     try:
         annotations = [(p, _respelled(p, node[p][0])) for p in _ANNOTATIONS if p in node]
@@ -131,6 +129,7 @@ def _checksum_if_untouched(node: _Node, triple: Triple) -> str:
     return checksum if checksum == text_of(node[CHECKSUM][0]) else ""
 
 
+@lru_cache(maxsize=256)
 def _respelled(predicate: str, value: str) -> str:
     """A value as we write it. Editors and stores have their own ways with numbers and strings."""
     if predicate in SCORES:

@@ -18,6 +18,7 @@ _TRIPLE = re.compile(
     r'^(<[^>]*>|_:\S+) (<[^>]*>) (<<\(.*\)>>|<[^>]*>|_:\S+|".*"(?:\^\^<[^>]*>|@\S+)?) \.$', re.M
 )
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]|<oxprefix: ")
+_HEAD_BYTES = 8192
 
 
 class Quads(NamedTuple):
@@ -28,7 +29,12 @@ class Quads(NamedTuple):
     def of(cls, document: Document) -> "Quads":
         with open_quads(document) as parser:
             text = serialize(parser, format=RdfFormat.N_QUADS) or b""
-            return cls(renumbered(text, b"b"), parser.prefixes)
+        text = text.replace(b'"@ .\n', b'" .\n')  # from xml:lang="", which means no language
+        prefixes = parser.prefixes
+        if document.syntax == Syntax.RDF_XML:  # whose parser forgets them as their element ends
+            head = document.data[:_HEAD_BYTES].decode(errors="ignore")
+            prefixes = dict(re.findall(r"""xmlns(?::(\w+))?=["']([^"'&]+)["']""", head))
+        return cls(renumbered(text, b"b"), prefixes)
 
 
 def renumbered(text: bytes, stem: bytes) -> bytes:
@@ -84,7 +90,7 @@ def converted(quads: Quads, syntax: Syntax) -> bytes:
         statements = parse(quads.text, RdfFormat.N_QUADS, lenient=True)
         data = serialize(statements, format=to, prefixes=prefixes) or b""
     except SyntaxError:
-        raise ValueError("one of its IRIs holds a character that IRIs may not") from None
+        raise ValueError("an IRI or a language tag in it is not valid") from None
     except OSError as error:
         raise ValueError(str(error)) from None
     if syntax != Syntax.RDF_XML:

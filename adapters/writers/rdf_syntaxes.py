@@ -6,10 +6,11 @@ from html import escape
 from itertools import islice
 from typing import NamedTuple
 
-from ontorank.adapters.link_vocabulary import OWN, PREFIXES
-from ontorank.adapters.writers.triples import DOUBLE, TYPE, Description, Pair, literal, text_of
+from ontorank.adapters.link_vocabulary import OWN, PREFIXES, XSD
+from ontorank.adapters.writers.triples import DOUBLE, TYPE, Description, Pair, text_of
 
 _DESCRIPTIONS_PER_CHUNK = 4096
+_STRING = f"^^<{XSD}string>"  # a plain literal would take on the language of its document
 _SIGNATURE = "Links by ontorank"
 
 # Most terms and pairs are vocabulary and provenance, which recur in every row.
@@ -66,10 +67,12 @@ def _rdf_xml(description: Description, declarations: str = "") -> str:
 
 
 def embedded_rdf_xml(description: Description) -> str:
-    """In ASCII, and with its own namespaces and language: it means the same in any document."""
+    """In ASCII, and with its own namespaces and datatypes: it means the same in any document."""
     prefixes = {"rdf"} | {_short(predicate).partition(":")[0] for predicate, _ in description[1]}
     declarations = "".join(f' xmlns:{prefix}="{PREFIXES[prefix]}"' for prefix in sorted(prefixes))
-    line = _rdf_xml(description, declarations + ' xml:lang=""')
+    subject, pairs = description
+    typed = [(name, value + _STRING if value[-1] == '"' else value) for name, value in pairs]
+    line = _rdf_xml((subject, typed), declarations)
     return line.encode("ascii", "xmlcharrefreplace").decode()
 
 
@@ -78,7 +81,7 @@ def _xml_pair(pair: Pair) -> str:
     name, value = _short(pair[0]), pair[1]
     if value[0] == "<":
         return f'<{name} rdf:resource="{escape(value[1:-1])}"/>'
-    datatype = f' rdf:datatype="{DOUBLE[3:-1]}"' if value.endswith(DOUBLE) else ""
+    datatype = "" if value[-1] == '"' else f' rdf:datatype="{value.rpartition("<")[2][:-1]}"'
     return f"<{name}{datatype}>{escape(text_of(value))}</{name}>"
 
 
@@ -91,27 +94,24 @@ def _json_ld(description: Description) -> str:
 def _json_pair(pair: Pair) -> str:
     predicate, value = pair
     if predicate == TYPE:
-        return f'"@type": "{_short(value)}"'
+        return f'"@type": "{value[1:-1]}"'
     if value[0] == "<":
         value = f'{{"@id": "{value[1:-1]}"}}'
     elif value.endswith(DOUBLE):
-        value = f'{{"@value": {value.removesuffix(DOUBLE)}, "@type": "xsd:double"}}'
-    return f'"{_short(predicate)}": {value}'
+        value = f'{{"@value": {value.removesuffix(DOUBLE)}, "@type": "{XSD}double"}}'
+    return f'"{predicate[1:-1]}": {value}'
 
 
 _VOCABULARY = tuple(f"<{namespace}" for namespace in PREFIXES.values())
-TURTLE_PREFIXES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items())
+_TURTLE_PREFIXES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items())
 _XML_PREFIXES = "".join(f'\n  xmlns:{name}="{iri}"' for name, iri in PREFIXES.items())
-_JSON_PREFIXES = ", ".join(f"{literal(name)}: {literal(iri)}" for name, iri in PREFIXES.items())
 
 N_TRIPLES = Layout(f"# {_SIGNATURE}\n", _n_triples)
-TURTLE = Layout(f"# {_SIGNATURE}\n{TURTLE_PREFIXES}\n", _turtle)
+TURTLE = Layout(f"# {_SIGNATURE}\n{_TURTLE_PREFIXES}\n", _turtle)
 RDF_XML = Layout(
     f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {_SIGNATURE} -->\n<rdf:RDF{_XML_PREFIXES}>\n',
     _rdf_xml,
     "</rdf:RDF>\n",
 )
-# The first node says nothing. It lets every other begin with a comma.
-JSON_LD = Layout(
-    f'{{"@context": {{{_JSON_PREFIXES}}},\n"@graph": [{{"@id": "{OWN}"}}', _json_ld, "\n]}\n"
-)
+# An array, since the OWL API fails on an object. Its first node lets all others begin with a comma.
+JSON_LD = Layout(f'[{{"@id": "{OWN}"}}', _json_ld, "\n]\n")

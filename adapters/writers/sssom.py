@@ -22,6 +22,8 @@ from ontorank.adapters.writers.triples import literal
 from ontorank.adapters.writers.tsv import cell, table
 
 _PREFIX = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+# The `sssom` package drops a CURIE with such characters, and escaping them would change the IRI.
+_UP_TO_LAST_UNFIT = re.compile(r".*(?:[^ -~]|[][#]|%(?![0-9A-Fa-f]{2}))")
 
 
 def write_sssom(links: Links, logical: bool = False) -> Iterator[bytes]:
@@ -90,6 +92,8 @@ class _Curies:
 
     def __call__(self, iri: str) -> str:
         namespace = namespace_of(iri)
+        if unfit := _UP_TO_LAST_UNFIT.match(iri, len(namespace)):
+            namespace = iri[: unfit.end()]
         if namespace not in self.prefix_of:
             self.prefix_of[namespace] = self._new_prefix(namespace)
         return f"{self.prefix_of[namespace]}:{iri[len(namespace) :]}"

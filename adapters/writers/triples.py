@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isnan
 from typing import NamedTuple, TypeAlias
+from zlib import crc32
 
 import numpy as np
 import orjson
@@ -51,8 +52,13 @@ class Assertion(NamedTuple):
     annotations: Sequence[Pair]
 
     def checksum(self) -> str:
-        """Tells whether anyone has changed it, even after an editor has renamed its node."""
-        return digest(*either_way(self.triple), *[value for _, value in self.annotations])
+        """Tells whether anyone has changed it, even after an editor has renamed its node.
+
+        It begins with the triple's own, so a link that someone has redirected is still known.
+        """
+        triple = " ".join(either_way(self.triple))
+        values = [value for _, value in self.annotations]
+        return f"{crc32(triple.encode()):08x}-{digest(triple, *values)}"
 
     def stated(self) -> Description:
         return self.triple[0], (self.triple[1:],)
