@@ -10,7 +10,7 @@ import numpy as np
 
 from ontorank.adapters.arrays import Bools, Ints
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.files import PathLike, decode, read_bytes
+from ontorank.adapters.files import PathLike, decode, read_chunks
 from ontorank.adapters.readers.gaf import FIELDS, REQUIRED_COLUMNS, Coded, read_gaf
 from ontorank.adapters.readers.tables import Table, heading, parse_table
 
@@ -44,7 +44,7 @@ class Associations:
 
 
 def read_associations(path: PathLike) -> Associations:
-    chunks = iter([read_bytes(path)])
+    chunks = read_chunks(path)
     first = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
     if not _GAF.search(first, 0, _SNIFFED_BYTES):
         text = decode(b"".join([first, *chunks]), path)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TypeAlias
@@ -20,6 +20,7 @@ from ontorank.adapters.writers.matrix import Matrix
 from ontorank.similarity.common import renumber
 from ontorank.similarity.measure import Measure, score_matrix, score_pairs
 from ontorank.similarity.neighbours import Scored, check_size
+from ontorank.similarity.terms import TermSpace, choose
 
 Names: TypeAlias = str | os.PathLike[str] | Iterable[str] | None
 """One name, several, or the `Path` of a file with one a line."""
@@ -34,13 +35,13 @@ SHORT_LIST = 20
 class Comparison:
     """Numbered things, the way to find them, and a measure of them."""
 
+    space: TermSpace
     things: Terms
     finder: Finder
     everyone: Ints  # what is meant when no name is given
     measure: Measure
     neighbours: Callable[[Ints, int], Scored]
     provenance: Provenance
-    report: Callable[[Links], str]
 
     def links(self, names: Names, pairs: Pairs, top: int | None) -> Links:
         """Listed pairs; all pairs among several names; or else each one's top N."""
@@ -126,8 +127,21 @@ class Comparison:
         predicates = np.full(len(scores), Predicate.SIMILAR, dtype=np.uint8)
         provenance = replace(self.provenance, terms=asked)
         return Links(
-            things, things, first, second, predicates, scores, provenance, report=self.report
+            things, things, first, second, predicates, scores, provenance, report=self._report
         )
+
+    def _report(self, links: Links) -> str:
+        from ontorank.similarity.report import report
+
+        return report(links, self.space, self.measure)
+
+
+def measure_name(measure: str | None, model: object, choices: Collection[str]) -> str | None:
+    """The measure that was asked for, by its name or by giving a model."""
+    name = measure and choose(measure, choices, "measure")
+    if model is not None and name not in (None, "learned"):
+        raise OntorankError(f"a model is for the measure 'learned', not for {name!r}")
+    return name if model is None else "learned"
 
 
 def listed_names(names: Names, finder: Finder) -> list[str]:

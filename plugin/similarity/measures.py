@@ -22,11 +22,17 @@ def _cosine(space: TermSpace) -> Measure:
 
 
 def _google_kl(space: TermSpace) -> Measure:
+    if space.annotations is None:
+        from ontorank.similarity.textual import TextualGoogleKl
+
+        return TextualGoogleKl(space.ontology)
     return GoogleKl(space.lin, space.annotated, space.gene_ancestors)
 
 
 def _learned(space: TermSpace) -> Measure:
-    raise NotImplementedError
+    from ontorank.similarity.learned import learned_terms
+
+    return learned_terms(space)
 
 
 MEASURES: dict[str, Callable[[TermSpace], Measure]] = {

@@ -27,6 +27,8 @@ def top_neighbours(
     measure: Measure, queries: Ints, items: Ints, count: int, distance: Measure | None = None
 ) -> Scored:
     """Places in `queries`, their best other items in order, and the scores. `items` is sorted."""
+    if not len(queries) or not len(items):
+        return _joined([])
     count = min(count, len(items))
     check_size(len(queries) * count)
     if len(queries) * len(items) > measure.most_cells:

@@ -31,14 +31,14 @@ class Overlap(Measure):
     def __init__(self, hierarchy: Hierarchy, lowest: csr_array, weights: Floats) -> None:
         self._hierarchy, self._lowest = hierarchy, lowest
         self._running = hierarchy.sum_down_chains(weights)
-        self.totals = np.bincount(
+        self._totals = np.bincount(
             entry_rows(lowest), self._running[lowest.data - 1], lowest.shape[0]
         )
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         pair, node = meetings(self._lowest, first, second)
         shared = np.bincount(pair, self._running[node], len(first))
-        return ratio(shared, self.totals[first] + self.totals[second] - shared)
+        return self._share(shared, self._totals[first], self._totals[second])
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         scores = np.empty((len(rows), len(columns)), dtype=self.precision)
@@ -46,10 +46,19 @@ class Overlap(Measure):
         for part in row_blocks(len(columns), Measure.tile[1]):
             across = self._lowest[columns[part]]
             picks, table = meeting_table(self._hierarchy, lowest, across, self._running, 0)
-            shared = picks @ table
-            either = self.totals[rows][:, None] + self.totals[columns[part]] - shared
-            scores[:, part] = ratio(shared, either)
+            totals = self._totals[rows][:, None], self._totals[columns[part]]
+            scores[:, part] = self._share(picks @ table, *totals)
         return scores
+
+    def _share(self, shared: Floats, first: Floats, second: Floats) -> Floats:
+        return ratio(shared, first + second - shared)
+
+
+class Cover(Overlap):
+    """The same, over the weight of the lighter side alone."""
+
+    def _share(self, shared: Floats, first: Floats, second: Floats) -> Floats:
+        return ratio(shared, np.minimum(first, second))
 
 
 class Jaccard(Overlap):

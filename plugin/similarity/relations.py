@@ -31,12 +31,16 @@ def listed(names: Iterable[str]) -> list[str]:
     return [name for name in map(str.strip, joined.split(",")) if name]
 
 
-def parent_matrix(ontology: Ontology, relations: Relations, realms: Ints) -> csr_array:
+def weighted_edges(ontology: Ontology, relations: Relations) -> dict[str, tuple[Ints, float]]:
+    """Each relation's (child, parent) rows, and its weight."""
+    return {name: (_edges(ontology, name), weight) for name, weight in _weights(relations).items()}
+
+
+def parent_matrix(
+    ontology: Ontology, relations: Iterable[tuple[Ints, float]], realms: Ints
+) -> csr_array:
     """Child by parent, with the weight of each edge. No edge leaves its realm."""
-    edges, weights = [ontology.edges[Relation.EQUIVALENT]], [1.0]
-    for name, weight in _weights(relations).items():
-        edges.append(_edges(ontology, name))
-        weights.append(weight)
+    edges, weights = zip((ontology.edges[Relation.EQUIVALENT], 1.0), *relations, strict=True)
     child, parent = np.concatenate(edges).T
     values = np.repeat(weights, [len(rows) for rows in edges])
     # An obsolete leaf that kept its parents must not count among their descendants.

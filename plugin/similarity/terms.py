@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -29,15 +29,14 @@ from ontorank.similarity.relations import (
     namespaces,
     parent_matrix,
     realms,
+    weighted_edges,
 )
 
-Choice = TypeVar("Choice")
-
 _OFTEN, _CELLS_KEPT = 100, 20_000_000
-_GO_ASPECTS = {
-    "biological process": ("bp", "p", "process"),
-    "molecular function": ("mf", "f", "function"),
-    "cellular component": ("cc", "c", "component"),
+GO_ASPECTS = {
+    "biological_process": ("bp", "p", "process"),
+    "molecular_function": ("mf", "f", "function"),
+    "cellular_component": ("cc", "c", "component"),
 }
 
 
@@ -60,7 +59,7 @@ class TermSpace:
         imports: str = "local",
     ) -> None:
         information = information or ("hierarchy" if annotations is None else "genes")
-        self._counted = choose(information, {n: n for n in ("genes", "rows", "hierarchy")}, "count")
+        self._counted = choose(information, ("genes", "rows", "hierarchy"), "count")
         if annotations is None and (exclude_evidence or keep or self._counted != "hierarchy"):
             raise OntorankError("options that choose or count annotations need a file of them")
         with ThreadPoolExecutor(1) as pool:
@@ -71,7 +70,9 @@ class TermSpace:
             self.ontology: Ontology = load(ontology, imports=imports)
             self.aspect_names, self.aspect_of = namespaces(self.ontology)
             self.realm_of = realms(self.ontology, self.aspect_of)
-            self.hierarchy = Hierarchy(parent_matrix(self.ontology, relations, self.realm_of))
+            self.relations = weighted_edges(self.ontology, relations)
+            parents = parent_matrix(self.ontology, self.relations.values(), self.realm_of)
+            self.hierarchy = Hierarchy(parents)
             self.finder = _CurrentTerms(self.ontology)
             self.annotations = (
                 None
@@ -80,14 +81,27 @@ class TermSpace:
             )
         self._measures: dict[str, Measure] = {}
 
+    @classmethod
+    def of(cls, source: OntologySource, annotations: PathLike | None, **options: Any) -> TermSpace:
+        if not isinstance(source, cls):
+            return cls(source, annotations, **options)
+        if annotations is not None or options:
+            raise OntorankError("a TermSpace has its annotations and options; give them to it")
+        return source
+
     def __repr__(self) -> str:
         genes = f", {len(self.annotations):,} genes" if self.annotations else ""
         return f"<TermSpace: {np.count_nonzero(self.is_term):,} terms{genes}>"
 
     def measure(self, name: str) -> Measure:
+        name = choose(name, MEASURES, "measure")
         if name not in self._measures:
-            self._measures[name] = choose(name, MEASURES, "measure")(self)
+            self._measures[name] = MEASURES[name](self)
         return self._measures[name]
+
+    def ancestry_of(self, measure: Measure) -> BestAncestor:
+        """What picks a pair's best common ancestor: the measure if it has a way, or else Lin."""
+        return measure if isinstance(measure, BestAncestor) else self.lin
 
     def score(
         self, first: Collection[str], second: Collection[str], measure: str = "lin"
@@ -122,7 +136,7 @@ class TermSpace:
         if aspect is None or fold(aspect) == "all":
             return self.is_term
         wanted = fold(aspect.replace("-", " "))
-        wanted = next((name for name, short in _GO_ASPECTS.items() if wanted in short), wanted)
+        wanted = next((fold(name) for name, short in GO_ASPECTS.items() if wanted in short), wanted)
         places = [at for at, name in enumerate(self.aspect_names) if name and fold(name) == wanted]
         if not places:
             known = some(self.aspect_names[1:]) or "none"
@@ -183,11 +197,11 @@ class TermSpace:
         return np.log(np.maximum(totals, 1) / np.maximum(below, 1))
 
 
-def choose(name: str, choices: Mapping[str, Choice], what: str) -> Choice:
+def choose(name: str, choices: Collection[str], what: str) -> str:
     """The choice of that name, in any letter case and with `_` for `-`."""
     if (key := name.strip().casefold().replace("_", "-")) not in choices:
         raise OntorankError(f"unknown {what} {name!r}; choose from {', '.join(choices)}")
-    return choices[key]
+    return key
 
 
 class _CurrentTerms(TermFinder):

@@ -1,0 +1,22 @@
+"""Examples of similarity: rated pairs, or each query with its expected neighbours."""
+
+from collections.abc import Callable
+
+from ontorank.adapters.arrays import Floats
+from ontorank.adapters.files import PathLike, read_text
+from ontorank.adapters.readers.tables import pair_table, ratings_of
+
+
+def read_example_pairs(
+    path: PathLike, is_known: Callable[[str], bool]
+) -> tuple[list[str], list[str], Floats | None]:
+    """Without ratings, a row is a query and one or more of its neighbours."""
+    table = pair_table(read_text(path), path, is_known)
+    first, second, *further = table.columns
+    ratings = ratings_of(table)
+    if ratings is not None and table.header[2:] != ["rank"]:
+        return first, second, ratings
+    # A column of labels or notes beside the pair lists no neighbours.
+    listed = [cells for cells in further if any(map(is_known, filter(None, cells)))]
+    pairs = [p for cells in (second, *listed) for p in zip(first, cells, strict=True) if p[1]]
+    return [query for query, _ in pairs], [neighbour for _, neighbour in pairs], None

@@ -1,0 +1,15 @@
+"""Train the shipped `learned` measures: `python -m benchmarks.rebuild_similarity`."""
+
+from benchmarks import proteins, rated_terms
+from ontorank.similarity.learned import SHIPPED_GENE_MODEL, SHIPPED_TERM_MODEL
+from ontorank.similarity.terms import TermSpace
+
+
+def main() -> None:
+    space = TermSpace(rated_terms.nouns())
+    rated_terms.fit(rated_terms.rated(space, rated_terms.TRAINING_SET)).save(SHIPPED_TERM_MODEL)
+    proteins.fit(proteins.targets(with_classic=False)).save(SHIPPED_GENE_MODEL)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""What `similar` and `genes` share: their options, and the way from those to the output."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ontorank.adapters.errors import OntorankError
+from ontorank.cli.inputs import add_input_options
+from ontorank.cli.output import check_outputs, emit
+
+if TYPE_CHECKING:
+    from ontorank.adapters.links import Links
+    from ontorank.adapters.writers.matrix import Matrix
+
+ONTOLOGY_HELP = "a file, URL, endpoint or bundled name"
+ANNOTATIONS_HELP = "a GAF file, or a table of entity and term"
+EXAMPLES_HELP = "a table of pairs with a rating, or of queries with their expected neighbours"
+
+_SPACE_OPTIONS = ("relations", "exclude_evidence", "keep", "information", "imports")
+
+
+def add_question_options(parser: ArgumentParser, noun: str) -> None:
+    add = parser.add_argument
+    add(
+        "names",
+        nargs="*",
+        metavar=noun.upper(),
+        help=f"one: its neighbours; several: all their pairs; none: every {noun}'s neighbours",
+    )
+    add("--list", type=Path, metavar="FILE", help=f"read the {noun}s from a file, one a line")
+    add("--pairs", metavar="FILE", help="a table whose first two columns are the pairs to score")
+    add("--top", type=int, metavar="N", help=f"list each {noun}'s N nearest (default: 10)")
+    add("--matrix", action="store_true", help="write a square table, as TSV or with -o as .npy")
+    add("--aspect", metavar="A", help="BP, MF, CC or another OBO namespace (default: all)")
+    add("--model", metavar="FILE", help="a model from `ontorank train`, for the measure `learned`")
+
+
+def add_space_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the hierarchy and the annotations").add_argument
+    add(
+        "--relations",
+        action="append",
+        metavar="LIST",
+        help="the edges to follow, with Wang's weights (default: is_a=0.8,part_of=0.6)",
+    )
+    add(
+        "--exclude-evidence",
+        action="append",
+        metavar="CODES",
+        help="drop the rows with these evidence codes too, such as IEA,IBA",
+    )
+    add("--keep", action="append", metavar="NOT,ND", help="keep rows that are dropped by default")
+    add(
+        "--information",
+        choices=("genes", "rows", "hierarchy"),
+        help="what information content counts (default: distinct genes, or else the hierarchy)",
+    )
+    add_input_options(parser)
+
+
+def space_options(arguments: Namespace) -> dict[str, Any]:
+    return {name: value for name in _SPACE_OPTIONS if (value := getattr(arguments, name))}
+
+
+def answer(
+    arguments: Namespace,
+    links: Callable[..., Links],
+    matrix: Callable[..., Matrix],
+    other_inputs: tuple[object, ...] = (),
+) -> None:
+    """Both functions take the names, and then options by keyword."""
+    if arguments.names and arguments.list:
+        raise OntorankError("give names or --list, not both")
+    names = arguments.list or arguments.names or None
+    files = "ontology", "annotations", "list", "pairs", "model"
+    inputs = [*(getattr(arguments, name) for name in files), *other_inputs]
+    options = space_options(arguments)
+    options |= {name: getattr(arguments, name) for name in ("measure", "aspect", "model")}
+    if arguments.matrix or any(path.lower().endswith(".npy") for path in arguments.output):
+        _check_matrix(arguments, inputs)
+        _emit_matrix(matrix(names, **options), arguments.output)
+    else:
+        check_outputs(arguments, inputs, arguments.ontology)
+        found = links(names, pairs=arguments.pairs, top=arguments.top, **options)
+        emit(found, arguments, arguments.ontology)
+
+
+def _check_matrix(arguments: Namespace, inputs: list[object]) -> None:
+    from ontorank.adapters.writers.matrix import check_matrix_path
+    from ontorank.adapters.writers.targets import check_output
+
+    if arguments.pairs or arguments.into or arguments.top is not None:
+        raise OntorankError("a matrix cannot be combined with --pairs, --top or --into")
+    for path in arguments.output:
+        check_matrix_path(path)
+        check_output(Path(path), inputs)
+
+
+def _emit_matrix(matrix: Matrix, paths: list[str]) -> None:
+    from ontorank.adapters.writers.matrix import is_numpy
+
+    for path in paths:
+        matrix.write(path)
+    if all(map(is_numpy, paths)):
+        sys.stdout.buffer.writelines(matrix.row_names() if paths else matrix.tsv())

@@ -1,0 +1,110 @@
+"""Similar genes, or anything else that is annotated with terms."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ontorank.adapters.errors import OntorankError
+from ontorank.adapters.files import PathLike
+from ontorank.adapters.links import Links, Provenance
+from ontorank.adapters.readers.load import OntologySource
+from ontorank.adapters.writers.matrix import Matrix
+from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_name
+from ontorank.similarity.gene_measures import GENE_MEASURES, Profiles
+from ontorank.similarity.measures import MEASURES
+from ontorank.similarity.neighbours import top_neighbours
+from ontorank.similarity.terms import GO_ASPECTS, TermSpace, choose
+
+if TYPE_CHECKING:
+    from ontorank.learning.model import Model
+
+_GENOME = 1000  # genes in each aspect
+
+
+def genes(
+    ontology: OntologySource | TermSpace,
+    annotations: PathLike | None = None,
+    genes: Names = None,
+    *,
+    pairs: Pairs = None,
+    top: int | None = None,
+    measure: str | None = None,
+    term_measure: str | None = None,
+    aspect: str | None = None,
+    model: PathLike | Model | None = None,
+    **options: Any,
+) -> Links:
+    """Score `pairs`, or all pairs among several `genes`, or rank each gene's `top` neighbours.
+
+    Without genes, every annotated gene is ranked. The measure is `learned` for a genome in all
+    three aspects of GO, and otherwise `bma` over Lin's scores. `options` are `TermSpace`'s.
+    """
+    names = _measure_names(measure, term_measure, model)
+    space = TermSpace.of(ontology, annotations, **options)
+    return _comparison(space, *names, aspect, model).links(genes, pairs, top)
+
+
+def gene_matrix(
+    ontology: OntologySource | TermSpace,
+    annotations: PathLike | None = None,
+    genes: Names = None,
+    *,
+    measure: str | None = None,
+    term_measure: str | None = None,
+    aspect: str | None = None,
+    model: PathLike | Model | None = None,
+    **options: Any,
+) -> Matrix:
+    """Every one of the genes against every other, in the order given."""
+    names = _measure_names(measure, term_measure, model)
+    space = TermSpace.of(ontology, annotations, **options)
+    return _comparison(space, *names, aspect, model).matrix(genes)
+
+
+def _measure_names(
+    measure: str | None, term_measure: str | None, model: object
+) -> tuple[str | None, str]:
+    name = measure_name(measure, model, GENE_MEASURES)
+    if term_measure is None:
+        return name, "lin"
+    if name not in (None, "bma", "max"):
+        raise OntorankError(f"a term measure is for bma and max, not for {name}")
+    return name or "bma", choose(term_measure, MEASURES, "term measure")
+
+
+def _comparison(
+    space: TermSpace,
+    name: str | None,
+    term_measure: str,
+    aspect: str | None,
+    model: PathLike | Model | None,
+) -> Comparison:
+    profiles = Profiles(space, aspect)
+    name = name or ("learned" if _is_genome_in_go(profiles) else "bma")
+    measure = profiles.measure(name, term_measure, model)
+    finder = profiles.finder
+    everyone = np.flatnonzero(profiles.has_terms)
+    if not len(everyone):
+        raise OntorankError(f"no gene has an annotation in {aspect}")
+    method = f"{name}-{term_measure}" if name in ("bma", "max") else name
+    return Comparison(
+        space,
+        finder.names,
+        finder,
+        everyone,
+        measure,
+        lambda queries, count: top_neighbours(measure, queries, everyone, count),
+        Provenance("genes", method, space.ontology.iri),
+    )
+
+
+def _is_genome_in_go(profiles: Profiles) -> bool:
+    """Only there has the shipped model been shown to beat the best-match average."""
+    space = profiles.space
+    return all(
+        aspect in space.aspect_names
+        and np.count_nonzero(profiles.terms @ space.in_aspect(aspect)) >= _GENOME
+        for aspect in GO_ASPECTS
+    )

@@ -1,0 +1,127 @@
+"""Similar terms within one ontology."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ontorank.adapters.arrays import Ints
+from ontorank.adapters.errors import OntorankError
+from ontorank.adapters.files import PathLike
+from ontorank.adapters.links import Links, Provenance, Terms
+from ontorank.adapters.readers.load import OntologySource
+from ontorank.adapters.writers.matrix import Matrix
+from ontorank.similarity.ancestor import LevelsApart
+from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_name
+from ontorank.similarity.measure import Measure
+from ontorank.similarity.measures import MEASURES
+from ontorank.similarity.neighbours import Scored, top_neighbours
+from ontorank.similarity.relations import is_property
+from ontorank.similarity.terms import TermSpace, choose
+
+if TYPE_CHECKING:
+    from ontorank.learning.model import Model
+
+
+def similar(
+    ontology: OntologySource | TermSpace,
+    terms: Names = None,
+    *,
+    pairs: Pairs = None,
+    top: int | None = None,
+    measure: str | None = None,
+    annotations: PathLike | None = None,
+    aspect: str | None = None,
+    model: PathLike | Model | None = None,
+    method: str = "default",
+    examples: PathLike | None = None,
+    **options: Any,
+) -> Links:
+    """Score `pairs`, or all pairs among several `terms`, or rank each term's `top` neighbours.
+
+    Without terms, every term is ranked. The measure is Lin's, or `learned` if a model is given.
+    `aspect` narrows the neighbours, and what "every term" means. `options` are `TermSpace`'s.
+    """
+    name = _measure_name(measure, model, method, examples, annotations or aspect)
+    space = TermSpace.of(ontology, annotations, **options)
+    return _comparison(space, name, aspect, model, examples).links(terms, pairs, top)
+
+
+def term_matrix(
+    ontology: OntologySource | TermSpace,
+    terms: Names = None,
+    *,
+    measure: str | None = None,
+    annotations: PathLike | None = None,
+    aspect: str | None = None,
+    model: PathLike | Model | None = None,
+    method: str = "default",
+    examples: PathLike | None = None,
+    **options: Any,
+) -> Matrix:
+    """Every one of the terms against every other, in the order given."""
+    name = _measure_name(measure, model, method, examples, annotations or aspect)
+    space = TermSpace.of(ontology, annotations, **options)
+    return _comparison(space, name, aspect, model, examples).matrix(terms)
+
+
+def term_neighbours(
+    space: TermSpace, measure: Measure, aspect: str | None, queries: Ints, count: int
+) -> Scored:
+    """Properties are ranked among properties, and other terms among other terms."""
+    distance = LevelsApart(space.ancestry_of(measure))
+    allowed, properties = space.in_aspect(aspect), is_property(space.ontology)
+    found = []
+    for family in (~properties, properties):
+        asked, items = np.flatnonzero(family[queries]), np.flatnonzero(family & allowed)
+        place, item, scores = top_neighbours(measure, queries[asked], items, count, distance)
+        found.append((asked[place], item, scores))
+    place, item, scores = map(np.concatenate, zip(*found, strict=True))
+    order = np.argsort(place, kind="stable")
+    return place[order], item[order], scores[order]
+
+
+def _measure_name(
+    measure: str | None, model: object, method: str, examples: object, narrowed: object
+) -> str:
+    if choose(method, ("default", "paper"), "method") == "paper":
+        if measure or narrowed:
+            raise OntorankError("the paper's method takes no measure, annotations or aspect")
+        return "paper"
+    if examples is not None:
+        raise OntorankError("examples are for the paper's method; `train` fits a model to them")
+    return measure_name(measure, model, MEASURES) or "lin"
+
+
+def _comparison(
+    space: TermSpace,
+    name: str,
+    aspect: str | None,
+    model: PathLike | Model | None,
+    examples: PathLike | None,
+) -> Comparison:
+    measure: Measure
+    if name == "paper":
+        from ontorank.similarity.paper import PaperMeasure
+
+        measure = paper = PaperMeasure(space.ontology, examples, model)
+    elif model is not None:
+        from ontorank.similarity.learned import learned_terms
+
+        measure = learned_terms(space, model)
+    else:
+        measure = space.measure(name)
+    ontology = space.ontology
+    everyone = space.in_aspect(aspect) & ~ontology.imported
+    things = everyone & ~is_property(ontology)
+    return Comparison(
+        space,
+        Terms.of(ontology),
+        space.finder,
+        np.flatnonzero(things if things.any() else everyone),
+        measure,
+        paper.neighbours if name == "paper" else partial(term_neighbours, space, measure, aspect),
+        Provenance("similar", name, ontology.iri),
+    )
