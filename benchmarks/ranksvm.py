@@ -24,7 +24,6 @@ import dlib
 import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.sparse import issparse
-from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC, LinearSVR
 from threadpoolctl import threadpool_limits
 
@@ -66,17 +65,16 @@ def as_two_classes(problem: Problem) -> tuple[Any, Any, Any]:
     return first, second, signs
 
 
-def linear_svc(problem: Problem, tol: float) -> Fit:
-    cost = problem.C / len(problem.pairs)
-    machine = LinearSVC(C=cost, loss="hinge", fit_intercept=False, tol=tol, max_iter=10**5)
+def linear_svc(problem: Problem, tol: float, factored: bool = False) -> Fit:
+    """If `factored`, on the Gram matrix's Cholesky factor, which is an exact feature map."""
+    machine = LinearSVC(C=problem.C / len(problem.pairs), loss="hinge", fit_intercept=False)
+    machine.set_params(tol=tol, max_iter=10**5, random_state=0)
     first, second, signs = as_two_classes(problem)
 
     def fit() -> Any:
-        rows = problem.rows
-        if problem.gamma:  # the Gram matrix's Cholesky factor is an exact feature map
-            rows = np.linalg.cholesky(rbf_kernel(rows, gamma=problem.gamma))
-        weights = machine.set_params(random_state=0).fit(rows[first] - rows[second], signs).coef_[0]
-        return solve_triangular(rows.T, weights) if problem.gamma else weights
+        rows = np.linalg.cholesky(problem.gram()) if factored else problem.rows
+        weights = machine.fit(rows[first] - rows[second], signs).coef_[0]
+        return problem.solution(solve_triangular(rows.T, weights)) if factored else weights
 
     return fit
 
@@ -95,15 +93,14 @@ def svc(problem: Problem, tol: float, mirrored: bool = False) -> Fit:
     machine = SVC(C=problem.C / len(signs), kernel="precomputed", tol=tol)
 
     def fit() -> Any:
-        rows = problem.rows
-        gram = rbf_kernel(rows, gamma=problem.gamma) if problem.gamma else rows @ rows.T
+        gram = problem.gram()
         gram = gram.take(first, axis=1) - gram.take(second, axis=1)
         machine.fit(gram[first] - gram[second], signs)
         gains, losses = (
-            np.bincount(ends[machine.support_], machine.dual_coef_[0], len(rows))
+            np.bincount(ends[machine.support_], machine.dual_coef_[0], len(gram))
             for ends in (first, second)
         )
-        return gains - losses if problem.gamma else (gains - losses) @ rows
+        return problem.solution(gains - losses)
 
     return fit
 
@@ -139,22 +136,26 @@ def dlib_ranker(problem: Problem, tol: float) -> Fit:
     return fit
 
 
+_LIBLINEAR_TOLERANCES = (1, 0.3, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-5, 1e-6)
 PEERS: dict[str, tuple[Contender, tuple[float, ...]]] = {
-    "LinearSVC": (linear_svc, (1, 0.3, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-5, 1e-6)),
+    "LinearSVC": (linear_svc, _LIBLINEAR_TOLERANCES),
+    "LinearSVC, factored": (partial(linear_svc, factored=True), _LIBLINEAR_TOLERANCES),
     "LinearSVR": (linear_svr, (0.01, 3e-3, 1e-3, 3e-4, 1e-4, 1e-5)),
     "SVC": (svc, (0.1, 0.01, 1e-3, 1e-5)),
     "SVC, both ways": (partial(svc, mirrored=True), (0.01, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7)),
     "dlib": (dlib_ranker, (1e-4, 3e-5, 1e-5, 1e-6, 1e-7, 1e-8)),
 }
 # The likeliest winner comes first. A peer that could not hold the pairs in memory is left out.
+_WIDE_PEERS = ["LinearSVC, factored", "SVC, both ways", "dlib"]
 PROBLEMS = {
     "listed": ("linear, 100,000 rows, 10⁶ pairs", ["LinearSVC", "dlib"]),
     "all-pairs": ("linear, all pairs of 100,000 rows", ["dlib"]),
     "model-6": ("model (6), 10,000 rows, 10⁵ pairs", ["LinearSVR"]),
-    "gaussian": ("Gaussian, 1,000 rows, 5,000 pairs", ["LinearSVC", "SVC"]),
-    "wide": (
-        "small and wide: 200 × 5,000, 2,000 pairs",
-        ["dlib", "SVC, both ways", "SVC", "LinearSVC"],
+    "gaussian": ("Gaussian, 1,000 rows, 5,000 pairs", ["LinearSVC, factored", "SVC"]),
+    "wide": ("small and wide: 200 × 5,000, 2,000 pairs", ["LinearSVC", "SVC", *_WIDE_PEERS]),
+    "wide-hard": (
+        "the same with a large C, so that it interpolates",
+        [*_WIDE_PEERS, "SVC", "LinearSVC"],
     ),
     "text": ("sparse text: 10,000 × 30,000, 50,000 pairs", ["LinearSVC", "dlib"]),
     "separable": ("nearly separable: 5,000 rows, 50,000 pairs", ["LinearSVC", "dlib"]),
@@ -189,11 +190,11 @@ def _prepare(contender: Contender, name: str, tol: float) -> Fit:
 
 
 def _first_to_reach(peer: str, name: str, optimum: float, to_beat: float) -> Cost | None:
-    """None if the peer does not get there, or not in twice the time to beat."""
+    """None if the peer does not get there, or if a run takes half as long again as `to_beat`."""
     contender, tolerances = PEERS[peer]
     for tol in tolerances:
         try:
-            cost, solution = measure(partial(_prepare, contender, name, tol), 2 * to_beat)
+            cost, solution = measure(partial(_prepare, contender, name, tol), 1.5 * to_beat)
         except BrokenExecutor:
             break
         if _problem(name).objective(solution) <= optimum * (1 + ACCURACY):

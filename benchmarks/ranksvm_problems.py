@@ -25,12 +25,18 @@ class Problem:
     def differences(self, values: Any) -> Any:
         return values[self.pairs[:, 0]] - values[self.pairs[:, 1]]
 
+    def gram(self) -> Any:
+        return rbf_kernel(self.rows, gamma=self.gamma) if self.gamma else self.rows @ self.rows.T
+
+    def solution(self, coefficients: Any) -> Any:
+        return coefficients if self.gamma else coefficients @ self.rows
+
     def objective(self, solution: Any) -> float:
         """Of weights, or for a kernel of one coefficient per row."""
         if self.gamma is None:
             scores, norm = self.rows @ solution, solution @ solution
         else:
-            scores = rbf_kernel(self.rows, gamma=self.gamma) @ solution
+            scores = self.gram() @ solution
             norm = solution @ scores
         if self.pairs is None:
             bars, low = scores[self.labels == 1] - 1, np.sort(scores[self.labels == 0])[::-1]
@@ -77,6 +83,8 @@ def generate(name: str, seed: int = 0) -> Problem:
             merits = np.sin(2 * merit(rows, 0)) + merit(rows**2, 0.3)
             return replace(ranked(rows, merits, 5000, 1000), gamma=0.1)
         case "wide":
+            return linear(200, 5000, 2000, noise=0.5, C=0.1)
+        case "wide-hard":
             return linear(200, 5000, 2000, noise=0.5, C=1000)
         case "text":
             words = (30_000 ** random.random((10_000, 80))).astype(np.int32).ravel() - 1  # Zipf

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from importlib import import_module
@@ -12,6 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontorank.adapters.errors import OntorankError, OutputError
+from ontorank.adapters.progress import working
+from ontorank.cli.cluster import add_cluster_option
 from ontorank.cli.inputs import add_input_options, load_inputs
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _add_learner_options(parser: ArgumentParser, for_paper: bool = False) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the file to write")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    add_cluster_option(parser)
     group = parser.add_argument_group("the learner")
     group.add_argument(
         "--kernel",
@@ -98,7 +100,8 @@ def _train(arguments: Namespace) -> Model:
     examples = import_module(f"ontorank.cli.{arguments.job}").training_examples(arguments)
     # With one margin throughout, a one-sided ε only does what another C would.
     is_idle = examples.is_binary and arguments.loss == "one-sided"
-    return train(examples, **_learner_options(arguments, [0.0] if is_idle else _EPSILONS))
+    with working("training"):
+        return train(examples, **_learner_options(arguments, [0.0] if is_idle else _EPSILONS))
 
 
 def _train_paper(arguments: Namespace) -> PaperModel:
@@ -108,7 +111,8 @@ def _train_paper(arguments: Namespace) -> PaperModel:
 
     graph = Graph(*load_inputs(arguments, *filter(None, [arguments.source, arguments.target])))
     examples = paper_examples(graph, arguments.examples)
-    return train_paper(graph, examples, **_learner_options(arguments, _EPSILONS))
+    with working("training"):
+        return train_paper(graph, examples, **_learner_options(arguments, _EPSILONS))
 
 
 def _learner_options(arguments: Namespace, epsilons: list[float]) -> dict[str, Any]:
@@ -143,13 +147,13 @@ def _check_options(arguments: Namespace) -> None:
 
 def _check_output(output: str) -> None:
     """Before the work. Only a model may be replaced, so a slip cannot cost an input."""
+    from ontorank.adapters.writers.targets import check_output
     from ontorank.learning.model_file import is_model_file
 
     path = Path(output)
-    if path.exists() and not (path.is_file() and (not path.stat().st_size or is_model_file(path))):
+    check_output(path, ())
+    if path.exists() and path.stat().st_size and not is_model_file(path):
         raise OutputError(f"{output}: exists and is not a model, so it is left alone")
-    if not os.access(path.resolve().parent, os.W_OK):
-        raise OutputError(f"{output}: its folder does not exist or cannot be written")
 
 
 def _report_lines(

@@ -9,6 +9,7 @@ from ontorank.adapters.arrays import Floats
 
 _MAX_KNOTS = 16
 _NEWTON_STEPS = 100
+_FLAT = 1e-3  # the slope for scores that say nothing: it keeps their order, and no more
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ class Logistic:
             line += step
             if np.abs(step).max() < 1e-8:
                 break
-        if line[0] <= 0:  # the scores say nothing, and a calibration must not reverse them
-            line = np.array([1e-3, np.log((weights @ targets) / (weights @ (1 - targets)))])
+        if line[0] <= 0:
+            line = np.array([_FLAT, np.log((weights @ targets) / (weights @ (1 - targets)))])
         slope = line[0] / spread
         return cls(float(slope), float(line[1] - slope * scores.mean()))
 
@@ -61,12 +62,12 @@ class Monotone:
 
     def __call__(self, scores: Floats) -> Floats:
         first, last = self.scores[0], self.scores[-1]
-        reach = (last - first) / 4 or 1.0
-        below, above = np.maximum(first - scores, 0), np.maximum(scores - last, 0)
+        slope = (self.ratings[-1] - self.ratings[0]) / (last - first) if last > first else _FLAT
+        below, above = slope * np.maximum(first - scores, 0), slope * np.maximum(scores - last, 0)
         return (
             np.interp(scores, self.scores, self.ratings)
-            + (self.lowest - self.ratings[0]) * below / (below + reach)
-            + (self.highest - self.ratings[-1]) * above / (above + reach)
+            - _levelled(below, self.ratings[0] - self.lowest)
+            + _levelled(above, self.highest - self.ratings[-1])
         )
 
     @classmethod
@@ -84,6 +85,11 @@ class Monotone:
 
 
 Calibration: TypeAlias = Logistic | Monotone
+
+
+def _levelled(rise: Floats, room: float) -> Floats:
+    """Near `rise` while that is small, and always under `room`."""
+    return rise * room / (rise + room) if room > 0 else 0 * rise
 
 
 def _sigmoid(odds: Floats) -> Floats:

@@ -1,7 +1,5 @@
 """The paper's method: one learned number per vertex, and neighbours by |f(v) − f(v′)|."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ontorank.adapters.arrays import Floats, Ints
@@ -19,45 +17,37 @@ from ontorank.learning.paper_training import train_paper
 _BLOCK_CELLS = 1 << 20
 
 
+def paper_values(
+    graph: Graph, examples: PathLike | Links | None = None, model: object = None
+) -> Floats:
+    """f on every vertex: from a saved model, or learned now."""
+    if model is None:
+        return train_paper(graph, paper_examples(graph, examples)).values(graph)
+    if examples is not None:
+        raise OntorankError("the paper's method takes examples or a model, not both")
+    return load_paper_model(model, graph.job).values(graph)
+
+
 def paper_links(
     source: Ontology,
-    target: Ontology | None = None,
+    target: Ontology,
     *,
-    top: int = 10,
-    terms: Ints | None = None,
-    pairs: tuple[Ints, Ints] | None = None,
+    top: int,
     examples: PathLike | Links | None = None,
     model: object = None,
-    requested: Sequence[str] = (),
 ) -> Links:
-    """The `top` neighbours of `terms` or of every vertex, or else the scores of `pairs`.
-
-    A score is 1 − |f(v) − f(v′)| / the range of f. Vertices are entity numbers, -1 if unknown.
-    """
+    """Each source entity's candidates, scored by 1 − |f(v) − f(v′)| / the range of f."""
     graph = Graph(source, target)
-    if model is None:
-        values = train_paper(graph, paper_examples(graph, examples)).values(graph)
-    elif examples is None:
-        values = load_paper_model(model, graph.job).values(graph)
-    else:
-        raise OntorankError("the paper's method takes examples or a model, not both")
-    offset = 0 if target is None else len(source)
-    if pairs is None:
-        asked = np.arange(len(source)) if terms is None else np.asarray(terms, dtype=np.intp)
-        subjects, objects = neighbours(graph, values, asked, top)
-        objects = objects - offset
-    else:
-        subjects, objects = map(np.asarray, pairs)
-    distances = np.abs(values[subjects] - values[objects + offset])
-    distances[(subjects < 0) | (objects < 0)] = np.nan
+    values = paper_values(graph, examples, model)
+    subjects, objects = neighbours(graph, values, np.arange(len(source)), top)
     return Links(
         Terms.of(source),
-        Terms.of(graph.sides[-1]),
+        Terms.of(target),
         subjects,
-        objects,
+        objects - len(source),
         np.full(len(subjects), Predicate.SIMILAR, dtype=np.uint8),
-        1 - distances / (np.ptp(values) or 1),
-        Provenance(graph.job, METHOD, source.iri, target.iri if target else "", tuple(requested)),
+        1 - np.abs(values[subjects] - values[objects]) / (np.ptp(values) or 1),
+        Provenance(graph.job, METHOD, source.iri, target.iri),
     )
 
 

@@ -1,0 +1,245 @@
+"""The paper's two experiments, as tables and as the charts in docs/charts. docs/paper.md explains.
+
+pip install matplotlib
+python -m benchmarks.ranking_paper [go] [mapping]
+"""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib import pyplot
+from scipy.cluster.hierarchy import leaves_list, linkage
+from threadpoolctl import threadpool_limits
+
+import ontorank
+from benchmarks.harness import DATA, ROOT, print_table
+from benchmarks.ranking_methods import PAPER, RANKERS, ontology_regression
+from benchmarks.tracks import folder_of, model_without
+from ontorank.adapters.readers.mappings import read_mappings
+from ontorank.adapters.vectors.sparse import from_entries, present, unit_rows
+from ontorank.alignment.task import LEFT_OUT
+from ontorank.learning.kernels import kernel_for
+from ontorank.learning.paper import nearest_values
+from ontorank.learning.paper_graph import Graph
+from ontorank.ontologies import HUMANOID_REFERENCE
+from ontorank.similarity.terms import TermSpace
+
+CHARTS = ROOT / "docs" / "charts"
+DEFAULT, COSINE, CHANCE = "ontorank's default", "cosine of the vectors", "chance"
+_MOST_TRAINED, _MOST_TESTED, _MOST_PAIRS, _LEAST_GENES = 400, 300, 4000, 10
+
+Results = dict[str, list[Any]]
+"""For each method, a row of P@N for each seed."""
+
+
+@dataclass(frozen=True)
+class Queries:
+    vertices: Any
+    items: Any  # the vertices that neighbours come from
+    expected: Any  # each query's reference neighbours, best first
+    cutoffs: tuple[int, ...]
+
+    def precisions(self, found: Any) -> Any:
+        same = found[:, :, None] == self.expected[:, None, :]
+        return np.array([same[:, :n, :n].sum() / n / len(found) for n in self.cutoffs])
+
+    def by_scores(self, scores: Any) -> Any:
+        return self.precisions(best_items(scores, self.vertices, self.items, self.cutoffs[-1]))
+
+    def by_values(self, values: Any) -> Any:
+        count = self.cutoffs[-1]
+        near = self.items[nearest_values(values[self.vertices], values[self.items], count + 1)]
+        others = np.argsort(near == self.vertices[:, None], axis=1, kind="stable")[:, :count]
+        return self.precisions(np.take_along_axis(near, others, axis=1))
+
+    def by_chance(self) -> Any:
+        return np.array(self.cutoffs) / (len(self.items) - (self.vertices[0] in self.items))
+
+
+def best_items(scores: Any, queries: Any, items: Any, count: int) -> Any:
+    """Ties fall by the order of `items`, which is random."""
+    costs = np.where(queries[:, None] == items, np.inf, np.arange(len(items)) * 1e-12 - scores)
+    places = np.argpartition(costs, count)[:, :count]
+    order = np.take_along_axis(costs, places, axis=1).argsort()
+    return items[np.take_along_axis(places, order, axis=1)]
+
+
+def split(count: int, random: Any) -> list[Any]:
+    """Half to train on, a fifth to tune on, and the rest to test on."""
+    parts = np.split(random.permutation(count), [count // 2, count * 7 // 10])
+    return [parts[0][:_MOST_TRAINED], parts[1][:_MOST_TESTED], parts[2][:_MOST_TESTED]]
+
+
+def tuned(fits: Iterable[Any], judge: Callable[[Queries, Any], Any], *queries: Queries) -> Any:
+    tuning, testing = queries
+    return judge(testing, max(fits, key=lambda fit: judge(tuning, fit).sum()))
+
+
+def rankers(
+    names: list[str], kernel: Any, trained: Any, labellings: list[Any], random: Any
+) -> Iterator[tuple[str, list[Any]]]:
+    """Each ranker's f on every vertex, for each setting and labelling."""
+    samples = [
+        (labels, random.permutation(np.argwhere(labels[:, None] > labels))[:_MOST_PAIRS])
+        for labels in ((one - one.min()) / np.ptp(one) for one in labellings)
+    ]
+    for name in names:
+        fits = [fit for sample in samples for fit in RANKERS[name](kernel[trained], *sample)]
+        yield name, list(np.array(fits) @ kernel.T)
+
+
+def kernel_columns(vectors: Any, trained: Any) -> Any:
+    return kernel_for(vectors[trained], "gaussian")(vectors, vectors[trained])
+
+
+class GeneOntology:
+    """Reference neighbours share the most directly annotated human genes, which no method sees."""
+
+    cutoffs = (3, 5, 10)
+
+    def __init__(self) -> None:
+        ontology = ontorank.load(DATA / "go" / "go-basic-2019-10-07.obo.xz")
+        rows = TermSpace(ontology, DATA / "go" / "goa_human.gaf.gz").annotations
+        genes = present(from_entries(rows.terms, rows.genes, (len(ontology), len(rows))))
+        self.graph, self.genes, counts = Graph(ontology), unit_rows(genes), np.diff(genes.indptr)
+        self.annotated = np.argsort(-counts, kind="stable")[: (counts >= _LEAST_GENES).sum()]
+        self.walk, self.default = (
+            self.graph.depth_first_labels(),
+            TermSpace(ontology).measure("lin"),
+        )
+
+    def trial(self, size: int | None, random: Any) -> Iterator[tuple[str, Any]]:
+        """A small graph is a third of the most annotated terms. Only annotated terms are asked."""
+        if size:
+            terms, asked = random.permutation(self.annotated[: 3 * size])[:size], np.arange(size)
+        else:
+            terms = random.permutation(np.flatnonzero(self.graph.families != LEFT_OUT))
+            asked = np.flatnonzero(np.isin(terms, self.annotated))
+        vectors, genes, items = self.graph.vectors[terms], self.genes[terms], np.arange(len(terms))
+        trained, *held_out = (asked[part] for part in split(len(asked), random))
+        tuning, testing = queries = [
+            Queries(rows, items, self._expected(genes, rows, asked, random), self.cutoffs)
+            for rows in held_out
+        ]
+        kernel = kernel_columns(vectors, trained)
+        known = (genes[trained] @ genes[trained].T).toarray()
+        tree = linkage(1 - known[np.triu_indices(len(known), 1)], "average", optimal_ordering=True)
+        labellings = [self.walk[terms[trained]], np.argsort(leaves_list(tree))]
+
+        names = [PAPER, "standard ranking", "fast ranking"]
+        for name, fits in rankers(names, kernel, trained, labellings, random):
+            yield name, tuned(fits, Queries.by_values, *queries)
+
+        def by_regression(asking: Queries, weights: Any) -> Any:
+            return asking.by_scores(kernel[asking.vertices] @ weights @ kernel.T)
+
+        fits = ontology_regression(kernel[trained], known)
+        yield "ontology regression", tuned(fits, by_regression, tuning, testing)
+        yield COSINE, testing.by_scores((vectors[testing.vertices] @ vectors.T).toarray())
+        yield DEFAULT, testing.by_scores(self.default.block(terms, terms[testing.vertices]).T)
+        yield CHANCE, testing.by_chance()
+
+    def _expected(self, genes: Any, rows: Any, asked: Any, random: Any) -> Any:
+        items = random.permutation(asked)  # its ties must not fall as the methods' do
+        return best_items((genes[rows] @ genes[items].T).toarray(), rows, items, self.cutoffs[-1])
+
+
+class Mapping:
+    """Reference neighbours are the true partner, then the partner's nearest by Lin's measure."""
+
+    cutoffs = (1, 3, 5)
+
+    def __init__(self, source: Any, target: Any, reference: Any, model: Any) -> None:
+        source, target = ontorank.load(source), ontorank.load(target)
+        self.graph, offset = Graph(source, target), len(source)
+        pairs = [
+            (source.index[a], target.index[b])
+            for a, b in dict(read_mappings(reference).equivalences().pairs()).items()
+            if a in source.index and b in target.index
+        ]
+        self.sources, partners = np.array(pairs).T
+        self.items = np.flatnonzero(self.graph.families[offset:] != LEFT_OUT) + offset
+        items = np.random.default_rng(0).permutation(self.items) - offset
+        scores = TermSpace(target).measure("lin").block(items, partners).T
+        self.expected = np.column_stack([partners, best_items(scores, partners, items, 4)]) + offset
+        self.walk = self.graph.depth_first_labels()
+        links = ontorank.align(source, target, top=5, model=model)
+        self.default = np.full((offset, 5), -1)
+        for vertex in np.unique(links.subject_index):
+            found = links.object_index[links.subject_index == vertex]
+            self.default[vertex, : len(found)] = found + offset
+
+    def trial(self, _: None, random: Any) -> Iterator[tuple[str, Any]]:
+        taught, *held_out = split(len(self.sources), random)
+        taught, items = taught[: _MOST_TRAINED // 2], random.permutation(self.items)
+        tuning, testing = (
+            Queries(self.sources[rows], items, self.expected[rows], self.cutoffs)
+            for rows in held_out
+        )
+        vectors, trained = self.graph.vectors, np.r_[self.sources[taught], self.expected[taught, 0]]
+        kernel, labels = (
+            kernel_columns(vectors, trained),
+            np.tile(self.walk[self.sources[taught]], 2),
+        )
+        for name, fits in rankers(list(RANKERS), kernel, trained, [labels], random):
+            yield name, tuned(fits, Queries.by_values, tuning, testing)
+        yield COSINE, testing.by_scores((vectors[testing.vertices] @ vectors[items].T).toarray())
+        yield DEFAULT, testing.precisions(self.default[testing.vertices])
+        yield CHANCE, testing.by_chance()
+
+
+def repeated(experiment: GeneOntology | Mapping, seeds: int, size: Any = None) -> Results:
+    results: Results = defaultdict(list)
+    for seed in range(seeds):
+        for name, precisions in experiment.trial(size, np.random.default_rng(seed)):
+            results[name].append(precisions)
+    return results
+
+
+def report(name: str, cutoffs: tuple[int, ...], panels: dict[str, Results]) -> None:
+    """Means, and standard deviations over the seeds."""
+    pyplot.rcParams |= {"svg.hashsalt": name, "svg.fonttype": "none"}
+    figure, row = pyplot.subplots(1, len(panels), figsize=(10, 3.8), layout="constrained")
+    for axes, (title, results) in zip(row, panels.items(), strict=True):
+        rows = []
+        for method, runs in results.items():
+            means, spreads = np.mean(runs, axis=0), np.std(runs, axis=0, ddof=1)
+            rows.append([method, *map("{:.3f} ± {:.3f}".format, means, spreads)])
+            style = {"color": "grey", "linestyle": ":"} if method == CHANCE else {"marker": "o"}
+            axes.errorbar(cutoffs, means, spreads, label=method, capsize=3, **style)
+        axes.set(title=title, xlabel="N", ylabel="P@N", xticks=cutoffs, ylim=(0, None))
+        print_table([f"{title}; {len(runs)} seeds", *(f"P@{n}" for n in cutoffs)], rows)
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    CHARTS.mkdir(exist_ok=True)
+    figure.savefig(CHARTS / f"paper-{name}.svg", metadata={"Date": None, "Creator": None})
+
+
+def similarity_experiment() -> None:
+    go = GeneOntology()
+    panels = {
+        "GO, 30 terms": repeated(go, 20, 30),
+        "GO, 500 terms": repeated(go, 5, 500),
+        "GO, all terms": repeated(go, 3),
+    }
+    report("go", go.cutoffs, panels)
+
+
+def mapping_experiment() -> None:
+    model = model_without("anatomy", "largebio", "go")  # no track that shares their terms
+    folder = folder_of("anatomy/mouse-human")
+    files = (folder / name for name in ("source.owl", "target.owl", "reference.rdf"))
+    panels = {
+        "Robots": repeated(Mapping("humanoid-a", "humanoid-b", HUMANOID_REFERENCE, model), 10),
+        "Anatomy": repeated(Mapping(*files, model), 5),
+    }
+    report("mapping", Mapping.cutoffs, panels)
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        for chosen in sys.argv[1:] or ("go", "mapping"):
+            {"go": similarity_experiment, "mapping": mapping_experiment}[chosen]()
