@@ -1,5 +1,6 @@
 """Reading files however they are compressed or encoded, and writing them whole or not at all."""
 
+import io
 import lzma
 import os
 import shutil
@@ -61,7 +62,9 @@ def read_chunks(path: PathLike, *, streamed: bool = False) -> Iterator[bytes]:
 
 
 def read_bytes(path: PathLike) -> bytes:
-    return b"".join(read_chunks(path))
+    whole = io.BytesIO()  # unlike a join, it never holds the file twice
+    whole.writelines(read_chunks(path))
+    return whole.getvalue()
 
 
 def decode(data: bytes, source: object) -> str:
