@@ -9,7 +9,7 @@ from rdflib import XSD, BNode, Graph, Literal, URIRef
 
 from ontorank.adapters.link_vocabulary import legal_iri
 from ontorank.adapters.readers.documents import Syntax, read_document
-from ontorank.adapters.readers.load import _read, local_path
+from ontorank.adapters.readers.load import local_path, read_source
 from ontorank.adapters.readers.obo_owl import read_whole_obo
 from ontorank.adapters.readers.rdf import FORMATS, open_quads
 from ontorank.adapters.readers.triples import Triples
@@ -18,7 +18,7 @@ from ontorank.adapters.readers.vocabulary import BLANK, OWL
 
 def add_source(graph: Graph, source: str) -> None:
     """RDF files as they are, and any other source as far as it is read."""
-    triples, _, _, syntax = _read(source)
+    triples, _, _, syntax = read_source(source, labels_only=False)
     path = local_path(source)
     if path and syntax in FORMATS:
         node = cache(_from_oxigraph)  # so that a blank node's label stands for one new node

@@ -4,10 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Ints, expand_ranges
-from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.arrays import Bools, Ints, distinct_pairs, expand_ranges
+from ontorank.adapters.errors import warn
 from ontorank.adapters.ontology import Relation
-from ontorank.adapters.readers.limits import MAX_DISJOINT_GROUP, MAX_NESTING, TOO_DEEP
+from ontorank.adapters.readers.limits import (
+    MAX_DISJOINT_PAIRS,
+    MAX_NESTING,
+    MAX_UNFOLDED,
+    TOO_DEEP,
+    TOO_MANY,
+    LimitError,
+)
 from ontorank.adapters.readers.triples import NO_PAIRS, Triples
 from ontorank.adapters.readers.vocabulary import (
     OWL,
@@ -19,8 +26,6 @@ from ontorank.adapters.readers.vocabulary import (
     THING,
     TYPE,
 )
-
-_CHAINS_BEYOND_REASON = 50_000_000
 
 
 class Axioms(NamedTuple):
@@ -38,7 +43,7 @@ def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
     unions = lists.members(OWL + "unionOf", OWL + "disjointUnionOf")
 
     def with_parts(rows: Ints, parts: Ints) -> Ints:
-        return _unfold(rows[~is_blank[rows[:, 0]]], parts, is_blank, source)
+        return _unfold(rows[~is_blank[rows[:, 0]]], parts, is_blank)
 
     equivalents = both_ways(triples.pairs(OWL + "equivalentClass"))
     stated = np.concatenate([triples.pairs(SUBCLASS_OF), intersections])
@@ -105,8 +110,8 @@ def matches(keys: Ints, table_keys: Ints) -> tuple[Ints, Ints]:
     order = np.argsort(table_keys, kind="stable") if len(keys) else keys
     starts = np.searchsorted(table_keys[order], keys)
     lengths = np.searchsorted(table_keys[order], keys, side="right") - starts
-    if lengths.sum() > _CHAINS_BEYOND_REASON:
-        raise MemoryError
+    if lengths.sum() > max(MAX_UNFOLDED, len(keys), len(table_keys)):
+        raise LimitError(TOO_MANY)
     which, places = expand_ranges(starts, lengths)
     return which, order[places]
 
@@ -117,16 +122,18 @@ def follow(first: Ints, second: Ints) -> Ints:
     return np.column_stack([first[left, 0], second[right, 1]])
 
 
-def _unfold(rows: Ints, parts: Ints, is_blank: Bools, source: str) -> Ints:
+def _unfold(rows: Ints, parts: Ints, is_blank: Bools) -> Ints:
     """The rows, and for each that ends in an anonymous expression, rows to its parts in turn."""
     found = [rows]
     for _ in range(MAX_NESTING):
         rows = follow(rows[is_blank[rows[:, 1]]], parts)
         if not len(rows):
             return np.concatenate(found)
-        rows = np.unique(rows, axis=0)
+        rows = np.column_stack(distinct_pairs(*rows.T))
         found.append(rows)
-    raise InputError(source, TOO_DEEP)
+        if sum(map(len, found[1:])) > MAX_UNFOLDED:
+            raise LimitError(TOO_MANY)
+    raise LimitError(TOO_DEEP)
 
 
 def _restrictions(triples: Triples, expressions: Ints, fillers: Ints) -> Ints:
@@ -161,9 +168,12 @@ def _demands(triples: Triples) -> Ints:
 
 def _group_pairs(members: Ints, source: str) -> Ints:
     """Each two members of one group."""
-    fits = np.bincount(members[:, 0])[members[:, 0]] <= MAX_DISJOINT_GROUP
+    sizes = np.bincount(members[:, 0])
+    smallest_first = np.argsort(sizes, kind="stable")
+    kept = smallest_first[np.cumsum(sizes[smallest_first] ** 2) <= 2 * MAX_DISJOINT_PAIRS]
+    fits = np.isin(members[:, 0], kept)
     if not fits.all():
-        warn(f"{source}: left out a disjointness of more than {MAX_DISJOINT_GROUP:,} entities")
+        warn(f"{source}: left out the disjointness of a group of {sizes.max():,} entities")
     return follow(members[fits, ::-1], members[fits])
 
 

@@ -11,6 +11,7 @@ from ontorank.adapters.ontology import Kind, Ontology, Relation
 from ontorank.adapters.readers.annotations import read_annotations
 from ontorank.adapters.readers.axioms import read_axioms
 from ontorank.adapters.readers.entities import entity_kinds
+from ontorank.adapters.readers.limits import LimitError
 from ontorank.adapters.readers.obo_ids import expand_id
 from ontorank.adapters.readers.own_triples import drop_own_triples
 from ontorank.adapters.readers.triples import Triples
@@ -29,6 +30,10 @@ from ontorank.adapters.readers.vocabulary import (
     THING,
     TYPE,
 )
+
+
+class NoEntitiesError(InputError):
+    """An input that is valid, but describes nothing."""
 
 
 def interpret(
@@ -50,7 +55,10 @@ def interpret(
     is_own = ~is_blank
     is_own[is_own] = ~_start_with(nodes[is_own], LANGUAGES)
 
-    axioms = read_axioms(triples, is_blank, source)
+    try:
+        axioms = read_axioms(triples, is_blank, source)
+    except LimitError as error:
+        raise InputError(source, str(error)) from None
     kinds = entity_kinds(triples, axioms, nodes, is_own)
     # OWL gives each of OBO's former identifiers an empty class. Here it is an `alt_id` alone.
     reasons = triples.pairs(OBSOLESCENCE_REASON)
@@ -59,7 +67,7 @@ def interpret(
 
     members = np.flatnonzero(kinds)
     if not len(members):
-        raise InputError(source, "holds no classes, properties, individuals or concepts")
+        raise NoEntitiesError(source, "holds no classes, properties, individuals or concepts")
     # owl:Thing has no kind and no edges. It is there to say that something must exist.
     thing = triples.numbers[THING]
     existentials = axioms.existentials[(kinds[axioms.existentials[:, :2]] != 0).all(axis=1)]

@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, get_args
 from ontorank.adapters.blocks import core_count
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.ontology import Ontology
+from ontorank.adapters.progress import working
 from ontorank.adapters.readers import parallel
 from ontorank.adapters.readers.documents import read_document
 from ontorank.adapters.readers.interpret import interpret
 from ontorank.adapters.readers.locations import is_web_url
 from ontorank.adapters.readers.locations import local_path as local_path
 from ontorank.adapters.readers.parsers import parse
-from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.triples import Need, Triples
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -50,21 +51,10 @@ def load(
     """Read a path, URL, endpoint, bundled name, rdflib graph, or owlready2 ontology or world.
 
     `imports` says where to look for `owl:imports`: in the catalogue and the files beside the
-    source ("local"), on the web as well ("network"), or nowhere ("none"). `labels_only` saves the time that
-    synonyms, definitions, comments and cross-references take.
+    source ("local"), on the web as well ("network"), or nowhere ("none").
+    `labels_only` saves the time that synonyms, definitions, comments and xrefs take.
     """
-    if imports not in get_args(Imports):
-        raise ValueError(f"imports must be one of {get_args(Imports)}, not {imports!r}")
-    if isinstance(source, Ontology):
-        return source
-    triples, imported, name, syntax = _read(source, labels_only)
-    if imports == "none":
-        imported = []
-    elif triples.imports():
-        from ontorank.adapters.readers.imports import imported_by
-
-        imported = imported_by(triples, imported, name, local_path(source), imports == "network")
-    return interpret(triples, name, syntax, imported, labels_only)
+    return load_all([source], imports=imports, labels_only=labels_only)[0]
 
 
 def load_all(
@@ -78,24 +68,43 @@ def load_all(
 
     This process reads the largest itself, unless it has something else to do `meanwhile`.
     """
+    if imports not in get_args(Imports):
+        raise ValueError(f"imports must be one of {get_args(Imports)}, not {imports!r}")
     sources = list(sources)
-    jobs: list[Callable[[], Ontology]] = [
-        partial(load, s, imports=imports, labels_only=labels_only) for s in sources
-    ]
+    jobs: list[Callable[[], Ontology]] = [partial(_load, s, imports, labels_only) for s in sources]
     sizes = [_file_size(source) for source in sources]
     by_size = sorted(range(len(sources)), key=lambda number: -sizes[number])
-    least = _FORK_BYTES if parallel.can_fork() else _SPAWN_BYTES
-    helpers = (
-        core_count() if core_count() > 1 and (parallel.can_fork() or parallel.can_spawn()) else 0
-    )
-    elsewhere = [n for n in by_size[0 if meanwhile else 1 : helpers] if sizes[n] >= least]
+    candidates = by_size[0 if meanwhile else 1 : core_count()] if core_count() > 1 else []
+    elsewhere = [number for number in candidates if _repays_a_process(sizes[number])]
     with ExitStack() as running:
         for number in elsewhere:
             jobs[number] = running.enter_context(parallel.started(jobs[number]))
+        running.enter_context(working("reading"))
         if meanwhile:
             meanwhile()
         done = {n: jobs[n]() for n in sorted(range(len(jobs)), key=elsewhere.__contains__)}
     return [done[number] for number in range(len(jobs))]
+
+
+def _load(source: OntologySource, imports: Imports, labels_only: bool) -> Ontology:
+    if isinstance(source, Ontology):
+        return source
+    triples, imported, name, syntax = read_source(
+        source, Need.LABELS if labels_only else Need.ONTOLOGY
+    )
+    if imports == "none":
+        imported = []
+    elif triples.imports():
+        from ontorank.adapters.readers.imports import imported_by
+
+        imported = imported_by(triples, imported, name, local_path(source), imports == "network")
+    return interpret(triples, name, syntax, imported, labels_only)
+
+
+def _repays_a_process(size: int) -> bool:
+    if parallel.can_fork():
+        return size >= _FORK_BYTES
+    return size >= _SPAWN_BYTES and parallel.can_spawn()
 
 
 def _file_size(source: OntologySource) -> int:
@@ -114,12 +123,12 @@ def _is_sqlite(path: Path) -> bool:
     return False
 
 
-def _read(source: Any, labels_only: bool) -> tuple[Triples, list[Triples], str, str]:
+def read_source(source: Any, need: Need = Need.GRAPH) -> tuple[Triples, list[Triples], str, str]:
     """A source's triples, the imports that came with it, its name for messages, and its syntax."""
     path = local_path(source)
     if path and not _is_sqlite(path):
         document = read_document(path)
-        return parse(document, labels_only), [], str(source), document.syntax
+        return parse(document, need), [], str(source), document.syntax
 
     from ontorank.adapters.endpoint import as_endpoint
     from ontorank.adapters.readers import graphs
@@ -134,7 +143,7 @@ def _read(source: Any, labels_only: bool) -> tuple[Triples, list[Triples], str, 
         from ontorank.adapters.readers.download import download
 
         document = download(source)
-        return parse(document), [], document.source, document.syntax
+        return parse(document, need), [], document.source, document.syntax
     packages = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
     if "rdflib" in packages and hasattr(source, "triples"):
         return graphs.read_rdflib(source), [], "the rdflib graph", "rdflib"

@@ -11,7 +11,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
 from ontorank.adapters.readers.obo_ids import expand_id
 from ontorank.adapters.readers.obo_lines import QUOTED, TEXT, WORD, Lines
-from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.triples import Need, Triples
 from ontorank.adapters.readers.vocabulary import (
     COMMENT,
     DEFINITION,
@@ -57,8 +57,8 @@ _SCOPES = ("EXACT", "NARROW", "BROAD", "RELATED")
 _SECOND_WORD = rf"[ \t]*+(?![!{{]){WORD}"
 
 
-def read_obo(document: Document, labels_only: bool = False) -> Triples:
-    translation = Translation(Lines(document), labels_only)
+def read_obo(document: Document, need: Need) -> Triples:
+    translation = Translation(Lines(document), labels_only=need == Need.LABELS)
     # OBO has no closing mark, but a file that breaks off lacks terms that it names as parents.
     if translation.lines.lacks_last_break and (missing := translation.missing_parent()):
         cause = f"the OBO is cut short: it ends within a line, and {missing} has no stanza"
@@ -166,7 +166,8 @@ class Translation:
         stanzas, texts = lines.values("namespace", WORD)
         shared = {text: text for text in texts}
         namespaces[stanzas] = strings(list(map(shared.__getitem__, texts)))
-        add(OBO_IN_OWL + "hasOBONamespace", self.subjects, namespaces)
+        has_one = namespaces.astype(bool)
+        add(OBO_IN_OWL + "hasOBONamespace", self.subjects[has_one], namespaces[has_one])
 
     def _read_links(self) -> None:
         triples = self.triples

@@ -9,7 +9,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
 from ontorank.adapters.readers.nesting import check_json
 from ontorank.adapters.readers.obo_ids import expand_id
-from ontorank.adapters.readers.triples import Row, Triples
+from ontorank.adapters.readers.triples import Need, Row, Triples
 from ontorank.adapters.readers.vocabulary import (
     BLANK,
     COMMENT,
@@ -40,7 +40,7 @@ _EDGES = {
 }
 
 
-def read_obo_graphs(document: Document) -> Triples:
+def read_obo_graphs(document: Document, need: Need) -> Triples:
     check_json(document.data, document.source)
     try:
         graphs = json.loads(document.data)["graphs"]

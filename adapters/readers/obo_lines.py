@@ -19,8 +19,8 @@ _HEADER = -1
 _SCAN_BYTES = 1 << 18
 _KEY_BYTES = 8
 _WHOLE_LINE = re.compile(
-    rf'\s*(?:!.*|\[\w+\]|(?:def|synonym):\s*(?="){QUOTED}(?<=").*?[\]}}](?:\s*!.*)?'
-    r"|(?!def:|synonym:)[\w-]+:\s*\S.*)?\s*"
+    r'\s*+(?:!.*|\[\w+\]\s*|(?:def|synonym):\s*+"(?:[^"\\]|\\.)*+"(?:[^[]*+|.*\].*)'
+    r"|(?!def:|synonym:)[\w-]++:\s*+.+)?"
 )
 
 

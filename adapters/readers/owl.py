@@ -10,19 +10,18 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document, Syntax
 from ontorank.adapters.readers.nesting import OWL_TEXT, check_manchester, open_brackets
 from ontorank.adapters.readers.rdf import read_rdf
-from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.triples import Need, Triples
 from ontorank.adapters.readers.vocabulary import OWL, RDF, RDFS, XSD
 
 _SERIALIZATIONS = {Syntax.OWL_XML: "owx", Syntax.FUNCTIONAL: "ofn", Syntax.MANCHESTER: "omn"}
 _PREDEFINED = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
-_COMMENT_OR_CDATA = r"(?s)<!--.*?-->|<!\[CDATA\[(.*?)\]\]>"
 _XML_IRI = r"""(\s(?:ontology|version)?IRI\s*=\s*(["'])|<(?:\w+:)?(?:IRI|Import)>)\s*+"""
 _UNUSUAL = r"""(?![A-Za-z][\w+.-]*+:[^\s"'<|{}^`\\]*+(?:\2|\s*<))((?(2)(?:(?!\2)[^<])*+|[^<]*+))"""
 _ILLEGAL = r"[ |{}^`\\]"
 _MASK = "%00"
 
 
-def read_owl(document: Document) -> Triples:
+def read_owl(document: Document, need: Need) -> Triples:
     data, syntax, source, base = document
     text = _plain_owl_xml(data, base) if syntax == Syntax.OWL_XML else _plain_text(document)
     try:
@@ -35,7 +34,7 @@ def read_owl(document: Document) -> Triples:
         raise InputError(source, f"not valid {syntax}: {_explain(str(error), text)}") from None
     del ontology
     text = re.sub(f"{_MASK}(%[0-9A-F]{{2}})", lambda masked: unquote(masked[1]), text)
-    triples = read_rdf(Document(text.encode(), Syntax.RDF_XML, source, base))
+    triples = read_rdf(Document(text.encode(), Syntax.RDF_XML, source, base), need)
     triples.prefixes = prefixes
     return triples
 
@@ -57,12 +56,8 @@ def _mask(iri: str) -> str:
 
 
 def _plain_owl_xml(data: bytes, base: str) -> str:
-    """horned-owl misreads CDATA, and resolves IRIs against the wrong base."""
-    text = re.sub(
-        _COMMENT_OR_CDATA,
-        lambda found: "\n" * found[0].count("\n") if found[1] is None else escape(found[1]),
-        data.decode(),
-    )
+    """horned-owl resolves relative IRIs against the wrong base."""
+    text = data.decode()
     for attribute in ("ontologyIRI", "xml:base"):
         if declared := re.search(rf"""\s{attribute}\s*=\s*(["'])(.*?)\1""", text):
             base = unescape(declared[2])

@@ -3,9 +3,9 @@
 from importlib import import_module
 
 from ontorank.adapters.readers.documents import Document, Syntax
-from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.triples import Need, Triples
 
-# Each is a module of this package, with `read_<module>(document)`.
+# Each is a module of this package, with `read_<module>(document, need)`.
 _MODULES = {
     Syntax.RDF_XML: "rdf",
     Syntax.TURTLE: "rdf",
@@ -22,8 +22,6 @@ _MODULES = {
 }
 
 
-def parse(document: Document, labels_only: bool = False) -> Triples:
-    """With `labels_only`, a parser that can pass over other text does."""
+def parse(document: Document, need: Need = Need.GRAPH) -> Triples:
     name = _MODULES[document.syntax]
-    read = getattr(import_module(f"{__package__}.{name}"), f"read_{name}")
-    return read(document, labels_only) if document.syntax == Syntax.OBO else read(document)
+    return getattr(import_module(f"{__package__}.{name}"), f"read_{name}")(document, need)

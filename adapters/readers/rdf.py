@@ -8,14 +8,14 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
-from pyoxigraph import Literal, NamedNode, QuadParser, RdfFormat, parse
+from pyoxigraph import BlankNode, Literal, NamedNode, QuadParser, RdfFormat, parse
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document, Syntax
 from ontorank.adapters.readers.nesting import check_json, check_triple_terms
 from ontorank.adapters.readers.plain_xml import check_well_formed
-from ontorank.adapters.readers.triples import Triples
-from ontorank.adapters.readers.vocabulary import BLANK
+from ontorank.adapters.readers.triples import Need, Triples
+from ontorank.adapters.readers.vocabulary import BLANK, ONTORANK, OWL, TYPE
 
 FORMATS = {
     Syntax.RDF_XML: RdfFormat.RDF_XML,
@@ -57,42 +57,48 @@ def _explain(message: str, syntax: Syntax) -> str:
     return f"not valid {syntax}: {message.removeprefix('Parser error ')[:300]}"
 
 
-def read_rdf(document: Document) -> Triples:
+def read_rdf(document: Document, need: Need = Need.GRAPH) -> Triples:
+    with_axioms = need == Need.GRAPH or ONTORANK.encode() in document.data
     with open_quads(document) as quads:
-        triples = from_quads(quads)
+        triples = from_quads(quads, with_axioms)
         triples.prefixes = quads.prefixes
     return triples
 
 
-def from_quads(quads: Iterable[Any]) -> Triples:
-    """From Oxigraph's quads or triples. This loop is most of the time that reading takes."""
+def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:
+    """From Oxigraph's quads or triples. This loop is most of the time that reading takes.
+
+    Annotated axioms are half of GO's triples, and an ontology needs only ontorank's own.
+    """
     triples = Triples()
     numbers = triples.numbers
-    links: defaultdict[NamedNode, list[int]] = defaultdict(list)
-    literals: defaultdict[NamedNode, list[Any]] = defaultdict(list)
-    languages: dict[str | None, str] = {None: ""}
-    last_subject, number = None, 0
+    links: defaultdict[str, list[int]] = defaultdict(list)
+    literals: defaultdict[str, list[Any]] = defaultdict(list)
+    languages: dict[str | None, str] = {None: ""}  # one string for each, not one for each literal
+    unwanted = None if with_axioms else OWL + "Axiom"
+    last, number = None, -1
     for quad in quads:
         subject = quad.subject
-        if subject != last_subject:
-            last_subject = subject
-            number = numbers[subject.value if type(subject) is NamedNode else str(subject)]
+        if subject != last:
+            last = subject
+            number = numbers[subject.value if type(subject) is NamedNode else BLANK + subject.value]
+        elif number < 0:
+            continue
         value = quad.object
-        if type(value) is Literal:
-            language = value.language
-            literals[quad.predicate] += (
-                number,
-                value.value,
-                languages.setdefault(language, language),
-            )
-        elif type(value) is NamedNode:
-            links[quad.predicate] += number, numbers[value.value]
-        else:  # a triple used as a term is as anonymous as a blank node
-            links[quad.predicate] += number, numbers[BLANK + getattr(value, "value", "")]
+        kind = type(value)
+        if kind is Literal:
+            tag = value.language
+            literals[quad.predicate.value] += number, value.value, languages.setdefault(tag, tag)
+        elif kind is BlankNode:
+            links[quad.predicate.value] += number, numbers[BLANK + value.value]
+        elif kind is NamedNode:
+            iri = value.value
+            if iri == unwanted and quad.predicate.value == TYPE:
+                number = -1
+            else:
+                links[quad.predicate.value] += number, numbers[iri]
     for predicate, pairs in links.items():
-        triples.add_links(predicate.value, *np.array(pairs, np.int32).reshape(-1, 2).T)
+        triples.add_links(predicate, *np.array(pairs, np.int32).reshape(-1, 2).T)
     for predicate, cells in literals.items():
-        triples.add_literals(
-            predicate.value, np.array(cells[::3], np.int32), cells[1::3], cells[2::3]
-        )
+        triples.add_literals(predicate, np.array(cells[::3], np.int32), cells[1::3], cells[2::3])
     return triples

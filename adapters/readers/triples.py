@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
@@ -18,6 +19,14 @@ Row: TypeAlias = tuple[str, str, str, str | None]
 
 A blank node is "_:" and its label.
 """
+
+
+class Need(Enum):
+    """What the triples are wanted for. A parser may pass over the rest."""
+
+    GRAPH = auto()
+    ONTOLOGY = auto()
+    LABELS = auto()  # an ontology without synonyms, definitions, comments and xrefs
 
 
 class Literals(NamedTuple):
@@ -139,8 +148,7 @@ class Triples:
                 yield nodes[subject], predicate, nodes[target], None
         for predicate in self.literals:
             for subject, text, language in zip(*self.texts(predicate), strict=True):
-                if text:
-                    yield nodes[subject], predicate, text, language
+                yield nodes[subject], predicate, text, language
 
     def _iris(self, numbers: Ints) -> list[str]:
         nodes = list(self.numbers) if len(numbers) else []

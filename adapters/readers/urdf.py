@@ -6,14 +6,14 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
-from ontorank.adapters.readers.triples import Row, Triples
+from ontorank.adapters.readers.triples import Need, Row, Triples
 from ontorank.adapters.readers.vocabulary import LABEL, OWL, RDFS, SUBCLASS_OF, TYPE
 
 URDF = "urn:urdf:terms#"
 _MOVABLE = ("revolute", "continuous", "prismatic", "floating", "planar")
 
 
-def read_urdf(document: Document) -> Triples:
+def read_urdf(document: Document, need: Need) -> Triples:
     try:
         robot = fromstring(document.data)
     except ParseError as error:
