@@ -89,7 +89,8 @@ def _choose_graphs(connection: Connection) -> tuple[str, ...]:
 
 
 def _graphs(connection: Connection) -> list[str]:
-    rows = connection.select("SELECT DISTINCT ?g WHERE { GRAPH ?g { ?s ?p ?o } }")
+    # Virtuoso 7.2 can take minutes over SELECT DISTINCT ?g, and a moment over this.
+    rows = connection.select("SELECT ?g (COUNT(*) AS ?n) { GRAPH ?g { ?s ?p ?o } } GROUP BY ?g")
     graphs = sorted(row["g"] for row in rows if not row["g"].startswith(OWN))
     if _VIRTUOSO_SCHEMA in graphs:
         return [g for g in graphs if not g.startswith(_VIRTUOSO_GRAPHS) and not g.endswith("/DAV/")]

@@ -106,10 +106,8 @@ class Knowledge:
         return self._mappings[sides].get(iri)
 
     def _concept(self, node: Any, entity: int) -> Concept:
-        from ontorank.relatedness.concepts import concepts_of_words
-
         if entity == UNKNOWN:
-            return concepts_of_words([str(node)])[0][0]
+            return self._scorer.concepts([str(node)])[0][0]
         return self._entities.comparison.concepts[self._entities.subject_concepts[entity]]
 
     @cached_property

@@ -70,9 +70,11 @@ class QueryService:
 
     def _answer(self, text: str, request: Request) -> Response:
         tree = parseQuery(text)
-        for name in _part_names(tree):
-            if name in _REACHING_OUT:
-                raise exceptions.Forbidden(f"{_REACHING_OUT[name]} is not allowed here")
+        for node in _nodes(tree):
+            if node.name in _REACHING_OUT:
+                raise exceptions.Forbidden(f"{_REACHING_OUT[node.name]} is not allowed here")
+            if node.name == "GroupGraphPatternSub" and node.part:
+                node["part"] = [part for part in node.part if not _is_empty_row(part)]
         result = self._dataset.query(translateQuery(tree, initNs=self._prefixes))
         formats = _ROW_FORMATS if result.graph is None else _GRAPH_FORMATS
         offered = [kind for kind in formats if kind != "text/csv" or result.type == "SELECT"]
@@ -94,10 +96,15 @@ def _query_of(request: Request) -> str:
     return text
 
 
-def _part_names(node: Any) -> Iterator[str]:
+def _is_empty_row(part: CompValue) -> bool:
+    """`VALUES () { () }` says nothing. Oxigraph sends it, and rdflib fails on it."""
+    return part.name == "InlineData" and not part.var and len(part.value or ()) == 1
+
+
+def _nodes(node: Any) -> Iterator[CompValue]:
     if isinstance(node, CompValue):
-        yield node.name
+        yield node
         node = list(dict.values(node))
     if isinstance(node, list | ParseResults):
         for child in node:
-            yield from _part_names(child)
+            yield from _nodes(child)
