@@ -38,7 +38,7 @@ def is_sssom_header(names: Sequence[str]) -> bool:
 def sssom_links(table: Table) -> Links:
     prefixes = curie_map(table) | terms.PREFIXES
     blank = [""] * len(table.columns[0])
-    subjects, predicates, objects = (expanded_column(table, name, prefixes) for name in COLUMNS)
+    subjects, predicates, objects = (expanded(table, name, prefixes) for name in COLUMNS)
     verdicts = map(
         _verdict,
         table.column("predicate_modifier") or blank,
@@ -80,7 +80,7 @@ def curie_map(table: Table) -> dict[str, str]:
     return prefixes
 
 
-def expanded_column(table: Table, name: str, prefixes: dict[str, str]) -> list[str]:
+def expanded(table: Table, name: str, prefixes: dict[str, str]) -> list[str]:
     any_case = {prefix.casefold(): namespace for prefix, namespace in prefixes.items()}
 
     def expand(curie: str) -> str:
@@ -120,4 +120,3 @@ def _verdict(modifier: str, justification: str, comment: str, source: object) ->
     return Verdict.UNSURE if comment == "unsure" else Verdict.ACCEPTED
 
 
-_curie_map, _expanded = curie_map, expanded_column

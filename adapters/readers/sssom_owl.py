@@ -8,7 +8,7 @@ from rdflib import OWL, RDF, XSD, BNode, Literal, URIRef
 
 from ontorank.adapters import link_vocabulary as terms
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.readers.sssom import COLUMNS, LABELS, _expanded, curie_map, is_sssom_header
+from ontorank.adapters.readers.sssom import COLUMNS, LABELS, expanded, curie_map, is_sssom_header
 from ontorank.adapters.readers.tables import Table, parse_table
 from ontorank.adapters.readers.vocabulary import DCTERMS
 
@@ -33,7 +33,7 @@ def sssom_triples(text: str, source: str) -> tuple[list[Any], dict[str, str]]:
     if not is_sssom_header(table.header):
         raise InputError(source, f"not SSSOM: it needs the columns {', '.join(COLUMNS)}")
     prefixes = curie_map(table) | terms.PREFIXES
-    sides = ([_node(iri) for iri in _expanded(table, name, prefixes)] for name in COLUMNS)
+    sides = ([_node(iri) for iri in expanded(table, name, prefixes)] for name in COLUMNS)
     slots = {
         URIRef(_BORROWED.get(name, terms.SSSOM + terms.legal_iri(name))): _values(
             table, name, prefixes
