@@ -15,8 +15,8 @@ from ontorank.adapters.readers.alignment_format import parse_alignment
 from ontorank.adapters.readers.sssom import LABELS, is_sssom_header, sssom_links
 from ontorank.adapters.readers.tables import (
     Table,
-    check_pairs,
     is_pair_header,
+    pair_first,
     parse_table,
     ratings_of,
     table_text,
@@ -73,7 +73,7 @@ def _is_header(names: Sequence[str]) -> bool:
 
 
 def _table_links(table: Table) -> Links:
-    check_pairs(table)
+    table = pair_first(table)
     first, second = (
         [c[1:-1] if _IN_BRACKETS.fullmatch(c) else c for c in cells] for cells in table.columns[:2]
     )

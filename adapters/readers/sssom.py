@@ -118,5 +118,3 @@ def _verdict(modifier: str, justification: str, comment: str, source: object) ->
     if not justification.casefold().endswith(("manualmappingcuration", "humancurated")):
         return Verdict.NONE
     return Verdict.UNSURE if comment == "unsure" else Verdict.ACCEPTED
-
-

@@ -26,9 +26,12 @@ _END = "\x03"  # a last row, which an open quotation swallows
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PREAMBLE = re.compile(r'(?:(?:"?#[^\r\n]*|sep=.|[ \t]*)(?:\r\n|\r|\n|\Z))*')
 _NOUN = "word|term|concept|gene|protein|entity|class|item|label|name|phrase|text|id|iri|uri"
-_HEADING = re.compile(
-    rf"(?:{_NOUN}|col|column|ent|w)_?(?:id_?)?[12ab]"
-    rf"|(?:subject|object|source|target|src|tgt|first|second|left|right)_?(?:{_NOUN})"
+_SIDES = tuple(
+    re.compile(rf"(?:{_NOUN}|col|column|ent|w)_?(?:id_?)?[{mark}]|(?:{role})_?(?:{_NOUN})")
+    for mark, role in (
+        ("1a", "subject|source|src|first|left"),
+        ("2b", "object|target|tgt|second|right"),
+    )
 )
 _HEADING_PAIRS = {
     ("subject", "object"),
@@ -80,7 +83,10 @@ class RatedPairs(NamedTuple):
 def read_pairs(
     path: PathLike, is_known: Callable[[str], bool] | None = None
 ) -> tuple[list[str], list[str]]:
-    """The first two columns. With `is_known`, a first row of two unknown terms is a header."""
+    """The first two columns, unless a header puts the pair elsewhere.
+
+    With `is_known`, a first row of two unknown terms is a header.
+    """
     first, second = pair_table(_read(path), path, is_known).columns[:2]
     return first, second
 
@@ -107,16 +113,21 @@ def pair_table(text: str, source: object, is_known: Callable[[str], bool] | None
             table = replace(table, header=header)
     if not table.columns[0]:
         raise InputError(source, "holds no pairs")
-    check_pairs(table)
-    return table
+    return pair_first(table)
 
 
-def check_pairs(table: Table) -> None:
+def pair_first(table: Table) -> Table:
+    """With the pair in its first two columns, and both of its terms in every row."""
+    if places := _pair_places(table.header):
+        order = places + [n for n in range(len(table.header)) if n not in places]
+        header, columns = [table.header[n] for n in order], [table.columns[n] for n in order]
+        table = replace(table, header=header, columns=columns)
     for column in table.columns[:2]:
         if "" in column:
             row = column.index("")
             cells = " ".join(filter(None, (other[row] for other in table.columns)))
             raise InputError(table.source, f"the row {cells[:80]!r} does not begin with two terms")
+    return table
 
 
 def ratings_of(table: Table) -> Floats | None:
@@ -195,7 +206,7 @@ def separator_of(text: str) -> str:
     even_rows = {}
     for separator in _SEPARATORS:
         rows = list(islice(_rows(text[:50_000], separator), _SAMPLE_ROWS))
-        if any(is_pair_header(list(map(heading, row[:2]))) for row in rows[:_TITLE_ROWS]):
+        if any(is_pair_header(list(map(heading, row[:_TITLE_ROWS]))) for row in rows[:_TITLE_ROWS]):
             return separator
         widths = Counter(len(row) for row in rows if len(row) > 1)
         even_rows[separator] = max(widths.values(), default=0)
@@ -249,11 +260,18 @@ def _find_start(top: list[list[str]], is_header: RowTest, source: object) -> tup
 
 
 def is_pair_header(names: Sequence[str]) -> bool:
-    if len(names) < 2:
-        return False
-    first, second = names[:2]
-    is_twice = first == second and re.fullmatch(_NOUN, first) is not None
-    return is_twice or (first, second) in _HEADING_PAIRS or all(map(_HEADING.fullmatch, names[:2]))
+    return bool(_pair_places(names))
+
+
+def _pair_places(names: Sequence[str]) -> list[int]:
+    """The two columns that are headed as a pair's sides, if there are such."""
+    is_twice = len(names) > 1 and names[0] == names[1] and re.fullmatch(_NOUN, names[0])
+    if is_twice or tuple(names[:2]) in _HEADING_PAIRS:
+        return [0, 1]
+    sides = [[n for n, name in enumerate(names) if side.fullmatch(name)] for side in _SIDES]
+    # Of a side's columns, its identifiers come before its labels.
+    best = [min(side, key=lambda n: names[n].endswith(("label", "name"))) for side in sides if side]
+    return sorted(best) if len(best) == 2 else []
 
 
 def _unguarded(cells: list[str]) -> list[str]:

@@ -62,7 +62,8 @@ def emit(links: Links, arguments: Namespace, source: object = None) -> None:
         from ontorank.adapters.writers.display import terminal_lines
 
         if len(links):
-            sys.stdout.writelines(terminal_lines(links, shutil.get_terminal_size().columns))
+            lines = terminal_lines(links, shutil.get_terminal_size().columns)
+            sys.stdout.buffer.writelines(x.encode(sys.stdout.encoding, "replace") for x in lines)
     else:
         from ontorank.adapters.writers.tsv import write_tsv
 

@@ -24,7 +24,8 @@ def read(text):
 
 
 def alignment(cells, prolog=""):
-    return f"{prolog}<rdf:RDF xmlns:rdf='urn:rdf' xmlns='urn:any'><Alignment>{cells}</Alignment></rdf:RDF>"
+    root = "<rdf:RDF xmlns:rdf='urn:rdf' xmlns='urn:any'>"
+    return f"{prolog}{root}<Alignment>{cells}</Alignment></rdf:RDF>"
 
 
 def cell(relation="=", measure="1", first="http://a/1"):
@@ -74,7 +75,8 @@ def test_an_alignment_may_use_entities():
 
 
 def test_any_graph_of_matches():
-    text = "PREFIX s: <http://www.w3.org/2004/02/skos/core#>\n<http://a/1> s:exactMatch <http://b/1>, [], 'x' ."
+    text = "PREFIX s: <http://www.w3.org/2004/02/skos/core#>\n"
+    text += "<http://a/1> s:exactMatch <http://b/1>, [], 'x' ."
     assert read(text).pairs() == [("http://a/1", "http://b/1")]
 
 

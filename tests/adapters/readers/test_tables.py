@@ -39,7 +39,7 @@ RATED = {
     "empty first column": "," + COMMAS.replace("\n", "\n,"),
     "row numbers": ",w1,w2,sim\n"
     + "".join(f"{n},{x}\n" for n, x in enumerate(COMMAS.splitlines())),
-    "a column between": "a,b,pos,rank,score\ncoast,forest,N,1,1.5\nice cream,cone,N,2,3\ncafé,tea,N,3,.25",
+    "other columns": "score,word1,n,word2\n1.5,coast,1,forest\n3,ice cream,2,cone\n.25,café,3,tea",
     "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "old Mac": CLEAN.replace("\n", "\r"),
     "UTF-16": CLEAN.encode("utf-16"),
