@@ -99,7 +99,7 @@ class _Workers:
         parcel = _pickled(_Step(_pickled((function, shared))))
         step = self._submit("ontorank-shared", pickle.loads, parcel)
         del parcel
-        name = f"ontorank-{function.__name__.strip('_')}"
+        name = f"ontorank-{function.__name__.strip('_').replace('_', '-')}"
         least = _BLOCKS_PER_THREAD * self._threads()
         running: deque[tuple[Future, int]] = deque()
         weight = 0

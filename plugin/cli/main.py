@@ -27,6 +27,7 @@ COMMANDS = {
     "info": "say what an ontology holds",
     "review": "accept and reject mappings on a local page",
     "serve": "run the matcher and the SPARQL functions as a web service",
+    "melt": "run as a matcher for MELT, the OAEI's harness",
 }
 
 _DISTRIBUTED = ("align", "similar", "genes", "relate", "index")
