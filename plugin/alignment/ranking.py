@@ -64,11 +64,11 @@ class Ranking:
         is_eligible = self.confidence >= self.min_confidence
         is_eligible &= ~candidates.are_among(self.decisions.pairs)
         rows = select(candidates, self.confidence, is_eligible, accepted)
-        if not self.with_repair:
-            return rows, {}
-        conflicts = repair(candidates.task, candidates.pairs[rows], accepted)
+        pairs = candidates.pairs[rows]
+        conflicts = repair(candidates.task, pairs, accepted) if self.with_repair else {}
         removed = {int(rows[place]): conflict for place, conflict in conflicts.items()}
-        return np.delete(rows, list(conflicts)), removed
+        rows = np.delete(rows, list(conflicts))
+        return rows[np.argsort(-self.confidence[rows], kind="stable")], removed
 
 
 def _taught(model: Model, candidates: Candidates, decisions: Decisions) -> Model:

@@ -14,8 +14,9 @@ _TOSS_UP = 0.01
 
 
 def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accepted: Ints) -> Ints:
-    """The rows to keep beside the `accepted` pairs, most confident first.
+    """The rows to keep beside the `accepted` pairs, strongest first.
 
+    Classes come before properties and individuals, whose mappings rest on theirs.
     An entity gets a further partner only if that partner is free, has the very same name, and
     is more likely right than wrong.
     """
@@ -35,8 +36,7 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
     if len(others):
         others = others[_signatures_agree(task, matches, *pairs[others].T)]
         others = others[~_types_differ(task, matches, *pairs[others].T)]
-    chosen = np.concatenate([classes, _greedy(others, pairs, may_share, is_decided)])
-    return chosen[np.argsort(-confidence[chosen], kind="stable")]
+    return np.concatenate([classes, _greedy(others, pairs, may_share, is_decided)])
 
 
 def _greedy(rows: Ints, pairs: Ints, may_share: Bools, is_decided: Bools) -> Ints:
