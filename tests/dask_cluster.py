@@ -15,10 +15,10 @@ _LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.
 
 
 class Cluster:
-    def __init__(self, folder, workers=2):
+    def __init__(self, folder, workers=2, **settings):
         from distributed import Client
 
-        self._folder, self._processes = folder, {}
+        self._folder, self._settings, self._processes = folder, settings, {}
         self._file = folder / "scheduler.json"
         self.client = None
         try:
@@ -71,11 +71,7 @@ class Cluster:
         process = subprocess.Popen(
             [*command, f"--scheduler-file={self._file}"],
             cwd=self._folder,
-            env={
-                **os.environ,
-                "PYTHONPATH": str(Path(__file__).parents[1]),
-                "DASK_DISTRIBUTED__SCHEDULER__ACTIVE_MEMORY_MANAGER__INTERVAL": "100ms",
-            },
+            env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[1]), **self._settings},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

@@ -36,7 +36,9 @@ SQUARES = np.arange(2_000_000) ** 2
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    with closing(Cluster(tmp_path_factory.mktemp("dask"))) as started:
+    # Dask then drops idle copies of data as often in a short test as in a long job.
+    settings = {"DASK_DISTRIBUTED__SCHEDULER__ACTIVE_MEMORY_MANAGER__INTERVAL": "100ms"}
+    with closing(Cluster(tmp_path_factory.mktemp("dask"), **settings)) as started:
         yield started
 
 
