@@ -1,0 +1,37 @@
+"""The aligner's features in plain words. Each phrase must fit whichever sign its feature takes."""
+
+_WORDS = {
+    "shared_words": "words that the names share",
+    "all_words_explained": "how far every word is accounted for",
+    "shared_weight": "how rare the shared words are",
+    "rarest_unexplained_word": "a word that only one name has",
+    "other_last_word": "the names end in different words",
+    "other_number": "the names have different numbers",
+    "contrasting_words": "words that tell other entities apart",
+    "words_in_context": "a missing word is in an ancestor's name",
+    "same_word_order": "the same words in the same order",
+    "wordnet_synonyms": "synonyms in WordNet",
+    "same_text": "the very same spelling",
+    "labels_alike": "likeness of the labels themselves",
+    "more_equal_names": "several names in common",
+    "embedding": "nearness in the embedding model",
+    "embedding_ahead": "nearness in the embedding model, against rivals",
+    "matched_parents": "parents that match",
+    "a_matched_ancestor": "an ancestor that matches",
+    "more_ancestors_than_usual": "matching ancestors, against the usual share",
+    "other_ancestors": "their ancestors match elsewhere",
+    "a_matched_child": "a child that matches",
+    "other_children": "their children match elsewhere",
+    "other_level": "one matches an ancestor of the other",
+    "claimed_by_another": "one has a sure match elsewhere",
+    "behind_a_rival": "a rival fits better",
+    "ahead_of_rivals": "standing against its rivals",
+    "recurring_difference": "other pairs differ in the same words",
+    "overlap": "how much the two ontologies overlap",
+    "is_a_property": "properties match less often than classes",
+    "no_match": "the bar that every match must clear",
+}
+
+
+def in_words(feature: str) -> str:
+    return _WORDS.get(feature, feature.replace("_", " "))

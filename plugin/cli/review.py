@@ -1,0 +1,56 @@
+"""`ontorank review`."""
+
+import re
+import sys
+import webbrowser
+from argparse import ArgumentParser, Namespace
+from threading import Thread
+
+from ontorank.cli.align import (
+    add_ranking_arguments,
+    add_task_arguments,
+    ranking_options,
+    task_options,
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_task_arguments(parser)
+    parser.add_argument(
+        "--decisions",
+        metavar="FILE",
+        help="the SSSOM file to go on from and add to (default: SOURCE-TARGET.decisions.sssom.tsv)",
+    )
+    add_ranking_arguments(parser)
+    parser.add_argument("--port", type=int, default=0, help="on 127.0.0.1 (default: a free one)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+
+
+def run(arguments: Namespace) -> None:
+    from ontorank.adapters.decision_file import DecisionFile
+    from ontorank.adapters.writers.targets import check_output
+    from ontorank.alignment.aligner import rank
+    from ontorank.alignment.review import Review
+    from ontorank.web.explained_page import short_name
+    from ontorank.web.review_routes import MAX_REQUEST_BYTES, review_routes
+    from ontorank.web.server import Server
+
+    options = task_options(arguments) | ranking_options(arguments)
+    stems = (_stem(short_name(options[side])) for side in ("source", "target"))
+    file = DecisionFile(arguments.decisions or f"{'-'.join(stems)}.decisions.sssom.tsv")
+    check_output(file.path, [arguments.source, arguments.target, *arguments.background])
+    review = Review(rank(**options, examples=file.path if len(file.read()) else None), file)
+    with Server(review_routes(review), max_bytes=MAX_REQUEST_BYTES, port=arguments.port) as server:
+        print(f"Review at {server.url}/ until Ctrl-C", file=sys.stderr)
+        print(f"Decisions go to {file.path}", file=sys.stderr, flush=True)
+        if not arguments.no_browser:
+            # A browser in the terminal would not return until it is closed.
+            Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.wait()
+    if decided := len(review.ranking.decisions):
+        advice = f"`ontorank align` applies them with --examples {file.path}"
+        print(f"\n{decided:,} decisions are saved; {advice}", file=sys.stderr)
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"[^\w.-]", "_", re.sub(r"(?<=.)\.\w+(\.gz|\.xz|\.bz2)?$", "", name))[:80]
