@@ -29,7 +29,8 @@ from ontorank.adapters.vectors.words import numbered
 from ontorank.evaluation.ratings import compat, pearson, spearman
 from ontorank.learning.training import train
 from ontorank.relatedness.entities import topics
-from ontorank.relatedness.scorer import Comparison, Scorer, combined_scores
+from ontorank.relatedness.features import hedged_scores
+from ontorank.relatedness.scorer import Comparison, Scorer
 
 IMAGES = DATA / "relatedness" / "images"
 GO = max((DATA / "go").glob("go-basic-*.obo*"), default=Path())
@@ -80,7 +81,7 @@ def held_out_men(name: str, scores: Floats) -> float:
         for fold in range(FOLDS):
             if measures:
                 model = train(men_examples().take((fold_of != fold).all(axis=0)))
-                scores = combined_scores(model, measures.features, measures.trust)
+                scores = hedged_scores(model, measures.features, measures.doubtful)
             tested = (fold_of == fold).all(axis=0) & np.isfinite(scores)
             figures.append(spearman(scores[tested], men.ratings[tested]))
     return statistics.mean(figures)
@@ -113,8 +114,8 @@ def paper() -> None:
     print_table(["Table 2", *map("{}–{}".format, first, second)], rows)
 
     parts = [rated("ws353"), rated("rg65"), rated("mayosrs")]
-    pool = Rated(*(sum((list(part[at]) for part in parts), []) for at in range(3)))
-    pool = pool._replace(ratings=np.array(pool.ratings))
+    first, second, ratings = (np.concatenate(column) for column in zip(*parts, strict=True))
+    pool = Rated(first.tolist(), second.tolist(), ratings)
     meanings = [(senses(a), senses(b)) for a, b in zip(pool.first, pool.second, strict=True)]
     listed = np.array([bool(a and b) for a, b in meanings])
     synonyms = np.array([bool(set(a) & set(b)) for a, b in meanings])

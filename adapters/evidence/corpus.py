@@ -12,18 +12,19 @@ from typing import Any
 import orjson
 
 from ontorank.adapters.errors import InputError, warn
-from ontorank.adapters.files import MAX_EXPANSION, PathLike, decode, open_bytes, read_text
+from ontorank.adapters.files import PathLike, decode, read_chunks, read_text
 from ontorank.adapters.readers.tables import heading, separator_of
 
 MAX_RECORD_BYTES = 64 << 20
 """The longest line of JSON, or cell of a table. A line of plain text may have any length."""
 
-_CHUNK_BYTES = 2 << 20
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _TABLE_SUFFIXES = (".csv", ".tsv")
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst", "")
 _TITLE_ROWS = 10
+_NARROWEST_MARGIN, _WIDEST_MARGIN = 50, 120
+_OPEN_JSON = re.compile(r"(?:[\[{ ]+|\[.*, ?)\n")  # a first line that is no whole value
 _LINE_BREAK = re.compile(r"(?<=\S)[ \t]*\n(?=[ \t]*\S)")
 
 
@@ -39,9 +40,10 @@ def read_corpus(paths: Sequence[PathLike], field: str | None = None) -> Iterator
             head = next(chunks, "")
             chunks = chain([head], chunks)
             if suffix in _TABLE_SUFFIXES:
-                yield from _table_texts(head, chunks, file, field)
+                yield from map(_unwrapped, _table_texts(head, chunks, file, field))
             elif suffix in _JSON_SUFFIXES or re.match(r'\s*\{\s*"', head):
-                yield from _json_texts(chunks, file, field)
+                parse = _json_whole if _OPEN_JSON.match(head.lstrip()) else _json_lines
+                yield from _json_texts(parse(chunks, file), file, field)
             elif _is_wrapped(head):
                 yield from (_LINE_BREAK.sub(" ", chunk) for chunk in chunks)
             else:
@@ -77,56 +79,74 @@ def _chunks(path: Path, whole_lines: bool) -> Iterator[str]:
 
 
 def _decoded(path: Path, whole_lines: bool) -> Iterator[str]:
-    with open_bytes(path) as stream:
-        held = stream.read(_CHUNK_BYTES)
-        if held.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            yield read_text(path)  # its bytes cannot be cut at line ends
-            return
-        stored, size = path.stat().st_size, len(held)
-        while more := stream.read(_CHUNK_BYTES):
-            size += len(more)
-            if stored and size > max(stored * MAX_EXPANSION, MAX_RECORD_BYTES):
-                raise InputError(path, f"expands past the limit of {MAX_EXPANSION} times its size")
-            end = held.rfind(b"\n") + 1 or held.rfind(b"\r") + 1
-            if not end and not whole_lines:
-                end = held.rfind(b" ") + 1
-            if end:
-                yield decode(held[:end], path)
-            elif len(held) > MAX_RECORD_BYTES:
-                raise InputError(path, f"a line is over the limit of {MAX_RECORD_BYTES >> 20} MB")
-            held = held[end:] + more
-        yield decode(held, path)
+    chunks = read_chunks(path, streamed=True)
+    held = next(chunks, b"")
+    if held.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        yield read_text(path)  # its bytes cannot be cut at line ends
+        return
+    for more in chunks:
+        end = held.rfind(b"\n") + 1 or held.rfind(b"\r") + 1
+        if not end and not whole_lines:
+            end = held.rfind(b" ") + 1
+        if end:
+            yield decode(held[:end], path)
+        elif len(held) > MAX_RECORD_BYTES:
+            raise InputError(path, f"a line is over the limit of {MAX_RECORD_BYTES >> 20} MB")
+        held = held[end:] + more
+    yield decode(held, path)
 
 
 def _is_wrapped(text: str) -> bool:
     """Whether lines break in mid-sentence at a margin, so that only blank lines end paragraphs."""
+    if not 0 <= text.find("\n") <= _WIDEST_MARGIN or "." not in text[:20_000]:
+        return False
     lines = [line.rstrip() for line in text[:20_000].split("\n")]
-    broken = [(line, after.split()[0]) for line, after in pairwise(lines) if line and after]
+    breaks = [(line, after.split()[0]) for line, after in pairwise(lines) if line and after]
     margin = max(map(len, lines))
-    full = sum(len(line) + len(word) >= 0.9 * margin and line[-1] != "." for line, word in broken)
-    return 50 <= margin <= 120 and 3 * full > 2 * len(broken)
+    forced = sum(len(a) + len(b) >= 0.9 * margin and a[-1] not in ".?!" for a, b in breaks)
+    return _NARROWEST_MARGIN <= margin <= _WIDEST_MARGIN and 3 * forced > 2 * len(breaks)
 
 
-def _json_texts(chunks: Iterable[str], path: Path, field: str | None) -> Iterator[str]:
-    wanted, found, number = heading(field or "text"), False, 0
+def _unwrapped(text: str) -> str:
+    return _LINE_BREAK.sub(" ", text) if _is_wrapped(text) else text
+
+
+def _json_lines(chunks: Iterable[str], path: Path) -> Iterator[Any]:
+    lines = (line for chunk in chunks for line in chunk.removesuffix("\n").split("\n"))
+    for number, line in enumerate(lines, 1):
+        if line and not line.isspace():
+            yield _parsed(line, path, number)
+
+
+def _json_whole(chunks: Iterable[str], path: Path) -> Iterator[Any]:
+    text = ""
     for chunk in chunks:
-        for line in chunk.removesuffix("\n").split("\n"):
-            number += 1
-            if not line or line.isspace():
-                continue
-            try:
-                value = orjson.loads(line)
-            except orjson.JSONDecodeError as error:
-                cause = f"line {number:,} is not JSON ({error.msg}); each line must be one record"
-                raise InputError(path, cause) from None
-            for record in value if isinstance(value, list) else [value]:
-                fields = record if isinstance(record, dict) else {"text": record}
-                key = wanted if wanted in fields else _key_like(wanted, fields)
-                if key is not None:
-                    found = True
-                    yield "\n".join(_strings(fields[key]))
-                elif field is None:
-                    yield " ".join(_strings(fields))
+        text += chunk
+        if len(text) > MAX_RECORD_BYTES:
+            limit = f"the limit of {MAX_RECORD_BYTES >> 20} MB"
+            raise InputError(path, f"one JSON value over {limit}; save it as JSON Lines")
+    yield _parsed(text, path, 1)
+
+
+def _parsed(text: str, path: Path, first_line: int) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        raise InputError(path, f"line {line:,} is not JSON: {error.msg}") from None
+
+
+def _json_texts(values: Iterable[Any], path: Path, field: str | None) -> Iterator[str]:
+    wanted, found = heading(field or "text"), False
+    for value in values:
+        for record in value if isinstance(value, list) else [value]:
+            fields = record if isinstance(record, dict) else {"text": record}
+            key = wanted if wanted in fields else _key_like(wanted, fields)
+            if key is not None:
+                found = True
+                yield from map(_unwrapped, _strings(fields[key]))
+            elif field is None:
+                yield " ".join(map(_unwrapped, _strings(fields)))
     if field and not found:
         raise InputError(path, f"no record has the field {field!r}")
 

@@ -1,6 +1,7 @@
 """A corpus's index: built as a stream, saved with a version, and opened without being read.
 
-The file is a mark, a version, the segments' arrays, the commonest words, and a table of sizes.
+The file is a mark, a version, the segments' arrays, the commonest words, and a table of each
+array's length, item size and checksum.
 """
 
 from __future__ import annotations
@@ -8,9 +9,9 @@ from __future__ import annotations
 import io
 import mmap
 import tempfile
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -28,6 +29,7 @@ VERSION = 1
 COMMON_WORDS = 50_000
 
 _TYPES = ("<u8", "<u4", "<u4", "<u4", "<u4")  # of a segment's arrays
+_CHECKED_ITEMS = 1024
 _COUNTED_WORDS = 500_000
 _SEGMENTS_PER_COUNT = 16
 
@@ -60,17 +62,14 @@ class CorpusIndex:
     def document_count(self) -> int:
         return sum(segment.document_count for segment in self.segments)
 
-    def word_count(self) -> int:
-        return sum(len(segment.words) for segment in self.segments)
-
     def hits(self, concepts: Sequence[Concept]) -> Ints:
         each = np.arange(len(concepts))
         return self.joint_hits(concepts, each, each)
 
     def joint_hits(self, concepts: Sequence[Concept], first: Ints, second: Ints) -> Ints:
-        phrases = Phrases.of(concepts)
+        phrases = Phrases(concepts)
         hits = np.zeros(len(first), np.int64)
-        if len(phrases.starts) and len(first):
+        if len(phrases.keys) and len(first):
             with self.checked():
                 for segment in self.segments:
                     hits += segment.joint_hits(phrases, first, second)
@@ -127,13 +126,13 @@ def _write_corpus(paths: Sequence[PathLike], field: str | None, stream: BinaryIO
 
 def _write(texts: Iterable[str], stream: BinaryIO) -> bool:
     """Whether the texts held any word."""
-    sizes: list[tuple[int, int]] = []
+    table: list[tuple[int, int, int]] = []
 
     def write(array: Ints, kind: str) -> None:
         array = np.ascontiguousarray(array, kind)
         stream.write(array.data)
         stream.write(bytes(-array.nbytes % 8))
-        sizes.append((len(array), array.itemsize))
+        table.append((len(array), array.itemsize, _checksum(array)))
 
     stream.write(MARK + VERSION.to_bytes(8, "little"))
     counted = [(np.zeros(0, np.uint64), np.zeros(0, np.int64))]
@@ -147,21 +146,28 @@ def _write(texts: Iterable[str], stream: BinaryIO) -> bool:
     keys, counts = _commonest(counted, COMMON_WORDS)
     write(keys, "<u8")
     write(counts, "<u8")
-    stream.write(np.array(sizes, "<u8").tobytes() + len(sizes).to_bytes(8, "little") + MARK)
+    stream.write(np.array(table, "<u8").tobytes() + len(table).to_bytes(8, "little") + MARK)
     return len(keys) > 0
 
 
 def _arrays_in(data: bytes | mmap.mmap) -> list[Ints]:
-    read = partial(np.frombuffer, data)
     end = len(data) - len(MARK) - 8
-    count = read("<u8", 1, end).item()
+    count = np.frombuffer(data, "<u8", 1, end).item()
+    table = np.frombuffer(data, "<u8", 3 * count, end - 24 * count).reshape(-1, 3)
     arrays, offset = [], len(MARK) + 8
-    for length, width in read("<u8", 2 * count, end - 16 * count).reshape(-1, 2).tolist():
-        arrays.append(read(f"<u{width}", length, offset))
+    for length, width, checksum in table.tolist():
+        arrays.append(np.frombuffer(data, f"<u{width}", length, offset))
         offset += -(-length * width // 8) * 8
-    if offset != end - 16 * count or data[-len(MARK) :] != MARK:
+        if checksum != _checksum(arrays[-1]):
+            raise ValueError
+    if offset != end - table.nbytes or data[-len(MARK) :] != MARK:
         raise ValueError
     return arrays
+
+
+def _checksum(array: Ints) -> int:
+    """Of the ends alone, or else opening would read the whole file."""
+    return zlib.crc32(array[:_CHECKED_ITEMS].tobytes() + array[-_CHECKED_ITEMS:].tobytes())
 
 
 def _segment(texts: list[str]) -> Segment:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints, expand_ranges, run_starts
+from ontorank.adapters.arrays import Ints, expand_ranges, pair_keys, run_starts, split_keys
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.evidence.word_keys import KEY_BITS, word_keys
 
@@ -19,22 +19,38 @@ _OFFSET_BITS = 10
 _PAIRS_AT_ONCE = 512
 
 
-class Phrases(NamedTuple):
-    """The names of some concepts, in the order of the concepts."""
+class Level(NamedTuple):
+    """The nodes at one depth of a tree of phrases, which share their beginnings."""
 
-    concept_count: int
-    concepts: Ints
-    keys: Ints  # of all the names' words
-    starts: Ints
-    lengths: Ints
+    edges: Ints  # sorted pair keys: the parent node, and the word that leads here from it
+    starts: Ints  # in `phrases`, for each node
+    phrases: Ints  # that end at the nodes
 
-    @classmethod
-    def of(cls, concepts: Sequence[Concept]) -> "Phrases":
+
+class Phrases:
+    """The names of some concepts, ready to be looked for in any segment."""
+
+    def __init__(self, concepts: Sequence[Concept]) -> None:
         keys, lengths = word_keys("\n".join(n.replace("\n", " ") for c in concepts for n in c))
-        owners = np.repeat(np.arange(len(concepts)), [len(names) for names in concepts])
-        worded = np.flatnonzero(lengths)
+        self.concept_count, self.lengths = len(concepts), lengths
+        self.concepts = np.repeat(np.arange(len(concepts)), [len(names) for names in concepts])
+        self.keys, words = np.unique(keys, return_inverse=True)
         starts = np.cumsum(lengths) - lengths
-        return cls(len(concepts), owners[worded], keys, starts[worded], lengths[worded])
+        self.singles = np.flatnonzero(lengths == 1)
+        self.single_words = words[starts[self.singles]]
+
+        longer = np.flatnonzero((lengths > 1) & (lengths <= DOCUMENT_WORDS))
+        self.first_words, nodes = np.unique(words[starts[longer]], return_inverse=True)
+        self.levels: list[Level] = []
+        while len(longer):
+            depth = len(self.levels) + 1
+            edges = pair_keys(nodes, words[starts[longer] + depth])
+            edges, nodes = np.unique(edges, return_inverse=True)
+            ends = lengths[longer] == depth + 1
+            order = np.argsort(nodes[ends])
+            bounds = np.searchsorted(nodes[ends][order], np.arange(len(edges) + 1))
+            self.levels.append(Level(edges, bounds, longer[ends][order]))
+            longer, nodes = longer[~ends], nodes[~ends]
 
 
 class Segment(NamedTuple):
@@ -75,29 +91,32 @@ class Segment(NamedTuple):
         return np.where(self.keys[numbers] == keys, numbers, -1)
 
     def find(self, phrases: Phrases) -> tuple[Ints, Ints]:
-        """Every occurrence: its phrase, and the place of its first word."""
-        words = self.numbers_of(phrases.keys)
-        counts = np.where(words < 0, 0, self.starts[words + 1] - self.starts[words]).astype(np.intp)
-        # Start from each phrase's rarest word, and read the text around it.
-        offsets = np.arange(len(words)) - np.repeat(phrases.starts, phrases.lengths)
-        anchors = np.minimum.reduceat(counts << 32 | offsets, phrases.starts) & 0xFFFFFFFF
-        rarest = phrases.starts + anchors
-        found, rows = expand_ranges(self.starts[words[rarest]].astype(np.intp), counts[rarest])
-        places = self.places[rows]
-        if len(words) == len(phrases.starts):
-            return found, places
-        starts, positions, ends = self.surroundings(places)
-        positions -= anchors[found]
-        matches = (positions >= starts) & (positions + phrases.lengths[found] <= ends)
-        unsure, step = np.flatnonzero(matches & (phrases.lengths[found] > 1)), 0
-        while len(unsure):
-            same = (
-                self.words[positions[unsure] + step] == words[phrases.starts[found[unsure]] + step]
-            )
-            matches[unsure[~same]] = False
-            step += 1
-            unsure = unsure[same & (phrases.lengths[found[unsure]] > step)]
-        return found[matches], (places - anchors[found])[matches]
+        """Every occurrence, phrase by phrase: its phrase, and the place of its first word."""
+        numbers = self.numbers_of(phrases.keys)
+        which, places = self._occurrences(numbers[phrases.single_words])
+        if not phrases.levels:
+            return phrases.singles[which], places
+        found = [pair_keys(phrases.singles[which], places)]
+        word_of = np.full(len(self.keys) + 1, len(numbers))
+        word_of[numbers] = np.arange(len(numbers))
+        nodes, places = self._occurrences(numbers[phrases.first_words])
+        _, positions, ends = self.surroundings(places)
+        alive = np.arange(len(places))
+        for depth, (edges, starts, ending) in enumerate(phrases.levels, 1):
+            inside = positions[alive] + depth < ends[alive]
+            alive, nodes = alive[inside], nodes[inside]
+            wanted = pair_keys(nodes, word_of[self.words[positions[alive] + depth]])
+            nodes = np.minimum(np.searchsorted(edges, wanted), len(edges) - 1)
+            matched = edges[nodes] == wanted
+            alive, nodes = alive[matched], nodes[matched]
+            which, rows = expand_ranges(starts[nodes], starts[nodes + 1] - starts[nodes])
+            found.append(pair_keys(ending[rows], places[alive[which]]))
+        return split_keys(np.sort(np.concatenate(found)))
+
+    def _occurrences(self, words: Ints) -> tuple[Ints, Ints]:
+        starts = self.starts[words].astype(np.intp)
+        which, rows = expand_ranges(starts, np.where(words < 0, 0, self.starts[words + 1] - starts))
+        return which, self.places[rows]
 
     def surroundings(self, places: Ints) -> tuple[Ints, Ints, Ints]:
         """Positions in `words`: of each place's document, of the place, of the next document."""

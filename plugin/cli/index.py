@@ -35,7 +35,9 @@ def run(arguments: Namespace) -> None:
 
 def _spare_inputs(output: Path, inputs: list[str]) -> None:
     from ontorank.adapters.evidence.index import is_index
+    from ontorank.adapters.writers.targets import check_output
 
+    check_output(output, inputs)
     if output.exists() and not is_index(output) and output.suffix != ".npz":
         for source in map(Path, inputs):
             if output.resolve().is_relative_to(source.resolve()):

@@ -100,10 +100,8 @@ class Reading:
         best = best[known_share[best] > 0]
         chosen = from_entries(owners[best], best, (count, len(owners))) @ names
         chosen.sort_indices()
-        frequency = np.where(self.hits[count:] > 0, self.hits[count:], np.sqrt(self.documents))
-        weighted = shares(
-            weigh_columns(chosen, np.log1p(self.documents / np.maximum(frequency, 1)))
-        )
+        rarity = np.log1p(self.documents / np.maximum(self.hits[count:], 1))
+        weighted = shares(weigh_columns(chosen, rarity))
         shape = (count, len(self.units))
         self.words = csr_array((weighted.data, weighted.indices + count, weighted.indptr), shape)
         self.is_known: Bools = self.is_whole | (np.diff(self.words.indptr) > 0)

@@ -1,23 +1,15 @@
 """Concepts as the names that stand for them, and an ontology as a corpus."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints
+from ontorank.adapters.arrays import Bools, Ints
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.ontology import Ontology, Scope, Texts
-from ontorank.adapters.vectors.words import numbered
 
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-
-
-def concepts_of_words(texts: Sequence[str]) -> tuple[list[Concept], Ints]:
-    """The distinct concepts among words and phrases, and each text's number among them."""
-    distinct, numbers = numbered(texts)
-    names, folded = numbered([plain(text) for text in distinct])
-    return [(name,) for name in names], folded[numbers]
 
 
 def concepts_of_entities(ontology: Ontology, entities: Ints) -> list[Concept]:
@@ -43,7 +35,7 @@ def entity_texts(ontology: Ontology) -> Iterator[str]:
         yield " ".join([spaced(label), *definitions, *comments, *others]).replace("\n", " ")
 
 
-def _by_entity(texts: Texts, count: int, kept: Ints | slice = slice(None)) -> list[list[str]]:
+def _by_entity(texts: Texts, count: int, kept: Bools | slice = slice(None)) -> list[list[str]]:
     listed = texts.text[kept].tolist()
     starts = np.searchsorted(texts.owner[kept], np.arange(count + 1)).tolist()
     return [listed[starts[entity] : starts[entity + 1]] for entity in range(count)]

@@ -50,7 +50,7 @@ class CorpusContexts:
         self.background: Floats = (counts / max(counts.sum(), 1)).astype(np.float32)
 
     def counts(self, concepts: Sequence[Concept], hits: Ints) -> csr_array:
-        phrases, strides = Phrases.of(concepts), np.maximum(hits // self.MOST_OCCURRENCES, 1)
+        phrases, strides = Phrases(concepts), np.maximum(hits // self.MOST_OCCURRENCES, 1)
         cells: list[Ints] = []
         with self.index.checked():
             for segment, column_of in zip(self.index.segments, self._columns, strict=True):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.arrays import Bools, Floats, Ints
 from ontorank.adapters.ontology import Kind, Ontology
 from ontorank.adapters.vectors.sparse import unit_rows, with_data
 from ontorank.relatedness.concepts import concepts_of_entities
@@ -81,12 +81,12 @@ class EntityComparison:
         return Relatedness(judgement.scores, mean("_ngd"), mean("_kl_normalised"))
 
     def most_related(self, count: int) -> Neighbours:
-        """For each subject, up to `count` objects, best first."""
+        """For each subject, up to `count` objects that it has anything in common with."""
         subjects, objects = self._candidates(count)
         others = ~((subjects == objects) & self._is_one)
         subjects, objects = subjects[others], objects[others]
         judgement = self.judge(subjects, objects)
-        scored = np.flatnonzero(judgement.scores > 0)
+        scored = np.flatnonzero(_have_a_link(judgement) & ~np.isnan(judgement.scores))
         best = scored[best_per_row(subjects[scored], judgement.scores[scored], count)]
         return Neighbours(subjects[best], objects[best], judgement.take(best))
 
@@ -96,7 +96,7 @@ class EntityComparison:
         is_local = all(models)  # otherwise each pair costs a request
         if len(subjects) * len(objects) <= ALL_PAIRS * is_local:
             return np.repeat(subjects, len(objects)), np.tile(objects, len(subjects))
-        parts = [heaviest(model.telling, _TELLING_WORDS) for model in models if model]
+        parts = [heaviest(model.telling(), _TELLING_WORDS) for model in models if model]
         profiles = [unit_rows(with_data(part, np.sqrt(part.data))) for part in parts]
         words = unit_rows(self.comparison.witnesses["ontology"].reading.words)
         vectors = unit_rows(csr_array(hstack([*profiles, words], format="csr")))
@@ -104,3 +104,13 @@ class EntityComparison:
         wanted = _CANDIDATES_PER_ANSWER * count + _SPARE_CANDIDATES * is_local
         rows, columns, _ = nearest(vectors[queries], vectors[items], wanted + self._is_one)
         return subjects[rows], objects[columns]
+
+
+def _have_a_link(judgement: Judgement) -> Bools:
+    """A pair that shares nothing still has a score, but it would only fill a list at random."""
+    signs = [
+        part < 1 if name.endswith("_ngd") else part > 0
+        for name, part in judgement.parts.items()
+        if name.endswith(("_ngd", "_kl_normalised", "embeddings"))
+    ]
+    return np.any(signs, axis=0)

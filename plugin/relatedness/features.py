@@ -1,12 +1,13 @@
 """From what the sources found to the ranker's features, and to the parts that a user can see."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontorank.adapters.arrays import Floats
+from ontorank.learning.model import Model
 from ontorank.relatedness.sources import Finding
 from ontorank.relatedness.textual_kl import LOWEST_LIKENESS
 
@@ -15,12 +16,38 @@ CORPUS_FEATURES = ("corpus_ngd", "corpus_kl")
 FEATURES = ("wordnet_ngd", "wordnet_kl", *CORPUS_FEATURES, "embeddings")
 
 
+class Reliance(NamedTuple):
+    features: Sequence[str]
+    share: Floats  # in [0, 1], for each pair
+
+
 def text_features(findings: Mapping[str, Finding]) -> dict[str, Floats]:
     """Higher is more related. The sources other than WordNet are averaged by their trust."""
     features = _features("wordnet", [findings[WORDNET]])
     if others := [finding for name, finding in findings.items() if name != WORDNET]:
         features |= _features("corpus", others)
     return features
+
+
+def reliances(findings: Mapping[str, Finding]) -> list[Reliance]:
+    """The weights suit whole words in a large corpus. Thinner evidence should count for less."""
+    found = [Reliance(("wordnet_kl",), findings[WORDNET].coverage)]
+    if doubts := [1 - finding.trust for name, finding in findings.items() if name != WORDNET]:
+        found.append(Reliance(CORPUS_FEATURES, 1 - np.prod(doubts, axis=0)))
+    return found
+
+
+def hedged_scores(
+    model: Model, features: Mapping[str, Floats], doubtful: Sequence[Reliance]
+) -> Floats:
+    """The ranker's scores, each taken part of the way to what it is without doubtful features."""
+    if not doubtful:
+        return model.score(model.select(features))
+    (names, share), *rest = doubtful
+    scores = hedged_scores(model, features, rest)
+    missing = dict.fromkeys(names, np.full(len(scores), np.nan))
+    without = hedged_scores(model, {**features, **missing}, rest)
+    return np.where(np.isnan(without), scores, share * scores + (1 - share) * without)
 
 
 def _features(name: str, findings: Sequence[Finding]) -> dict[str, Floats]:

@@ -11,6 +11,7 @@ from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.ontology import Ontology
+from ontorank.adapters.progress import working
 from ontorank.adapters.terms import UNKNOWN, TermFinder, some
 from ontorank.adapters.vectors.words import numbered
 from ontorank.relatedness.scorer import JOB, Comparison, Judgement, Scorer
@@ -86,6 +87,7 @@ def relate(
     )
 
 
+@working("scoring")
 def judge_pairs(
     first: Sequence[str], second: Sequence[str], ontology: Ontology | None, evidence: dict[str, Any]
 ) -> Rows:
@@ -143,6 +145,7 @@ def _term_pairs(texts: list[str], ontology: Ontology, scorer: Scorer) -> Rows:
     return Rows(terms, entities[0], entities[1], judgement.spread(known))
 
 
+@working("scoring")
 def _neighbours(
     ontology: Ontology, terms: str | Sequence[str] | None, top: int, evidence: dict[str, Any]
 ) -> tuple[Rows, tuple[str, ...]]:
@@ -168,6 +171,9 @@ def _warn_of_gaps(comparison: Comparison, sides: Sequence[Ints], judgement: Judg
     def names(concepts: Iterable[int]) -> str:
         return some(repr(comparison.concepts[concept][0]) for concept in concepts)
 
+    corpus = comparison.witnesses.get("corpus")
+    if corpus and len(sides[0]) and not corpus.reading.is_known.any():
+        warn("none of the terms occurs in the corpus")
     unknown = np.flatnonzero(~comparison.is_known())
     unscored = np.isnan(judgement.scores)
     if comparison.vectors and len(unknown) and not unscored.any():
@@ -180,4 +186,4 @@ def _warn_of_gaps(comparison: Comparison, sides: Sequence[Ints], judgement: Judg
         count = (
             f"{unscored.sum():,} of {len(unscored):,} pairs" if len(unscored) > 1 else "the pair"
         )
-        warn(f"no score for {count}: {cause}; a corpus or a hit service may")
+        warn(f"no score for {count}: {cause}; try a corpus or a hit service")

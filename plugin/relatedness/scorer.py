@@ -26,9 +26,11 @@ from ontorank.relatedness.backoff import Wording
 from ontorank.relatedness.concepts import entity_texts, plain, spaced
 from ontorank.relatedness.contexts import CorpusContexts, gloss_contexts
 from ontorank.relatedness.features import (
-    CORPUS_FEATURES,
     FEATURES,
     WORDNET,
+    Reliance,
+    hedged_scores,
+    reliances,
     shown_parts,
     text_features,
 )
@@ -112,7 +114,7 @@ class Scorer:
 class Measures(NamedTuple):
     features: dict[str, Floats]
     parts: dict[str, NDArray[Any]]
-    trust: Floats  # in the sources of text other than WordNet
+    doubtful: list[Reliance]
 
 
 @dataclass(frozen=True)
@@ -171,18 +173,18 @@ class Comparison:
         features = text_features(findings)
         if self.vectors:
             features["embeddings"] = parts["embeddings"] = self.vectors.cosines(first, second)
-        doubts = [1 - finding.trust for name, finding in findings.items() if name != WORDNET]
-        return Measures(features, parts, 1 - np.prod(doubts, axis=0))
+        return Measures(features, parts, reliances(findings))
 
     def judge(self, first: Ints, second: Ints) -> Judgement:
         scorer = self.scorer
-        features, parts, trust = self.measure(first, second)
+        features, parts, doubtful = self.measure(first, second)
         if scorer.is_paper:
             scores = 1 - _first_known([parts[f"{name}_ngd"] for name in self.witnesses])
         elif scorer.model:
             scores = _own_scores(scorer.model, features)
         else:
-            scores = combined_scores(shipped_model(), features, trust)
+            model = shipped_model()
+            scores = model.calibration(hedged_scores(model, features, doubtful))
         if self.pictures:
             raw, likeness = self.pictures.compare(self.concepts, first, second)
             parts |= {"visual_kl": raw, "visual_kl_normalised": likeness}
@@ -191,17 +193,7 @@ class Comparison:
                 seen = likeness if scorer.is_paper else np.sqrt(likeness)
                 scores = _first_known([(1 - weight) * scores + weight * seen, scores, seen])
         scores = np.where((first == second) & ~np.isnan(scores), 1.0, np.clip(scores, 0, 1))
-        return Judgement(scores, features, parts)
-
-
-def combined_scores(model: Model, features: dict[str, Floats], trust: Floats) -> Floats:
-    """The weights suit a large corpus, so one that barely knows a pair moves its score little."""
-    scores = model.score(model.select(features))
-    if features.keys() & set(CORPUS_FEATURES):
-        others = {name: column for name, column in features.items() if name not in CORPUS_FEATURES}
-        without = model.score(model.select(others))
-        scores = _first_known([trust * scores + (1 - trust) * without, scores])
-    return model.calibration(scores)
+        return Judgement(scores.round(6), features, parts)
 
 
 def _own_scores(model: Model, features: dict[str, Floats]) -> Floats:

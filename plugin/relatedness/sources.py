@@ -28,7 +28,9 @@ class Finding(NamedTuple):
     documents: int
     kl: Floats
     likeness: Floats
-    trust: Floats  # in [0, 1], by the hits of the less known side
+    # Both in [0, 1], and of the less known side:
+    coverage: Floats  # how much of its name the source has
+    trust: Floats  # the same, and how often
 
 
 class Witness:
@@ -48,8 +50,13 @@ class Witness:
         kl = likeness = np.full(len(first), np.nan)
         if with_kl and self.models:
             kl, likeness = self.models.compare(first, second)
-        unit_trust = reading.hits / (reading.hits + HALF_TRUSTED_HITS)
-        whole = unit_trust[: len(reading.is_whole)]
-        trust = whole + (1 - whole) * (reading.words @ unit_trust)
-        least = np.minimum(trust[first], trust[second])
-        return Finding(reading.counts(first, second), reading.documents, kl, likeness, least)
+
+        def least(of_units: Floats) -> Floats:
+            whole = of_units[: len(reading.is_whole)]
+            of_concepts = whole + (1 - whole) * (reading.words @ of_units)
+            return np.minimum(of_concepts[first], of_concepts[second])
+
+        coverage = least(np.sign(reading.hits))
+        trust = least(reading.hits / (reading.hits + HALF_TRUSTED_HITS))
+        counts = reading.counts(first, second)
+        return Finding(counts, reading.documents, kl, likeness, coverage, trust)

@@ -9,7 +9,7 @@ lift v = log(p / (1 − λ)b), which is as sparse as c,
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from ontorank.adapters.arrays import Bools, Floats, Ints
+from ontorank.adapters.arrays import Bools, Floats, Ints, pair_keys, split_keys
 from ontorank.adapters.blocks import map_blocks, row_blocks
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.vectors.sparse import row_sums, with_data
@@ -23,7 +23,7 @@ CONTEXT_WORDS = 400
 LOWEST_LIKENESS = -0.02
 """Contexts that share less than chance would have it fall a little below 0."""
 
-_UNITS_PER_BLOCK = 512
+_UNITS_PER_BLOCK = 256
 _CONCEPTS_PER_BLOCK = 2048
 _PAIRS_PER_BLOCK = 4096
 
@@ -33,42 +33,46 @@ class ContextModels:
 
     def __init__(self, source: ContextSource, reading: Reading) -> None:
         self._source = source
-        self.mixture = reading.mixture(_whole_shares(source, reading))
+        mixture = reading.mixture(_whole_shares(source, reading))
         used = np.flatnonzero(
-            np.bincount(self.mixture.indices, minlength=len(reading.hits)) * reading.hits
+            np.bincount(mixture.indices, minlength=len(reading.hits)) * reading.hits
         )
         blocks = [
             ([reading.units[unit] for unit in used[rows]], reading.hits[used[rows]])
             for rows in row_blocks(len(used), _UNITS_PER_BLOCK)
         ]
         none = csr_array((0, len(source.background)), dtype=np.float32)
-        units = vstack([none, *map_blocks(_contexts, blocks, source, what="gathering contexts")])
-        weights = self.mixture[:, used]
+        units = vstack(
+            [none, *map_blocks(_contexts, blocks, source, what="gathering contexts", local=True)]
+        )
+        weights = mixture[:, used]
         mixtures = [weights[rows] for rows in row_blocks(weights.shape[0], _CONCEPTS_PER_BLOCK)]
         shared = (units, source.background, source.strength)
         # Context + i · lift: the imaginary part of one product of two rows is then c·v′ + c′·v.
         self._models = vstack(
-            [none, *map_blocks(_models, mixtures, *shared, what="mixing contexts")]
+            [none, *map_blocks(_models, mixtures, *shared, what="mixing contexts", local=True)]
         )
         lifts = with_data(self._models, self._models.data.imag)
-        self._own = row_sums(self.telling)
+        self._own = row_sums(self.telling())
         self._to_whole = self._own - lifts @ source.background
         self.is_known: Bools = np.diff(self._models.indptr) > 0
 
-    @property
     def contexts(self) -> csr_array:
+        """Each concept's c."""
         return with_data(self._models, self._models.data.real)
 
-    @property
     def telling(self) -> csr_array:
         """What each context word adds to a concept's distance from the background."""
         return with_data(self._models, self._models.data.real * self._models.data.imag)
 
     def compare(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
         """The symmetric KL of each pair, and its likeness; NaN where a side has no context."""
-        blocks = [(first[rows], second[rows]) for rows in row_blocks(len(first), _PAIRS_PER_BLOCK)]
-        crossed = map_blocks(_crossed, blocks, self._models, what="comparing contexts")
-        between = self._own[first] + self._own[second] - np.concatenate([np.zeros(0), *crossed])
+        keys = pair_keys(np.minimum(first, second), np.maximum(first, second))
+        keys, numbers = np.unique(keys, return_inverse=True)
+        blocks = [split_keys(keys[rows]) for rows in row_blocks(len(keys), _PAIRS_PER_BLOCK)]
+        crossed = map_blocks(_crossed, blocks, self._models, what="comparing contexts", local=True)
+        shared = np.concatenate([np.zeros(0), *crossed])[numbers]
+        between = self._own[first] + self._own[second] - shared
         between = np.where(first == second, 0, np.maximum(between, 0))
         between[~(self.is_known[first] & self.is_known[second])] = np.nan
         to_whole = self._to_whole[first], self._to_whole[second]

@@ -1,0 +1,51 @@
+"""Agreement with people, by the shipped model, on pairs that it never saw."""
+
+import numpy as np
+import pytest
+
+import ontorank
+from benchmarks.rated_pairs import EMBEDDINGS, WIKIPEDIA, rated
+from ontorank.adapters.evidence.index import save_index
+from ontorank.evaluation.ratings import score_ratings
+from ontorank.relatedness.entities import topics
+from ontorank.relatedness.scorer import Scorer
+from tests.needs import need_module
+
+
+@pytest.fixture(scope="module")
+def wikipedia(shared, tmp_path_factory):
+    path = tmp_path_factory.mktemp("wikipedia") / "index"
+    save_index([WIKIPEDIA], path)
+    yield path
+    path.unlink()
+
+
+def assert_reaches(scorer, **least):
+    for name, spearman in least.items():
+        first, second, ratings = rated(name)
+        result = score_ratings(scorer.score(first, second), ratings)
+        assert result.coverage > 0.99
+        assert result.spearman >= spearman
+
+
+def test_built_in(shared):
+    assert_reaches(Scorer(), ws353=0.73, rg65=0.83)
+
+
+def test_with_wikipedia(wikipedia):
+    scorer = Scorer(corpus=wikipedia)
+    assert_reaches(scorer, ws353=0.78, rg65=0.85)
+    assert scorer.score(["bmw"], ["car"])[0] == pytest.approx(0.723, abs=0.1)
+
+
+def test_with_embeddings_too(wikipedia):
+    need_module("sentence_transformers")
+    assert_reaches(Scorer(corpus=wikipedia, embeddings=EMBEDDINGS), ws353=0.83, rg65=0.87)
+
+
+@pytest.mark.parametrize("path", ["go/go-basic-2026-03-25.obo.xz", "robots/soma/SOMA-ALL.owl"])
+def test_wordnet_alone_scores_nearly_every_label(shared, path):
+    ontology = ontorank.load(shared / "data" / path)
+    labels = ontology.labels[topics(ontology)]
+    labels = labels[:: len(labels) // 1000 + 1].tolist()
+    assert np.isfinite(Scorer().score(labels, ["thing"] * len(labels))).mean() >= 0.95

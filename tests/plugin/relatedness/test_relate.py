@@ -1,0 +1,145 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+import ontorank
+from ontorank import OntorankError, OntorankWarning
+from ontorank.relatedness.scorer import Scorer
+
+PAIRS = [("car", "automobile"), ("car", "road"), ("car", "banana")]
+NAMES = ["coast", "Forests", "knee joint", "rhombomere formation", "zorb", "zorb arm", "qqq", ""]
+CORPUS = ["the zorb grips a flim", "a zorb and a flim", "flim factory", "one quux", "coast road"]
+
+
+def scores(pairs, **options):
+    return ontorank.relate(pairs, **options).scores
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "corpus.txt"
+    path.write_text("\n".join(CORPUS + ["filler words"] * 15))
+    return path
+
+
+@pytest.fixture(scope="module")
+def images(tmp_path_factory):
+    folder, random = tmp_path_factory.mktemp("images"), np.random.default_rng(0)
+    stripes = np.tile(np.arange(96) // 6 % 2 * 200, (96, 1))
+    for name, pattern in {"car": stripes, "road": stripes, "wug": stripes.T}.items():
+        (folder / name).mkdir()
+        noisy = pattern + random.integers(0, 50, pattern.shape)
+        Image.fromarray(noisy.astype(np.uint8)).save(folder / name / "one.png")
+    return folder
+
+
+def test_scores_follow_common_sense():
+    synonyms, associates, strangers = scores(PAIRS)
+    assert 1 > synonyms > 0.85 > associates > 0.5 > 0.3 > strangers > 0
+
+
+def test_case_plurals_and_order_make_no_difference():
+    assert len(set(scores([("coast", "forest"), ("FOREST", "Coast"), (" coasts", "forest")]))) == 1
+    assert scores([("Coast", "coast")]).tolist() == [1]
+
+
+def test_camel_case_is_split_only_if_no_source_has_the_word(tmp_path):
+    assert len(set(scores([("CoffeeTable", "sofa"), ("coffee table", "sofa")]))) == 1
+    (tmp_path / "a.txt").write_text("a video on youtube\nthe rest")
+    pairs = [("YouTube", "video"), ("youtube", "video")]
+    assert len(set(scores(pairs, corpus=tmp_path / "a.txt"))) == 1
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.sampled_from(NAMES), st.sampled_from(NAMES)), min_size=1, max_size=6))
+def test_a_score_does_not_depend_on_the_other_pairs(corpus, pairs):
+    scorer = Scorer(corpus=corpus)
+    together = scorer.score(*zip(*pairs, strict=True))
+    np.testing.assert_array_equal(together[:1], scorer.score([pairs[0][1]], [pairs[0][0]]))
+    assert not ((together < 0) | (together > 1)).any()
+
+
+def test_an_unknown_word_has_no_score_and_is_named():
+    with pytest.warns(OntorankWarning, match="no score for 2 of 3 pairs: no source knows 'zorb'"):
+        found = scores([("zorb", "car"), ("car", "road"), ("zorb", "zorb")])
+    assert np.isnan(found).tolist() == [True, False, True]
+
+
+def test_words_that_no_one_source_has_together_have_no_score(corpus):
+    with pytest.warns(OntorankWarning, match="no one source knows both of 'zorb', 'banana'"):
+        assert np.isnan(scores([("zorb", "banana")], corpus=corpus)).all()
+
+
+def test_a_corpus_scores_what_wordnet_lacks(corpus):
+    together, apart = scores([("zorb", "flim"), ("zorb", "quux")], corpus=corpus)
+    assert together > 0.6 > 0.3 > apart
+
+
+def test_a_corpus_that_barely_knows_a_pair_barely_moves_it(tmp_path):
+    (tmp_path / "a.txt").write_text("a red car\nan old automobile\nthe rest")
+    moved = scores(PAIRS[:1], corpus=tmp_path / "a.txt") - scores(PAIRS[:1])
+    assert -0.02 < moved[0] < 0
+
+
+def test_phrases_are_not_synonyms_for_the_one_word_that_is_known():
+    unknown, known = scores([("zorb syndrome", "quux syndrome"), ("syndromes", "syndrome")])
+    assert unknown < known - 0.1
+
+
+def test_the_papers_method_is_its_documented_formula(corpus, images):
+    pairs = [("zorb", "flim"), ("car", "road"), ("car", "wug")]
+    links = ontorank.relate(pairs, corpus=corpus, images=images, method="paper", explain=True)
+    parts = links.details
+    counts = ("hits_subject", "hits_object", "hits_both", "documents")
+    assert [parts[f"corpus_{name}"][0] for name in counts] == [2, 3, 2, 20]
+    seen = parts["visual_kl_normalised"]
+    expected = [
+        1 - math.log(3 / 2) / math.log(20 / 2),
+        0.75 * (1 - parts["wordnet_ngd"][1]) + 0.25 * seen[1],
+        seen[2],
+    ]
+    assert links.scores == pytest.approx(expected, abs=1e-6)
+
+
+def test_pictures_weigh_a_quarter_unless_told_otherwise(images):
+    text, usual, seen = (
+        scores(PAIRS, images=images, **weight)
+        for weight in ({"visual_weight": 0}, {}, {"visual_weight": 1})
+    )
+    assert text.tolist() == scores(PAIRS).tolist()
+    assert usual == pytest.approx(0.75 * text + 0.25 * seen, abs=2e-6)
+    assert (usual != text).tolist() == [False, True, False]
+
+
+def test_any_source_of_hits_can_be_plugged_in(corpus):
+    source = Scorer(corpus=corpus).sources[0].hits
+    links = ontorank.relate([("zorb", "flim"), ("zorb", "quux")], hits=source, explain=True)
+    assert links.details["service_hits_both"].tolist() == [2, 0]
+    assert links.scores[0] > links.scores[1]
+
+
+def test_no_pairs_give_no_links():
+    assert len(ontorank.relate([])) == len(ontorank.relate([], ontology="humanoid-a")) == 0
+
+
+@pytest.mark.parametrize(
+    ("pairs", "options", "cause"),
+    [
+        (("coast", "forest"), {}, "not a pair of strings"),
+        ([("coast", None)], {}, "not a pair of strings"),
+        (None, {}, "give pairs"),
+        (PAIRS, {"top": 3}, "do not apply"),
+        (None, {"ontology": "humanoid-a", "top": 0}, "not a positive number"),
+        (PAIRS, {"visual_weight": math.nan}, "not between 0 and 1"),
+        (PAIRS, {"method": "best"}, "neither"),
+        (PAIRS, {"method": "paper", "embeddings": "any"}, "takes no model"),
+        (PAIRS, {"field": "text"}, "no corpus"),
+    ],
+)
+def test_misuse_is_named(pairs, options, cause):
+    with pytest.raises(OntorankError, match=cause):
+        ontorank.relate(pairs, **options)
