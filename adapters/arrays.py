@@ -42,12 +42,24 @@ def join(left_keys: Ints, right_keys: Ints, most: int) -> tuple[Ints, Ints]:
     """Places of every left and right with equal keys, but for keys with over `most` such pairs."""
     left_order, right_order = np.argsort(left_keys), np.argsort(right_keys)
     left, right = left_keys[left_order], right_keys[right_order]
-    starts = np.searchsorted(right, left)
-    partners = np.searchsorted(right, left, side="right") - starts
-    runs = np.diff(run_starts(left), append=len(left))
-    partners[partners * np.repeat(runs, runs) > most] = 0
-    which, places = expand_ranges(starts, partners)
+    firsts = run_starts(left)
+    runs = np.diff(firsts, append=len(left))
+    starts = np.searchsorted(right, left[firsts])
+    partners = np.searchsorted(right, left[firsts], side="right") - starts
+    partners[partners * runs > most] = 0
+    which, places = expand_ranges(np.repeat(starts, runs), np.repeat(partners, runs))
     return left_order[which], right_order[places]
+
+
+def pairs_within(keys: Ints, longest: int) -> tuple[Ints, Ints]:
+    """Each two places with equal keys, once, but for keys that stand over `longest` times."""
+    order = np.argsort(keys)
+    starts = run_starts(keys[order])
+    lengths = np.diff(starts, append=len(keys))
+    kept = (lengths > 1) & (lengths <= longest)
+    run, later = expand_ranges(starts[kept] + 1, lengths[kept] - 1)
+    which, earlier = expand_ranges(starts[kept][run], later - starts[kept][run])
+    return order[earlier], order[later[which]]
 
 
 def distinct(keys: Ints) -> Ints:

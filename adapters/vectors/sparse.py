@@ -33,7 +33,8 @@ def with_data(matrix: csr_array, data: Floats) -> csr_array:
 
 
 def present(matrix: csr_array) -> csr_array:
-    """1 in place of each stored entry."""
+    """1 in place of each stored entry. Rows come out sorted, so that threads can share them."""
+    matrix.sum_duplicates()
     return with_data(matrix, np.ones(matrix.nnz, dtype=np.float32))
 
 

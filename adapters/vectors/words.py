@@ -23,7 +23,7 @@ _WORD = re.compile(
     re.VERBOSE,
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_ENDINGS = re.compile(r"(?<=\w)['’]s\b|(?<=\d)(?:st|nd|rd|th)\b")
+_ENDINGS = re.compile(r"(?<=\w)['’]s(?![^\W_])|(?<=\d)(?:st|nd|rd|th)(?![^\W_])")
 _END_OF_TEXT = "\0"
 
 
@@ -86,7 +86,11 @@ def numbered(values: Sequence[str]) -> tuple[list[str], Ints]:
 
 def tokenize(texts: Sequence[str]) -> Tokens:
     """`split_words` of every text, at the cost of splitting each distinct chunk once."""
-    ended = f" {_END_OF_TEXT} ".join(["", *(t.replace(_END_OF_TEXT, " ") for t in texts), ""])
-    chunks, ids = numbered(ended.replace("_", " ").split())
+    if _END_OF_TEXT in "".join(texts):
+        texts = [text.replace(_END_OF_TEXT, " ") for text in texts]
+    ended = f" {_END_OF_TEXT} ".join(["", *texts, ""])
+    for mark in "_-,.:/()":  # fewer distinct chunks
+        ended = ended.replace(mark, " ")
+    chunks, ids = numbered(ended.split())
     # The end mark is chunk 0. It holds no word, so the rewriting drops it.
     return Tokens(chunks, ids, np.flatnonzero(ids == 0)).rewritten(list(map(split_words, chunks)))

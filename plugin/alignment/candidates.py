@@ -9,9 +9,8 @@ import numpy as np
 from ontorank.adapters.arrays import Bools, Floats, Ints, group_max, pair_keys, split_keys
 from ontorank.adapters.ontology import Ontology, Scope
 from ontorank.adapters.progress import working
-from ontorank.adapters.vectors.sparse import entry_rows, values_at
+from ontorank.adapters.vectors.sparse import entry_rows
 from ontorank.alignment import bridges, proposals
-from ontorank.alignment.differences import Differences
 from ontorank.alignment.frames import Frames
 from ontorank.alignment.graph_features import Matches, leads, neighbour_features, rival_features
 from ontorank.alignment.lexicon import Lexicon
@@ -158,8 +157,7 @@ def find_candidates(
         # Across languages the words say nothing, and the model speaks for them.
         translated = lexicon.are_foreign(first, second) * meaning
         pairs = NamePairs(first, second, np.maximum(vouched, translated))
-    differences = Differences(lexicon, frames, word_links, first, second)
-    names = compare_names(lexicon, pairs, differences, values_at(synonymy, first, second))
+    names = compare_names(lexicon, frames, word_links, pairs, synonymy)
     least = 0 if top else _LEAST_LIKENESS
     return _by_entity(lexicon, pairs, names, meaning, anchors, wanted, per_entity, least)
 

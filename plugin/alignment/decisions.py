@@ -6,7 +6,9 @@ import numpy as np
 
 from ontorank.adapters.arrays import Bools, Floats, Ints, distinct
 from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.link_vocabulary import legal_iri
 from ontorank.adapters.links import Links, Predicate, Verdict
+from ontorank.adapters.ontology import Ontology
 from ontorank.alignment.candidates import NO_PAIRS, Candidates
 from ontorank.alignment.task import Task
 from ontorank.learning.examples import Examples
@@ -30,7 +32,7 @@ class Decisions:
         """Mappings may run either way. Of two verdicts on one pair, the later stands."""
         accepted: dict[tuple[int, int], Predicate] = {}
         rejected: set[tuple[int, int]] = set()
-        sources, targets = task.source.index, task.target.index
+        sources, targets = _as_written(task.source), _as_written(task.target)
         strangers = []
         for link in examples:
             if link.verdict == Verdict.UNSURE or link.predicate not in _MAPPINGS:
@@ -110,6 +112,11 @@ def _ranking_examples(
         nonnegative=list(features),
         no_match=True,
     )
+
+
+def _as_written(ontology: Ontology) -> dict[str, int]:
+    """Each entity's number by its IRI, and by that IRI as the writers escape it."""
+    return {legal_iri(iri): number for iri, number in ontology.index.items()} | ontology.index
 
 
 def _rows(pairs: list[tuple[int, int]]) -> Ints:

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, distinct, group_max, join
-from ontorank.adapters.ontology import Scope
+from ontorank.adapters.arrays import Bools, Floats, Ints, group_max, join
 from ontorank.adapters.vectors.sparse import entry_rows, present, values_at
 from ontorank.alignment.frames import Frames
 from ontorank.alignment.lexicon import Lexicon
-from ontorank.alignment.task import LEFT_OUT
 from ontorank.alignment.word_links import WordLinks
 
 _MOST_WORD_PAIRS = 100
@@ -57,19 +55,17 @@ class Differences:
         """Per pair: how often a word of each name tells entities apart. Infinite for opposites."""
 
     def _are_initial_and_word(self, one: Ints, other: Ints) -> Bools:
-        words = self._lexicon.words
-        initial = np.array([ord(word[0]) for word in words], dtype=np.int32)
-        is_letter = np.array([len(word) == 1 and word.isalpha() for word in words], dtype=bool)
-        return (initial[one] == initial[other]) & (is_letter[one] != is_letter[other])
+        initials, letters = self._lexicon.initials, self._lexicon.letters
+        return (initials[one] == initials[other]) & ((letters[one] == 1) != (letters[other] == 1))
 
     def _are_in_acronym(self) -> Bools:
         """A word in capitals, and the run of words in the other name whose initials it is."""
         lexicon, tokens = self._lexicon, self._lexicon.tokens
-        letters = np.array([len(w) if w.isalpha() else 0 for w in lexicon.words], dtype=np.intp)
-        letters = letters[self.word]
         sources = np.bincount(self.pair, self.in_source, len(self._starts))[self.pair]
         others = np.where(self.in_source, np.diff(self._starts)[self.pair] - sources, sources)
-        rows = np.flatnonzero((letters >= 2) & (letters <= others))
+        rows = np.flatnonzero(
+            lexicon.is_acronym[self.word] & (lexicon.letters[self.word] <= others)
+        )
         found = np.zeros(len(self.word), dtype=bool)
         words = self.word[rows].tolist()
         texts = lexicon.text[self.name[rows]].tolist()
@@ -87,21 +83,17 @@ class Differences:
 
     def _in_context(self) -> Floats:
         lexicon, task = self._lexicon, self._lexicon.task
-        others = distinct(lexicon.owner[self._other_name])
-        row_of = np.zeros(task.size, dtype=np.intp)
-        row_of[others] = np.arange(len(others))
-        rows = row_of[lexicon.owner[self._other_name]]
-        words = lexicon.words_of_owners(np.flatnonzero(lexicon.scope <= Scope.EXACT))
+        others, rows = np.unique(lexicon.owner[self._other_name], return_inverse=True)
+        words = lexicon.exact_words
         further = task.two_above[others] + task.parents[others] @ task.parents @ task.parents
         near = _IN_PARENT * present(task.above[others] @ words)
         return values_at(near.maximum(_FURTHER_UP * present(further @ words)), rows, self.word)
 
     def _goes_unsaid(self) -> Floats:
         """The other entity has the word in another name, or its whole domain shares the word."""
-        lexicon, task = self._lexicon, self._lexicon.task
+        lexicon = self._lexicon
         in_other_name = values_at(lexicon.entity_words, lexicon.owner[self._other_name], self.word)
-        sizes = np.bincount(task.in_target[task.family != LEFT_OUT], minlength=2)
-        # The 20 keeps a handful of entities from looking like a domain.
-        shares = lexicon.uses / (sizes[:, np.newaxis] + 20)
-        spread = np.minimum(shares / _DOMAIN_WIDE_SHARE, 1)[(~self.in_source) * 1, self.word]
+        spread = np.minimum(
+            lexicon.shares[(~self.in_source) * 1, self.word] / _DOMAIN_WIDE_SHARE, 1
+        )
         return np.maximum(_IN_OTHER_NAME * in_other_name, _DOMAIN_WIDE * spread)

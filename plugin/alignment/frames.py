@@ -8,12 +8,20 @@ of two entities of one ontology they are a contrast: left arm, right arm.
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.arrays import Floats, Ints, expand_ranges, join, pair_keys, split_keys
+from ontorank.adapters.arrays import (
+    Floats,
+    Ints,
+    expand_ranges,
+    pair_keys,
+    pairs_within,
+    run_starts,
+    split_keys,
+)
 from ontorank.adapters.ontology import Scope
 from ontorank.adapters.vectors.sparse import entry_rows, from_entries, present, values_at
 from ontorank.alignment.lexicon import Lexicon
 
-_MOST_PAIRS_PER_FRAME = 64
+_MOST_FILLERS = 8
 _FRAMES_SAMPLED = 200
 _SCRAMBLE = 0x1E3779B97F4A7C15
 
@@ -39,14 +47,15 @@ class Frames:
         """
         lexicon = self._lexicon
         things = thing_of[lexicon.owner]
-        is_telling = (lexicon.scope <= Scope.RELATED) & (np.bincount(things)[things] > 1)
+        names = np.flatnonzero(lexicon.scope <= Scope.RELATED)
+        names = names[_one_of_each(lexicon.keys[names] + things[names] * _SCRAMBLE)]
+        is_telling = np.zeros(len(lexicon), dtype=bool)
+        is_telling[names] = np.bincount(things[names])[things[names]] > 1
         rows = np.flatnonzero(is_telling[self._name])
         thing, word = things[self._name[rows]], self._word[rows]
-        keys = self._key[rows] + thing * _SCRAMBLE
-        left, right = join(keys, keys, _MOST_PAIRS_PER_FRAME)
-        differ = word[left] != word[right]
-        one, other, thing = word[left[differ]], word[right[differ]], thing[left[differ]]
-        _, once = np.unique(pair_keys(one, other) + thing * _SCRAMBLE, return_index=True)
+        left, right = pairs_within(self._key[rows] + thing * _SCRAMBLE, _MOST_FILLERS)
+        one, other = np.minimum(word[left], word[right]), np.maximum(word[left], word[right])
+        once = _one_of_each(pair_keys(one, other) + thing[left] * _SCRAMBLE)
         return from_entries(one[once], other[once], (len(lexicon.words),) * 2)
 
     def contrast_counts(self, first: Ints, second: Ints) -> Floats:
@@ -60,3 +69,8 @@ class Frames:
         which, places = expand_ranges(frames.indptr[rarer], sampled)
         is_shared = values_at(frames, (one + other - rarer)[which], frames.indices[places])
         return np.bincount(which, is_shared, len(pairs))[inverse]
+
+
+def _one_of_each(keys: Ints) -> Ints:
+    order = np.argsort(keys)
+    return order[run_starts(keys[order])]

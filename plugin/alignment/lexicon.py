@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.arrays import Bools, Floats, Ints, Strings, pair_keys, run_starts, strings
+from ontorank.adapters.evidence.wordnet import wordnet
 from ontorank.adapters.ontology import Ontology, Scope, local_name
 from ontorank.adapters.vectors.sparse import column_counts, from_entries, paired_dots, present
 from ontorank.adapters.vectors.words import Tokens, numbered, tokenize
@@ -15,6 +16,7 @@ from ontorank.alignment.task import LEFT_OUT, Task
 
 # Serial numbers, hashes and UUIDs: two ontologies share them by accident.
 _OPAQUE = re.compile(r"\d{4}|^\w{0,3}?[-_.]?\d+$|(?:\d[a-f]+){3}|^$")
+_CAPITALS = re.compile("[A-Z][A-Z]+(?![a-rt-z])")
 _LEAST_WEIGHT = 0.15
 
 
@@ -40,6 +42,9 @@ class Lexicon:
         """A property's name that reads backwards: "part of" beside "has part"."""
         self.tokens: Tokens = normal_words(written)
         self.words: list[str] = self.tokens.vocabulary
+        self.letters: Ints = np.array([len(w) * w.isalpha() for w in self.words], dtype=np.intp)
+        self.is_number: Bools = np.array([word.isdigit() for word in self.words], dtype=bool)
+        self.initials: Ints = np.array([ord(word[0]) for word in self.words], dtype=np.int32)
         self.bags: csr_array = self.tokens.matrix()
         self.lengths: Ints = np.diff(self.bags.indptr)
         self.is_matchable: Bools = task.is_matchable[self.owner] & (self.lengths > 0)
@@ -77,6 +82,16 @@ class Lexicon:
         return present(from_entries(self.owner[tagged], self.language[tagged], shape))
 
     @cached_property
+    def wordnet_entries(self) -> Ints:
+        return wordnet().find(self.words)
+
+    @cached_property
+    def is_acronym(self) -> Bools:
+        """Whether each word is somewhere written in capitals."""
+        capitals = {run.lower() for run in _CAPITALS.findall(" ".join(self.text.tolist()))}
+        return np.array([word in capitals for word in self.words], dtype=bool)
+
+    @cached_property
     def order_keys(self) -> Ints:
         """Equal for names with the same words in the same order."""
         tokens = self.tokens
@@ -86,10 +101,14 @@ class Lexicon:
     @cached_property
     def entity_words(self) -> csr_array:
         """Entities by words, 1 where any of the entity's names has the word."""
-        return self.words_of_owners(np.arange(len(self)))
+        return self._words_of_owners(np.arange(len(self)))
 
-    def words_of_owners(self, names: Ints) -> csr_array:
-        """Entities by words, 1 where any of these names is the entity's and has the word."""
+    @cached_property
+    def exact_words(self) -> csr_array:
+        """The same, of labels and exact synonyms alone."""
+        return self._words_of_owners(np.flatnonzero(self.scope <= Scope.EXACT))
+
+    def _words_of_owners(self, names: Ints) -> csr_array:
         return present(
             from_entries(self.owner[names], names, (self.task.size, len(self))) @ self.bags
         )
@@ -102,6 +121,12 @@ class Lexicon:
         return np.stack([column_counts(side) for side in sides])
 
     @cached_property
+    def shares(self) -> Floats:
+        """`uses` as shares of each side. The 20 keeps a handful from looking like a domain."""
+        sizes = np.bincount(self.task.in_target[self.task.family != LEFT_OUT], minlength=2)
+        return self.uses / (sizes[:, np.newaxis] + 20)
+
+    @cached_property
     def rarity(self) -> Floats:
         """Near 0 for a word that all entities have, and 1 for one that each side uses once."""
         entities = len(run_starts(self.owner)) + 8
@@ -112,6 +137,10 @@ class Lexicon:
     def weights(self) -> Floats:
         """What each word counts for in a name."""
         return self.rarity + np.float32(_LEAST_WEIGHT)
+
+    @cached_property
+    def name_weights(self) -> Floats:
+        return self.bags @ self.weights
 
 
 def _names(ontology: Ontology, offset: int) -> tuple[Ints, Strings, Strings, Ints]:

@@ -3,15 +3,21 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ontorank.adapters.arrays import Bools, Floats, Ints, group_max
+from ontorank.adapters.blocks import map_blocks, row_blocks
+from ontorank.adapters.vectors.sparse import values_at
 from ontorank.alignment.differences import LINKED, Differences
+from ontorank.alignment.frames import Frames
 from ontorank.alignment.lexicon import Lexicon
 from ontorank.alignment.proposals import NamePairs
+from ontorank.alignment.word_links import WordLinks
 
 _TRUST_BY_SCOPE = np.array([1, 0.95, 0.85, 0.75, 0.75])
 _WORDNET_SYNONYM = 0.8
 _SURE_CONTRASTS = 2
+_PAIRS_PER_BLOCK = 1 << 15
 
 
 class NameComparison(NamedTuple):
@@ -25,13 +31,28 @@ class NameComparison(NamedTuple):
 
 
 def compare_names(
-    lexicon: Lexicon, pairs: NamePairs, differences: Differences, synonymy: Floats
+    lexicon: Lexicon, frames: Frames, links: WordLinks, pairs: NamePairs, synonyms: csr_array
+) -> NameComparison:
+    blocks = [pairs.take(rows) for rows in row_blocks(len(pairs.first), _PAIRS_PER_BLOCK)] or [
+        pairs
+    ]
+    # Local: the lexicon would take longer to send than the blocks take to compare.
+    shared = lexicon, frames, links, synonyms
+    parts = list(map_blocks(_compare, blocks, *shared, what="comparing names", local=True))
+    likeness, features, *others = zip(*parts, strict=True)
+    joined = {name: np.concatenate([part[name] for part in features]) for name in features[0]}
+    return NameComparison(np.concatenate(likeness), joined, *map(np.concatenate, others))
+
+
+def _compare(
+    pairs: NamePairs, lexicon: Lexicon, frames: Frames, links: WordLinks, synonyms: csr_array
 ) -> NameComparison:
     first, second, vouched = pairs
+    differences = Differences(lexicon, frames, links, first, second)
+    synonymy = values_at(synonyms, first, second)
     pair, word, link = differences.pair, differences.word, differences.link
     count = len(first)
-    name_weights = lexicon.bags @ lexicon.weights
-    total = np.maximum(name_weights[first] + name_weights[second], 1e-9)
+    total = np.maximum(lexicon.name_weights[first] + lexicon.name_weights[second], 1e-9)
 
     def share(of_each_word: Floats | float) -> Floats:
         return np.bincount(pair, of_each_word * lexicon.weights[word], count) / total
@@ -43,7 +64,6 @@ def compare_names(
     rarity, unlinked = lexicon.rarity[word], 1 - link
     # Even a word with no excuse costs less if it is common.
     kept = np.maximum(differences.excuse, 0.4 * (1.3 - rarity))
-    is_number = np.array(list(map(str.isdigit, lexicon.words)), dtype=bool)[word]
     is_last = word == lexicon.tokens.ids[lexicon.tokens.starts[differences.name + 1] - 1]
     agreement = {
         "shared_words": 1 - share(unlinked),
@@ -53,7 +73,7 @@ def compare_names(
     disagreement = {
         "rarest_unexplained_word": worst((1 - differences.excuse) * rarity),
         "other_last_word": worst(is_last * unlinked),
-        "other_number": worst(is_number * (link < LINKED) * 1.0),
+        "other_number": worst(lexicon.is_number[word] * (link < LINKED) * 1.0),
         "contrasting_words": 1 / (1 + differences.contrasts) - 1,
     }
     features = {

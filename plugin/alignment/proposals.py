@@ -11,6 +11,7 @@ from ontorank.adapters.evidence.wordnet import wordnet
 from ontorank.adapters.ontology import Scope
 from ontorank.adapters.vectors import vertex
 from ontorank.adapters.vectors.sparse import entry_rows, from_largest, unit_rows, weigh_columns
+from ontorank.adapters.vectors.words import numbered
 from ontorank.alignment.lexicon import Lexicon
 from ontorank.alignment.task import FAMILIES
 from ontorank.retrieval import nearest
@@ -18,6 +19,9 @@ from ontorank.retrieval import nearest
 _MOST_PAIRS_PER_NAME = 400
 _LINKED_WORD_SHARE = 0.8
 _LEAST_COSINE = 0.35
+import os
+
+_EFFORT = {"budget": int(os.environ.get("B", 1000)), "spare": int(os.environ.get("SP", 2))}
 _LONGEST_WORDNET_PHRASE = 3
 
 
@@ -46,7 +50,7 @@ class NamePairs(NamedTuple):
         matrix = from_largest(first, second, (size, size), vouched)
         return cls(entry_rows(matrix), matrix.indices, matrix.data)
 
-    def take(self, rows: Bools) -> "NamePairs":
+    def take(self, rows: Bools | slice) -> "NamePairs":
         return NamePairs(*(column[rows] for column in self))
 
 
@@ -83,7 +87,7 @@ def near_names(
     for asking, offered in both_ways(lexicon, is_open):
         queries = vectors[asking]
         queries = queries + _LINKED_WORD_SHARE * (queries @ word_links)
-        rows, columns, cosines = nearest(queries, vectors[offered], count)
+        rows, columns, cosines = nearest(queries, vectors[offered], count, **_EFFORT)
         near = cosines > _LEAST_COSINE
         yield in_order(asking[rows[near]], offered[columns[near]])
 
@@ -117,14 +121,16 @@ def near_vertices(lexicon: Lexicon, is_open: Bools, count: int) -> Iterator[Name
     queries, items = (unit_rows(weigh_columns(side, weights)) for side in counts)
     for family in np.intersect1d(task.family[sources], task.family[targets]):
         asking, offered = task.family[sources] == family, task.family[targets] == family
-        rows, columns, _ = nearest(queries[asking], items[offered], count)
+        rows, columns, _ = nearest(queries[asking], items[offered], count, **_EFFORT)
         yield NamePairs.of_entities(lexicon, sources[asking][rows], targets[offered][columns])
 
 
 def wordnet_synonyms(lexicon: Lexicon) -> csr_array:
     """Name by name: 1 for whole names that share their commonest sense, less for rarer senses."""
-    names = np.flatnonzero(lexicon.is_matchable & (lexicon.lengths <= _LONGEST_WORDNET_PHRASE))
-    which, senses = wordnet().senses.of(wordnet().find(lexicon.text[names].tolist()))
+    is_short = lexicon.is_matchable & (lexicon.lengths <= _LONGEST_WORDNET_PHRASE)
+    names = np.flatnonzero(is_short & (lexicon.bags @ (lexicon.wordnet_entries < 0) == 0))
+    texts, text_of = numbered(lexicon.text[names].tolist())
+    which, senses = wordnet().senses.of(wordnet().find(texts)[text_of])
     names, rank = names[which], place_in_run(which)
     left, right = _join_sides(lexicon, names, senses.astype(np.int64) * len(FAMILIES))
     closeness = 1 / (1 + (rank[left] + rank[right]) / 4)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ontorank.adapters.arrays import Floats, Ints
+from ontorank.alignment.adaptation import adapted
 from ontorank.alignment.candidates import Candidates
 from ontorank.alignment.decisions import Decisions
 from ontorank.alignment.repair import Conflict, repair
@@ -36,9 +37,11 @@ class Ranking:
         self.candidates, self.decisions = candidates, decisions
         self.min_confidence, self.with_repair = min_confidence, with_repair
         features = candidates.plain_features
-        self._untaught = load_model(model, "align", features)
-        self.model = _taught(self._untaught, candidates, decisions)
+        self.model = self._untaught = load_model(model, "align", features)
         if decisions:
+            # It learns from features that do not know the decisions, and so give no answer away.
+            judged = candidates.are_among(decisions.pairs), candidates.are_among(decisions.same)
+            self.model = adapted(model, model.select(features), *judged)
             features = candidates.features(decisions.same, decisions.different)
         self.features: Floats = self.model.select(features)
         self.confidence: Floats = self.model.predict(self.features)
@@ -69,13 +72,3 @@ class Ranking:
         removed = {int(rows[place]): conflict for place, conflict in conflicts.items()}
         rows = np.delete(rows, list(conflicts))
         return rows[np.argsort(-self.confidence[rows], kind="stable")], removed
-
-
-def _taught(model: Model, candidates: Candidates, decisions: Decisions) -> Model:
-    if model.weights is None or not candidates.are_among(decisions.pairs).any():
-        return model
-    from ontorank.learning.training import refit
-
-    # Features that knew the decisions would give their answers away.
-    in_order = {name: candidates.plain_features[name] for name in model.feature_names}
-    return refit(model, decisions.examples(candidates, in_order))

@@ -101,5 +101,4 @@ class Task:
 
 
 def _bounded(matrix: csr_array, steps: int = 1) -> csr_array:
-    matrix.sum_duplicates()
-    return present(leading_entries(matrix, steps * _MOST_ABOVE))
+    return leading_entries(present(matrix), steps * _MOST_ABOVE)

@@ -3,14 +3,14 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.arrays import Floats, Ints, expand_ranges, join, place_in_run
+from ontorank.adapters.arrays import Floats, Ints, expand_ranges, join, pairs_within, place_in_run
 from ontorank.adapters.evidence.wordnet import wordnet
 from ontorank.adapters.vectors.sparse import entry_rows, from_entries, from_largest
 from ontorank.adapters.vectors.words import numbered, stems
 from ontorank.alignment.frames import Frames
 from ontorank.alignment.lexicon import Lexicon
 
-_MOST_PAIRS_PER_KEY = 64
+_LARGEST_FAMILY = 8
 _COMMON_SENSES = 4
 _KINDRED = 0.8  # one stem, one sense, or one derived from the other
 _WEAKEST_MINED = 0.2
@@ -23,17 +23,16 @@ class WordLinks:
 
     def __init__(self, lexicon: Lexicon, frames: Frames, thing_of: Ints) -> None:
         words = lexicon.words
-        entries = wordnet().find(words)
-        forms = _matrix(len(words), [_same_stem(words), _same_root(words)])
-        mined = _mined(lexicon, frames, thing_of)
+        entries = lexicon.wordnet_entries
+        forms = _matrix(len(words), [_same_stem(words), _same_root(words, lexicon.letters)])
+        mined = _matrix(len(words), [_mined(lexicon, frames, thing_of)])
         derived = _related(wordnet().derivations.of(entries), entries)
-        self.strengths = forms.maximum(
+        self.strengths = forms.maximum(mined).maximum(
             _matrix(
                 len(words),
                 [
-                    mined,
                     _followed_by(mined, forms),  # bowel, intestine, intestinal
-                    _same_sense(words, entries),
+                    _same_sense(np.where(lexicon.is_number, -1, entries)),
                     (*derived, np.full(len(derived[0]), _KINDRED)),
                 ],
             )
@@ -52,32 +51,31 @@ def _matrix(size: int, parts: list[Links]) -> csr_array:
 
 def _same_stem(words: list[str]) -> Links:
     keys = numbered(stems(words))[1]
-    left, right = join(keys, keys, _MOST_PAIRS_PER_KEY)
+    left, right = pairs_within(keys, _LARGEST_FAMILY)
     return left, right, np.full(len(left), _KINDRED)
 
 
-def _same_root(words: list[str]) -> Links:
+def _same_root(words: list[str], lengths: Ints) -> Links:
     """Words that differ in their last few letters, in any language: thymus, thymic."""
-    lengths = np.array([len(word) if word.isalpha() else 0 for word in words], dtype=np.intp)
     owners, roots = [], []
     for cut, shortest_root in ((0, 4), (1, 4), (2, 4), (3, 5)):
         long_enough = np.flatnonzero(lengths - cut >= shortest_root).tolist()
         owners += long_enough
         roots += [words[word][: -cut or None] for word in long_enough]
     owner, keys = np.array(owners, dtype=np.intp), numbered(roots)[1]
-    left, right = join(keys, keys, _MOST_PAIRS_PER_KEY)
+    left, right = pairs_within(keys, _LARGEST_FAMILY)
     root_lengths = np.fromiter(map(len, roots), np.intp, len(roots))
     shared = 2 * root_lengths[left] / (lengths[owner[left]] + lengths[owner[right]])
     return owner[left], owner[right], 0.45 + shared / 2
 
 
-def _same_sense(words: list[str], entries: Ints) -> Links:
+def _same_sense(entries: Ints) -> Links:
     """WordNet's synonyms, the surer the commoner that sense is for both."""
-    which, senses = wordnet().senses.of(np.where(list(map(str.isdigit, words)), -1, entries))
+    which, senses = wordnet().senses.of(entries)
     rank = place_in_run(which)
     common = rank < _COMMON_SENSES
     which, senses, rank = which[common], senses[common], rank[common]
-    left, right = join(senses, senses, _MOST_PAIRS_PER_KEY)
+    left, right = pairs_within(senses, _LARGEST_FAMILY)
     return which[left], which[right], _KINDRED - 0.05 * (rank[left] + rank[right])
 
 
@@ -100,7 +98,7 @@ def _mined(lexicon: Lexicon, frames: Frames, thing_of: Ints) -> Links:
     return first[kept], second[kept], strength[kept]
 
 
-def _followed_by(links: Links, onward: csr_array) -> Links:
-    first, middle, strength = links
+def _followed_by(links: csr_array, onward: csr_array) -> Links:
+    first, middle, strength = entry_rows(links), links.indices, links.data
     which, places = expand_ranges(onward.indptr[middle], np.diff(onward.indptr)[middle])
     return first[which], onward.indices[places], strength[which] * onward.data[places]
