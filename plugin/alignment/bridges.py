@@ -1,20 +1,18 @@
 """Entities that a shared identifier, a third ontology or their relations show to be the same."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from ontorank.adapters.arrays import Ints, join, pair_keys
 from ontorank.adapters.ontology import Ontology, Scope
+from ontorank.adapters.readers.vocabulary import OBO
 from ontorank.adapters.vectors.words import numbered
 from ontorank.alignment.lexicon import Lexicon
 from ontorank.alignment.proposals import equal_names, unambiguous
 from ontorank.alignment.task import INDIVIDUALS, Task
 
 _MOST_PAIRS_PER_BRIDGE = 4
-# The OBO Foundry's IRIs and identifiers.org's stand for CURIEs.
-_AS_CURIE = re.compile(r"^https?://(?:purl\.obolibrary\.org/obo|identifiers\.org)/([^_:/]+)[_:/]")
 
 
 def shared_identifiers(task: Task) -> Ints:
@@ -22,16 +20,23 @@ def shared_identifiers(task: Task) -> Ints:
 
     An identifier that several entities of a side carry names a topic, not an entity.
     """
-    if not len(task.source.xrefs) and not len(task.target.xrefs):
+    if not len(task.source.xrefs) + len(task.target.xrefs):
         return np.zeros((0, 2), dtype=np.intp)
     owners = np.concatenate([np.arange(task.size), task.numbers(lambda side: side.xrefs.owner)])
     identifiers = [*task.iris.tolist(), *task.joined(lambda side: side.xrefs.text).tolist()]
-    keys = numbered([_AS_CURIE.sub(r"\1:", text).lower() for text in identifiers])[1]
+    keys = numbered([_plain(identifier) for identifier in identifiers])[1]
     keys = keys.astype(np.int64) * 8 + task.family[owners]
     sources = np.flatnonzero(task.is_matchable[owners] & ~task.in_target[owners])
     targets = np.flatnonzero(task.is_matchable[owners] & task.in_target[owners])
     left, right = join(keys[sources], keys[targets], 1)
     return unambiguous(owners[sources[left]], owners[targets[right]])
+
+
+def _plain(identifier: str) -> str:
+    """An OBO Foundry IRI as the CURIE by which cross-references name it."""
+    if identifier.startswith(OBO):
+        identifier = identifier.removeprefix(OBO).replace("_", ":", 1)
+    return identifier.lower()
 
 
 def through_assertions(task: Task, known: Ints) -> Ints:

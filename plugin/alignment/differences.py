@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, group_max, join
+from ontorank.adapters.arrays import Bools, Floats, Ints, expand_ranges, group_max, join
 from ontorank.adapters.vectors.sparse import entry_rows, present, values_at
 from ontorank.alignment.frames import Frames
 from ontorank.alignment.lexicon import Lexicon
@@ -61,24 +61,24 @@ class Differences:
     def _are_in_acronym(self) -> Bools:
         """A word in capitals, and the run of words in the other name whose initials it is."""
         lexicon, tokens = self._lexicon, self._lexicon.tokens
-        sources = np.bincount(self.pair, self.in_source, len(self._starts))[self.pair]
-        others = np.where(self.in_source, np.diff(self._starts)[self.pair] - sources, sources)
-        rows = np.flatnonzero(
-            lexicon.is_acronym[self.word] & (lexicon.letters[self.word] <= others)
-        )
         found = np.zeros(len(self.word), dtype=bool)
-        words = self.word[rows].tolist()
-        texts = lexicon.text[self.name[rows]].tolist()
-        for row, word, text in zip(rows.tolist(), words, texts, strict=True):
-            if (acronym := lexicon.words[word]).upper() not in text:
-                continue
-            other = self._other_name[row]
-            ids = tokens.ids[tokens.starts[other] : tokens.starts[other + 1]].tolist()
-            if (at := "".join(lexicon.words[i][0] for i in ids).find(acronym)) >= 0:
-                pair_rows = np.arange(*self._starts[self.pair[row] : self.pair[row] + 2])
-                spelt_out = pair_rows[np.isin(self.word[pair_rows], ids[at : at + len(acronym)])]
+        rows = np.flatnonzero(lexicon.is_acronym[self.word])
+        # Each run of the other name's words that is as long as the acronym.
+        length, other = lexicon.letters[self.word[rows]], self._other_name[rows]
+        runs = np.maximum(tokens.starts[other + 1] - tokens.starts[other] - length + 1, 0)
+        which, start = expand_ranges(tokens.starts[other], runs)
+        begins_right = (
+            lexicon.initials[tokens.ids[start]] == lexicon.initials[self.word[rows[which]]]
+        )
+        which, start = which[begins_right], start[begins_right]
+        for row, at in zip(rows[which].tolist(), start.tolist(), strict=True):
+            acronym = lexicon.words[self.word[row]]
+            ids = tokens.ids[at : at + len(acronym)].tolist()
+            if "".join(lexicon.words[i][0] for i in ids) == acronym:
+                pair_rows = range(*self._starts[self.pair[row] : self.pair[row] + 2])
+                spelt_out = [r for r in pair_rows if self.word[r] in ids]
                 if len(spelt_out) == len(acronym):
-                    found[row] = found[spelt_out] = True
+                    found[[row, *spelt_out]] = True
         return found
 
     def _in_context(self) -> Floats:

@@ -1,6 +1,7 @@
 """Pairs of names that are worth comparing, found without looking at all pairs."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,9 +20,8 @@ from ontorank.retrieval import nearest
 _MOST_PAIRS_PER_NAME = 400
 _LINKED_WORD_SHARE = 0.8
 _LEAST_COSINE = 0.35
-import os
-
-_EFFORT = {"budget": int(os.environ.get("B", 1000)), "spare": int(os.environ.get("SP", 2))}
+# A third of retrieval's usual effort finds the same mappings on every track.
+_nearest = partial(nearest, budget=1000, spare=2)
 _LONGEST_WORDNET_PHRASE = 3
 
 
@@ -87,7 +87,7 @@ def near_names(
     for asking, offered in both_ways(lexicon, is_open):
         queries = vectors[asking]
         queries = queries + _LINKED_WORD_SHARE * (queries @ word_links)
-        rows, columns, cosines = nearest(queries, vectors[offered], count, **_EFFORT)
+        rows, columns, cosines = _nearest(queries, vectors[offered], count)
         near = cosines > _LEAST_COSINE
         yield in_order(asking[rows[near]], offered[columns[near]])
 
@@ -121,7 +121,7 @@ def near_vertices(lexicon: Lexicon, is_open: Bools, count: int) -> Iterator[Name
     queries, items = (unit_rows(weigh_columns(side, weights)) for side in counts)
     for family in np.intersect1d(task.family[sources], task.family[targets]):
         asking, offered = task.family[sources] == family, task.family[targets] == family
-        rows, columns, _ = nearest(queries[asking], items[offered], count, **_EFFORT)
+        rows, columns, _ = _nearest(queries[asking], items[offered], count)
         yield NamePairs.of_entities(lexicon, sources[asking][rows], targets[offered][columns])
 
 
