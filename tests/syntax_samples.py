@@ -51,12 +51,12 @@ synonym: "elbow" EXACT []
 synonym: "hinge" BROAD [] {source="x"}
 xref: Parts Catalogue:12 "a description"
 is_a: ARM:1 ! robot part
-relationship: part_of ARM:4 ! arm
+relationship: ARM:6 ARM:4 ! arm
 
 [Term]
 id: ARM:3
 name: Bézier gripper
-intersection_of: part_of ARM:4
+intersection_of: ARM:6 ARM:4
 intersection_of: ARM:1
 is_a: ARM:1
 
@@ -71,9 +71,8 @@ is_obsolete: true
 replaced_by: ARM:2
 
 [Typedef]
-id: part_of
+id: ARM:6
 name: part of
-xref: ARM:6
 """
 
 _LABELS = ["robot part", "elbow joint", "Bézier gripper", "arm", "old elbow", "part of"]

@@ -61,7 +61,12 @@ _STANDARD: dict[Role, tuple[str, ...]] = {
         "https://schema.org/name",
         "http://knowrob.org/kb/srdl2-comp.owl#urdfName",  # SRDL's links and joints have no other
     ),
-    "definitions": (DEFINITION, SKOS + "definition", OBO_IN_OWL + "hasDefinition"),
+    "definitions": (
+        DEFINITION,
+        SKOS + "definition",
+        OBO_IN_OWL + "hasDefinition",
+        *(namespace + "P97" for namespace in _NCIT),
+    ),
     "comments": (COMMENT, SKOS + "scopeNote", DC + "description", DCTERMS + "description"),
     "xrefs": (OBO_IN_OWL + "hasDbXref", *MATCHES, OBO + "skos_exactMatch", OBO + "skos_closeMatch"),
     "alt_ids": (OBO_IN_OWL + "hasAlternativeId",),
@@ -93,7 +98,10 @@ def read_annotations(
             predicates = []
         links = triples.pairs(*predicates)
         links = links[entity_of[links[:, 0]] >= 0]
-        parts = [triples.texts(*predicates)]
+        parts = [
+            _unwrapped(triples.texts(p)) if p.startswith(_NCIT) else triples.texts(p)
+            for p in predicates
+        ]
         if role == "xrefs":
             # Old OBO exports wrap each reference in a node with a label. Other IRIs are references.
             wrappers = triples.pairs(OBO_IN_OWL + "hasDbXref")[:, 1]
@@ -114,6 +122,17 @@ def read_annotations(
         for name in _FIELDS
     }
     return {"names": names, **others}
+
+
+def _unwrapped(texts: Literals) -> Literals:
+    """Older releases of NCIt wrap a synonym or a definition in XML, with its source."""
+    from html import unescape
+
+    found = map(
+        re.compile(r"<(?:\w+:)?(?:term-name|def-definition)\b[^>]*>([^<]*)").search, texts.text
+    )
+    plain = [unescape(f[1]) if f else text for f, text in zip(found, texts.text, strict=True)]
+    return texts._replace(text=strings(plain))
 
 
 def _references(links: Ints, nodes: Strings) -> Literals:

@@ -18,7 +18,7 @@ from ontorank.adapters.readers.vocabulary import BLANK, OWL
 
 def add_source(graph: Graph, source: str) -> None:
     """RDF files as they are, and any other source as far as it is read."""
-    triples, _, _, syntax = read_source(source, labels_only=False)
+    triples, _, _, syntax = read_source(source)
     path = local_path(source)
     if path and syntax in FORMATS:
         node = cache(_from_oxigraph)  # so that a blank node's label stands for one new node
@@ -51,8 +51,8 @@ def _statements(triples: Triples) -> Iterator[Any]:
         predicate = URIRef(legal_iri(name))
         literal: Any = cache(_flag if name == OWL + "deprecated" else Literal)
         for owner, text, language in zip(*triples.texts(name), strict=True):
-            if text:
-                yield nodes[owner], predicate, literal(text, language or None)
+            if text.strip():
+                yield nodes[owner], predicate, literal(text.strip(), language or None)
 
 
 def _flag(text: str, _language: None) -> Literal:

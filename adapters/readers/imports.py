@@ -12,7 +12,7 @@ from ontorank.adapters.readers.catalog import Catalog
 from ontorank.adapters.readers.documents import read_document
 from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.readers.parsers import parse
-from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.triples import Need, Triples
 from ontorank.adapters.readers.vocabulary import OBO
 
 _ONTOLOGY_FILE = re.compile(
@@ -23,15 +23,15 @@ _HEAD_BYTES = 1 << 20
 
 
 def imported_by(
-    main: Triples, known: list[Triples], source: str, path: Path | None, network: bool
+    main: Triples, held: list[str], source: str, path: Path | None, network: bool
 ) -> list[Triples]:
-    """The documents that `main` imports, beyond those `known`.
+    """The documents that `main` imports, but for the ontologies that are `held` already.
 
     Only an ontology that is itself a file here, at `path`, may bring in other files.
     """
     finder = _Finder(path, network)
-    pending = [(triples, path) for triples in (main, *known)]
-    seen = {_key(name) for triples, _ in pending for name in triples.ontology_names()}
+    pending = [(main, path)]
+    seen = set(map(_key, held))
     missing = []
     for importer, its_path in pending:
         for iri in importer.imports():
@@ -77,12 +77,12 @@ class _Finder:
             if path.resolve() in self._taken:
                 return None, path
             self._taken.add(path.resolve())
-            return parse(read_document(path)), path
+            return parse(read_document(path), Need.ONTOLOGY), path
         url = next(filter(is_web_url, [*urls, iri]), None)
         if url and self._network:
             from ontorank.adapters.readers.download import download
 
-            return parse(download(url)), None
+            return parse(download(url), Need.ONTOLOGY), None
         return None
 
     def _catalog(self, folder: Path) -> Catalog:
@@ -108,7 +108,9 @@ class _Finder:
         if path not in self._declared:
             self._declared[path] = set()
             with suppress(InputError):
-                self._declared[path] = set(map(_key, parse(read_document(path)).ontology_names()))
+                self._declared[path] = set(
+                    map(_key, parse(read_document(path), Need.ONTOLOGY).ontology_names())
+                )
         return self._declared[path]
 
 

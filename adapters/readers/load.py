@@ -14,7 +14,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.progress import working
 from ontorank.adapters.readers import parallel
-from ontorank.adapters.readers.documents import read_document
+from ontorank.adapters.readers.documents import Syntax, read_document
 from ontorank.adapters.readers.interpret import interpret
 from ontorank.adapters.readers.locations import is_web_url
 from ontorank.adapters.readers.locations import local_path as local_path
@@ -97,7 +97,9 @@ def _load(source: OntologySource, imports: Imports, labels_only: bool) -> Ontolo
     elif triples.imports():
         from ontorank.adapters.readers.imports import imported_by
 
-        imported = imported_by(triples, imported, name, local_path(source), imports == "network")
+        is_store = not isinstance(syntax, Syntax)  # which may hold several ontologies
+        held = [iri for part in (triples, *imported) for iri in part.ontology_names(is_store)]
+        imported += imported_by(triples, held, name, local_path(source), imports == "network")
     return interpret(triples, name, syntax, imported, labels_only)
 
 

@@ -16,6 +16,8 @@ def local_path(source: object) -> Path | None:
     if not isinstance(source, str | os.PathLike) or is_web_url(source):
         return None
     name = str(os.fspath(source))
+    if "\0" in name:
+        return None
     if url := re.match(r"(?i)file:(?://(?:localhost)?(?=/)|(?!//))([^#]*)", name):
         from urllib.request import url2pathname
 

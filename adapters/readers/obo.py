@@ -54,7 +54,8 @@ _LINKS = {
     "range": (RDFS + "range", RDFS + "range"),
 }
 _SCOPES = ("EXACT", "NARROW", "BROAD", "RELATED")
-_SECOND_WORD = rf"[ \t]*+(?![!{{]){WORD}"
+_SECOND_WORD = rf"[ \t]*+{WORD}"
+_UNCONDITIONAL = r"(?![ \t]*+\{.*\bgci_relation=)"
 
 
 def read_obo(document: Document, need: Need) -> Triples:
@@ -172,7 +173,7 @@ class Translation:
     def _read_links(self) -> None:
         triples = self.triples
         for tag, predicates in _LINKS.items():
-            stanzas, targets = self.lines.values(tag, WORD)
+            stanzas, targets = self.lines.values(tag, WORD + _UNCONDITIONAL)
             objects = self._nodes(targets)
             for in_typedef, predicate in enumerate(predicates):
                 chosen = self.is_typedef[stanzas] == in_typedef

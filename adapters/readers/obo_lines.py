@@ -1,6 +1,7 @@
 """The lines of an OBO file, found with NumPy and read a tag at a time."""
 
 import re
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from ontorank.adapters.arrays import Bools, Ints, Strings, strings
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
 
-WORD = r"([^ \t\n\\]*+(?:\\.[^ \t\n\\]*+)*+)"
+WORD = r"((?![!{])[^ \t\n\\]*+(?:\\.[^ \t\n\\]*+)*+)"
 QUOTED = r'"?([^"\\\n]*+(?:\\.[^"\\\n]*+)*+)"?'
 # Up to a comment or to qualifiers. People leave the "!" and "{" of their own text unescaped.
 TEXT = r"([^\\\n!{]*+(?:(?:\\.|(?<![ \t])[!{]|\{(?![\w:./#-]++=)|!(?![ \t\n]))[^\\\n!{]*+)*+)"
@@ -41,12 +42,13 @@ class Lines:
         (types,) = self._read(self._openings, "[", r"(\w*+)")
         in_lower_case = {name: name.lower() for name in set(types)}
         self.stanza_types = strings([in_lower_case[name] for name in types])
+        self._is_known = np.isin(self.stanza_types, ["term", "typedef", "instance"])
 
     def ids(self) -> Strings:
         stanzas, found = self.values("id", WORD)
         ids = np.full(len(self._openings), "", dtype=object)
         ids[stanzas] = strings(found)
-        is_faulty = (np.bincount(stanzas, minlength=len(ids)) != 1) | ~ids.astype(bool)
+        is_faulty = self._is_known & (np.bincount(stanzas, minlength=len(ids)) != 1)
         if is_faulty.any():
             line = self._openings[np.argmax(is_faulty)] + 1
             raise InputError(self._source, f"not valid OBO: the stanza at line {line} needs one id")
@@ -57,12 +59,15 @@ class Lines:
         return self._read(self._find(tag, end), f"{tag}:", pattern)
 
     def values(self, tag: str, pattern: str, within: Bools | None = None) -> list[Any]:
-        """The stanzas of the lines with a tag, then a list for each group of the pattern."""
+        """The stanzas of the lines with a tag and a value, then a list for each group of the pattern."""
         rows = self._find(tag, len(self._keys))
         rows = rows[self._stanza[rows] != _HEADER]
-        if within is not None:
-            rows = rows[within[self._stanza[rows]]]
-        return [self._stanza[rows], *self._read(rows, f"{tag}:", pattern)]
+        rows = rows[(self._is_known if within is None else within)[self._stanza[rows]]]
+        stanzas, columns = self._stanza[rows], self._read(rows, f"{tag}:", pattern)
+        if all(columns[0]):
+            return [stanzas, *columns]
+        has_value = strings(columns[0]).astype(bool)
+        return [stanzas[has_value], *(list(compress(column, has_value)) for column in columns)]
 
     def _find_lines(self, data: bytes) -> None:
         """Where each line starts and ends, and its first bytes as a number."""

@@ -1,6 +1,7 @@
-"""XML made safe for the parsers: known to be whole, and with no DTD for them to act on.
+"""XML made safe for the parsers: known to be whole, and with no DTD or CDATA left.
 
-Oxigraph's parser takes a document that is cut short, and expands entities without a limit.
+Oxigraph's parser takes a document that is cut short, expands entities without a limit, refuses
+CDATA, and crawls on deep nesting.
 """
 
 import re
@@ -24,7 +25,8 @@ _CHUNK_BYTES = 1 << 14
 _SCAN_BYTES = 1 << 18
 _TAIL_BYTES = 1 << 12
 _MAX_NESTED_ENTITIES = 5000  # older versions of expat recurse on a chain of them
-_REFERENCE = re.compile(rb"<!--(?s:.*?)(?:-->|\Z)|<!\[CDATA\[(?s:.*?)(?:\]\]>|\Z)|&([^\s#&;<]++);")
+_COMMENT_OR_CDATA = re.compile(rb"(?s)<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)")
+_REFERENCE = re.compile(_COMMENT_OR_CDATA.pattern + rb"|&([^\s#&;<]++);")
 _DECLARATION = re.compile(rb"<\?xml\s[^>]*>")
 _PREDEFINED = (b"amp", b"lt", b"gt", b"quot", b"apos")
 _ENDED_EARLY = {
@@ -58,6 +60,8 @@ def plain_xml(data: bytes, source: str) -> tuple[bytes, Root]:
         data = b"\n" * prolog.count(b"\n") + data[start:]  # keeps the lines' numbers
     if entities:
         data = _Entities(entities, len(data), source).replace(data)
+    if b"![CDATA[" in data:
+        data = _COMMENT_OR_CDATA.sub(_as_text, data)
 
     # The RDF/XML parser itself checks that tags match, so a closed root means a whole document.
     ending = rb"</%b\s*>(?:\s|<!--(?:[^-]|-[^-])*+-->)*+\Z" % re.escape(root.name.encode())
@@ -65,6 +69,12 @@ def plain_xml(data: bytes, source: str) -> tuple[bytes, Root]:
     if not is_closed or not _looks_tame(data):
         check_well_formed(data, source)
     return data, root
+
+
+def _as_text(found: re.Match[bytes]) -> bytes:
+    if found[1] is None:
+        return found[0]
+    return found[1].replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;")
 
 
 def check_well_formed(data: bytes, source: str) -> None:
@@ -173,7 +183,7 @@ class _Entities:
         return text
 
     def _value(self, reference: re.Match[bytes]) -> bytes:
-        name = reference[1]
+        name = reference[2]
         if name not in self._declared:
             return reference[0]
         if name not in self._values:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from typing import Any
 
@@ -25,6 +25,13 @@ FORMATS = {
     Syntax.N_QUADS: RdfFormat.N_QUADS,
     Syntax.JSON_LD: RdfFormat.JSON_LD,
 }
+_MENDS = (
+    # Attributes without a prefix, as in the RDF of 1999.
+    (rb"(<[^\s<>]++\s++)(about|ID|resource|parseType)=", rb"\1rdf:\2="),
+    # An identifier that is no XML name, such as 3D_shape.
+    (rb"""(<[^\s<>]++\s++)rdf:ID=(["'])(?![A-Za-z_][\w.-]*+\2)""", rb"\1rdf:about=\2#"),
+    (rb"""\srdf:parseType=["']Literal["'](?=\s*+(?:/>|>\s*+</))""", b""),
+)
 
 
 @contextmanager
@@ -42,27 +49,49 @@ def open_quads(document: Document) -> Iterator[QuadParser]:
     except SyntaxError as error:
         if syntax == Syntax.RDF_XML:
             check_well_formed(data, source)  # expat's message has the line
-        raise InputError(source, _explain(error.msg, syntax)) from None
+        raise InputError(source, _explain(error, document)) from None
     except MemoryError as error:
         if "buffer" not in str(error):
             raise
         raise InputError(source, "holds a literal or name past the limit of 16 MB") from None
 
 
-def _explain(message: str, syntax: Syntax) -> str:
-    if "LoadDocumentCallback" in message:
+def _explain(error: SyntaxError, document: Document) -> str:
+    data, syntax, *_ = document
+    if "LoadDocumentCallback" in error.msg:
         return "its JSON-LD context is another document, which is never fetched: put it inline"
-    if re.search("unexpected end", message, re.I):
+    ends_there = error.lineno == data.count(b"\n") + 1 and not data.endswith((b".", b"}", b"]"))
+    if ends_there or re.search("unexpected end", error.msg, re.I):
         return f"the {syntax} is cut short"
-    return f"not valid {syntax}: {message.removeprefix('Parser error ')[:300]}"
+    return f"not valid {syntax}: {error.msg.removeprefix('Parser error ')[:300]}"
 
 
 def read_rdf(document: Document, need: Need = Need.GRAPH) -> Triples:
     with_axioms = need == Need.GRAPH or ONTORANK.encode() in document.data
+    try:
+        return _read(document, with_axioms)
+    except InputError:
+        if document.syntax == Syntax.RDF_XML and (data := _mended(document.data)) != document.data:
+            return _read(document._replace(data=data), with_axioms)
+        if document.syntax == Syntax.N_TRIPLES:  # only its two ends were looked at
+            with suppress(InputError):
+                return _read(document._replace(syntax=Syntax.TRIG), with_axioms)
+        raise
+
+
+def _read(document: Document, with_axioms: bool) -> Triples:
     with open_quads(document) as quads:
         triples = from_quads(quads, with_axioms)
         triples.prefixes = quads.prefixes
     return triples
+
+
+def _mended(data: bytes) -> bytes:
+    """RDF/XML without the forms that Oxigraph refuses, and that Protégé opens."""
+    data = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", lambda found: b"\n" * found[0].count(b"\n"), data)
+    for pattern, replacement in _MENDS:
+        data = re.sub(pattern, replacement, data)
+    return data
 
 
 def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:

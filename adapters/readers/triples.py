@@ -130,16 +130,16 @@ class Triples:
     def imports(self) -> list[str]:
         return sorted(set(self._iris(self.pairs(OWL + "imports")[:, 1])))
 
-    def ontology_names(self) -> list[str]:
-        """The IRIs by which the ontologies in the document are known, the main one's first."""
+    def ontology_names(self, with_imported: bool = False) -> list[str]:
+        """The IRIs by which the ontology is known, its own first.
+
+        OWL 1 documents declare what they import too, without holding it.
+        """
         declared = self.instances(OWL + "Ontology")
         is_imported = np.isin(declared, self.pairs(OWL + "imports")[:, 1])
-        if is_imported.any():
-            # OWL 1 documents declare what they import, and say no more of it.
-            described = [self.pairs(*self.links)[:, 0], self.texts(*self.literals).owner]
-            is_present = np.bincount(np.concatenate(described))[declared] > 1
-            declared = np.concatenate([declared[~is_imported], declared[is_imported & is_present]])
-        return self._iris(np.concatenate([declared, self.pairs(OWL + "versionIRI")[:, 1]]))
+        versions = self.pairs(OWL + "versionIRI")[:, 1]
+        others = declared[is_imported & (with_imported or is_imported.all())]
+        return self._iris(np.concatenate([declared[~is_imported], others, versions]))
 
     def rows(self) -> Iterator[Row]:
         nodes = [f"{BLANK}b{n}" if i.startswith(BLANK) else i for i, n in self.numbers.items()]

@@ -87,7 +87,7 @@ def test_a_file_reads_the_same_however_it_was_saved(read, syntax, way):
 def test_a_space_in_an_iri_is_kept(read, syntax):
     spaced = "http://example.org/arm%sfour" % ("\\W" if syntax == "OBO" else " ")
     text = SAMPLES[syntax].replace(f"{ARM}4", spaced).replace("ARM:4", spaced)
-    text = re.sub(r"\bobo:ARM_4\b", f"<{spaced}>", text)
+    text = text.replace("obo:ARM_4", f"<{spaced}>")
     ontology = read(text)
     assert ontology.labels[ontology.index["http://example.org/arm four"]] == "arm"
 

@@ -1,0 +1,110 @@
+"""Files that are odd, hostile or huge."""
+
+import gzip
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.extreme_inputs import LARGE, PAST_THE_LIMITS
+from ontorank import OntorankError, load
+from tests.needs import need_module
+from tests.syntax_samples import SAMPLES
+
+_RDF_XML = (
+    '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xml:base="urn:a" '
+    'xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#">{}</rdf:RDF>'
+).format
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_load(content):
+        path = tmp_path / "input.owl"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return load(path)
+
+    return write_and_load
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "the file is empty"),
+        (gzip.compress(b" \n"), "the file is empty"),
+        ("# to do\n", "empty, but for comments"),
+        ("\n<!doctype html><title>Sign in</title>", "a web page"),
+        ('<?xml version="1.0"?><html lang="en"></html>', "a web page"),
+        ("<Error><Code>AccessDenied</Code></Error>", "its root is <Error>"),
+        ("404: Not Found", "it begins '404: Not Found'"),
+        ("id\tlabel\n1\tarm\n", "not an ontology in a known syntax"),
+        ("version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+        (b"PK\x03\x04\x14\x00", "zip archive"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not text"),
+        (b"SQLite format 3\0" + bytes(100), "owlready2's store"),
+        ('{"message": "Not Found"}', "holds no classes"),
+        ('{"graphs": [{"nodes": [{"lbl": "x"}]}]}', "no 'id'"),
+        ('{"graphs": [{"nodes": [3]}]}', "wrong type"),
+        ("@prefix : <urn:a> .\n:a :b x:c .\n", "not valid Turtle: at line 2"),
+        ("Ontology(\nDeclaration(Klass(<urn:a>)))", "line 2"),
+        (_RDF_XML("\n<rdfs:Class></rdfs:Klass>"), "mismatched tag: line 2"),
+        (b'<?xml version="1.0" encoding="made-up"?><a>\xe9</a>', "encoding"),
+    ],
+)
+def test_a_refusal_names_the_file_and_the_cause(read, content, cause):
+    with pytest.raises(OntorankError, match=rf"input\.owl: .*{cause}"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    "element",
+    [
+        '<rdfs:Class rdf:ID="3D"><rdfs:label>arm</rdfs:label></rdfs:Class>',
+        '<rdfs:Class about="#3D" rdfs:label="arm"/>',
+        '<rdfs:Class rdf:about="#3D"><rdfs:label>a<!-- <b> -->rm</rdfs:label></rdfs:Class>',
+        '<rdfs:Class rdf:ID="3D" rdfs:label="arm"><rdfs:comment rdf:parseType="Literal"/></rdfs:Class>',
+        '<rdfs:Class rdf:about="#3D" rdfs:label="arm"/>' + "<!-- <br> -->" * 300,
+    ],
+)
+def test_rdf_xml_that_protege_opens(read, element):
+    ontology = read(_RDF_XML(element))
+    assert (ontology.iris.tolist(), ontology.labels.tolist()) == (["urn:a#3D"], ["arm"])
+
+
+def test_turtle_that_begins_and_ends_as_n_triples_does(read):
+    filler = "<urn:a> <urn:b> <urn:c> .\n" * 3000
+    assert read(filler + SAMPLES["Turtle"] + filler) == read(SAMPLES["Turtle"])
+
+
+_CAPPED = """
+import resource, sys
+from pathlib import Path
+from ontorank import OntorankError, load
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+for path in sys.argv[1:]:
+    try:
+        print(len(load(path)))
+    except OntorankError as error:
+        print(error)
+"""
+
+
+def capped_outcomes(cases, folder):
+    """In a process of its own, since a parser that overflows its stack takes that with it."""
+    need_module("resource")
+    for number, (make, _) in enumerate(cases.values()):
+        (folder / str(number)).write_bytes(make())
+    command = [sys.executable, "-c", _CAPPED, *map(str, range(len(cases)))]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    return dict(zip(cases, done.stdout.splitlines(), strict=True))
+
+
+def test_input_past_a_limit_is_refused_within_a_cap_on_memory_and_time(tmp_path):
+    for name, outcome in capped_outcomes(PAST_THE_LIMITS, tmp_path).items():
+        assert PAST_THE_LIMITS[name][1] in outcome, name
+
+
+def test_extreme_shapes_load_within_a_cap_on_memory_and_time(tmp_path):
+    expected = {name: str(entities) for name, (_, entities) in LARGE.items()}
+    assert capped_outcomes(LARGE, tmp_path) == expected
