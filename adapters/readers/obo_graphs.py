@@ -130,7 +130,9 @@ def _annotations(node: dict[str, Any]) -> Iterator[Row]:
     ]
     for value in _all(meta, "basicPropertyValues"):
         predicate = _iri(value["pred"])
-        if predicate == OBSOLESCENCE_REASON:
+        if predicate == OBSOLESCENCE_REASON or (
+            predicate.endswith("Match") and "//" in value["val"]
+        ):
             yield iri, predicate, _iri(value["val"]), None
         else:
             texts.append((predicate, value.get("val")))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from urllib.parse import unquote
 
-from ontorank.adapters.readers.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, RDFS, XSD
+from ontorank.adapters.readers.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, RDFS, SKOS, XSD
 
-_BUILT_IN = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD, "oboInOwl": OBO_IN_OWL}
+_BUILT_IN = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD, "skos": SKOS, "oboInOwl": OBO_IN_OWL}
 _SCHEMES = {"http", "https", "ftp", "urn", "file"}
 _FOUNDRY_IRI = re.compile(re.escape(OBO) + r"([A-Za-z][\w-]*?)_(?:#(.+)|([^_#]+))")
 

@@ -59,7 +59,7 @@ class Lines:
         return self._read(self._find(tag, end), f"{tag}:", pattern)
 
     def values(self, tag: str, pattern: str, within: Bools | None = None) -> list[Any]:
-        """The stanzas of the lines with a tag and a value, then a list for each group of the pattern."""
+        """The stanzas of the lines that give the tag a value, then each group of the pattern."""
         rows = self._find(tag, len(self._keys))
         rows = rows[self._stanza[rows] != _HEADER]
         rows = rows[(self._is_known if within is None else within)[self._stanza[rows]]]

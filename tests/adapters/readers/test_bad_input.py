@@ -62,7 +62,7 @@ def test_a_refusal_names_the_file_and_the_cause(read, content, cause):
         '<rdfs:Class rdf:ID="3D"><rdfs:label>arm</rdfs:label></rdfs:Class>',
         '<rdfs:Class about="#3D" rdfs:label="arm"/>',
         '<rdfs:Class rdf:about="#3D"><rdfs:label>a<!-- <b> -->rm</rdfs:label></rdfs:Class>',
-        '<rdfs:Class rdf:ID="3D" rdfs:label="arm"><rdfs:comment rdf:parseType="Literal"/></rdfs:Class>',
+        '<rdfs:Class rdf:ID="3D" rdfs:label="arm"><rdf:_1 rdf:parseType="Literal"/></rdfs:Class>',
         '<rdfs:Class rdf:about="#3D" rdfs:label="arm"/>' + "<!-- <br> -->" * 300,
     ],
 )
