@@ -81,14 +81,28 @@ def with_rdflib(links: Links, path: Path, source: Path | None = None) -> None:
     graph.serialize(path, format=RDFLIB_FORMATS[path.suffix], encoding="utf-8")
 
 
+def with_sssom(links: Links, path: Path) -> None:
+    from curies import Converter
+    from sssom.util import MappingSetDataFrame
+    from sssom.writers import write_table
+
+    converter = Converter.from_prefix_map({"GO": "http://purl.obolibrary.org/obo/GO_"})
+    frame = links.to_pandas().drop(columns="predicate").rename(columns={"score": "confidence"})
+    for column in "subject_id", "object_id":
+        converter.pd_compress(frame, column)
+    frame["predicate_id"], frame["mapping_justification"] = (
+        "skos:exactMatch",
+        "semapv:CompositeMatching",
+    )
+    write_table(MappingSetDataFrame(frame, converter), path)
+
+
 def beside(job: str, ours: float, peer: str, theirs: float) -> tuple[str, ...]:
     return job, f"{ours:.3f} s", peer, f"{theirs:.3f} s", f"{theirs / ours:.1f}x"
 
 
 def main(folder: Path, full: bool) -> None:
     import pandas as pd
-    from sssom.parsers import parse_sssom_table
-    from sssom.writers import write_table
 
     logging.disable()
     few, many, table = generated(FEW), generated(MANY), generated(TABLE_ROWS)
@@ -127,9 +141,9 @@ def main(folder: Path, full: bool) -> None:
         )
     )
 
-    path = folder / "links.sssom.tsv"
-    written = seconds(partial(sample.take(slice(10_000)).write, path), 3)
-    theirs = seconds(partial(write_table, parse_sssom_table(path), other), 3)
+    path, some = folder / "links.sssom.tsv", many.take(slice(10_000))
+    written = seconds(partial(some.write, path), 3)
+    theirs = seconds(partial(with_sssom, some, other), 3)
     rows.append(beside("SSSOM of 10,000 rows", written, "sssom", theirs))
 
     links, source = read_mappings(ANATOMY / "reference.rdf"), ANATOMY / "source.owl"

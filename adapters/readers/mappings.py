@@ -26,11 +26,18 @@ PLAIN_TABLE = Provenance("a table", "")
 """Of pairs that do not say what they are: mappings, rated pairs or expected neighbours."""
 
 _SIGNS = {"=": Predicate.EXACT_MATCH, "<": Predicate.BROAD_MATCH, ">": Predicate.NARROW_MATCH}
-_ALIGNMENT = re.compile(r"\s*<(?s:.*?)<(?:\w+:)?(?:Alignment|Cell)[\s>/]")
+_ALIGNMENT = re.compile(
+    r"""\s*<(?=(?s:.*?)[<:]Alignment[\s>/])(?s:.*?)(?:heterogeneity/alignment|[<:]entity1\s)"""
+)
 _GRAPH = re.compile(
-    r"(?:\s|#.*)*+(?:<[?!]|<[\w:]+(?:\s+[\w:]+\s*=|>\s*<[^/])|[\[{]\s*[\"{\]]|@prefix|@base"
-    r"|(?i:prefix|base|ontology)\s*(?:\(|:\s|[\w-]*:\s*<|<)|format-version:"
-    r"|(?:<[^>\n]*>|_:\S+)\s+(?:a\s|<[^>\n]*>\s+[<\"_]))"
+    r"""(?:\s|\#.*)*+ (?:
+        <[?!] | <[\w:]+ (?:\s+[\w:]+\s*= | >\s*<[^/])                 # XML
+      | [\[{] \s* ["{\]]                                              # JSON
+      | @prefix | @base | (?i:prefix) \s* [(:]? \s* [\w-]*:=?\s*<     # Turtle and OWL's syntaxes
+      | (?i:base|ontology) [ ]* [(:]? [ ]* < | format-version:
+      | (?:<[^>\n]*>|_:\S+) \s+ (?:a\s | <[^>\n]*> \s+ [<"_])         # a triple
+    )""",
+    re.VERBOSE,
 )
 _IN_BRACKETS = re.compile(r"<\w+:\S*>")
 _NO_TRIPLES = re.compile(r"# Links by ontorank\s*\Z")

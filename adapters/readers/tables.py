@@ -132,8 +132,9 @@ def pair_first(table: Table) -> Table:
 
 def ratings_of(table: Table) -> Floats | None:
     """The column that is headed as a score, or else the first one of numbers after the pair."""
-    places = range(2, len(table.columns))
-    headed = (place for place in places if _RATING.search("".join(table.header[place : place + 1])))
+    names = table.header or [""] * len(table.columns)
+    places = [n for n in range(2, len(names)) if names[n] not in ("rank", "id", "index")]
+    headed = (place for place in places if _RATING.search(names[place]))
     numeric = (place for place in places if _holds_numbers(table.columns[place]))
     if (place := next(chain(headed, numeric), None)) is None:
         return None

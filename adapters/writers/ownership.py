@@ -81,7 +81,7 @@ def plan_change(new: Triples, existing: Iterable[Triple]) -> Change:
     wanted = set()
     for assertion in new.assertions:
         triple = either_way(assertion.triple)
-        checksum = assertion.checksum() if ours or corrected else ""
+        checksum = assertion.checksum()
         is_theirs = triple in curated or (triple in stated and triple not in claimed)
         if is_theirs or checksum.partition("-")[0] in corrected:
             continue
@@ -89,7 +89,7 @@ def plan_change(new: Triples, existing: Iterable[Triple]) -> Change:
         if triple not in stated:
             add.append(assertion.stated())
         if not ours.pop(checksum, None):
-            add.append(assertion.axiom())
+            add.append(assertion.axiom(checksum))
     remove = [axiom for triple, axiom in ours.values() if triple not in curated]
     kept = wanted | curated | of_other_jobs
     remove += described({stated[t]: None for t, _ in ours.values() if t not in kept})
@@ -125,7 +125,7 @@ def _checksum_if_untouched(node: _Node, triple: Triple) -> str:
         annotations = [(p, _respelled(p, node[p][0])) for p in _ANNOTATIONS if p in node]
     except ValueError:
         return ""
-    checksum = Assertion(triple, annotations).checksum()
+    checksum = Assertion(triple, tuple(annotations)).checksum()
     return checksum if checksum == text_of(node[CHECKSUM][0]) else ""
 
 

@@ -1,15 +1,27 @@
 """Descriptions as text. Each takes whole lines, which can be added to a file and taken out."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from html import escape
-from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
+from ontorank.adapters.blocks import row_blocks
 from ontorank.adapters.link_vocabulary import OWN, PREFIXES, XSD
-from ontorank.adapters.writers.triples import DOUBLE, TYPE, Description, Pair, text_of
+from ontorank.adapters.progress import progress
+from ontorank.adapters.writers.triples import (
+    DOUBLE,
+    SCORES,
+    TYPE,
+    Assertion,
+    Description,
+    Pair,
+    text_of,
+)
 
-_DESCRIPTIONS_PER_CHUNK = 4096
+_ROWS_PER_BLOCK = 2048
+_PLACE = re.compile("[\0-\3]")
 _STRING = f"^^<{XSD}string>"  # a plain literal would take on the language of its document
 _SIGNATURE = "Links by ontorank"
 
@@ -21,13 +33,35 @@ class Layout(NamedTuple):
     head: str
     line: Callable[[Description], str]
     foot: str = ""
+    escape: Callable[[str], str] = str  # what `line` does to an IRI
 
-    def write(self, descriptions: Iterable[Description]) -> Iterator[bytes]:
-        yield self.head.encode()
-        lines = map(self.line, descriptions)
-        while chunk := "".join(islice(lines, _DESCRIPTIONS_PER_CHUNK)):
-            yield chunk.encode()
+    def write(
+        self, descriptions: Iterable[Description], assertions: Sequence[Assertion] = ()
+    ) -> Iterator[bytes]:
+        yield (self.head + "".join(map(self.line, descriptions))).encode()
+        for block in progress(row_blocks(len(assertions), _ROWS_PER_BLOCK), "writing"):
+            yield "".join(map(self._lines, assertions[block])).encode()
         yield self.foot.encode()
+
+    def _lines(self, assertion: Assertion) -> str:
+        """The triple and its axiom, filled into a template that is laid out once for many."""
+        (subject, predicate, object_), annotations = assertion
+        scored_by, score = annotations[0]
+        if scored_by not in SCORES:
+            return self.line(assertion.stated()) + self.line(assertion.axiom(assertion.checksum()))
+        template, in_order = _template(self.line, predicate, scored_by, annotations[1:])
+        iris = self.escape(subject[1:-1]), self.escape(object_[1:-1])
+        return template % in_order((*iris, score[1 : -len(DOUBLE) - 1], assertion.checksum()))
+
+
+@_remembered
+def _template(
+    line: Callable[[Description], str], predicate: str, scored_by: str, shared: tuple[Pair, ...]
+) -> tuple[str, Callable[[tuple[str, ...]], tuple[str, ...]]]:
+    """Control characters 0 to 3 hold the places of subject, object, score and checksum."""
+    blank = Assertion(("<\0>", predicate, "<\1>"), ((scored_by, f'"\2"{DOUBLE}'), *shared))
+    text = (line(blank.stated()) + line(blank.axiom("\3"))).replace("%", "%%")
+    return _PLACE.sub("%s", text), itemgetter(*map(ord, _PLACE.findall(text)))
 
 
 @_remembered
@@ -112,6 +146,7 @@ RDF_XML = Layout(
     f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {_SIGNATURE} -->\n<rdf:RDF{_XML_PREFIXES}>\n',
     _rdf_xml,
     "</rdf:RDF>\n",
+    escape,
 )
 # An array, since the OWL API fails on an object. Its first node lets all others begin with a comma.
 JSON_LD = Layout(f'[{{"@id": "{OWN}"}}', _json_ld, "\n]\n")

@@ -13,7 +13,7 @@ from ontorank.adapters.links import Links
 from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.writers import alignment_format, rdf_syntaxes
 from ontorank.adapters.writers.sssom import write_sssom
-from ontorank.adapters.writers.triples import Triples
+from ontorank.adapters.writers.triples import Triples, described
 from ontorank.adapters.writers.tsv import write_tsv
 
 _LAYOUTS = {
@@ -104,7 +104,7 @@ class Targets:
             from ontorank.adapters.writers.importing import importing_ontology
 
             return _LAYOUTS[suffix].write(importing_ontology(triples, self.source))
-        return _LAYOUTS[suffix].write(triples.descriptions())
+        return _LAYOUTS[suffix].write(described(triples.declarations), triples.assertions)
 
 
 def write(links: Links, target: Any, source: Any, logical: bool, import_source: bool) -> None:

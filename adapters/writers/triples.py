@@ -49,7 +49,7 @@ class Assertion(NamedTuple):
     """A triple, and the annotations on its owl:Axiom."""
 
     triple: Triple
-    annotations: Sequence[Pair]
+    annotations: tuple[Pair, ...]
 
     def checksum(self) -> str:
         """Tells whether anyone has changed it, even after an editor has renamed its node.
@@ -63,9 +63,8 @@ class Assertion(NamedTuple):
     def stated(self) -> Description:
         return self.triple[0], (self.triple[1:],)
 
-    def axiom(self) -> Description:
+    def axiom(self, checksum: str) -> Description:
         subject, predicate, object_ = self.triple
-        checksum = self.checksum()
         return f"<{terms.VERSIONED}axiom:{checksum}>", (
             (TYPE, AXIOM),
             (SOURCE, subject),
@@ -113,12 +112,6 @@ class Triples:
         )
         declarations = [(name, TYPE, ANNOTATION_PROPERTY) for name in properties]
         return cls(job, [*declarations, *types], list(assertions.values()))
-
-    def descriptions(self) -> Iterator[Description]:
-        yield from described(self.declarations)
-        for assertion in self.assertions:
-            yield assertion.stated()
-            yield assertion.axiom()
 
 
 def described(triples: Iterable[Triple]) -> Iterator[Description]:

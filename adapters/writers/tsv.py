@@ -41,6 +41,8 @@ def table(count: int, columns: Mapping[str, Cells]) -> Iterator[bytes]:
 
 def cell(text: str) -> str:
     """Text that stays one cell, and that a spreadsheet does not run. The table reader undoes it."""
+    if text[:1].isalnum() and text.isprintable() and '"' not in text:
+        return text
     if _FORMULA.match(text):
         text = "'" + text
     if _NEEDS_QUOTES.search(text):

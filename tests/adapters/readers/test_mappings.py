@@ -80,6 +80,17 @@ def test_any_graph_of_matches():
     assert read(text).pairs() == [("http://a/1", "http://b/1")]
 
 
+def test_a_cell_of_biology_is_no_alignment():
+    text = """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://a/">
+        <Cell rdf:about="http://a/1"><exactMatch xmlns="http://www.w3.org/2004/02/skos/core#"
+        rdf:resource="http://b/1"/></Cell></rdf:RDF>"""
+    assert read(text).pairs() == [("http://a/1", "http://b/1")]
+
+
+def test_words_that_begin_like_a_graph():
+    assert read("base (chemistry),acid\n").pairs() == [("base (chemistry)", "acid")]
+
+
 def test_iris_in_a_plain_table():
     assert read("<http://a/1>\t<http://b/1>\n").pairs() == [("http://a/1", "http://b/1")]
     assert read(

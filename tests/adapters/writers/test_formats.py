@@ -223,6 +223,7 @@ def test_the_sssom_package_validates_every_sample(tmp_path):
         assert len(parsed.df) == len(links)
         assert len(parsed.to_mapping_set().mappings) == len(links)
         validate(parsed, fail_on_error=True)
+        assert name == "raw" or {"a\tb", 'say "hi"', "Ærø 肘 🦾"} < set(parsed.df["subject_label"])
     assert parsed.df["other"].tolist() == ["score=7.25", "score=0.5"]
 
 

@@ -185,3 +185,18 @@ def test_owlready2_keeps_the_links_in_its_store(graph, tmp_path, into_world, log
 def test_an_unknown_target_is_refused():
     with pytest.raises(OntorankError, match="cannot write to a dict"):
         mappings("Arm").write({})
+
+
+def test_links_of_the_first_release_are_still_ours():
+    graph = rdflib.Graph().parse(
+        data=f"""PREFIX owl: <{OWL}> PREFIX skos: <{SKOS}> PREFIX : <https://w3id.org/sssom/>
+        <{A}Arm> skos:exactMatch <{B}Arm> .
+        [] a owl:Axiom ; owl:annotatedSource <{A}Arm> ; owl:annotatedProperty skos:exactMatch ;
+            owl:annotatedTarget <{B}Arm> ; :confidence 7.5e-1 ; :similarity_measure "test" ;
+            :mapping_justification <https://w3id.org/semapv/vocab/CompositeMatching> ;
+            :mapping_tool "ontorank" ; :mapping_tool_version "0.1.0" ;
+            <urn:ontorank:job> <urn:ontorank:v1:job:f3e55eabc988aea90f10b8fa> ;
+            <urn:ontorank:checksum> "dc95d70e-73f1ecca787521b6cd8ee503" ."""
+    )
+    mappings().write(graph)
+    assert len(graph) == 0

@@ -1,0 +1,82 @@
+"""Fuzz the readers of tables and mappings: any input is read, or refused in words.
+
+    pip install atheris
+    python -m tests.fuzz.links -max_total_time=60
+
+What is read must also be written in every format, and read back from SSSOM with the same labels.
+"""
+
+import logging
+import sys
+import tempfile
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["ontorank"]):
+    from ontorank.adapters.errors import OntorankError
+    from ontorank.adapters.links import Verdict
+    from ontorank.adapters.readers import link_triples  # noqa: F401 (imported late otherwise)
+    from ontorank.adapters.readers.mappings import parse_mappings
+    from ontorank.adapters.readers.tables import pair_table, ratings_of, table_text
+    from ontorank.adapters.writers import rdf_syntaxes
+    from ontorank.adapters.writers.alignment_format import write_alignment
+    from ontorank.adapters.writers.claims import writable
+    from ontorank.adapters.writers.ownership import plan_change
+    from ontorank.adapters.writers.quads import default_graph
+    from ontorank.adapters.writers.sssom import write_sssom
+    from ontorank.adapters.writers.triples import Triples, described
+    from ontorank.adapters.writers.tsv import write_tsv
+
+from tests.sample_links import mappings
+
+BASE = "file:///fuzz"
+SAMPLE = mappings("Arm", "=É")
+LAYOUTS = rdf_syntaxes.N_TRIPLES, rdf_syntaxes.TURTLE, rdf_syntaxes.RDF_XML, rdf_syntaxes.JSON_LD
+
+
+def as_triples(links):
+    triples = Triples.of(links)
+    declarations = list(described(triples.declarations))
+    return [b"".join(layout.write(declarations, triples.assertions)) for layout in LAYOUTS]
+
+
+def check(data):
+    data = data.decode(errors="ignore").encode()  # decoding is a library's work, and slow
+    with suppress(OntorankError):
+        ratings_of(pair_table(table_text(data, "fuzz"), "fuzz", str.islower))
+    with suppress(OntorankError):
+        plan_change(Triples.of(SAMPLE), default_graph(data))
+    try:
+        links = parse_mappings(data, "fuzz", BASE)
+    except OntorankError:
+        return
+    for text in b"".join(write_alignment(links)), b"".join(write_tsv(links)), *as_triples(links):
+        parse_mappings(text, "written", BASE)
+    back = parse_mappings(b"".join(write_sssom(links)), "written", BASE)
+    assert [row.subject_label for row in back] == [
+        row.subject_label for row in writable(links, *Verdict)
+    ]
+
+
+def main():
+    warnings.simplefilter("ignore")
+    logging.disable()
+    seeds = [b"".join(write(SAMPLE)) for write in (write_alignment, write_sssom, write_tsv)]
+    seeds += [
+        *as_triples(SAMPLE),
+        b'Title\n\nword1;word2;score\n"a;b";c;1,5\r\n',
+        b"a b 1\nc d 2\n",
+    ]
+    seeds += [b"#curie_map: {a: x}\nsubject_id,predicate_id,object_id\na:1,skos:exactMatch,a:2\n"]
+    corpus = Path(tempfile.mkdtemp(prefix="fuzz-links-"))
+    for number, seed in enumerate(seeds):
+        (corpus / str(number)).write_bytes(seed)
+    atheris.Setup([*sys.argv, f"-artifact_prefix={corpus}/", "-timeout=20", str(corpus)], check)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
