@@ -91,9 +91,9 @@ class TermFinder(Finder):
 
     noun = "term"
 
-    def __init__(self, ontology: Ontology) -> None:
+    def __init__(self, ontology: Ontology, widest: Scope = Scope.EXACT) -> None:
         super().__init__()
-        self.ontology = ontology
+        self.ontology, self._widest = ontology, widest
         old, new = ontology.edges[Relation.REPLACED_BY].T
         single = (np.bincount(old)[old] == 1) & ontology.deprecated[old]
         self._replacement = dict(zip(old[single].tolist(), new[single].tolist(), strict=True))
@@ -157,7 +157,7 @@ class TermFinder(Finder):
     @cached_property
     def _named(self) -> dict[str, list[tuple[int, float, str]]]:
         names = self.ontology.names
-        close = names.scope <= Scope.EXACT
+        close = names.scope <= self._widest
         columns = (names.owner[close].tolist(), names.scope[close].tolist(), names.text[close])
         named = defaultdict(list)
         for entity, scope, name in zip(*columns, strict=True):
@@ -165,6 +165,22 @@ class TermFinder(Finder):
         for entity, name in enumerate(map(local_name, self.ontology.iris)):
             named[fold(name)].append((entity, Scope.LABEL + 0.5, name))
         return named
+
+
+class CurrentTermFinder(TermFinder):
+    """Refuses an obsolete term: it has no place in the hierarchy, so any score would mislead."""
+
+    def meanings(self, text: str) -> list[int]:
+        return [entity for entity in super().meanings(text) if not self._is_obsolete[entity]]
+
+    def problem(self, text: str) -> str:
+        obsolete = super().meanings(text.strip())
+        if self.meanings(text.strip()) or not obsolete:
+            return super().problem(text)
+        old, new = self.ontology.edges[Relation.REPLACED_BY].T
+        heirs = some(map(self.describe, new[old == obsolete[0]].tolist()))
+        advice = f"choose among {heirs}" if heirs else "it has no replacement"
+        return f"{self.describe(obsolete[0])} is obsolete; {advice}"
 
 
 def fold(text: str) -> str:

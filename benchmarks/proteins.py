@@ -15,12 +15,14 @@ from ontorank.adapters.arrays import Bools, Floats, Ints
 from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
-from ontorank.similarity.gene_measures import FEATURES, Profiles
-from ontorank.similarity.measure import score_pairs
-from ontorank.similarity.terms import TermSpace
-from ontorank.similarity.training import GENE_FEATURES, feature_matrix
+from ontorank.similarity.gene_features import feature_names, gene_features
+from ontorank.similarity.gene_measures import Profiles
+from ontorank.similarity.learned import ROOT
+from ontorank.similarity.terms import GO_ASPECTS, TermSpace
+from ontorank.similarity.training import feature_matrix
 
 SPECIES = {"yeast": "SC", "human": "HS"}
+NAMES = feature_names(GO_ASPECTS)
 
 _FROM_SEQUENCE = "IEA,IBA,IBD,IKR,IRD,ISS,ISO,ISA,ISM,IGC,RCA"
 _FILES = {
@@ -36,14 +38,15 @@ class Target(NamedTuple):
     second: Ints
     truth: Floats
     features: Floats
-    classic: dict[str, Floats]
 
     def take(self, rows: Bools) -> "Target":
-        classic = {name: scores[rows] for name, scores in self.classic.items()}
-        return Target(self.species, self.name, *(part[rows] for part in self[2:6]), classic)
+        return Target(self.species, self.name, *(part[rows] for part in self[2:]))
+
+    def columns(self, names: Iterable[str]) -> Floats:
+        return self.features[:, [NAMES.index(name) for name in names]]
 
 
-def targets(with_classic: bool = True) -> Iterator[Target]:
+def targets() -> Iterator[Target]:
     go = ontorank.load(DATA / "go/go-basic-2019-10-07.obo.xz")
     for species, code in SPECIES.items():
         for file, (excluded, columns) in _FILES.items():
@@ -55,37 +58,36 @@ def targets(with_classic: bool = True) -> Iterator[Target]:
             first, second = (profiles.finder.get_all(table[f"Uniprot ID{n}"]) for n in (1, 2))
             known = (first >= 0) & (second >= 0)
             pair = first[known], second[known]
-            measures = {name: profiles.feature(name) for name in FEATURES}
-            features = feature_matrix(measures, GENE_FEATURES, *pair)
-            classic = _classic(space, *pair) if with_classic else {}
+            features = feature_matrix(gene_features(profiles), NAMES, *pair)
             for name, column in columns.items():
                 truth = np.array(table[column], dtype=float)[known]
-                yield Target(species, name, *pair, truth, features, classic)
+                yield Target(species, name, *pair, truth, features)
 
 
-def fit(parts: Iterable[Target]) -> Model:
-    """Each target is a ranking of its own, its values replaced by their ranks in [0, 1]."""
-    parts = list(parts)
-    ranks = [rankdata(part.truth) for part in parts]
+def fit_one(target: Target) -> Model:
+    """As `ontorank train genes` would."""
+    return train(Examples("genes", NAMES, target.features, _ranks(target)))
+
+
+def fit_general(parts: Iterable[Target]) -> Model:
+    """The shipped recipe: each target is one ranking, and no aspect has weights of its own.
+
+    Square roots rule near 0, so with theirs not negative a pair that shares nothing scores least.
+    """
+    parts, names = list(parts), feature_names()
     examples = Examples(
         "genes",
-        GENE_FEATURES,
-        np.vstack([part.features for part in parts]),
-        np.concatenate([(rank - rank.min()) / np.ptp(rank) for rank in ranks]),
-        np.repeat(np.arange(len(parts)), [len(rank) for rank in ranks]),
+        names,
+        np.vstack([part.columns(names) for part in parts]),
+        np.concatenate(list(map(_ranks, parts))),
+        np.repeat(np.arange(len(parts)), [len(part.truth) for part in parts]),
         trained_on="interaction, sequence and Pfam similarity of yeast and human protein pairs "
         "(Cardoso et al. 2020, CC BY 4.0)",
+        nonnegative=[name for name in names if name.startswith(ROOT)],
     )
     return train(examples)
 
 
-def _classic(space: TermSpace, first: Ints, second: Ints) -> dict[str, Floats]:
-    scores = {}
-    for aspect in ("BP", "MF", "CC", "all"):
-        profiles = Profiles(space, aspect)
-        measures = {"simgic": profiles.measure("simgic")}
-        for name in ("bma", "max"):
-            measures |= {f"{name}-{t}": profiles.measure(name, t) for t in ("lin", "resnik")}
-        for name, measure in measures.items():
-            scores[f"{name} {aspect}"] = score_pairs(measure, first, second)
-    return scores
+def _ranks(target: Target) -> Floats:
+    ranks = rankdata(target.truth)
+    return (ranks - ranks.min()) / np.ptp(ranks)

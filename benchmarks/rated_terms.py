@@ -1,6 +1,7 @@
 """People's ratings of word pairs, as pairs of terms in WordNet's hierarchy of nouns."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -49,8 +50,9 @@ def rated(space: TermSpace, name: str) -> Rated:
         terms = np.array([index.get(_SYNSET(synset), -1) for synset in synsets.tolist()])
         sides.append((pair[terms >= 0], terms[terms >= 0]))
     left, right = join(sides[0][0], sides[1][0], most=10_000)
-    measures = {feature: term_feature(space, feature) for feature in FEATURES}
-    features = feature_matrix(measures, FEATURES, sides[0][1][left], sides[1][1][right])
+    features = feature_matrix(
+        partial(term_feature, space), FEATURES, sides[0][1][left], sides[1][1][right]
+    )
     closest = best_per_row(sides[0][0][left], features.mean(axis=1), 1)
     kept = sides[0][0][left[closest]]
     pairs = [frozenset((first[at].lower(), second[at].lower())) for at in kept]

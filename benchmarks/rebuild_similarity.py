@@ -8,7 +8,7 @@ from ontorank.similarity.terms import TermSpace
 def main() -> None:
     space = TermSpace(rated_terms.nouns())
     rated_terms.fit(rated_terms.rated(space, rated_terms.TRAINING_SET)).save(SHIPPED_TERM_MODEL)
-    proteins.fit(proteins.targets(with_classic=False)).save(SHIPPED_GENE_MODEL)
+    proteins.fit_general(proteins.targets()).save(SHIPPED_GENE_MODEL)
 
 
 if __name__ == "__main__":

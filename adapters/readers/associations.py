@@ -17,7 +17,7 @@ from ontorank.adapters.readers.tables import Table, heading, parse_table
 _SNIFFED_BYTES = 1 << 20
 # A tab-separated row with a CURIE, an evidence code and an aspect in columns 5, 7 and 9.
 _GAF = re.compile(
-    rb'^(?:[^\t\n]*+\t){4}[ "]*+\w++:\w++[ "]*+\t[^\t\n]*+\t[ "]*+[a-z]{2,4}[ "]*+\t'
+    rb'(?:^|\r)(?:[^\t\r\n]*+\t){4}[ "]*+\w++:\w++[ "]*+\t[^\t\n]*+\t[ "]*+[a-z]{2,4}[ "]*+\t'
     rb'[^\t\n]*+\t[ "]*+[a-z]?[ "]*+\t',
     re.IGNORECASE | re.MULTILINE,
 )
@@ -55,7 +55,9 @@ def read_associations(path: PathLike) -> Associations:
 
 
 def _from_text(text: str, source: object) -> Associations:
-    table = parse_table(re.sub(r'(?m)^"?!.*', "", text), source, _is_header)
+    if re.match(r"!\s*gp(?:ad?|i)-version", text):
+        raise InputError(source, "GPAD and GPI are not read; take the same annotations as a GAF")
+    table = parse_table(re.sub(r'(?<![^\r\n])"?![^\r\n]*', "", text), source, _is_header)
     columns = table.columns
     if len(columns) >= REQUIRED_COLUMNS and all(map(_CURIE.fullmatch, columns[4][-1:])):
         fields = (zip(*columns[first : last + 1], strict=True) for first, last in FIELDS)

@@ -14,8 +14,8 @@ def read_names(path: PathLike, is_known: Callable[[str], bool]) -> list[str]:
     """Labels hold commas and spaces, so a line is cut only if it is not a name as it stands."""
     lines = [line for line in map(str.strip, read_text(path).splitlines()) if line.strip(",;")]
     lines = [line for line in lines if not line.lstrip('"').startswith("#")]
-    if len(lines) == 1 and not is_known(lines[0]):
-        lines = re.split(r"\s*[,;\t]\s*", lines[0])
+    if len(lines) == 1 and not is_known(lines[0]):  # typed on one line
+        lines = [cell.strip() for cell in re.findall(r' *"[^"]*"|[^,;\t]+', lines[0])]
     names = [name for line in lines if (name := _first_cell(line, is_known))]
     above = next((at for at, name in enumerate(names[:10]) if is_known(name)), 0)
     headers = [at for at in range(above) if _HEADING.fullmatch(names[at])]

@@ -15,6 +15,7 @@ from ontorank.adapters.arrays import Floats, Ints, strings
 from ontorank.adapters.errors import InputError, OntorankError, warn
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
+from ontorank.adapters.progress import working
 from ontorank.adapters.terms import UNKNOWN, Finder
 from ontorank.adapters.writers.matrix import Matrix
 from ontorank.similarity.common import renumber
@@ -43,6 +44,7 @@ class Comparison:
     neighbours: Callable[[Ints, int], Scored]
     provenance: Provenance
 
+    @working("comparing")
     def links(self, names: Names, pairs: Pairs, top: int | None) -> Links:
         """Listed pairs; all pairs among several names; or else each one's top N."""
         if top is not None and top < 1:
@@ -62,6 +64,7 @@ class Comparison:
         scores = score_matrix(self.measure, self._known(numbers))[first, second]
         return self._links(things, numbers[first], numbers[second], scores, ("pairs", *asked))
 
+    @working("comparing")
     def matrix(self, names: Names) -> Matrix:
         numbers, things = (
             (self.everyone, self.things) if names is None else self._find(names, False)

@@ -7,7 +7,7 @@ from ontorank.adapters.arrays import Floats, Ints
 from ontorank.adapters.blocks import row_blocks
 from ontorank.adapters.vectors.sparse import paired_dots
 from ontorank.similarity.common import renumber
-from ontorank.similarity.measure import Measure
+from ontorank.similarity.measure import Measure, exact_for_self
 from ontorank.similarity.overlap import WHOLE_GO_CELLS, retrieve
 
 
@@ -24,7 +24,7 @@ class Cosine(Measure):
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         dots = paired_dots(self.vectors, first, self.vectors, second)
-        return _exact_for_self(dots, first == second)
+        return exact_for_self(dots, first == second)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         dots = np.empty((len(rows), len(columns)), dtype=np.float32)
@@ -33,12 +33,7 @@ class Cosine(Measure):
             across = self.vectors[columns[part]]
             used, _ = renumber(across.indices, across.shape[1])
             dots[:, part] = down[:, used] @ across[:, used].T.toarray(order="C")
-        return _exact_for_self(dots, rows[:, None] == columns)
+        return exact_for_self(dots, rows[:, None] == columns)
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
         return retrieve(self.vectors, queries, items, count)
-
-
-def _exact_for_self(dots: Floats, same: Ints) -> Floats:
-    dots[same] = dots[same].round()
-    return np.minimum(dots, 1, out=dots)

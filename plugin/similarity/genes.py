@@ -13,14 +13,12 @@ from ontorank.adapters.readers.load import OntologySource
 from ontorank.adapters.writers.matrix import Matrix
 from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_name
 from ontorank.similarity.gene_measures import GENE_MEASURES, Profiles
-from ontorank.similarity.measures import MEASURES
+from ontorank.similarity.measures import HIERARCHICAL, MEASURES
 from ontorank.similarity.neighbours import top_neighbours
-from ontorank.similarity.terms import GO_ASPECTS, TermSpace, choose
+from ontorank.similarity.terms import TermSpace, choose
 
 if TYPE_CHECKING:
     from ontorank.learning.model import Model
-
-_GENOME = 1000  # genes in each aspect
 
 
 def genes(
@@ -42,7 +40,7 @@ def genes(
     three aspects of GO, and otherwise `bma` over Lin's scores. `options` are `TermSpace`'s.
     """
     names = _measure_names(measure, term_measure, model)
-    space = TermSpace.of(ontology, annotations, **options)
+    space = TermSpace.of(ontology, annotations, _needs_text(*names), **options)
     return _comparison(space, *names, aspect, model).links(genes, pairs, top)
 
 
@@ -59,7 +57,7 @@ def gene_matrix(
 ) -> Matrix:
     """Every one of the genes against every other, in the order given."""
     names = _measure_names(measure, term_measure, model)
-    space = TermSpace.of(ontology, annotations, **options)
+    space = TermSpace.of(ontology, annotations, _needs_text(*names), **options)
     return _comparison(space, *names, aspect, model).matrix(genes)
 
 
@@ -74,6 +72,10 @@ def _measure_names(
     return name or "bma", choose(term_measure, MEASURES, "term measure")
 
 
+def _needs_text(measure: str | None, term_measure: str) -> bool:
+    return measure in (None, "learned") or term_measure not in HIERARCHICAL
+
+
 def _comparison(
     space: TermSpace,
     name: str | None,
@@ -82,7 +84,8 @@ def _comparison(
     model: PathLike | Model | None,
 ) -> Comparison:
     profiles = Profiles(space, aspect)
-    name = name or ("learned" if _is_genome_in_go(profiles) else "bma")
+    # Only there has the shipped model been shown to beat the best-match average.
+    name = name or ("learned" if profiles.is_genome_in_go() else "bma")
     measure = profiles.measure(name, term_measure, model)
     finder = profiles.finder
     everyone = np.flatnonzero(profiles.has_terms)
@@ -97,14 +100,4 @@ def _comparison(
         measure,
         lambda queries, count: top_neighbours(measure, queries, everyone, count),
         Provenance("genes", method, space.ontology.iri),
-    )
-
-
-def _is_genome_in_go(profiles: Profiles) -> bool:
-    """Only there has the shipped model been shown to beat the best-match average."""
-    space = profiles.space
-    return all(
-        aspect in space.aspect_names
-        and np.count_nonzero(profiles.terms @ space.in_aspect(aspect)) >= _GENOME
-        for aspect in GO_ASPECTS
     )

@@ -45,7 +45,8 @@ def heat_map(scores: Floats, labels: Sequence[str]) -> str:
         parts.append(f'<rect {box} fill-opacity="0"><title>{tip}</title></rect>')
     return (
         f'<p class="faint">0<span class="ramp"></span>{highest:.3g}</p><div class="wide">'
-        f'<svg role="img" aria-label="Clustered heat map" width="{_TREE_WIDTH + side + margin:.0f}" '
+        f'<svg role="img" aria-label="Clustered heat map" '
+        f'width="{_TREE_WIDTH + side + margin:.0f}" '
         f'height="{side + 0.9 * margin:.0f}" style="font-size:{font}px">'
         f'<g transform="translate({_TREE_WIDTH})">{"".join(parts)}</g></svg></div>'
     )

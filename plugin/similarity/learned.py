@@ -1,6 +1,6 @@
 """A ranking SVM over other measures."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +32,7 @@ class Learned(Measure):
         is_sum = model.weights is not None and not model.imputer
         self._weights = dict(zip(model.feature_names, model.weights, strict=True)) if is_sum else {}
         names = [name for name in model.feature_names if self._weights.get(name) != 0]
-        self._measures = {n: measure_of(n) for n in dict.fromkeys(map(_without_root, names))}
+        self._measures = base_measures(measure_of, names)
         measures = [*self._measures.values()] or [Measure()]
         self.tile = min(measure.tile for measure in measures)
         self.pairs_per_block = min(measure.pairs_per_block for measure in measures)
@@ -68,6 +68,11 @@ class Learned(Measure):
         return scores
 
 
+def base_measures(measure_of: Callable[[str], Measure], names: Iterable[str]) -> dict[str, Measure]:
+    bases = dict.fromkeys(name.removeprefix(ROOT) for name in names)
+    return {name: measure_of(name) for name in bases}
+
+
 def feature_columns(
     measures: Mapping[str, Measure], names: Collection[str], evaluate: Callable[[Measure], Floats]
 ) -> Iterator[tuple[str, Floats]]:
@@ -94,7 +99,3 @@ def term_feature(space: TermSpace, name: str) -> Measure:
     if name != "resnik":
         return space.measure(name)
     return BestAncestor(space.hierarchy, ratio(space.information, space.information.max()), resnik)
-
-
-def _without_root(name: str) -> str:
-    return name.removeprefix(ROOT)

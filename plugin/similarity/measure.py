@@ -83,6 +83,12 @@ def ratio(numerator: NDArray[Any], denominator: NDArray[Any]) -> Floats:
     return numerator / np.maximum(denominator, 1e-30)
 
 
+def exact_for_self(scores: Floats, same: Bools) -> Floats:
+    """The scores, rid of the rounding that takes one past 1 or keeps a thing's own from it."""
+    scores[same] = 1
+    return np.minimum(scores, 1, out=scores)
+
+
 def _pairs(block: tuple[Ints, Ints], measure: Measure) -> Floats:
     return measure.pairs(*block)
 

@@ -35,6 +35,9 @@ def _learned(space: TermSpace) -> Measure:
     return learned_terms(space)
 
 
+HIERARCHICAL = ("resnik", "lin", "jiang-conrath", "wang", "wu-palmer", "jaccard")
+"""These read no text, and give 0 to terms of different aspects."""
+
 MEASURES: dict[str, Callable[[TermSpace], Measure]] = {
     "resnik": lambda space: BestAncestor(space.hierarchy, space.information, resnik),
     "lin": lambda space: space.lin,

@@ -8,21 +8,21 @@ from ontorank.adapters.blocks import row_blocks
 from ontorank.adapters.hierarchy import Hierarchy, sum_within_runs
 from ontorank.adapters.vectors.sparse import entry_rows, row_sums, unit_rows, values_at
 from ontorank.similarity.common import meeting_table, meetings, renumber
-from ontorank.similarity.measure import Measure, ratio
+from ontorank.similarity.measure import Measure, exact_for_self, ratio
 
 WHOLE_GO_CELLS = 2.5e9
 """Up to this many pairs, which covers all of GO against itself, every one is scored."""
 
 _NEGLIGIBLE = 1e-12
 _NEAR_ANCESTORS = 20
-_SPARE = 4
+_SPARE, _BUDGET = 4, 10_000
 
 
 def retrieve(vectors: csr_array, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
     """Candidates by the cosine of the vectors, with some to spare."""
     from ontorank.retrieval import nearest
 
-    return nearest(vectors[queries], vectors[items], _SPARE * count, spare=2)[:2]
+    return nearest(vectors[queries], vectors[items], _SPARE * count, budget=_BUDGET, spare=3)[:2]
 
 
 class Overlap(Measure):
@@ -38,7 +38,8 @@ class Overlap(Measure):
     def pairs(self, first: Ints, second: Ints) -> Floats:
         pair, node = meetings(self._lowest, first, second)
         shared = np.bincount(pair, self._running[node], len(first))
-        return self._share(shared, self._totals[first], self._totals[second])
+        scores = self._share(shared, self._totals[first], self._totals[second])
+        return exact_for_self(scores, first == second)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         scores = np.empty((len(rows), len(columns)), dtype=self.precision)
@@ -48,7 +49,7 @@ class Overlap(Measure):
             picks, table = meeting_table(self._hierarchy, lowest, across, self._running, 0)
             totals = self._totals[rows][:, None], self._totals[columns[part]]
             scores[:, part] = self._share(picks @ table, *totals)
-        return scores
+        return exact_for_self(scores, rows[:, None] == columns)
 
     def _share(self, shared: Floats, first: Floats, second: Floats) -> Floats:
         return ratio(shared, first + second - shared)
@@ -141,6 +142,6 @@ class Wang(Measure):
         return sums
 
     def _scores(self, shared: Floats, first: Ints, second: Ints) -> Floats:
-        scores = np.minimum(shared / (self._totals[first] + self._totals[second]), 1)
-        scores[first == second] = 1
-        return scores
+        return exact_for_self(
+            shared / (self._totals[first] + self._totals[second]), first == second
+        )

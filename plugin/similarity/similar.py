@@ -16,7 +16,7 @@ from ontorank.adapters.writers.matrix import Matrix
 from ontorank.similarity.ancestor import LevelsApart
 from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_name
 from ontorank.similarity.measure import Measure
-from ontorank.similarity.measures import MEASURES
+from ontorank.similarity.measures import HIERARCHICAL, MEASURES
 from ontorank.similarity.neighbours import Scored, top_neighbours
 from ontorank.similarity.relations import is_property
 from ontorank.similarity.terms import TermSpace, choose
@@ -45,7 +45,8 @@ def similar(
     `aspect` narrows the neighbours, and what "every term" means. `options` are `TermSpace`'s.
     """
     name = _measure_name(measure, model, method, examples, annotations or aspect)
-    space = TermSpace.of(ontology, annotations, **options)
+    needs_text = name not in HIERARCHICAL or terms is not None or pairs is not None
+    space = TermSpace.of(ontology, annotations, needs_text, **options)
     return _comparison(space, name, aspect, model, examples).links(terms, pairs, top)
 
 
@@ -63,7 +64,8 @@ def term_matrix(
 ) -> Matrix:
     """Every one of the terms against every other, in the order given."""
     name = _measure_name(measure, model, method, examples, annotations or aspect)
-    space = TermSpace.of(ontology, annotations, **options)
+    needs_text = name not in HIERARCHICAL or terms is not None
+    space = TermSpace.of(ontology, annotations, needs_text, **options)
     return _comparison(space, name, aspect, model, examples).matrix(terms)
 
 

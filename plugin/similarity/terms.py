@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,9 +15,12 @@ from ontorank.adapters.arrays import Bools, Floats, Ints, distinct_pairs
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.hierarchy import Hierarchy
-from ontorank.adapters.ontology import Kind, Ontology, Relation
-from ontorank.adapters.readers.load import OntologySource, load
-from ontorank.adapters.terms import UNKNOWN, TermFinder, fold, some
+from ontorank.adapters.ontology import Kind, Ontology, Scope
+from ontorank.adapters.progress import working
+from ontorank.adapters.readers import parallel
+from ontorank.adapters.readers.associations import Associations, read_associations
+from ontorank.adapters.readers.load import Imports, OntologySource, load
+from ontorank.adapters.terms import UNKNOWN, CurrentTermFinder, fold, some
 from ontorank.adapters.vectors.sparse import from_entries
 from ontorank.similarity.ancestor import BestAncestor, shared_part
 from ontorank.similarity.annotations import Annotations
@@ -44,7 +47,8 @@ class TermSpace:
     """Give one to `similar` or `genes` in place of an ontology, to prepare it only once.
 
     `information` says what information content counts: distinct `genes`, annotation `rows` with
-    their repeats, or the terms of the `hierarchy`. `keep` may name NOT and ND.
+    their repeats, or the terms of the `hierarchy`. `keep` may name NOT and ND. `imports` and
+    `labels_only` are `load`'s.
     """
 
     def __init__(
@@ -56,35 +60,34 @@ class TermSpace:
         exclude_evidence: Iterable[str] = (),
         keep: Iterable[str] = (),
         information: str | None = None,
-        imports: str = "local",
+        imports: Imports = "local",
+        labels_only: bool = False,
     ) -> None:
         information = information or ("hierarchy" if annotations is None else "genes")
         self._counted = choose(information, ("genes", "rows", "hierarchy"), "count")
         if annotations is None and (exclude_evidence or keep or self._counted != "hierarchy"):
             raise OntorankError("options that choose or count annotations need a file of them")
-        with ThreadPoolExecutor(1) as pool:
-            if annotations is not None:
-                from ontorank.adapters.readers.associations import read_associations
-
-                rows = pool.submit(read_associations, annotations)
-            self.ontology: Ontology = load(ontology, imports=imports)
+        with _reading(annotations) as rows:
+            self.ontology: Ontology = load(ontology, imports=imports, labels_only=labels_only)
             self.aspect_names, self.aspect_of = namespaces(self.ontology)
             self.realm_of = realms(self.ontology, self.aspect_of)
             self.relations = weighted_edges(self.ontology, relations)
             parents = parent_matrix(self.ontology, self.relations.values(), self.realm_of)
             self.hierarchy = Hierarchy(parents)
-            self.finder = _CurrentTerms(self.ontology)
-            self.annotations = (
-                None
-                if annotations is None
-                else Annotations(rows.result(), self.finder, exclude_evidence, keep)
-            )
+            self.finder = CurrentTermFinder(self.ontology)
+            self.annotations = None
+            if rows:
+                by_label = CurrentTermFinder(self.ontology, Scope.LABEL)
+                with working("reading the annotations"):
+                    self.annotations = Annotations(rows(), by_label, exclude_evidence, keep)
         self._measures: dict[str, Measure] = {}
 
     @classmethod
-    def of(cls, source: OntologySource, annotations: PathLike | None, **options: Any) -> TermSpace:
+    def of(
+        cls, source: OntologySource, annotations: PathLike | None, needs_text: bool, **options: Any
+    ) -> TermSpace:
         if not isinstance(source, cls):
-            return cls(source, annotations, **options)
+            return cls(source, annotations, **{"labels_only": not needs_text} | options)
         if annotations is not None or options:
             raise OntorankError("a TermSpace has its annotations and options; give them to it")
         return source
@@ -204,17 +207,9 @@ def choose(name: str, choices: Collection[str], what: str) -> str:
     return key
 
 
-class _CurrentTerms(TermFinder):
-    """An obsolete term has no place in the hierarchy, so any score for it would mislead."""
-
-    def meanings(self, text: str) -> list[int]:
-        return [entity for entity in super().meanings(text) if not self._is_obsolete[entity]]
-
-    def problem(self, text: str) -> str:
-        obsolete = super().meanings(text.strip())
-        if self.meanings(text.strip()) or not obsolete:
-            return super().problem(text)
-        old, new = self.ontology.edges[Relation.REPLACED_BY].T
-        heirs = some(map(self.describe, new[old == obsolete[0]].tolist()))
-        advice = f"choose among {heirs}" if heirs else "it has no replacement"
-        return f"{self.describe(obsolete[0])} is obsolete; {advice}"
+def _reading(path: PathLike | None) -> AbstractContextManager[Callable[[], Associations] | None]:
+    """Another process reads the annotations, if it can be had cheaply, while this one loads."""
+    if path is None:
+        return nullcontext()
+    read = partial(read_associations, path)
+    return parallel.started(read) if parallel.can_fork() else nullcontext(read)

@@ -1,6 +1,7 @@
 """Examples for the learner, from rated pairs or from lists of expected neighbours."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,55 +12,59 @@ from ontorank.adapters.files import PathLike
 from ontorank.adapters.readers.example_pairs import read_example_pairs
 from ontorank.adapters.terms import Finder
 from ontorank.learning.examples import Examples
-from ontorank.similarity.gene_measures import FEATURES, Profiles
-from ontorank.similarity.learned import ROOT, TERM_FEATURES, feature_columns, term_feature
+from ontorank.similarity.gene_features import FEATURES, feature_names, gene_features
+from ontorank.similarity.gene_measures import Profiles
+from ontorank.similarity.learned import TERM_FEATURES, base_measures, feature_columns, term_feature
 from ontorank.similarity.measure import Measure, score_pairs
 from ontorank.similarity.neighbours import Scored, top_neighbours
 from ontorank.similarity.similar import term_neighbours
-from ontorank.similarity.terms import TermSpace
+from ontorank.similarity.terms import GO_ASPECTS, TermSpace
 
-GENE_FEATURES = (*FEATURES, *(ROOT + name for name in FEATURES))
-
+_MOST_FOR_TEXT = 5000  # entities; `google-kl` on text is too slow a feature for more
+_ENOUGH_FOR_ASPECTS = 5000
 _RIVALS = 30  # of each query, by each measure
 
 
 def term_examples(space: TermSpace, path: PathLike) -> Examples:
-    measures = {name: term_feature(space, name) for name in TERM_FEATURES}
-    first, second, labels, groups = _labelled_pairs(
-        path,
-        space.finder,
-        measures,
-        lambda m, asked: term_neighbours(space, m, None, asked, _RIVALS),
-    )
+    is_slow = space.annotations is None and len(space.ontology) > _MOST_FOR_TEXT
+    names = [name for name in TERM_FEATURES if not (is_slow and name == "google-kl")]
+    feature = partial(term_feature, space)
+
+    def nearest(asked: Ints) -> Iterator[Scored]:
+        return (term_neighbours(space, feature(name), None, asked, _RIVALS) for name in names)
+
+    first, second, labels, groups = _labelled_pairs(path, space.finder, nearest)
     return Examples(
         "similar",
-        TERM_FEATURES,
-        feature_matrix(measures, TERM_FEATURES, first, second),
+        names,
+        feature_matrix(feature, names, first, second),
         labels,
         groups,
         trained_on=Path(path).name,
-        nonnegative=TERM_FEATURES,
+        nonnegative=names,
         settings={"annotations": space.annotations is not None},
     )
 
 
 def gene_examples(space: TermSpace, path: PathLike, aspect: str | None = None) -> Examples:
     profiles = Profiles(space, aspect)
-    measures = {name: profiles.feature(name) for name in FEATURES}
-    everyone = np.flatnonzero(profiles.has_terms)
-    first, second, labels, groups = _labelled_pairs(
-        path,
-        profiles.finder,
-        measures,
-        lambda m, asked: top_neighbours(m, asked, everyone, _RIVALS),
-    )
-    features = feature_matrix(measures, GENE_FEATURES, first, second)
-    return Examples("genes", GENE_FEATURES, features, labels, groups, trained_on=Path(path).name)
+    feature, everyone = gene_features(profiles), np.flatnonzero(profiles.has_terms)
+
+    def nearest(asked: Ints) -> Iterator[Scored]:
+        return (top_neighbours(feature(name), asked, everyone, _RIVALS) for name in FEATURES)
+
+    first, second, labels, groups = _labelled_pairs(path, profiles.finder, nearest)
+    # Weights for each aspect take many examples to pin down.
+    by_aspect = len(labels) >= _ENOUGH_FOR_ASPECTS and profiles.is_genome_in_go()
+    names = feature_names(GO_ASPECTS if by_aspect else ())
+    features = feature_matrix(feature, names, first, second)
+    return Examples("genes", names, features, labels, groups, trained_on=Path(path).name)
 
 
 def feature_matrix(
-    measures: Mapping[str, Measure], names: Sequence[str], first: Ints, second: Ints
+    feature: Callable[[str], Measure], names: Sequence[str], first: Ints, second: Ints
 ) -> Floats:
+    measures = base_measures(feature, names)
     columns = dict(feature_columns(measures, names, lambda m: score_pairs(m, first, second)))
     return np.column_stack([columns[name] for name in names])
 
@@ -67,8 +72,7 @@ def feature_matrix(
 def _labelled_pairs(
     path: PathLike,
     finder: Finder,
-    measures: Mapping[str, Measure],
-    nearest: Callable[[Measure, Ints], Scored],
+    nearest: Callable[[Ints], Iterator[Scored]],
 ) -> tuple[Ints, Ints, Floats, Ints | None]:
     """Rated pairs form one ranking. A query's expected neighbours are to beat its other ones."""
     *sides, ratings = read_example_pairs(path, lambda text: bool(finder.meanings(text)))
@@ -80,7 +84,7 @@ def _labelled_pairs(
     if ratings is not None:
         return first, second, ratings[usable], None
     asked = np.unique(first)
-    places, items, _ = zip(*(nearest(measure, asked) for measure in measures.values()), strict=True)
+    places, items, _ = zip(*nearest(asked), strict=True)
     queries, rivals = distinct_pairs(asked[np.concatenate(places)], np.concatenate(items))
     expected = np.unique(pair_keys(first, second)[first != second])
     labels = np.isin(pair_keys(queries, rivals), expected)

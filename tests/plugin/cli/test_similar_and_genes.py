@@ -1,0 +1,188 @@
+import json
+import math
+import re
+
+import numpy as np
+import pytest
+import rdflib
+
+import ontorank
+from tests.similarity_oracle import curie, write_obo
+
+REPAIR, BREAKS, NUCLEUS, BINDING = "GO:0006281", "GO:0006302", "GO:0005634", "GO:0003677"
+ANNOTATIONS = [
+    ("P1", "ONE", "", BREAKS, "IDA"),
+    ("P1", "ONE", "", BREAKS, "IMP"),
+    ("P1", "ONE", "", NUCLEUS, "IEA"),
+    ("P2", "TWO", "", REPAIR, "IDA"),
+    ("P2", "TWO", "NOT", NUCLEUS, "IDA"),
+    ("P3", "TWIN", "", "GO:0008150", "IDA"),
+    ("P4", "TWIN", "", BINDING, "IDA"),
+    ("P4", "TWIN", "", "GO:9999999", "IDA"),
+    ("P5", "FIVE", "", "GO:0008150", "ND"),
+]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    line = "UniProtKB\t{}\t{}\t{}\t{}\tPMID:1\t{}\t\tP\t\t\tprotein\ttaxon:1\t20190101\tGOA\n"
+    (tmp_path / "a.gaf").write_text("".join(line.format(*row) for row in ANNOTATIONS))
+    return tmp_path
+
+
+def column(outcome, name):
+    assert outcome.status == 0, outcome.err
+    header, *rows = (line.split("\t") for line in outcome.out.splitlines())
+    return [row[header.index(name)] for row in rows]
+
+
+def test_one_term_gives_its_neighbours_and_several_give_their_pairs(cli):
+    nearest = cli("similar", "go-excerpt", "DNA repair", "--top", 3)
+    assert column(nearest, "subject_label") == ["DNA repair"] * 3
+    assert len(column(cli("similar", "go-excerpt", "DNA repair"), "score")) == 10
+    paired = cli("similar", "go-excerpt", REPAIR, BREAKS, NUCLEUS)
+    assert column(paired, "object_label") == ["double-strand break repair", "nucleus", "nucleus"]
+    assert column(cli("similar", "go-excerpt", REPAIR, "dna repair"), "score") == ["1.0"]
+
+
+def test_listed_pairs_keep_their_order_and_an_unknown_term_has_no_score(cli, folder):
+    (folder / "p.csv").write_text(
+        f"x,y\n{REPAIR},{REPAIR}\n{REPAIR},nonsense\n{REPAIR},{NUCLEUS}\n"
+    )
+    outcome = cli("similar", "go-excerpt", "--pairs", "p.csv")
+    assert column(outcome, "score") == ["1.0", "", "0.0"]
+    assert column(outcome, "object_id")[1] == "nonsense"
+    assert "unknown term 'nonsense'" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("options", "share"),
+    [
+        ([], 2 / 3),
+        (["--keep", "ND"], 2 / 4),
+        (["--information", "rows"], 3 / 4),
+        (["--exclude-evidence", "imp", "--information", "rows"], 2 / 3),
+    ],
+)
+def test_information_content_counts_what_is_asked(cli, options, share):
+    words = "similar", "go-excerpt", REPAIR, BREAKS, "--annotations", "a.gaf", "--measure", "resnik"
+    assert float(*column(cli(*words, *options), "score")) == pytest.approx(-math.log(share))
+
+
+def test_what_is_dropped_is_counted(cli):
+    outcome = cli("genes", "go-excerpt", "a.gaf", "ONE", "p2", "--exclude-evidence", "IEA")
+    assert "of 9 rows, dropped 1 NOT, 1 IEA, 1 ND, 1 with an unknown" in outcome.err
+    lin = 2 * math.log(3 / 2) / (math.log(3 / 2) + math.log(3))
+    assert float(*column(outcome, "score")) == pytest.approx(lin)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("similar go-excerpt nucleous", r"unknown term 'nucleous'; near matches: .*GO:0005634"),
+        ("similar go-excerpt nucleus --top 0", "1 or more"),
+        ("similar go-excerpt --measure lyn", "choose from resnik, lin"),
+        ("similar go-excerpt --aspect X", "has biological_process"),
+        ("similar go-excerpt --exclude-evidence IEA", "need a file"),
+        ("similar go-excerpt --relations nucleus", "not a relation"),
+        ("similar go-excerpt --matrix -o m.ttl", r"\.tsv or \.npy"),
+        ("similar go-excerpt --measure lin --model m.json", "not for 'lin'"),
+        ("genes go-excerpt a.gaf TWIN", r"could be UniProtKB:P3 \(TWIN\), UniProtKB:P4"),
+        ("genes go-excerpt a.gaf ONEE", r"near matches: UniProtKB:P1 \(ONE\)"),
+        ("genes go-excerpt a.gaf FIVE", "has no annotation that counts"),
+        ("genes go-excerpt a.gaf ONE TWO --aspect CC", r"\(TWO\) has no annotation .* in CC"),
+        ("genes go-excerpt a.gaf --exclude-evidence IAE", "unknown evidence code IAE"),
+        ("genes humanoid-a a.gaf", "no annotation is left"),
+        ("genes go-excerpt missing.gaf", r"missing\.gaf: No such file"),
+    ],
+)
+def test_a_mistake_gets_one_clear_line(cli, words, message):
+    outcome = cli(*words.split())
+    assert (outcome.status, outcome.out) == (1, "")
+    assert re.search(message, outcome.err.splitlines()[-1])
+
+
+def test_a_matrix_as_tsv_and_npy_with_an_unknown_gene(cli, folder):
+    (folder / "list.tsv").write_text("gene\nTWO\nabsent\nONE\n")
+    words = "genes", "go-excerpt", "a.gaf", "--list", "list.tsv"
+    saved = cli(*words, "-o", "m.npy")
+    assert column(saved, "id") == ["UniProtKB:P2", "absent", "UniProtKB:P1"]
+    matrix = np.load(folder / "m.npy")
+    assert np.isnan(matrix).sum(axis=1).tolist() == [1, 3, 1]
+    shown = column(cli(*words, "--matrix"), "UniProtKB:P1")
+    assert (float(shown[0]), *shown[1:]) == (pytest.approx(matrix[0, 2]), "", "1.0")
+    assert "is an input" in cli(*words, "--matrix", "-o", "list.tsv").err
+    ranked = cli(*words, "--top", 1)
+    assert column(ranked, "subject_id") == column(saved, "id")
+    assert column(ranked, "object_label") == ["ONE", "", "TWO"]
+
+
+def test_triples_of_terms_and_of_genes(cli, folder):
+    assert cli("similar", "go-excerpt", REPAIR, BREAKS, "-o", "t.ttl").status == 0
+    assert cli("genes", "go-excerpt", "a.gaf", "ONE", "TWO", "-o", "t.nt").status == 0
+    for name, first, second in [
+        ("t.ttl", *(f"http://purl.obolibrary.org/obo/GO_000{n}" for n in (6281, 6302))),
+        ("t.nt", *(f"http://purl.uniprot.org/uniprot/P{n}" for n in (1, 2))),
+    ]:
+        assert (rdflib.URIRef(first), None, rdflib.URIRef(second)) in rdflib.Graph().parse(name)
+
+
+def test_the_report_clusters_draws_paths_and_keeps_labels_text(cli, folder):
+    edges = [(1, 0, "is_a"), (2, 0, "is_a"), (3, 1, "is_a"), (4, 2, "is_a"), (5, 1, "part_of")]
+    path = write_obo(folder / "x.obo", edges)
+    path.write_text(path.read_text().replace("term 5", "<script>x</script>"))
+    assert cli("similar", path, *map(curie, (3, 4, 5, 2)), "-o", "r.html").status == 0
+    page = (folder / "r.html").read_text()
+    assert "<script" not in page
+    assert not re.search(r'(?:src|href)="(?!data:)', page)
+    order = re.findall(r'rotate\(60\)">([^<]*)', page)
+    assert abs(order.index("term 2") - order.index("term 4")) == 1
+    drawing = page.split("<details")[2]
+    assert re.search(r'term common"[^>]*/><text y="14">term 1<', drawing)
+    assert ">part_of<" in drawing
+
+
+def test_the_papers_method(cli):
+    scores = column(
+        cli("similar", "humanoid-a", "camera", "--method", "paper", "--top", 4), "score"
+    )
+    assert len(scores) == 4
+    assert scores == sorted(scores, key=float, reverse=True)
+
+
+@pytest.mark.parametrize("kind", ["ratings", "neighbours"])
+def test_training_recovers_the_measure_behind_the_examples(cli, folder, kind):
+    teacher = ontorank.similar("humanoid-a", measure="wang", top=20 if kind == "ratings" else 3)
+    rows = ([k.subject, k.object, str(k.score)][: 3 if kind == "ratings" else 2] for k in teacher)
+    (folder / "e.tsv").write_text("".join("\t".join(row) + "\n" for row in rows))
+    trained = cli("train", "similar", "humanoid-a", "e.tsv", "-o", "m.json", "--folds", 0)
+    assert trained.status == 0, trained.err
+    weights = json.loads((folder / "m.json").read_text())["weights"]
+    assert weights["wang"] > 0
+    wanted = set(ontorank.similar("humanoid-a", measure="wang", top=3).pairs())
+    learned = cli("similar", "humanoid-a", "--top", 3, "--model", "m.json")
+    found = zip(column(learned, "subject_id"), column(learned, "object_id"), strict=True)
+    by_lin = ontorank.similar("humanoid-a", top=3).pairs()
+    assert len(wanted.intersection(found)) > len(wanted.intersection(by_lin))
+    refused = cli("similar", "go-excerpt", "--annotations", "a.gaf", "--model", "m.json")
+    assert "trained without annotations" in refused.err
+
+
+def test_training_genes(cli, folder):
+    (folder / "e.csv").write_text("a,b,rating\nP1,P2,5\nP1,P3,2\nP2,P3,2\nP1,P4,1\nP2,P4,1\n")
+    words = "genes", "go-excerpt", "a.gaf"
+    trained = cli("train", *words, "e.csv", "-o", "m.json", "--folds", 0)
+    assert trained.status == 0, trained.err
+    scores = column(cli(*words, "--pairs", "e.csv", "--model", "m.json"), "score")
+    assert np.argmax(np.array(scores, dtype=float)) == 0
+
+
+def test_learned_is_the_default_for_a_genome_in_all_aspects_alone(shared):
+    data = shared / "data/go"
+    with pytest.warns(ontorank.OntorankWarning):
+        space = ontorank.TermSpace(data / "go-basic-2019-10-07.obo.xz", data / "goa_yeast.gaf.gz")
+    learned = ontorank.genes(space, genes=["RAD51", "RAD52", "HXT1"])
+    assert learned.provenance.method == "learned"
+    assert learned.scores[0] > learned.scores[1:].max() + 0.2
+    assert ontorank.genes(space, genes="RAD51", aspect="BP").provenance.method == "bma-lin"
