@@ -1,10 +1,11 @@
-"""The paper's two experiments, as tables and as the charts in docs/charts. docs/paper.md explains.
+"""The paper's two experiments, as tables and as the charts in docs/charts.
 
 pip install matplotlib
 python -m benchmarks.ranking_paper [go] [mapping]
 """
 
 import sys
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -113,7 +114,7 @@ class GeneOntology:
         )
 
     def trial(self, size: int | None, random: Any) -> Iterator[tuple[str, Any]]:
-        """A small graph is a third of the most annotated terms. Only annotated terms are asked."""
+        """A small graph draws from three times as many of the most annotated terms."""
         if size:
             terms, asked = random.permutation(self.annotated[: 3 * size])[:size], np.arange(size)
         else:
@@ -139,6 +140,7 @@ class GeneOntology:
 
         fits = ontology_regression(kernel[trained], known)
         yield "ontology regression", tuned(fits, by_regression, tuning, testing)
+        yield "depth-first labels, unlearned", testing.by_values(self.walk[terms])
         yield COSINE, testing.by_scores((vectors[testing.vertices] @ vectors.T).toarray())
         yield DEFAULT, testing.by_scores(self.default.block(terms, terms[testing.vertices]).T)
         yield CHANCE, testing.by_chance()
@@ -222,8 +224,8 @@ def similarity_experiment() -> None:
     go = GeneOntology()
     panels = {
         "GO, 30 terms": repeated(go, 20, 30),
-        "GO, 500 terms": repeated(go, 5, 500),
-        "GO, all terms": repeated(go, 3),
+        "GO, 500 terms": repeated(go, 10, 500),
+        "GO, all terms": repeated(go, 5),
     }
     report("go", go.cutoffs, panels)
 
@@ -233,13 +235,14 @@ def mapping_experiment() -> None:
     folder = folder_of("anatomy/mouse-human")
     files = (folder / name for name in ("source.owl", "target.owl", "reference.rdf"))
     panels = {
-        "Robots": repeated(Mapping("humanoid-a", "humanoid-b", HUMANOID_REFERENCE, model), 10),
-        "Anatomy": repeated(Mapping(*files, model), 5),
+        "Robots": repeated(Mapping("humanoid-a", "humanoid-b", HUMANOID_REFERENCE, model), 20),
+        "Anatomy": repeated(Mapping(*files, model), 10),
     }
     report("mapping", Mapping.cutoffs, panels)
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", ontorank.OntorankWarning)
     with threadpool_limits(1):
         for chosen in sys.argv[1:] or ("go", "mapping"):
             {"go": similarity_experiment, "mapping": mapping_experiment}[chosen]()

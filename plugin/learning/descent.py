@@ -61,7 +61,8 @@ def gradient_descent(
         some = sample.listed(MAX_LISTED_PAIRS // 100)
         eta = 4 / (1 + _largest_eigenvalue(space, some, some.costs / margin))
     best, bound = Solution(origin, np.inf, np.inf, 0), 0.0
-    mean_pull, mean_height = np.zeros(space.row_count), 0.0
+    mean_pull: Floats = np.zeros(space.row_count)
+    mean_height = 0.0
     for t in range(1, max_steps + 2):
         scores = space.scores(point)
         tangent = sample.tangent(scores, _SHARP_WIDTH * margin)
@@ -70,7 +71,7 @@ def gradient_descent(
             best = Solution(point, objective, np.inf, t)
         # A mean of subgradients is a feasible α, so it bounds the optimum from below.
         share = 4 / (t + 3)
-        mean_pull += share * (tangent.pull - mean_pull)
+        mean_pull = mean_pull + share * (tangent.pull - mean_pull)
         mean_height += share * (tangent.height - mean_height)
         dual = space.feasible(space.response(mean_pull))
         dual_scores = space.scores(dual)

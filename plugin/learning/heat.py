@@ -11,6 +11,7 @@ from ontorank.adapters.arrays import Floats, Ints
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.vectors.vertex import upward_edges
+from ontorank.learning.kernels import Matrix
 from ontorank.learning.solving import Basis
 from ontorank.learning.spaces import KernelSpace
 
@@ -23,14 +24,15 @@ class Heat:
 
     def __init__(self, graph: Any, time: float) -> None:
         """`graph` is an ontology or an adjacency matrix. Directions are ignored."""
-        adjacency = upward_edges(graph) if isinstance(graph, Ontology) else graph
-        edges = csr_array(adjacency, dtype=np.float64)
+        adjacency: Matrix = upward_edges(graph) if isinstance(graph, Ontology) else graph
+        edges: Matrix = csr_array(adjacency, dtype=np.float64)
         if (
             edges.shape[0] != edges.shape[-1]
             or not ((edges.data >= 0) & (edges.data < np.inf)).all()
         ):
             raise InputError("graph", "must be a square matrix of finite, non-negative weights")
-        self.generator = csr_array(-time * laplacian(edges.maximum(edges.T), normed=True))
+        undirected: Matrix = laplacian(edges.maximum(edges.T), normed=True)
+        self.generator = csr_array(-time * undirected)
         self.size = int(edges.shape[0])
 
     def flow(self, vertices: Ints, amounts: Floats) -> Floats:

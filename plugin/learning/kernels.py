@@ -1,19 +1,15 @@
 """Kernels on vectors, and functions expanded in them: equation (5)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ontorank.adapters.arrays import Floats
 from ontorank.adapters.blocks import map_blocks, row_blocks
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-Matrix: TypeAlias = "Floats | csr_array"
+Matrix: TypeAlias = Any
+"""A NumPy array or a SciPy CSR array."""
 
 VECTOR_KERNELS = ("linear", "gaussian", "polynomial")
 _BLOCK_CELLS = 1 << 21

@@ -42,10 +42,10 @@ class Model:
         """Higher is better, and a row of zeros scores 0."""
         if self.imputer:
             features = self.imputer.fill(features)
-        if self.expansion:
+        if self.expansion and self.scales is not None:
             origin = np.zeros((1, len(self.feature_names)))
             return self.expansion(features / self.scales) - self.expansion(origin)
-        return features @ self.weights
+        return features @ np.asarray(self.weights)
 
     def predict(self, features: Floats) -> Floats:
         """A probability or a rating, according to the labels that it was trained on."""

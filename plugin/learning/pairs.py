@@ -177,8 +177,8 @@ def listed_pairs(
         costs = np.broadcast_to(C / len(ends), len(ends))
     else:
         weights = checked_weights(weights, len(ends), "pairs")
-        ends, margins, costs = (part[weights > 0] for part in (ends, margins, weights))
-        costs *= C / costs.sum()
+        kept = weights > 0
+        ends, margins, costs = ends[kept], margins[kept], weights[kept] * (C / weights.sum())
     if not margins.any():
         raise InputError("pairs", "every margin is 0 (equal labels), so there is nothing to rank")
     return Pairs(ends[:, 0], ends[:, 1], margins, costs, loss)

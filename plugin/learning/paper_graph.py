@@ -32,7 +32,7 @@ class Graph:
         counts = [vertex_counts(side) for side in self.sides]
         weights, share = rarity(counts), GRAPH_SHARE if self.target is None else 0.0
         vectors = vstack([weigh(one, weights, share) for one in counts])
-        return csr_array(vectors, dtype=np.float64)
+        return csr_array(vectors).astype(np.float64)
 
     @cached_property
     def adjacency(self) -> csr_array:

@@ -36,10 +36,10 @@ def train_paper(
     basis = _basis(graph, examples.vertices, *options)
     if isinstance(examples, LabelledVertices):
         tests = split(examples.labels, None, folds)
-    else:  # any pair can be held out, as a vertex with a label of its own can
-        tests = split(
-            np.argsort(examples.margins), None, min(folds, np.count_nonzero(examples.margins) // 2)
-        )
+    else:
+        places = np.argsort(np.argsort(examples.margins, kind="stable"))
+        count = min(folds, int(np.count_nonzero(examples.margins)) // 2)
+        tests = [places % count == fold for fold in range(count) if count > 1]
     shared = graph, examples, two_sided, options
     setting, held_out, _ = choose_setting(_try_fold, tests if folds else None, grid, *shared)
 

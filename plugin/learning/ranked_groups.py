@@ -72,9 +72,9 @@ class _Runs(NamedTuple):
         if count <= most:
             which, places = expand_ranges(self.starts, lengths)
         else:
-            chosen, ends = evenly(count, most), np.cumsum(lengths)
+            chosen, ends = evenly(count, most), np.cumsum(lengths, dtype=np.intp)
             which = np.searchsorted(ends, chosen, side="right")
-            places = self.stops[which] - (ends[which] - chosen)
+            places = (self.stops - ends)[which] + chosen
         weights = self.weights[which] * max(count / most, 1)
         return Edges(self.uppers[which], self.lowers[places], weights)
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
@@ -182,7 +182,7 @@ class RankSVM(BaseEstimator):
             return self.function_[_vertices(rows, len(self.function_))]
         if self.kernel in ("linear", "precomputed"):
             return rows @ self.function_
-        return self.function_(csr_array(rows) if issparse(rows) else rows)
+        return self.function_(rows)
 
     def score(
         self,
@@ -230,7 +230,7 @@ class RankSVM(BaseEstimator):
             rows, labels = validate_data(self, X, **options), np.zeros(0)
         else:
             rows, labels = validate_data(self, X, y, y_numeric=True, **options)
-        return csr_array(rows) if issparse(rows) else rows, labels.astype(np.float64)
+        return rows if isinstance(rows, np.ndarray) else csr_array(rows), labels.astype(np.float64)
 
     def _basis(self, rows: Matrix) -> Basis[Any]:
         if self.kernel == "linear":

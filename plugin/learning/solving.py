@@ -82,7 +82,7 @@ def linear_basis(
         raise InputError(
             "nonnegative", f"must be True, False, or one of those for {width} features"
         )
-    bounded, start = np.broadcast_to(nonnegative, width), np.zeros(width) + prior
+    bounded, start = np.broadcast_to(nonnegative, width), np.full(width, prior, dtype=np.float64)
     if (bounded & (start < 0)).any():
         raise InputError("prior", "negative for a feature that is held non-negative")
     if width <= count or bounded.any() or start.any():

@@ -106,7 +106,8 @@ class _Learner:
         self, examples: Examples, two_sided: bool, kernel: str, gamma: float | None, degree: int
     ) -> None:
         self.examples, self.two_sided = examples, two_sided
-        features, imputer = np.asarray(examples.features, dtype=np.float64), None
+        features: Floats = np.asarray(examples.features, dtype=np.float64)
+        imputer = None
         if examples.impute or np.isnan(features).any():
             imputer = Imputer.fit(features)
             features = imputer.fill(features)

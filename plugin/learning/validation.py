@@ -92,6 +92,7 @@ def quality(examples: Examples, predictions: Floats) -> dict[str, float]:
 
     labels, real = examples.labels.astype(np.float64), examples.is_candidate
     errors = (predictions - labels)[real]
+    figures: dict[str, Any]
     if examples.is_binary:
         figures = {"brier_score": np.mean(errors**2)}
     else:
