@@ -163,7 +163,8 @@ class _Credentials:
         self._chosen: dict[str, Any] = {}
         # Some servers show less to a stranger instead of asking.
         self._unasked = self._header_auth() if host and self._token else None
-        hidden = [value for _, value in endpoint.parameters + endpoint.headers]
+        # Any of these may be a key, but to hide each "1" or "true" would garble the messages.
+        hidden = [value for _, value in endpoint.parameters + endpoint.headers if len(value) > 5]
         self.secrets = [self._login[1] if self._login else "", self._basic, self._token, *hidden]
 
     def for_url(self, url: str) -> Any:

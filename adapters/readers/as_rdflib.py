@@ -8,6 +8,7 @@ import pyoxigraph
 from rdflib import XSD, BNode, Graph, Literal, URIRef
 
 from ontorank.adapters.link_vocabulary import legal_iri
+from ontorank.adapters.progress import working
 from ontorank.adapters.readers.documents import Syntax, read_document
 from ontorank.adapters.readers.load import local_path, read_source
 from ontorank.adapters.readers.obo_owl import read_whole_obo
@@ -20,15 +21,16 @@ def add_source(graph: Graph, source: str) -> None:
     """RDF files as they are, and any other source as far as it is read."""
     triples, _, _, syntax = read_source(source)
     path = local_path(source)
-    if path and syntax in FORMATS:
-        node = cache(_from_oxigraph)  # so that a blank node's label stands for one new node
-        with open_quads(read_document(path)) as quads:
-            statements = [(node(s), node(p), node(o)) for s, p, o, _ in quads]
-            add_statements(graph, statements, quads.prefixes)
-    elif path and syntax == Syntax.OBO:
-        add_triples(graph, read_whole_obo(read_document(path)))
-    else:
-        add_triples(graph, triples)
+    with working("filling the graph"):
+        if path and syntax in FORMATS:
+            node = cache(_from_oxigraph)  # so that a blank node's label stands for one new node
+            with open_quads(read_document(path)) as quads:
+                statements = [(node(s), node(p), node(o)) for s, p, o, _ in quads]
+                add_statements(graph, statements, quads.prefixes)
+        elif path and syntax == Syntax.OBO:
+            add_triples(graph, read_whole_obo(read_document(path)))
+        else:
+            add_triples(graph, triples)
 
 
 def add_triples(graph: Graph, triples: Triples) -> None:

@@ -35,6 +35,7 @@ _VIRTUOSO_GRAPHS = (
 # How an anonymous subject that nothing points to is tied to a named entity.
 _PATHS_FROM_ANONYMOUS = {
     OWL + "members": f"<{OWL}members>/<{RDF}first>",
+    OWN + "job": f"<{OWN}job> ?job ; <{OWL}annotatedSource>",  # ours, as Protégé saves them
     **{
         iri: f"<{iri}>"
         for iri in (SUBCLASS_OF, OWL + "equivalentClass", OWL + "disjointWith", OWL + "imports")

@@ -4,11 +4,12 @@ from collections import defaultdict
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document, Syntax
-from ontorank.adapters.readers.obo import _SECOND_WORD, Translation
+from ontorank.adapters.readers.obo import Translation
 from ontorank.adapters.readers.obo_lines import TEXT, WORD, Lines
 from ontorank.adapters.readers.triples import Triples
 from ontorank.adapters.readers.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, TYPE
 
+_ONE_OR_TWO_WORDS = rf"{WORD}(?:[ \t]++(?![!{{]){WORD})?"
 _TRAITS = ("transitive", "symmetric", "asymmetric", "reflexive", "functional", "inverse_functional")
 
 
@@ -46,7 +47,7 @@ class _WholeTranslation(Translation):
         """Each term with that tag is equivalent to the expression that its lines make together."""
         triples = self.triples
         stanzas, firsts, seconds = self.lines.values(
-            tag, rf"{WORD}(?:{_SECOND_WORD})?", within=~self.is_typedef
+            tag, _ONE_OR_TWO_WORDS, within=~self.is_typedef
         )
         members = self._nodes(firsts)
         restricted = [row for row, second in enumerate(seconds) if second]

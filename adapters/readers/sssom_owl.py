@@ -8,7 +8,7 @@ from rdflib import OWL, RDF, XSD, BNode, Literal, URIRef
 
 from ontorank.adapters import link_vocabulary as terms
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.readers.sssom import COLUMNS, LABELS, expanded, curie_map, is_sssom_header
+from ontorank.adapters.readers.sssom import COLUMNS, LABELS, curie_map, expanded, is_sssom_header
 from ontorank.adapters.readers.tables import Table, parse_table
 from ontorank.adapters.readers.vocabulary import DCTERMS
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from rdflib import XSD, Literal, URIRef
@@ -33,8 +33,10 @@ class _Run:
     """One execution of one query. It sees the graph as it is at the first call."""
 
     def __init__(self, context: QueryContext) -> None:
-        is_copy = context.graph is not None and context.graph is not context._dataset
-        self._graphs = [context._dataset, context.graph if is_copy else None]
+        dataset: Any = context._dataset
+        active: Any = context.graph
+        # FROM copies its graphs into a default graph that stands apart from the dataset.
+        self._graph = active if dataset is None or active.store is not dataset.store else dataset
         self.scores: dict[_Call, float] = {}
 
     @classmethod
@@ -45,10 +47,7 @@ class _Run:
 
     @cached_property
     def knowledge(self) -> Knowledge:
-        dataset, active = self._graphs
-        # FROM copies its graphs into a default graph that stands apart from the dataset.
-        stands_apart = active is not None and (dataset is None or active.store is not dataset.store)
-        return knowledge_of(active if stands_apart else dataset)
+        return knowledge_of(self._graph)
 
     def score(self, calls: Iterable[_Call]) -> None:
         if len(self.scores) > _MOST_REMEMBERED:
@@ -70,23 +69,32 @@ def with_look_ahead(context: QueryContext, part: CompValue, calls: list[CompValu
     """Have rdflib evaluate a copy of the operator, whose operand's rows pass `look_ahead`."""
     for call in calls:
         _check(call)
-    _Run.of(context)
-    operand = part[OPERANDS[part.name]]
+    _Run.of(context)  # now, since a GRAPH within will change the context's graph
     copy = part.clone()
     vars(copy).update(vars(part), ontorank_calls=[])
-    pairs = [call for call in calls if call.iri != BEST_MATCH]
-    copy[OPERANDS[part.name]] = CompValue(LOOK_AHEAD, **operand, operand=operand, calls=pairs)
+    pairs = [(call.iri, call.expr) for call in calls if call.iri != BEST_MATCH]
+
+    def wrap(name: str, **more: Any) -> None:
+        copy[name] = CompValue(LOOK_AHEAD, **part[name], operand=part[name], calls=pairs, **more)
+
+    wrap(OPERANDS[part.name])
+    if part.name == "LeftJoin" and any(function == RELATEDNESS for function, _ in pairs):
+        # An OPTIONAL is matched anew for each row. To match it twice costs less than tiny batches.
+        wrap("p1", optional=part.p2)
     return evalPart(context, copy)
 
 
 def look_ahead(context: QueryContext, part: CompValue) -> Iterator[Any]:
     run = _Run.of(context)
-    calls = [(call.iri, call.expr) for call in part.calls]
     rows = iter(evalPart(context, part.operand))
     size = _FIRST_BATCH
     while batch := list(islice(rows, size)):
-        for function, arguments in calls:
-            run.score(_calls_on(batch, function, arguments))
+        coming = batch
+        if part.optional:
+            joined = (evalPart(context.thaw(row), part.optional) for row in batch)
+            coming = list(islice(chain.from_iterable(joined), 4 * size))
+        for function, arguments in part.calls:
+            run.score(_calls_on(coming, function, arguments))
         yield from batch
         size = min(4 * size, _LARGEST_BATCH)
 

@@ -13,9 +13,10 @@ import numpy as np
 from rdflib import Graph, Literal
 
 from ontorank.adapters.arrays import Bools, Floats, Ints
-from ontorank.adapters.errors import InputError, OntorankWarning
+from ontorank.adapters.errors import OntorankWarning
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.ontology import Ontology, Texts
+from ontorank.adapters.readers.interpret import NoEntitiesError
 from ontorank.adapters.readers.load import load
 from ontorank.adapters.terms import UNKNOWN, TermFinder
 from ontorank.adapters.writers.claims import namespace_of
@@ -39,9 +40,7 @@ def knowledge_of(graph: Graph) -> Knowledge:
     if name not in known or known[name][0] != content:
         try:
             ontology = load(graph, imports="none")
-        except InputError as error:
-            if "holds no classes" not in str(error):
-                raise
+        except NoEntitiesError:
             ontology = None
         known[name] = content, Knowledge(ontology)
     return known[name][1]

@@ -181,7 +181,7 @@ def test_a_server_that_quotes_the_credentials_is_not_quoted(monkeypatch, scheme)
         return Response(f"{request.headers['Authorization']} {request.args['key']}", 400)
 
     with serving(quote) as (url, _), pytest.raises(ServiceError) as error:
-        count(f"{url}?key=k3y")
+        count(f"{url}?key=l0ng-k3y")
     assert str(error.value).endswith(f"{scheme} *** ***")
 
 

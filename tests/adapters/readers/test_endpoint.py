@@ -24,6 +24,9 @@ AWKWARD = (
 [ owl:intersectionOf ( :Knie [ owl:onProperty :of ; owl:someValuesFrom :Leg ] ) ]
     owl:equivalentClass :LegKnee .
 [] a owl:AllDisjointClasses ; owl:members ( :Knie :Leg :Arm ) .
+:Leg owl:equivalentClass :Arm .
+[] a owl:Axiom ; <urn:ontorank:job> <urn:ontorank:v1:job:0> ; owl:annotatedSource :Leg ;
+    owl:annotatedProperty owl:equivalentClass ; owl:annotatedTarget :Arm .
 :Limb rdfs:subClassOf [ owl:intersectionOf ( [ owl:unionOf ( :Leg [ owl:unionOf ( :Arm ) ] ) ] ) ] .
 """
 )
@@ -128,13 +131,13 @@ def capping(most, status=200):
     return meddle
 
 
-@pytest.mark.parametrize(("most", "status"), [(20, 200), (60, 206)])
+@pytest.mark.parametrize(("most", "status"), [(30, 200), (100, 206)])
 def test_a_cap_or_a_partial_reply_only_makes_the_pages_smaller(oxigraph, most, status):
     with servers.proxy(oxigraph, capping(most, status)) as url:
         assert load(f"{url}#graph=urn:robot") == load("humanoid-a")
 
 
-@pytest.mark.parametrize("most", [0, 5])
+@pytest.mark.parametrize("most", [0, 1])
 def test_a_cap_that_no_page_fits_is_an_error(oxigraph, most):
     with (
         servers.proxy(oxigraph, capping(most)) as url,

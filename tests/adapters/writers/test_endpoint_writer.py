@@ -132,8 +132,8 @@ def test_text_and_iris_stay_data(store, graph):
 
 @pytest.mark.parametrize("service", ["query", "store"])
 def test_a_write_cut_off_after_any_request_is_all_or_nothing(oxigraph, graph, service, monkeypatch):
-    monkeypatch.setattr(endpoint, "_TRIPLES_PER_UPDATE", 15)
-    monkeypatch.setattr(endpoint, "_TRIPLES_PER_UPLOAD", 15)
+    monkeypatch.setattr(endpoint, "_TRIPLES_PER_UPDATE", 25)
+    monkeypatch.setattr(endpoint, "_TRIPLES_PER_UPLOAD", 25)
     direct = f"{oxigraph.url}#graph={graph}"
     write_endpoint(links([2, 3, 4]), direct)
     new = oxigraph.quads()

@@ -146,6 +146,18 @@ def test_pairs_are_scored_in_batches_and_the_graph_read_once(monkeypatch):
     assert calls == ["load", "similarity", "similarity"]
 
 
+def test_an_optional_of_one_row_at_a_time_is_batched_too(graph, monkeypatch):
+    real, sizes = knowledge.Knowledge.relatedness, []
+    monkeypatch.setattr(
+        knowledge.Knowledge, "relatedness", lambda *a: sizes.append(len(a[1])) or real(*a)
+    )
+    condition = "?x rdfs:subClassOf ?y FILTER(o:relatedness(?x, ?y) > 0.5)"
+    query = f"SELECT ?x ?y {{ ?x a owl:Class OPTIONAL {{ {condition} }} FILTER(BOUND(?y)) }}"
+    found = rows(graph, query)
+    assert len(sizes) == 1
+    assert sorted(found) == sorted(rows(graph, f"SELECT ?x ?y {{ {condition} }}")) != []
+
+
 @pytest.mark.parametrize("store", ["Memory", "SimpleMemory"])
 @settings(max_examples=15)
 @given(st.lists(st.tuples(st.integers(1, 4), st.integers(0, 3)), min_size=1, max_size=3))

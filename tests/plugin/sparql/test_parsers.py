@@ -1,7 +1,7 @@
 from io import BytesIO, StringIO
 
 import pytest
-from rdflib import OWL, RDF, SKOS, BNode, Graph, Literal, Namespace
+from rdflib import OWL, RDF, RDFS, SKOS, BNode, Graph, Literal, Namespace
 
 import ontorank
 from ontorank.ontologies import BUNDLED, HUMANOID_REFERENCE
@@ -52,7 +52,9 @@ def test_obo_gives_the_triples_of_its_owl_release(shared):
     terms = [term for term in ours.subjects(RDF.type, OWL.Class) if "/GO_" in term]
     assert len(terms) > 50
     for term in terms:
-        assert facts(ours, term) == facts(theirs, term), term
+        entailed = {RDFS.subClassOf} if (term, OWL.equivalentClass, None) in theirs else set()
+        assert facts(ours, term) >= facts(theirs, term), term
+        assert {p for p, _ in facts(ours, term) - facts(theirs, term)} <= entailed, term
 
 
 @pytest.mark.parametrize(
