@@ -12,6 +12,7 @@ import tempfile
 import timeit
 from collections.abc import Iterator
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -162,6 +163,13 @@ def pictures() -> None:
         rows.append([name, *(spearman((1 - w) * text + w * seen, pairs.ratings) for w in weights)])
     title = f"Spearman on the {len(pairs.first)} pictured pairs of MEN"
     print_table([title, *(f"pictures weigh {weight}" for weight in weights)], rows)
+
+    # So few are rated that the score from text stands in for people on the other pairs.
+    first, second = zip(*combinations(sorted(shown), 2), strict=True)
+    text = scorers()["with embeddings too"].score(first, second)
+    seen = Scorer(images=IMAGES, visual_weight=1).score(first, second)
+    row = [f"all {len(text)} pictured pairs", spearman(seen, text)]
+    print_table(["Pairs", "Spearman of the pictures' score with the text's"], [row])
 
 
 def speed() -> None:

@@ -135,7 +135,7 @@ def _write(texts: Iterable[str], stream: BinaryIO) -> bool:
         table.append((len(array), array.itemsize, _checksum(array)))
 
     stream.write(MARK + VERSION.to_bytes(8, "little"))
-    counted = [(np.zeros(0, np.uint64), np.zeros(0, np.int64))]
+    counted: list[tuple[Ints, Ints]] = [(np.zeros(0, np.uint64), np.zeros(0, np.int64))]
     for segment in map_blocks(_segment, _blocks(texts), what="indexing"):
         if len(segment.words):
             for array, kind in zip(segment, _TYPES, strict=True):

@@ -14,6 +14,8 @@ MAX_LINES = 16_000
 """Within these, a word's position fits beside its key, and a bit set of documents is small."""
 DOCUMENT_WORDS = 1000
 """A longer paragraph counts as several, or else all its words would seem to belong together."""
+LONGEST_PHRASE = 100
+"""A name of more words has no hits. Each further word costs a pass over repetitive text."""
 
 _OFFSET_BITS = 10
 _PAIRS_AT_ONCE = 512
@@ -39,7 +41,7 @@ class Phrases:
         self.singles = np.flatnonzero(lengths == 1)
         self.single_words = words[starts[self.singles]]
 
-        longer = np.flatnonzero((lengths > 1) & (lengths <= DOCUMENT_WORDS))
+        longer = np.flatnonzero((lengths > 1) & (lengths <= LONGEST_PHRASE))
         self.first_words, nodes = np.unique(words[starts[longer]], return_inverse=True)
         self.levels: list[Level] = []
         while len(longer):

@@ -31,7 +31,11 @@ _ENDINGS = {
     VERB: "s: ies:y es: ed:e ed: ing:e ing:",
     ADJECTIVE: "er: est: er:e est:e",
 }
-_RULES = [(part, *rule.split(":")) for part, rules in _ENDINGS.items() for rule in rules.split()]
+_RULES = [
+    (part, ending, replacement)
+    for part, rules in _ENDINGS.items()
+    for ending, replacement in (rule.split(":") for rule in rules.split())
+]
 _ANY_ENDING = tuple(ending for _, ending, _ in _RULES)
 _ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")

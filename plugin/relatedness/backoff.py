@@ -62,6 +62,21 @@ def _content_words(name: str) -> list[str]:
     return [word for word in words if not _FUNCTION_WORD.fullmatch(word)][:MAX_WORDS]
 
 
+def _has_meaning(word: str) -> bool:
+    """A number or a letter tells names apart, but alone it says nothing of them."""
+    return not word.isdigit() and (len(word) > 1 or not word.isascii())
+
+
+def _best_names(names: csr_array, owners: Ints, known: Bools, count: int) -> csr_array:
+    """For each concept, the words of the name with the largest share of known ones, if any."""
+    known_share = (names @ known.astype(np.float32)) / np.maximum(row_sums(names), 1)
+    best = best_per_row(owners, known_share, 1)
+    best = best[known_share[best] > 0]
+    chosen = from_entries(owners[best], best, (count, len(owners))) @ names
+    chosen.sort_indices()
+    return chosen
+
+
 class Counts(NamedTuple):
     """The hits are those of the concepts as wholes; the distance may come from their words."""
 
@@ -90,18 +105,10 @@ class Reading:
         asked = count + distinct(names.indices)
         self.hits[asked] = source.hits([self.units[unit] for unit in asked])
 
-        # A number or a letter tells names apart, but alone it says nothing of their meaning.
-        meaningful = [
-            not (word.isdigit() or (word.isascii() and len(word) < 2)) for word in wording.words
-        ]
-        known = (self.hits[count:] > 0) & np.array(meaningful, dtype=bool)
-        known_share = (names @ known.astype(np.float32)) / np.maximum(row_sums(names), 1)
-        best = best_per_row(owners, known_share, 1)
-        best = best[known_share[best] > 0]
-        chosen = from_entries(owners[best], best, (count, len(owners))) @ names
-        chosen.sort_indices()
-        rarity = np.log1p(self.documents / np.maximum(self.hits[count:], 1))
-        weighted = shares(weigh_columns(chosen, rarity))
+        word_hits = self.hits[count:]
+        known = (word_hits > 0) & np.array(list(map(_has_meaning, wording.words)), dtype=bool)
+        rarity = np.log1p(self.documents / np.maximum(word_hits, 1))
+        weighted = shares(weigh_columns(_best_names(names, owners, known, count), rarity))
         shape = (count, len(self.units))
         self.words = csr_array((weighted.data, weighted.indices + count, weighted.indptr), shape)
         self.is_known: Bools = self.is_whole | (np.diff(self.words.indptr) > 0)

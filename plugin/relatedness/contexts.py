@@ -62,7 +62,7 @@ class CorpusContexts:
                 cells.append(pair_keys(phrases.concepts[found][near], columns)[columns >= 0])
         distinct, counts = np.unique(np.concatenate(cells), return_counts=True)
         shape = (len(concepts), len(self._keys))
-        return from_entries(*split_keys(distinct), shape, counts)
+        return from_entries(*split_keys(distinct), shape, counts.astype(np.float32))
 
     def whole_shares(self, hits: Ints) -> Floats:
         return hits / (hits + 4)
@@ -71,7 +71,7 @@ class CorpusContexts:
     def _columns(self) -> list[Ints]:
         """For each segment, its words' columns, or -1."""
         order = np.argsort(self._keys)
-        columns = []
+        columns: list[Ints] = []
         for segment in self.index.segments:
             column_of = np.full(len(segment.keys) + 1, -1, np.int32)
             column_of[segment.numbers_of(self._keys[order])] = order

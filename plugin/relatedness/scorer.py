@@ -165,7 +165,8 @@ class Comparison:
 
     def measure(self, first: Ints, second: Ints) -> Measures:
         """All the evidence but the pictures."""
-        findings, parts = {}, {}
+        findings = {}
+        parts: dict[str, NDArray[Any]] = {}
         for name, witness in self.witnesses.items():
             with_kl = not self.scorer.is_paper and witness.source.contexts is not None
             findings[name] = witness.finding(first, second, with_kl)

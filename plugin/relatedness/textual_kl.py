@@ -6,13 +6,15 @@ lift v = log(p / (1 − λ)b), which is as sparse as c,
     J(p, p′) = λ (c·v + c′·v′ − c·v′ − c′·v)        J(p, b) = λ (c·v − b·v)
 """
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ontorank.adapters.arrays import Bools, Floats, Ints, pair_keys, split_keys
 from ontorank.adapters.blocks import map_blocks, row_blocks
 from ontorank.adapters.evidence.hits import Concept
-from ontorank.adapters.vectors.sparse import row_sums, with_data
+from ontorank.adapters.vectors.sparse import column_counts, row_sums, with_data
 from ontorank.relatedness.backoff import Reading
 from ontorank.relatedness.contexts import ContextSource
 from ontorank.relatedness.distances import normalised_kl
@@ -34,28 +36,28 @@ class ContextModels:
     def __init__(self, source: ContextSource, reading: Reading) -> None:
         self._source = source
         mixture = reading.mixture(_whole_shares(source, reading))
-        used = np.flatnonzero(
-            np.bincount(mixture.indices, minlength=len(reading.hits)) * reading.hits
-        )
+        used = np.flatnonzero((column_counts(mixture) > 0) & (reading.hits > 0))
         blocks = [
             ([reading.units[unit] for unit in used[rows]], reading.hits[used[rows]])
             for rows in row_blocks(len(used), _UNITS_PER_BLOCK)
         ]
-        none = csr_array((0, len(source.background)), dtype=np.float32)
-        units = vstack(
-            [none, *map_blocks(_contexts, blocks, source, what="gathering contexts", local=True)]
-        )
+        units = self._stacked(_contexts, blocks, source)
         weights = mixture[:, used]
         mixtures = [weights[rows] for rows in row_blocks(weights.shape[0], _CONCEPTS_PER_BLOCK)]
-        shared = (units, source.background, source.strength)
         # Context + i · lift: the imaginary part of one product of two rows is then c·v′ + c′·v.
-        self._models = vstack(
-            [none, *map_blocks(_models, mixtures, *shared, what="mixing contexts", local=True)]
-        )
+        self._models = self._stacked(_models, mixtures, units, source)
         lifts = with_data(self._models, self._models.data.imag)
         self._own = row_sums(self.telling())
         self._to_whole = self._own - lifts @ source.background
         self.is_known: Bools = np.diff(self._models.indptr) > 0
+
+    def _stacked(
+        self, function: Callable[..., csr_array], blocks: Sequence[object], *shared: object
+    ) -> csr_array:
+        # Local, since the source may be a file mapped into this process.
+        parts = map_blocks(function, blocks, *shared, what="modelling contexts", local=True)
+        none: csr_array = csr_array((0, len(self._source.background)), dtype=np.float32)
+        return vstack([none, *parts], format="csr")
 
     def contexts(self) -> csr_array:
         """Each concept's c."""
@@ -87,25 +89,25 @@ def _whole_shares(source: ContextSource, reading: Reading) -> Floats:
     )
 
 
-def _lifts(contexts: csr_array, background: Floats, strength: float) -> Floats:
-    return np.log1p(strength / (1 - strength) * contexts.data / background[contexts.indices])
+def _lifts(contexts: csr_array, source: ContextSource) -> Floats:
+    odds = source.strength / (1 - source.strength)
+    return np.log1p(odds * contexts.data / source.background[contexts.indices])
 
 
-def _trimmed(counts: csr_array, background: Floats, strength: float) -> csr_array:
+def _trimmed(counts: csr_array, source: ContextSource) -> csr_array:
     contexts = shares(counts)
-    telling = contexts.data * _lifts(contexts, background, strength)
-    contexts = heaviest(contexts, CONTEXT_WORDS, telling)
+    contexts = heaviest(contexts, CONTEXT_WORDS, contexts.data * _lifts(contexts, source))
     contexts.sort_indices()
     return shares(contexts)
 
 
 def _contexts(block: tuple[list[Concept], Ints], source: ContextSource) -> csr_array:
-    return _trimmed(source.counts(*block), source.background, source.strength)
+    return _trimmed(source.counts(*block), source)
 
 
-def _models(weights: csr_array, units: csr_array, background: Floats, strength: float) -> csr_array:
-    contexts = _trimmed(weights @ units, background, strength)
-    data = contexts.data + np.complex64(1j) * _lifts(contexts, background, strength)
+def _models(weights: csr_array, units: csr_array, source: ContextSource) -> csr_array:
+    contexts = _trimmed(weights @ units, source)
+    data = contexts.data + np.complex64(1j) * _lifts(contexts, source)
     return csr_array((data, contexts.indices, contexts.indptr), shape=contexts.shape)
 
 
