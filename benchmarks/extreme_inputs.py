@@ -84,7 +84,7 @@ PAST_THE_LIMITS: dict[str, tuple[Callable[[], bytes], str]] = {
     ),
     "Turtle, one expression in 5,000 classes": (_shared_parts, "limit of 10,000,000 edges"),
     "Turtle, a literal of 20 MB": (lambda: _turtle([f':a :p "{"x" * 20_000_000}" .']), "16 MB"),
-    "gzip of 4 GB": (lambda: gzip.compress(b" " * (1 << 24)) * 256, "limit of 500 times"),
+    "gzip of 1 GB": (lambda: gzip.compress(b" " * (1 << 24)) * 64, "limit of 500 times"),
 }
 """Each file, and words from its refusal."""
 

@@ -6,8 +6,10 @@
 The options are libFuzzer's. The corpus and the findings are kept in build/benchmarks/fuzz-readers.
 """
 
+import re
 import sys
 import warnings
+from random import Random
 
 import atheris
 
@@ -22,7 +24,13 @@ with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.readers.triples import Need
     from tests.syntax_samples import SAMPLES, URDF
 
-_WORDS = [r"[Term]", r"[Typedef]", r"[Instance]", r"id:", r"is_a:", r"union_of:", r"relationship:", r"property_value:", r"idspace:", r"import:", r"subsetdef:", r"instance_of:", r"is_metadata_tag:", r"namespace:", r"synonym:", r"true", r"\\W", r"{all_only=true}", r"<!DOCTYPE", r"<!ENTITY", r"<![CDATA[", r"]]>", r"<!--", r"-->", r"&e;", r"&#0;", r"xml:base=", r"rdf:ID=", r"encoding=", r"<<(", r")>>", r"{|", r"|}", r"owl:unionOf", r"owl:members", r"owl:hasValue", r"owl:imports", r"owl:Thing", r"owl:Axiom", r"owl:annotatedSource", r"skos:exactMatch", r"skos:broader", r"rdf:first", r"rdf:rest", r"<urn:ontorank:job>", r"null", r"[]", r"{}", r"\\ud800", r"%00"]
+_WORDS = r"""
+    [Term] [Typedef] [Instance] id: is_a: union_of: relationship: property_value: idspace: import:
+    subsetdef: instance_of: is_metadata_tag: namespace: synonym: true \\W {all_only=true}
+    <!DOCTYPE <!ENTITY <![CDATA[ ]]> <!-- --> &e; &#0; xml:base= rdf:ID= encoding= <<( )>> {| |}
+    owl:unionOf owl:members owl:hasValue owl:imports owl:Thing owl:Axiom owl:annotatedSource
+    skos:exactMatch skos:broader rdf:first rdf:rest <urn:ontorank:job> null [] {} \\ud800 %00
+"""
 
 
 def read(data: bytes) -> None:
@@ -35,6 +43,19 @@ def read(data: bytes) -> None:
         "".join([*ontology.iris, *ontology.labels, *ontology.names.text]).encode()
 
 
+def mutate(data: bytes, max_size: int, seed: int) -> bytes:
+    """Mostly by whole words and lines: a changed byte seldom gets past the syntax."""
+    random = Random(seed)
+    if random.random() < 0.2:
+        return atheris.Mutate(data, max_size)
+    parts = re.split(random.choice([rb"(\n)", rb'("[^"]*")', rb"([\w:#/.@<>-]+)", rb"(\w+)"]), data)
+    for _ in range(random.randint(1, 3)):
+        place, other = random.randrange(len(parts)), random.randrange(len(parts))
+        word = random.choice(_WORDS.split()).encode()
+        parts[place] = random.choice([parts[other - (other - place) % 2], b"", word])
+    return b"".join(parts)[:max_size]
+
+
 def main() -> None:
     folder = CACHE / "fuzz-readers"
     corpus = folder / "corpus"
@@ -42,10 +63,10 @@ def main() -> None:
     with_dtd = SAMPLES["RDF/XML"].replace("?>", "?><!DOCTYPE r [<!ENTITY e 'x'>]>")
     for number, text in enumerate([*SAMPLES.values(), URDF, with_dtd.replace(">arm<", ">&e;<")]):
         (corpus / f"seed-{number}").write_text(text, encoding="utf-8")
-    (folder / "words").write_text("".join(f'"{word}"\n' for word in _WORDS))
+    (folder / "words").write_text("".join(f'"{word}"\n' for word in _WORDS.split()))
     warnings.simplefilter("ignore")
     options = [f"-dict={folder}/words", f"-artifact_prefix={folder}/", "-timeout=10"]
-    atheris.Setup([sys.argv[0], *options, *sys.argv[1:], str(corpus)], read)
+    atheris.Setup([sys.argv[0], *options, *sys.argv[1:], str(corpus)], read, custom_mutator=mutate)
     atheris.Fuzz()
 
 

@@ -105,7 +105,7 @@ def read_annotations(
         if role == "xrefs":
             # Old OBO exports wrap each reference in a node with a label. Other IRIs are references.
             wrappers = triples.pairs(OBO_IN_OWL + "hasDbXref")[:, 1]
-            wraps = np.isin(links[:, 1], np.intersect1d(wrappers, values.owner))
+            wraps = np.isin(links[:, 1], wrappers) & np.isin(links[:, 1], values.owner)
             wraps &= entity_of[links[:, 1]] < 0
             parts.append(_references(links[~wraps], nodes))
             links = links[wraps]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Ints, Strings
+from ontorank.adapters.arrays import Bools, Ints, Strings, distinct
 from ontorank.adapters.ontology import Kind, Relation
 from ontorank.adapters.readers.axioms import Axioms, both_ways
 from ontorank.adapters.readers.triples import Triples
@@ -53,7 +53,7 @@ def entity_kinds(triples: Triples, axioms: Axioms, nodes: Strings, is_own: Bools
     edges = axioms.edges
     ranges = np.concatenate([edges[Relation.RANGE], edges[Relation.RANGE_MEMBER]])
     values = [ranges[:, 1], axioms.existentials[:, 2], axioms.universals[:, 2]]
-    standard = np.unique(np.concatenate([found[~is_own[found]] for found in values]))
+    standard = distinct(np.concatenate([found[~is_own[found]] for found in values]))
     datatypes = [node for node in standard if nodes[node].startswith(_DATATYPES)]
     kinds[~is_own] = 0
     kinds[datatypes] = Kind.DATATYPE
@@ -79,7 +79,7 @@ def entity_kinds(triples: Triples, axioms: Axioms, nodes: Strings, is_own: Bools
             _assume(kinds, np.array([node]), Kind.OBJECT_PROPERTY)
 
     # Only some syntaxes declare the standard annotation properties that they use.
-    for node in np.flatnonzero(kinds == Kind.ANNOTATION_PROPERTY):
+    for node in np.flatnonzero(kinds == Kind.ANNOTATION_PROPERTY).tolist():
         if nodes[node].startswith(STANDARD_ANNOTATIONS):
             kinds[node] = 0
     kinds[~is_own] = 0

@@ -62,14 +62,12 @@ def _contexts(database: sqlite3.Connection) -> list[int]:
 
 def _read_quadstore(database: sqlite3.Connection, contexts: Sequence[int]) -> Triples:
     within = f"WHERE c IN ({','.join(map(str, contexts))})"
-    links = np.fromiter(
-        database.execute(f"SELECT p, s, o FROM objs {within}"), np.dtype((np.int64, 3))
-    )
+    links: Ints = np.fromiter(database.execute(f"SELECT p, s, o FROM objs {within}"), "3i8")
     literals = database.execute(
         "SELECT p, s, CAST(o AS TEXT), CASE WHEN d LIKE '@%' THEN substr(d, 2) ELSE '' END "
         f"FROM datas {within} AND o IS NOT NULL"
     ).fetchall()
-    keys = np.fromiter((row[:2] for row in literals), np.dtype((np.int64, 2)))
+    keys: Ints = np.fromiter((row[:2] for row in literals), "2i8")
     texts, languages = (strings([row[column] for row in literals]) for column in (2, 3))
 
     iri_of = dict(database.execute("SELECT storid, iri FROM resources"))

@@ -5,7 +5,7 @@ from itertools import repeat
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Ints, Strings, strings
+from ontorank.adapters.arrays import Bools, Ints, Strings, pair_keys, strings
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.ontology import Kind, Ontology, Relation
 from ontorank.adapters.readers.annotations import read_annotations
@@ -63,7 +63,7 @@ def interpret(
     # OWL gives each of OBO's former identifiers an empty class. Here it is an `alt_id` alone.
     reasons = triples.pairs(OBSOLESCENCE_REASON)
     merged = reasons[reasons[:, 1] == triples.numbers.get(TERMS_MERGED, -1), 0]
-    kinds[np.setdiff1d(merged, triples.texts(LABEL).owner)] = 0
+    kinds[merged[~np.isin(merged, triples.texts(LABEL).owner)]] = 0
 
     members = np.flatnonzero(kinds)
     if not len(members):
@@ -128,7 +128,8 @@ def _start_with(nodes: Strings, start: str | tuple[str, ...]) -> Bools:
 def _distinct(rows: Ints) -> Ints:
     """The rows that are wholly of entities, once each and sorted."""
     rows = rows[(rows >= 0).all(axis=1)]
-    rows = rows[np.lexsort(rows.T[::-1])]
+    keys = pair_keys(rows[:, 0], rows[:, 1])
+    rows = rows[np.argsort(keys) if rows.shape[1] == 2 else np.lexsort((rows[:, 2], keys))]
     is_new = np.ones(len(rows), dtype=bool)
     is_new[1:] = (rows[1:] != rows[:-1]).any(axis=1)
     return rows[is_new]

@@ -9,7 +9,7 @@ import numpy as np
 from ontorank.adapters.arrays import Ints, Strings, strings
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
-from ontorank.adapters.readers.obo_ids import expand_id
+from ontorank.adapters.readers.obo_ids import expand_id, expand_ids
 from ontorank.adapters.readers.obo_lines import QUOTED, TEXT, WORD, Lines
 from ontorank.adapters.readers.triples import Need, Triples
 from ontorank.adapters.readers.vocabulary import (
@@ -71,7 +71,7 @@ class Translation:
     def __init__(self, lines: Lines, labels_only: bool = False) -> None:
         self.lines = lines
         self.triples = Triples()
-        self.is_typedef = lines.stanza_types == "typedef"
+        self.is_typedef = lines.is_typedef
         self.ids = lines.ids()
         self._read_header()
         self.subjects = self._nodes(self.ids.tolist())
@@ -127,7 +127,7 @@ class Translation:
         nodes = np.fromiter(map(node_of.get, identifiers, repeat(-1)), np.int32, len(identifiers))
         unknown = np.flatnonzero(nodes < 0)
         new = strings(identifiers)[unknown].tolist()
-        found = [numbers[expand_id(identifier, idspaces, self.local)] for identifier in new]
+        found = list(map(numbers.__getitem__, expand_ids(new, idspaces, self.local)))
         node_of.update(zip(new, found, strict=True))
         nodes[unknown] = found
         return nodes
@@ -137,8 +137,8 @@ class Translation:
         self.is_metadata = np.zeros(len(self.subjects), dtype=bool)
         self.is_metadata[stanzas] = [flag.lower() == "true" for flag in flags]
         for name, chosen in {
-            "Class": self.lines.stanza_types == "term",
-            "NamedIndividual": self.lines.stanza_types == "instance",
+            "Class": self.lines.is_term,
+            "NamedIndividual": self.lines.is_instance,
             "ObjectProperty": self.is_typedef & ~self.is_metadata,
             "AnnotationProperty": self.is_metadata,
         }.items():
@@ -191,7 +191,7 @@ class Translation:
             stanzas, *columns = self.lines.values(tag, pattern)
             firsts, seconds, qualifiers = map(strings, columns)
             subjects, relations = self.subjects[stanzas], self._nodes(columns[0])
-            in_term = self.lines.stanza_types[stanzas] == "term"
+            in_term = self.lines.is_term[stanzas]
             is_pair = seconds != ""
             genus = in_term & ~is_pair & (tag == "intersection_of")
             triples.add_links(SUBCLASS_OF, subjects[genus], relations[genus])

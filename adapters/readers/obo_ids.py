@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from itertools import repeat
+from operator import add
+from string import digits
 from urllib.parse import unquote
 
 from ontorank.adapters.readers.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, RDFS, SKOS, XSD
@@ -20,6 +23,14 @@ def expand_id(identifier: str, idspaces: Mapping[str, str], unprefixed: str = OB
     if namespace := idspaces.get(prefix) or _BUILT_IN.get(prefix):
         return namespace + local
     return f"{OBO}{prefix}_{'#' if '_' in local else ''}{local}"
+
+
+def expand_ids(identifiers: list[str], idspaces: Mapping[str, str], unprefixed: str) -> list[str]:
+    """Most identifiers of a file differ in their closing digits alone, which need no work."""
+    stems = list(map(str.rstrip, identifiers, repeat(digits)))
+    expanded = {stem: expand_id(stem, idspaces, unprefixed) for stem in set(stems)}
+    numbers = map(str.removeprefix, identifiers, stems)
+    return list(map(add, map(expanded.__getitem__, stems), numbers))
 
 
 def contract_iri(iri: str) -> str:

@@ -5,8 +5,9 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ontorank.adapters.arrays import Bools, Ints, Strings, strings
+from ontorank.adapters.arrays import Bools, Ints, Strings, expand_ranges, strings
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
 
@@ -19,6 +20,8 @@ _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 _HEADER = -1
 _SCAN_BYTES = 1 << 18
 _KEY_BYTES = 8
+_BLOCK_BYTES = 32
+_USED = np.tri(_BLOCK_BYTES + 1, _BLOCK_BYTES, -1, dtype=bool)  # row n: the first n of a block
 _WHOLE_LINE = re.compile(
     r'\s*+(?:!.*|\[\w+\]\s*|(?:def|synonym):\s*+"(?:[^"\\]|\\.)*+"(?:[^[]*+|.*\].*)'
     r"|(?!def:|synonym:)[\w-]++:\s*+.+)?"
@@ -39,10 +42,11 @@ class Lines:
         is_opening = self._keys.view(np.uint8)[::_KEY_BYTES] == ord("[")
         self._stanza = np.cumsum(is_opening, dtype=np.int32) - 1
         self._openings = np.flatnonzero(is_opening)
-        (types,) = self._read(self._openings, "[", r"(\w*+)")
-        in_lower_case = {name: name.lower() for name in set(types)}
-        self.stanza_types = strings([in_lower_case[name] for name in types])
-        self._is_known = np.isin(self.stanza_types, ["term", "typedef", "instance"])
+        in_lower_case = self._keys[self._openings] | np.uint64(0x2020202020202000)
+        self.is_term, self.is_typedef, self.is_instance = (
+            _begin_with(in_lower_case, start) for start in (b"[term", b"[typedef", b"[instanc")
+        )
+        self._is_known = self.is_term | self.is_typedef | self.is_instance
 
     def ids(self) -> Strings:
         stanzas, found = self.values("id", WORD)
@@ -80,15 +84,12 @@ class Lines:
         self._bounds = np.concatenate([[0], *ends])
         starts = self._bounds[:-1]
         whole = np.searchsorted(starts, len(codes) - _KEY_BYTES, side="right")
-        windows = np.ndarray(max(len(codes) - _KEY_BYTES + 1, 0), "<u8", codes, strides=(1,))
         last = [int.from_bytes(self._data[start:], "little") for start in starts[whole:]]
-        self._keys = np.concatenate([windows[starts[:whole]], np.array(last, "<u8")])
+        self._keys = np.concatenate([self._windows("<u8")[starts[:whole]], np.array(last, "<u8")])
 
     def _find(self, tag: str, end: int) -> Ints:
         start = f"{tag}:".encode()
-        key = start[:_KEY_BYTES]
-        keys = self._keys[:end] & np.uint64(256 ** len(key) - 1)
-        rows = np.flatnonzero(keys == int.from_bytes(key, "little"))
+        rows = np.flatnonzero(_begin_with(self._keys[:end], start[:_KEY_BYTES]))
         for offset, code in enumerate(start[_KEY_BYTES:], _KEY_BYTES):
             rows = rows[self._codes.take(self._bounds[rows] + offset, mode="clip") == code]
         return rows
@@ -96,11 +97,7 @@ class Lines:
     def _read(self, rows: Ints, start: str, pattern: str) -> list[list[str]]:
         if not len(rows):
             return [[] for _ in range(re.compile(pattern).groups)]
-        # Lines with one tag mostly follow each other, and each run of them is one slice.
-        firsts = self._bounds[rows[np.diff(rows, prepend=-2) != 1]].tolist()
-        lasts = self._bounds[rows[np.diff(rows, append=-1) != 1] + 1].tolist()
-        data = self._data
-        text = b"".join([data[a:b] for a, b in zip(firsts, lasts, strict=True)]).decode()
+        text = self._text_of(rows)
         line = re.compile(rf"{re.escape(start)}[ \t]*+(?:{pattern})?.*+\n")
         found = line.findall(text)
         columns = (
@@ -109,6 +106,27 @@ class Lines:
         if "\\" in text:
             return [[_unescape(v) if "\\" in v else v for v in column] for column in columns]
         return columns
+
+    def _text_of(self, rows: Ints) -> str:
+        """The lines end to end. They are copied in blocks, since a slice for each costs more."""
+        starts, ends = self._bounds[rows], self._bounds[rows + 1]
+        inside = np.searchsorted(ends, len(self._data) - _BLOCK_BYTES)
+        counts = -((starts - ends)[:inside] // _BLOCK_BYTES)
+        line, place = expand_ranges(np.zeros_like(counts), counts)
+        offsets = starts[line] + place * _BLOCK_BYTES
+        blocks = self._windows(f"V{_BLOCK_BYTES}")[offsets].view(np.uint8)
+        is_used = _USED.take(ends[line] - offsets, axis=0, mode="clip")
+        last = (self._data[a:b] for a, b in zip(starts[inside:], ends[inside:], strict=True))
+        return str(blocks[is_used.ravel()].data, "utf-8") + b"".join(last).decode()
+
+    def _windows(self, dtype: str) -> NDArray[Any]:
+        """The value of that type which starts at each byte."""
+        count = max(len(self._data) - np.dtype(dtype).itemsize + 1, 0)
+        return np.ndarray(count, dtype, self._data, strides=(1,))
+
+
+def _begin_with(keys: Ints, start: bytes) -> Bools:
+    return keys & np.uint64(256 ** len(start) - 1) == int.from_bytes(start, "little")
 
 
 def _unescape(value: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from html import escape, unescape
+from typing import Literal
 from urllib.parse import quote, unquote, urldefrag, urljoin
 
 from pyhornedowl import open_ontology_from_string
@@ -13,10 +14,18 @@ from ontorank.adapters.readers.rdf import read_rdf
 from ontorank.adapters.readers.triples import Need, Triples
 from ontorank.adapters.readers.vocabulary import OWL, RDF, RDFS, XSD
 
-_SERIALIZATIONS = {Syntax.OWL_XML: "owx", Syntax.FUNCTIONAL: "ofn", Syntax.MANCHESTER: "omn"}
+_SERIALIZATIONS: dict[Syntax, Literal["owx", "ofn", "omn"]] = {
+    Syntax.OWL_XML: "owx",
+    Syntax.FUNCTIONAL: "ofn",
+    Syntax.MANCHESTER: "omn",
+}
 _PREDEFINED = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 _XML_IRI = r"""(\s(?:ontology|version)?IRI\s*=\s*(["'])|<(?:\w+:)?(?:IRI|Import)>)\s*+"""
 _UNUSUAL = r"""(?![A-Za-z][\w+.-]*+:[^\s"'<|{}^`\\]*+(?:\2|\s*<))((?(2)(?:(?!\2)[^<])*+|[^<]*+))"""
+_NEEDS_NO_FRAME = (
+    rb'[")}\]>\d]$|"[@^]|^(owl|xsd|rdfs):|^(true|false|Self)$'
+    rb"|(Functional|[rR]eflexive|[sS]ymmetric|Transitive)$"
+)
 _ILLEGAL = r"[ |{}^`\\]"
 _MASK = "%00"
 
@@ -95,10 +104,8 @@ def _ends_within_a_name(document: Document) -> bool:
     """Manchester syntax has no closing mark, but each name in it has a frame."""
     if document.syntax != Syntax.MANCHESTER or document.data[-1:].isspace():
         return False
-    *_, before, last = [b"", *document.data[-1000:].split()]
-    if re.search(rb'[")}\]>\d]\Z|"[@^]|\A(true|false|owl:Thing|Self)\Z', last) or (
-        last.istitle() and before == b"Characteristics:"
-    ):
+    *_, last = [b"", *document.data[-1000:].split()]
+    if re.search(_NEEDS_NO_FRAME, last):
         return False
     name = re.escape(last.rpartition(b",")[2])
     return not re.search(
