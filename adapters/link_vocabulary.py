@@ -63,4 +63,4 @@ def legal_iri(iri: str) -> str:
 
 
 def as_identifier(iri: str) -> str:
-    return unquote(iri.removeprefix(NAMED)) if iri.startswith(NAMED) else iri
+    return unquote(iri.removeprefix(NAMED)) if iri.startswith(NAMED) and iri != NAMED else iri

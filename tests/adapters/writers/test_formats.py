@@ -74,6 +74,7 @@ def odd_iris():
         A + "a&b'(c),d",
         A + "-x",
         "urn:uuid:1-2",
+        "urn:ontorank:name:",
         "http://x.org/",
         "http://x.org/owl#a",
         "http://x.org/no/1",
