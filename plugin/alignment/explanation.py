@@ -107,7 +107,8 @@ def explain(
 ) -> Explanation:
     """Why `term` has its partner or has none, or else how it compares with `other`.
 
-    The terms may be given in either order. The options are those of `align`.
+    The terms may be given in either order. The options are `align`'s examples, embeddings, model,
+    min_confidence, repair and match_imports.
     """
     backgrounds = background if isinstance(background, list | tuple) else [background]
     source, target, *backgrounds = load_all([source, target, *backgrounds])

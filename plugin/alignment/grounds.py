@@ -16,7 +16,7 @@ from ontorank.retrieval import best_per_row
 
 NONE = -1
 """In place of a row of the candidates."""
-RELATIONS = ("parents", "both relate to", "ancestors", "children", "relate to both")
+RELATIONS = ("parents", "both point to", "ancestors", "children", "pointing to both")
 _MOST_PER_RELATION = 4
 
 
@@ -94,16 +94,15 @@ class Grounds:
 
     @cached_property
     def points(self) -> Floats:
-        """Pairs by features: what the score would lose without the feature.
+        """Pairs by features: what each adds to the score of those before it.
 
-        With a linear model that is weight times value, and a pair's points add up to its score.
+        A pair's points add up to its score. With a linear model they are weight times value.
         """
         model, is_scored = self.ranking.model, self.rows != NONE
         features = self.ranking.features[self.rows[is_scored]]
-        points = np.zeros((len(self.rows), len(model.feature_names)))
-        scores = model.score(features)
-        for column, others in enumerate(1 - np.eye(points.shape[1])):
-            points[is_scored, column] = scores - model.score(features * others)
+        scores = [model.score(features * first_few) for first_few in np.tri(features.shape[1])]
+        points = np.zeros((len(self.rows), features.shape[1]))
+        points[is_scored] = np.diff(scores, axis=0, prepend=0).T
         return points
 
     @cached_property

@@ -12,7 +12,9 @@ const entity = (number) => ({ iri: data.iris[number], label: data.labels[number]
 const decoded = (column, pair) => column.values[column.codes[pair]];
 
 async function unpack() {
-  const bytes = Uint8Array.from(atob(byId("data").textContent), (letter) => letter.charCodeAt(0));
+  const letters = atob(byId("data").textContent);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < letters.length; at++) bytes[at] = letters.charCodeAt(at);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).json();
 }

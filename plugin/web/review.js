@@ -1,4 +1,4 @@
-// The first option is the pair that was asked about. Accepting another rejects that one.
+// The first option is the pair that was asked about. Accepting another rejects it, if undecided.
 
 let state = { options: [], canUndo: false };
 let shown = 0;
@@ -6,6 +6,7 @@ let isWaiting = false;
 const finder = { source: null, found: [], at: 0, latest: null };
 
 const irisOf = (why) => ({ source: why.source.iri, target: why.target.iri });
+const wouldDisplace = () => shown > 0 && !/^(accepted|rejected)/.test(state.options[0].why.status);
 const within = (at, list) => Math.max(0, Math.min(at, list.length - 1));
 
 async function ask(method, path, fields = {}) {
@@ -45,7 +46,7 @@ async function advance(...request) {
 function answer(verb, done) {
   const asked = state.options[0].why;
   const why = verb === "skip" ? asked : state.options[shown].why;
-  const displaces = verb === "accept" && shown > 0;
+  const displaces = verb === "accept" && wouldDisplace();
   const rejected = displaces ? { rejected_source: asked.source.iri, rejected_target: asked.target.iri } : {};
   return step(async () => {
     await advance("POST", `/${verb}`, { ...irisOf(why), ...rejected });
@@ -74,7 +75,7 @@ function draw() {
   byId("counts").textContent = `${counts.join(" · ")} · saved in ${state.file}`;
   for (const name of ["accept", "reject", "skip", "another"]) byId(name).disabled = !option;
   byId("undo").disabled = !state.canUndo;
-  byId("accept").lastChild.textContent = shown ? " Accept instead" : " Accept";
+  byId("accept").lastChild.textContent = option && wouldDisplace() ? " Accept instead" : " Accept";
   byId("case").hidden = !option;
   byId("done").hidden = Boolean(option);
   if (!option) return;

@@ -15,7 +15,7 @@ from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review import Pair
 
 _MOST_OTHERS = 4
-_MOST_LISTED = 12
+_MOST_LISTED = 60
 _MOST_FOUND = 9
 
 

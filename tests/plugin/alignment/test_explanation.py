@@ -14,7 +14,6 @@ from ontorank.alignment.ranking import MODELS
 from ontorank.learning.model import load_model
 from tests.small_task import SOURCE_IRI, TARGET_IRI, write_small_task
 
-
 pytestmark = pytest.mark.filterwarnings("ignore:repair dropped")
 
 
@@ -80,6 +79,11 @@ def test_the_points_add_up_to_the_confidence(ranking):
         score = sum(share.points for share in why.shares)
         assert ranking.model.calibration(score) == pytest.approx(why.confidence)
         assert sum(abs(share.share) for share in why.shares) == pytest.approx(1)
+
+
+def test_points_are_weight_times_value(ranking):
+    points = Grounds(ranking, ranking.candidates.pairs).points
+    assert points == pytest.approx(ranking.features * ranking.model.weights, abs=1e-6)
 
 
 def test_the_runner_up_is_the_best_rival_by_brute_force(ranking):

@@ -109,6 +109,9 @@ def test_choosing_another_from_the_list_or_by_search(page, file):
     assert saved(file) == [("camera", "imager", "REJECTED"), ("camera", "blimp hangar", "ACCEPTED")]
     find(page, "g", "camera")
     assert shown(page) == ("camera", "blimp hangar")
+    find(page, "/", "imager")
+    press(page, "a")  # a second partner, since the first is accepted
+    assert saved(file)[2:] == [("camera", "imager", "ACCEPTED")]
 
 
 def test_a_held_key_and_the_browsers_own_shortcuts_answer_nothing_more(page, file):
