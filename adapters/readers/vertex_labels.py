@@ -31,10 +31,10 @@ def read_vertex_labels(path: PathLike, or_mappings: bool) -> LabelledTerms | Ord
         if or_mappings:
             return None
         raise
-    if table.header[:2] == ["higher", "lower"]:
-        cells = table.column("margin")
-        margins = table.numbers(cells) if cells else np.ones(len(table.columns[0]))
-        return OrderedTerms(table.columns[0], table.columns[1], _complete(table, margins))
+    higher, lower, cells = map(table.column, ("higher", "lower", "margin"))
+    if higher is not None and lower is not None:
+        margins = table.numbers(cells) if cells else np.ones(len(higher))
+        return OrderedTerms(higher, lower, _complete(table, higher, margins))
     if labelled := _labelled_terms(table):
         return labelled
     if or_mappings:
@@ -48,25 +48,29 @@ def read_vertex_labels(path: PathLike, or_mappings: bool) -> LabelledTerms | Ord
 
 
 def _is_header(names: Sequence[str]) -> bool:
-    return list(names[:2]) == ["higher", "lower"]
+    return {"higher", "lower"} <= set(names)
 
 
 def _labelled_terms(table: Table) -> LabelledTerms | None:
-    terms, cells = table.columns[:2]
-    for start in (0, 1):  # without a header, then with any
-        try:
-            labels = table.numbers(cells[start:])
-        except InputError:
-            continue
-        if np.isfinite(labels).any():
-            return LabelledTerms(terms[start:], _complete(table, labels))
+    """The first two columns, in either order, under any header or none."""
+    for terms, cells in (table.columns[:2], table.columns[1::-1]):
+        if any(_is_number(table, cell) for cell in cells[:3]):
+            start = int(bool(cells[0]) and not table.header and not _is_number(table, cells[0]))
+            terms, labels = terms[start:], table.numbers(cells[start:])
+            return LabelledTerms(terms, _complete(table, terms, labels))
     return None
 
 
-def _complete(table: Table, numbers: Floats) -> Floats:
+def _is_number(table: Table, cell: str) -> bool:
+    try:
+        return bool(np.isfinite(table.numbers([cell])[0]))
+    except InputError:
+        return False
+
+
+def _complete(table: Table, terms: list[str], numbers: Floats) -> Floats:
     if not len(numbers):
         raise InputError(table.source, "holds no examples")
     if len(gaps := np.flatnonzero(~np.isfinite(numbers))):
-        term = table.columns[0][gaps[0] - len(numbers)]
-        raise InputError(table.source, f"the row of {term[:80]!r} has no number")
+        raise InputError(table.source, f"the row of {terms[gaps[0]][:80]!r} has no number")
     return numbers

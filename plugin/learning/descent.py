@@ -36,7 +36,7 @@ def algorithm_a(
         point = space.feasible(space.response(pull))
         scores = space.scores(point)
         residuals = pairs.residuals(scores)
-        norm = space.inner(point - origin, point - origin, scores) / 2
+        norm = space.inner(point, point, scores) / 2
         q = epsilon * np.abs(alphas).sum() - norm - alphas @ residuals
         if not q >= lowest_q:
             excess = (np.abs(residuals) if two_sided else residuals) - epsilon
@@ -55,27 +55,26 @@ def gradient_descent(
     space: Space, sample: Sample, tol: float, max_steps: int, eta: float | None = None
 ) -> Solution:
     """Descent on (6) itself, along its gradient in f's space. Returns the best point met."""
-    origin = point = space.origin()
+    point = space.origin()
     margin = sample.typical_margin
     if eta is None:
         some = sample.listed(MAX_LISTED_PAIRS // 100)
         eta = 4 / (1 + _largest_eigenvalue(space, some, some.costs / margin))
-    best, bound = Solution(origin, np.inf, np.inf, 0), 0.0
-    mean_pull: Floats = np.zeros(space.row_count)
-    mean_height = 0.0
+    best, bound = Solution(point, np.inf, np.inf, 0), 0.0
+    mean_pull, mean_height = np.zeros(space.row_count), 0.0
     for t in range(1, max_steps + 2):
         scores = space.scores(point)
         tangent = sample.tangent(scores, _SHARP_WIDTH * margin)
-        objective = space.inner(point - origin, point - origin, scores) / 2 + tangent.loss
+        objective = space.inner(point, point, scores) / 2 + tangent.loss
         if not objective >= best.objective:
             best = Solution(point, objective, np.inf, t)
         # A mean of subgradients is a feasible α, so it bounds the optimum from below.
         share = 4 / (t + 3)
-        mean_pull = mean_pull + share * (tangent.pull - mean_pull)
+        mean_pull += share * (tangent.pull - mean_pull)
         mean_height += share * (tangent.height - mean_height)
         dual = space.feasible(space.response(mean_pull))
         dual_scores = space.scores(dual)
-        norm = space.inner(dual - origin, dual - origin, dual_scores) / 2
+        norm = space.inner(dual, dual, dual_scores) / 2
         bound = max(bound, norm + mean_height - float(mean_pull @ dual_scores))
         best = best._replace(gap=_gap(best.objective, bound), steps=t - 1)
         if not best.gap > tol:
@@ -91,9 +90,10 @@ def _gap(objective: float, bound: float) -> float:
 
 def _largest_eigenvalue(space: Space, pairs: Pairs, weights: Floats) -> float:
     """Of diag(weights)·AKAᵀ, by the power method."""
-    laplacian, origin = Edges(pairs.higher, pairs.lower, weights), space.origin()
-    scores, growth = np.random.default_rng(0).normal(size=space.row_count), 1.0
+    laplacian = Edges(pairs.higher, pairs.lower, weights)
+    scores: Floats = np.random.default_rng(0).normal(size=space.row_count)
+    growth = 1.0
     for _ in range(_POWER_STEPS):
-        scores = space.scores(space.response(laplacian.times(scores / growth)) - origin)
+        scores = space.scores(space.response(laplacian.times(scores / growth)))
         growth = float(np.linalg.norm(scores)) or 1.0
     return growth

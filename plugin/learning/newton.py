@@ -50,13 +50,13 @@ def newton(
 def _stages(
     space: Space, sample: Sample, point: Floats, width: float, tol: float, max_steps: int
 ) -> tuple[Solution, float]:
-    origin, scores = space.origin(), space.scores(point)
+    scores = space.scores(point)
     tangent = sample.tangent(scores, width)
     least_width, earlier_bias = _LEAST_WIDTH * sample.typical_margin, 0.0
     best = Solution(point, np.inf, np.inf, 0)
     for steps in range(max_steps + 1):
         response = space.response(tangent.pull)
-        objective = space.inner(point - origin, point - origin, scores) / 2 + tangent.loss
+        objective = space.inner(point, point, scores) / 2 + tangent.loss
         # The gap has two parts: Newton's steps close one, and the next stage the other.
         slack = space.slack(point, scores, response)
         bias = tangent.loss - tangent.height + float(tangent.pull @ scores)
@@ -80,7 +80,7 @@ def _stages(
             tangent = sample.tangent(scores, width)
             continue
         step, change = space.newton_step(point, response, tangent.curvature)
-        rise, bend = space.inner(point - origin, step, change), space.inner(step, step, change)
+        rise, bend = space.inner(point, step, change), space.inner(step, step, change)
         if bend <= 0:  # rounding leaves nowhere to go
             break
         length, tangent = _line_search(sample, width, scores, change, rise, bend, tangent)

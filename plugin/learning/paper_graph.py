@@ -23,6 +23,8 @@ class Graph:
         self.size = sum(map(len, self.sides))
         self.iris = self._joined(lambda side: side.iris)
         live = ~self._joined(lambda side: side.deprecated)
+        if target is not None:
+            live &= ~self._joined(lambda side: side.imported)
         kinds = [self._joined(lambda side, k=k: side.is_kind(k)) & live for k in FAMILIES]
         self.families: Ints = np.select(kinds, range(len(FAMILIES)), LEFT_OUT)
 

@@ -12,10 +12,17 @@ from ontorank.learning.pairs import Loss
 from ontorank.learning.paper_examples import LabelledVertices, OrderedPairs
 from ontorank.learning.paper_graph import Graph
 from ontorank.learning.paper_model import HeatExpansion, PaperModel
-from ontorank.learning.solving import NOTHING_LEARNED, Basis, kernel_basis, shortfall, solve
+from ontorank.learning.solving import (
+    DEFAULT_C,
+    NOTHING_LEARNED,
+    Basis,
+    kernel_basis,
+    shortfall,
+    solve,
+)
 from ontorank.learning.validation import Setting, choose_setting, settings_grid, split
 
-DEFAULT_C, DEFAULT_EPSILON = 1000.0, 0.01
+DEFAULT_EPSILON = 0.01
 
 
 def train_paper(

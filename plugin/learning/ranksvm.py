@@ -18,11 +18,11 @@ from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.ontology import Ontology
 from ontorank.learning.heat import DEFAULT_TIME, Heat
 from ontorank.learning.kernels import VECTOR_KERNELS, Matrix, dense, kernel_for
-from ontorank.learning.linear import DEFAULT_C
 from ontorank.learning.newton import MAX_STEPS, TOLERANCE
 from ontorank.learning.pairs import Loss, Sample, checked_pairs, checked_weights, listed_pairs
 from ontorank.learning.ranked_groups import pair_accuracy, ranked_groups
 from ontorank.learning.solving import (
+    DEFAULT_C,
     LANDMARKS,
     MAX_GRAM_ROWS,
     NOTHING_LEARNED,

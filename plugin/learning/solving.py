@@ -17,6 +17,7 @@ from ontorank.learning.newton import MAX_STEPS, TOLERANCE, Solution, newton
 from ontorank.learning.pairs import Sample
 from ontorank.learning.spaces import FeatureSpace, KernelSpace, Space
 
+DEFAULT_C = 1000.0
 SOLVERS = ("newton", "gradient", "algorithm-a")
 MAX_GRAM_ROWS = 8000
 """Rows whose Gram matrix takes 512 MB."""
@@ -73,20 +74,17 @@ def shortfall(solution: Solution, tol: float = TOLERANCE) -> str:
     )
 
 
-def linear_basis(
-    rows: Matrix, nonnegative: ArrayLike = False, prior: ArrayLike = 0.0
-) -> Basis[Floats]:
+def linear_basis(rows: Matrix, nonnegative: ArrayLike) -> Basis[Floats]:
     """Its function is a weight per feature."""
     count, width = rows.shape
     if np.shape(nonnegative) not in ((), (width,)) or np.asarray(nonnegative).dtype != bool:
         raise InputError(
             "nonnegative", f"must be True, False, or one of those for {width} features"
         )
-    bounded, start = np.broadcast_to(nonnegative, width), np.full(width, prior, dtype=np.float64)
-    if (bounded & (start < 0)).any():
-        raise InputError("prior", "negative for a feature that is held non-negative")
-    if width <= count or bounded.any() or start.any():
-        return Basis(FeatureSpace(rows, start, bounded), np.asarray)
+    if width <= count or np.any(nonnegative):
+        return Basis(
+            FeatureSpace(rows, np.broadcast_to(np.asarray(nonnegative), width)), np.asarray
+        )
     # Wide data has fewer unknowns as a coefficient per row.
     columns = rows.T
     if count**2 <= 4 * rows.size:
@@ -121,7 +119,7 @@ def kernel_basis(
     for block in row_blocks(count, _MAPPED_ROWS_PER_BLOCK):
         mapped[block] = nystroem.transform(rows[block])
     return Basis(
-        FeatureSpace(mapped, np.zeros(landmarks), np.zeros(landmarks, dtype=bool)),
+        FeatureSpace(mapped, np.zeros(landmarks, dtype=bool)),
         lambda point: Expansion(kernel, nystroem.components_, point @ nystroem.normalization_),
         f"{count:,} rows are more than the {max_gram_rows:,} that get a full Gram matrix, "
         f"so the kernel is approximated by a Nyström map on {landmarks} of them",

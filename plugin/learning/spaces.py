@@ -36,7 +36,7 @@ class Space(Protocol):
     def feasible(self, point: Floats) -> Floats: ...
 
     def slack(self, point: Floats, scores: Floats, response: Floats) -> float:
-        """How far ½‖point − origin‖² − pull·scores lies above its least value."""
+        """How far ½‖point‖² − pull·scores lies above its least value."""
 
     def newton_step(
         self, point: Floats, response: Floats, curvature: Curvature
@@ -46,10 +46,9 @@ class Space(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class FeatureSpace:
-    """f = features · w, with the regulariser ½‖w − prior‖² and w[nonnegative] ≥ 0."""
+    """f = features · w, with the regulariser ½‖w‖² and w[nonnegative] ≥ 0."""
 
     features: Matrix
-    prior: Floats
     nonnegative: Bools
 
     @property
@@ -57,7 +56,7 @@ class FeatureSpace:
         return int(self.features.shape[0])
 
     def origin(self) -> Floats:
-        return self.prior
+        return np.zeros(len(self.nonnegative))
 
     def scores(self, point: Floats) -> Floats:
         return self.features @ point
@@ -66,7 +65,7 @@ class FeatureSpace:
         return float(one @ other)
 
     def response(self, pull: Floats) -> Floats:
-        return self.prior + pull @ self.features
+        return pull @ self.features
 
     def feasible(self, point: Floats) -> Floats:
         return np.where(self.nonnegative & (point < 0), 0, point)

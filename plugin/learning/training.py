@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from ontorank.adapters.arrays import Bools, Floats
-from ontorank.adapters.errors import InputError, OntorankError, warn
+from ontorank.adapters.errors import InputError, warn
 from ontorank.learning.calibration import Calibration, Logistic, Monotone
 from ontorank.learning.examples import Examples
 from ontorank.learning.imputation import Imputer
 from ontorank.learning.kernels import VECTOR_KERNELS, kernel_for
-from ontorank.learning.linear import DEFAULT_C
 from ontorank.learning.model import Model
 from ontorank.learning.pairs import Loss
 from ontorank.learning.ranked_groups import pair_accuracy, ranked_groups
 from ontorank.learning.solving import (
+    DEFAULT_C,
     NOTHING_LEARNED,
     Basis,
     kernel_basis,
@@ -32,8 +32,6 @@ from ontorank.learning.validation import (
     settings_grid,
     split,
 )
-
-_COST_PER_ANSWER = 0.01
 
 
 def train(
@@ -79,24 +77,6 @@ def train(
             model = replace(model, calibration=_calibration(tested, scores))
     record = {"rows": len(examples.labels), "kernel": kernel, "two_sided": two_sided}
     return replace(model, training=record | setting._asdict(), held_out=held_out)
-
-
-def refit(model: Model, examples: Examples, strength: float = 1.0) -> Model:
-    """The model moved towards a few more examples. More of them, or of `strength`, move it more."""
-    if model.weights is None:
-        raise OntorankError("only a linear model can learn from further examples")
-    scales = np.ones(len(model.weights)) if model.scales is None else model.scales
-    features = model.imputer.fill(examples.features) if model.imputer else examples.features
-    rating = model.calibration
-    unit = rating.highest - rating.lowest if isinstance(rating, Monotone) else 1.0
-    arguments = examples.labels / unit, examples.groups
-    C = _COST_PER_ANSWER * strength * ranked_groups(*arguments, 1.0, Loss()).count
-    bounded = examples.nonnegative_mask & (model.weights >= 0)
-    basis = linear_basis(features / scales, bounded, model.weights * scales)
-    solution = solve(basis.space, ranked_groups(*arguments, C, Loss(), examples.weights))
-    if problem := shortfall(solution):
-        warn(problem)
-    return replace(model, weights=basis.function(solution.point) / scales, held_out={})
 
 
 class _Learner:

@@ -87,6 +87,7 @@ def test_listed_pairs_keep_their_order(robots):
     [
         "knee joint,0\ncamera,10\ngripper,2.5\nbattery,5\n",
         "\ufeffMine\r\nTerm;Value\r\nKnee Joint;0\r\ncamera;10\r\n\r\ngripper;2,5\r\nbattery;5",
+        "value|term\n0|knee joint\n10|camera\n2.5|gripper\n5|battery",
         "Higher,Lower,Margin\ncamera,knee joint,8\nbattery,gripper,2\nknee joint,gripper,-2",
     ],
 )
@@ -102,6 +103,7 @@ def test_f_takes_the_users_differences(text, robots, tmp_path):
         ("camera,1\nbattery,1\n", "equal throughout"),
         ("camera,1\nbattery,\ngripper,2\n", "'battery' has no number"),
         ("camera,battery,0.9\ngripper,battery,0.1\n", "higher, lower"),
+        ("camera,1\nbattery,about 2\n", "'about 2' is not a number"),
         ("higher,lower\n", "no examples"),
         ("higher,lower\ncamera,battery\nbattery,camera\n", "contradict"),
     ],

@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from ontorank import RankSVM
-from ontorank.learning.linear import fit_linear
 from ontorank.learning.pairs import Loss, listed_pairs
 from ontorank.learning.ranked_groups import pair_accuracy, ranked_groups
 from tests.needs import need_module
@@ -18,11 +17,10 @@ cvxopt = need_module("cvxopt")
 seeds = st.integers(0, 10**6)
 
 
-def qp_optimum(rows, pairs, margins, costs, epsilon=0.0, two_sided=False, nonnegative=(), prior=0):
+def qp_optimum(rows, pairs, margins, costs, epsilon=0.0, two_sided=False, nonnegative=()):
     """The primal, with a slack variable per pair, by an interior-point method."""
     differences = rows[pairs[:, 0]] - rows[pairs[:, 1]]
     count, width = differences.shape
-    prior = np.zeros(width) + prior
     slack, everything = np.eye(count), np.eye(width + count)
     blocks = [
         (np.hstack([-sign * differences, -slack]), epsilon - sign * margins * np.ones(count))
@@ -32,12 +30,12 @@ def qp_optimum(rows, pairs, margins, costs, epsilon=0.0, two_sided=False, nonneg
     blocks.append((-everything[bounded], np.zeros(len(bounded))))
     parts = (
         np.diag(np.r_[np.ones(width), np.zeros(count)]),
-        np.r_[-prior, costs * np.ones(count)],
+        np.r_[np.zeros(width), costs * np.ones(count)],
         np.vstack([left for left, _ in blocks]),
         np.concatenate([right for _, right in blocks]),
     )
     found = cvxopt.solvers.qp(*map(cvxopt.matrix, parts), options={"show_progress": False})
-    return found["primal objective"] + prior @ prior / 2, np.ravel(found["x"])[:width]
+    return found["primal objective"], np.ravel(found["x"])[:width]
 
 
 def all_pairs(labels, groups):
@@ -126,15 +124,6 @@ def test_algorithm_a_follows_the_papers_steps():
 
     ranker = RankSVM(C=5, solver="algorithm-a", max_iter=7, eta=0.05, tol=0)
     assert ranker.fit(rows, labels, pairs=pairs).coef_ == pytest.approx(best @ differences)
-
-
-@given(seeds)
-def test_a_prior_is_the_centre_of_the_regulariser(seed):
-    rows, _, pairs, margins = problem(seed)
-    prior = np.array([2.0, 0.0, 1.0, 0.5])
-    _, wanted = qp_optimum(rows, pairs, margins, 2 / len(pairs), nonnegative=range(4), prior=prior)
-    found = fit_linear(rows, pairs, margins, C=2, nonnegative=True, prior=prior)
-    assert found == pytest.approx(wanted, abs=0.03)
 
 
 @given(

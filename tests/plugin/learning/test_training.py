@@ -14,7 +14,7 @@ from ontorank import OntorankError, OntorankWarning
 from ontorank.learning.calibration import Logistic, Monotone
 from ontorank.learning.examples import Examples
 from ontorank.learning.model import load_model
-from ontorank.learning.training import refit, train
+from ontorank.learning.training import train
 from ontorank.learning.validation import split
 
 NAMES = ("a", "b", "c")
@@ -109,15 +109,6 @@ def test_folds_keep_groups_whole_and_cover_every_row_once():
 def test_too_few_examples_to_test_are_said():
     with pytest.warns(OntorankWarning, match="too few"):
         assert train(rated(count=3), [1, 10, 100]).held_out == {}
-
-
-def test_a_few_answers_move_a_model_a_little_and_many_a_lot():
-    model, contrary = train(candidates()), candidates(1)
-    contrary = replace(contrary, features=contrary.features[:, ::-1])
-    few, many = (refit(model, contrary.take(np.arange(rows))) for rows in (12, 600))
-    distance = [np.linalg.norm(other.weights - model.weights) for other in (few, many)]
-    assert 0 < distance[0] < 0.1 * np.linalg.norm(model.weights) < distance[1]
-    assert many.weights[2] > model.weights[2] + 1
 
 
 @pytest.mark.parametrize(
