@@ -16,18 +16,26 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, expand_ranges, run_starts
+from ontorank.adapters.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    expand_ranges,
+    pair_keys,
+    run_starts,
+    split_keys,
+)
 from ontorank.adapters.errors import InputError
 
 MAX_ENTRIES = 100_000_000
-"""The most (term, ancestor) entries that are held at once. GO needs 200,000."""
+"""The most (term, ancestor) entries that are held at once. GO needs 300,000."""
 
 
 class Hierarchy:
     """Built from a child-by-parent matrix, whose values are the edges' positive weights."""
 
     def __init__(self, parents: csr_array) -> None:
-        group_of = np.arange(parents.shape[0])
+        group_of: Ints = np.arange(parents.shape[0])
         order, deepest_parent, depth = _top_down(parents)
         if len(order) < len(group_of):
             from scipy.sparse.csgraph import connected_components
@@ -76,10 +84,15 @@ class Hierarchy:
     def lowest_of_sets(self, sets: csr_array) -> csr_array:
         """A row like those of `lowest` for each row of a set-by-node matrix."""
         members = self.lowest[sets.indices]
-        owner = np.repeat(np.arange(sets.shape[0]), np.diff(members.indptr[sets.indptr]))
-        return largest_entries(
-            owner, members.indices, members.data, (sets.shape[0], len(self.chain_start))
-        )
+        owner: Ints = np.repeat(np.arange(sets.shape[0]), np.diff(members.indptr[sets.indptr]))
+        # Nodes are numbered down each chain in turn, so after a sort a chain's lowest comes last.
+        owner, nodes = split_keys(np.sort(pair_keys(owner, members.data - 1)))
+        chains = self.chain_of[nodes]
+        is_last = np.ones(len(nodes), dtype=bool)
+        is_last[:-1] = (chains[1:] != chains[:-1]) | (owner[1:] != owner[:-1])
+        ends = np.searchsorted(owner[is_last], np.arange(sets.shape[0] + 1))
+        parts = (part.astype(np.int32) for part in (nodes[is_last] + 1, chains[is_last], ends))
+        return csr_array(tuple(parts), shape=(sets.shape[0], len(self.chain_start)))
 
     def count_below(self, lowest: csr_array) -> Ints:
         """For each node, how many of these rows like those of `lowest` lie at or below it."""

@@ -37,6 +37,10 @@ class Finder:
     def describe(self, number: int) -> str:
         raise NotImplementedError
 
+    def knows(self, text: str) -> bool:
+        """Whether it is a name at all, even of several things."""
+        return bool(self.meanings(text))
+
     def get(self, text: str) -> int:
         """The number, or `UNKNOWN`."""
         return self._number_of[text]
@@ -53,7 +57,9 @@ class Finder:
     def find_all(self, texts: Sequence[str]) -> Ints:
         """The numbers for a long list. `UNKNOWN` ones are counted in one warning."""
         numbers = self.get_all(texts)
-        missing = list(dict.fromkeys(texts[at] for at in np.flatnonzero(numbers == UNKNOWN)))
+        missing = list(
+            dict.fromkeys(str(texts[at]) for at in np.flatnonzero(numbers == UNKNOWN).tolist())
+        )
         if len(missing) == 1:
             warn(f"no score for one {self.noun}: {self.problem(missing[0])}")
         elif missing:
@@ -78,7 +84,7 @@ class Finder:
         return f"unknown {self.noun} {text!r}{advice}"
 
     def _only_meaning(self, text: str) -> int:
-        meanings = self.meanings(text.strip())
+        meanings = self.meanings(str(text).strip())  # a data frame may hold numbers
         return meanings[0] if len(meanings) == 1 else UNKNOWN
 
 
@@ -98,6 +104,13 @@ class TermFinder(Finder):
         single = (np.bincount(old)[old] == 1) & ontology.deprecated[old]
         self._replacement = dict(zip(old[single].tolist(), new[single].tolist(), strict=True))
         self._is_obsolete: list[bool] = ontology.deprecated.tolist()
+
+    def get_all(self, texts: Collection[str]) -> Ints:
+        if len(texts) > len(self.ontology) / 4 > len(self._number_of):
+            # Listing every current term's identifier is then quicker than working each one out.
+            current = np.flatnonzero(~self.ontology.deprecated).tolist()
+            self._number_of.update(zip(map(self.curie, current), current, strict=True))
+        return super().get_all(texts)
 
     def meanings(self, text: str) -> list[int]:
         entity = self._by_identifier(text)
@@ -123,17 +136,15 @@ class TermFinder(Finder):
         """An OBO term's usual identifier, or else the IRI."""
         iri = self.ontology.iris[entity]
         name = iri.removeprefix(_OBO)
-        return name.replace("_", ":", 1) if name != iri and "#" not in name else iri
+        return name.replace("_", ":", 1) if name != iri and "_" in name and "#" not in name else iri
 
     def _by_identifier(self, text: str) -> int | None:
         index = self.ontology.index
         prefix, colon, rest = text.partition(":")
-        if colon and prefix in self.ontology.prefixes:
-            text = text if text in index else self.ontology.prefixes[prefix] + rest
-        for iri in (text.strip("<>"), f"{_OBO}{prefix}_{rest}", f"{_OBO}{prefix.upper()}_{rest}"):
-            if iri in index:
-                return index[iri]
-        return None
+        declared = self.ontology.prefixes.get(prefix) if colon else None
+        in_obo = (f"{_OBO}{spelling}_{rest}" for spelling in (prefix, prefix.upper()))
+        iris = text.strip("<>"), *in_obo, declared and declared + rest
+        return next((index[iri] for iri in iris if iri in index), None)
 
     def _current(self, entity: int) -> int:
         seen = set()

@@ -33,8 +33,11 @@ def speed(folder: Path) -> None:
     def job(tool: str, name: str, *files: Path) -> list[object]:
         return [*_JOBS, tool, name, obo, gaf, *files]
 
-    load = side_by_side({tool: job(tool, "load") for tool in ("go3", "ontorank")})
-    rows = [_row("load GO and the human GAF", "Python", load["go3"], load["ontorank"])]
+    load = side_by_side({tool: job(tool, "load") for tool in ("go3", "ontorank", "labels")})
+    rows = [
+        _row("load GO and the human GAF", "Python", load["go3"], load["ontorank"]),
+        _row("the same, without synonyms and definitions", "Python", load["go3"], load["labels"]),
+    ]
     for name, listed in (("pairs", pairs), ("genes", genes)):
         theirs, ours = (_reported(job(tool, name, listed)) for tool in ("go3", "ontorank"))
         for key in theirs:

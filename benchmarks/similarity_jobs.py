@@ -23,11 +23,11 @@ def go3_jobs(obo: str, gaf: str) -> tuple[Callable, Callable]:
     )
 
 
-def ontorank_jobs(obo: str, gaf: str) -> tuple[Callable, Callable]:
+def ontorank_jobs(obo: str, gaf: str, labels_only: bool = False) -> tuple[Callable, Callable]:
     import ontorank
 
     warnings.simplefilter("ignore")
-    space = ontorank.TermSpace(obo, gaf)
+    space = ontorank.TermSpace(obo, gaf, labels_only=labels_only)
     space.measure("lin")  # loading ends with the ancestors and information content, as in go3
     return (
         lambda pairs, first, second, measure: ontorank.similar(space, pairs=pairs, measure=measure),
@@ -42,7 +42,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def main(tool: str, job: str, obo: str, gaf: str, *files: str) -> None:
-    score_pairs, score_genes = (go3_jobs if tool == "go3" else ontorank_jobs)(obo, gaf)
+    tools = {
+        "go3": go3_jobs,
+        "ontorank": ontorank_jobs,
+        "labels": partial(ontorank_jobs, labels_only=True),
+    }
+    score_pairs, score_genes = tools[tool](obo, gaf)
     if job == "load":
         return
     listed = Path(files[0]).read_text().split()

@@ -72,7 +72,7 @@ def _from_gaf(
     names = [[cell.strip(' "\xa0') for cell in gene.split("\t")] for gene in genes.values]
     ids = [f"{db}:{accession}" if db and accession else accession for db, accession, _ in names]
     symbols = [symbol for *_, symbol in names]
-    return _tidy(source, Coded(ids, genes.index), symbols, qualifiers, terms, evidence)
+    return _tidy(source, Coded(ids, genes.codes), symbols, qualifiers, terms, evidence)
 
 
 def _from_table(table: Table) -> Associations:
@@ -109,11 +109,16 @@ def _from_table(table: Table) -> Associations:
 
 
 def _tidy(
-    source: object, genes: Coded, symbols: list[str], qualifier: Coded, terms: Coded, codes: Coded
+    source: object,
+    genes: Coded,
+    symbols: list[str],
+    qualifier: Coded,
+    terms: Coded,
+    evidence: Coded,
 ) -> Associations:
     """Merge the spellings of each gene, and leave out the rows that name no gene or no term."""
     term_names = [term.strip(' "\xa0') for term in terms.values]
-    filled = _holds(genes.values, genes.index) & _holds(term_names, terms.index)
+    filled = _holds(genes.values, genes.codes) & _holds(term_names, terms.codes)
     if not filled.any():
         raise InputError(source, "holds no annotations")
     symbol_of = dict(sorted(zip(genes.values, symbols, strict=True)))
@@ -123,11 +128,11 @@ def _tidy(
     negations = ["NOT" in re.split(r"\W+", words.upper()) for words in qualifier.values]
     return Associations(
         source,
-        Coded(list(symbol_of), places[genes.index[filled]]),
+        Coded(list(symbol_of), places[genes.codes[filled]]),
         [symbol or gene for gene, symbol in symbol_of.items()],
-        Coded(term_names, terms.index[filled]),
-        Coded([code.strip(' "\xa0').upper() for code in codes.values], codes.index[filled]),
-        _holds(negations, qualifier.index[filled]),
+        Coded(term_names, terms.codes[filled]),
+        Coded([code.strip(' "\xa0').upper() for code in evidence.values], evidence.codes[filled]),
+        _holds(negations, qualifier.codes[filled]),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ontorank.adapters.arrays import Ints, run_starts
+from ontorank.adapters.arrays import Ints
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.files import decode
 
@@ -16,7 +16,7 @@ REQUIRED_COLUMNS = 15
 MAX_LINE_BYTES = 16 << 20
 MAX_NAME_BYTES = 1000
 
-# The first and last column of each field: database, accession and symbol; qualifier; term; evidence.
+# The first and last column of: database, accession and symbol; qualifier; term; evidence.
 FIELDS = ((0, 2), (3, 3), (4, 4), (6, 6))
 
 _TAB, _RETURN, _NEWLINE = b"\t\r\n"
@@ -27,7 +27,7 @@ class Coded(NamedTuple):
     """A column as its distinct values, and each row's place among them."""
 
     values: list[str]
-    index: Ints
+    codes: Ints
 
     @classmethod
     def of(cls, cells: Iterable[str]) -> "Coded":
@@ -50,7 +50,7 @@ def read_gaf(chunks: Iterable[bytes], source: object) -> list[Coded]:
         started = True
         for (first, last), place_of, index in zip(FIELDS, places, indexes, strict=True):
             cells = _cells(data, stops[firsts + first] + 1, stops[firsts + last + 1], source)
-            runs = run_starts(cells)
+            runs = np.flatnonzero(np.append(True, cells[1:] != cells[:-1]))
             found = np.fromiter(map(place_of.__getitem__, cells[runs].tolist()), np.int32)
             index.append(found.repeat(np.diff(runs, append=len(cells))))
     return [

@@ -119,8 +119,8 @@ def _first_below(hierarchy: Hierarchy, nodes: Ints, order: Ints, count: int) -> 
 
     An item's parents come before it in `order`, so an item soon stops rising.
     """
-    kept = np.zeros(0, dtype=np.int64)
-    rising = pair_keys(nodes[order], np.arange(len(order)))
+    kept: Ints = np.zeros(0, dtype=np.int64)
+    rising: Ints = pair_keys(nodes[order], np.arange(len(order)))
     while len(rising):
         merged = distinct(np.concatenate([kept, rising]))
         merged = merged[place_in_run(merged >> 32) < count]

@@ -31,10 +31,10 @@ class Annotations:
         keep: Iterable[str] = (),
     ) -> None:
         self.ids, self.symbols = rows.genes.values, rows.symbols
-        entities = terms.get_all(rows.terms.values)[rows.terms.index]
+        entities = terms.get_all(rows.terms.values)[rows.terms.codes]
         kept, dropped = _wanted_rows(rows, exclude_evidence, keep)
         if (unknown := kept & (entities == UNKNOWN)).any():
-            names = Counter(rows.terms.index[unknown].tolist()).most_common()
+            names = Counter(rows.terms.codes[unknown].tolist()).most_common()
             examples = some((rows.terms.values[name] for name, _ in names), 3)
             dropped.append(f"{unknown.sum():,} with an unknown or obsolete term ({examples})")
         kept &= ~unknown
@@ -42,7 +42,7 @@ class Annotations:
             raise InputError(rows.source, f"no annotation is left: {', '.join(dropped)}")
         if dropped:
             warn(f"{rows.source}: of {len(kept):,} rows, dropped {', '.join(dropped)}")
-        self.genes: Ints = rows.genes.index[kept]
+        self.genes: Ints = rows.genes.codes[kept]
         self.terms: Ints = entities[kept]
 
     def __len__(self) -> int:
@@ -121,7 +121,7 @@ def _wanted_rows(
     kept = ~rows.negated | ("NOT" in spared)
     counts = {"NOT": np.count_nonzero(~kept)}
     for code in sorted(excluded | ({"ND"} - spared)):
-        with_code = kept & (strings(rows.evidence.values) == code)[rows.evidence.index]
+        with_code = kept & (strings(rows.evidence.values) == code)[rows.evidence.codes]
         counts[code] = np.count_nonzero(with_code)
         kept &= ~with_code
     return kept, [f"{count:,} {kind}" for kind, count in counts.items() if count]

@@ -29,7 +29,7 @@ class BestMatch(Measure):
         """`parts` are genes by entities. Terms of different parts must score 0."""
         self._terms, self._parts = copy(terms), parts
         self._terms.precision = np.float32
-        self._sizes = np.sum([np.diff(part.indptr) for part in parts], axis=0, dtype=np.float32)
+        self._sizes = np.array([np.diff(part.indptr) for part in parts], np.float32).sum(axis=0)
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         scores = np.zeros(len(first))

@@ -74,7 +74,7 @@ class Comparison:
 
     def _listed(self, pairs: PathLike | Iterable[Sequence[str]]) -> Links:
         numbers, things = self._with_unknown(paired_names(pairs, self.finder))
-        first, second = numbers.reshape(2, -1)
+        first, second = numbers.reshape(-1, 2).T.copy()
         scores = score_pairs(self.measure, self._known(first), self._known(second))
         return self._links(things, first, second, scores, (_digest(things, first, second),))
 
@@ -109,7 +109,7 @@ class Comparison:
         missing = np.flatnonzero(numbers == UNKNOWN)
         if not len(missing):
             return numbers, things
-        added, place = np.unique(strings([texts[at] for at in missing]), return_inverse=True)
+        added, place = np.unique(strings([str(texts[at]) for at in missing]), return_inverse=True)
         numbers[missing] = len(things.ids) + place
         return numbers, replace(
             things,
@@ -151,7 +151,7 @@ def listed_names(names: Names, finder: Finder) -> list[str]:
     if isinstance(names, os.PathLike):
         from ontorank.adapters.readers.name_lists import read_names
 
-        return read_names(names, lambda text: bool(finder.meanings(text)))
+        return read_names(names, finder.knows)
     texts = [names] if isinstance(names, str) else list(map(str, () if names is None else names))
     if not texts:
         raise InputError(f"the list of {finder.noun}s", "is empty")
@@ -159,18 +159,18 @@ def listed_names(names: Names, finder: Finder) -> list[str]:
 
 
 def paired_names(pairs: PathLike | Iterable[Sequence[str]], finder: Finder) -> list[str]:
-    """Every pair's first name, and then every pair's second."""
+    """The pairs end to end."""
     if isinstance(pairs, str | os.PathLike):
         from ontorank.adapters.readers.tables import read_pairs
 
-        return list(chain(*read_pairs(pairs, lambda text: bool(finder.meanings(text)))))
+        first, second = read_pairs(pairs, finder.knows)
+        names = [""] * (2 * len(first))
+        names[::2], names[1::2] = first, second
+        return names
     rows = pairs if isinstance(pairs, list) else list(pairs)
-    try:
-        if any(isinstance(row, str) for row in rows[:1]):
-            raise TypeError
-        return [str(first) for first, _ in rows] + [str(second) for _, second in rows]
-    except (TypeError, ValueError):
-        raise InputError("pairs", "each must be two names, as in [(first, second), …]") from None
+    if rows and (isinstance(rows[0], str) or set(map(len, rows)) != {2}):
+        raise InputError("pairs", "each must be two names, as in [(first, second), …]")
+    return list(chain.from_iterable(rows))
 
 
 def _digest(things: Terms, first: Ints, second: Ints) -> str:

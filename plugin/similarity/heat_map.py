@@ -19,7 +19,7 @@ def heat_map(scores: Floats, labels: Sequence[str]) -> str:
     gaps = np.maximum(highest - scores, 0)[np.triu_indices(size, 1)]
     tree = linkage(gaps, "average", optimal_ordering=True)
     order = leaves_list(tree)
-    scores, labels = scores[np.ix_(order, order)], [labels[at] for at in order]
+    scores, labels = scores[np.ix_(order, order)], [labels[at] for at in order.tolist()]
     cell = 38 if size <= _MOST_WITH_NUMBERS else int(np.clip(820 / size, 8, 24))
     font, side = min(cell - 1, 12), size * cell
     margin = 16 + 0.6 * font * min(max(map(len, labels)), _LONGEST_LABEL)
@@ -43,12 +43,11 @@ def heat_map(scores: Floats, labels: Sequence[str]) -> str:
         tip = escape(f"{labels[row][:200]}\n{labels[column][:200]}\n{score:.3f}")
         box = f'x="{x}" y="{y}" width="{cell}" height="{cell}"'
         parts.append(f'<rect {box} fill-opacity="0"><title>{tip}</title></rect>')
+    width, height = round(_TREE_WIDTH + side + margin), round(side + 0.9 * margin)
     return (
-        f'<p class="faint">0<span class="ramp"></span>{highest:.3g}</p><div class="wide">'
-        f'<svg role="img" aria-label="Clustered heat map" '
-        f'width="{_TREE_WIDTH + side + margin:.0f}" '
-        f'height="{side + 0.9 * margin:.0f}" style="font-size:{font}px">'
-        f'<g transform="translate({_TREE_WIDTH})">{"".join(parts)}</g></svg></div>'
+        f'<p class="faint">0<span class="ramp"></span>{highest:.3g}</p>'
+        f'<svg role="img" aria-label="Clustered heat map" width="{width}" font-size="{font}" '
+        f'viewBox="{-_TREE_WIDTH} 0 {width} {height}">{"".join(parts)}</svg>'
     )
 
 

@@ -31,13 +31,13 @@ class Overlap(Measure):
     def __init__(self, hierarchy: Hierarchy, lowest: csr_array, weights: Floats) -> None:
         self._hierarchy, self._lowest = hierarchy, lowest
         self._running = hierarchy.sum_down_chains(weights)
-        self._totals = np.bincount(
+        self._totals: Floats = np.bincount(
             entry_rows(lowest), self._running[lowest.data - 1], lowest.shape[0]
-        )
+        ).astype(float)
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         pair, node = meetings(self._lowest, first, second)
-        shared = np.bincount(pair, self._running[node], len(first))
+        shared = np.bincount(pair, self._running[node], len(first)).astype(float)
         scores = self._share(shared, self._totals[first], self._totals[second])
         return exact_for_self(scores, first == second)
 
@@ -94,7 +94,7 @@ class Wang(Measure):
         first, second = self._hierarchy.node_of[first], self._hierarchy.node_of[second]
         pair, node = meetings(self._lowest, first, second)
         shares = self._down_to(first[pair], node) + self._down_to(second[pair], node)
-        shared = np.bincount(pair, shares, len(first))
+        shared = np.bincount(pair, shares, len(first)).astype(float)
         return self._scores(shared, first, second)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
@@ -105,7 +105,7 @@ class Wang(Measure):
         # The rows' shares, at the nodes that lie above each column.
         reached = np.zeros((len(chains), len(columns)), dtype=np.int32)
         reached[chain, entry_rows(across)] = across.data
-        nodes = np.flatnonzero(np.isin(hierarchy.chain_of, chains))
+        nodes: Ints = np.flatnonzero(np.isin(hierarchy.chain_of, chains))
         shares = self._shares[rows][:, nodes]
         used, _ = renumber(shares.indices, len(nodes))
         nodes, shares = nodes[used], shares[:, used]

@@ -22,7 +22,7 @@ def report(links: Links, space: TermSpace, measure: Measure) -> str:
     named = np.column_stack([scored.subject_index, scored.object_index]).ravel()
     members = named[np.sort(np.unique(named, return_index=True)[1])]
     source = space.ontology.iri or Path(space.ontology.source).name
-    summary = f"{len(members):,} {noun}, scored by {links.provenance.method} on {source}."
+    summary = f"{len(members):,} {noun} · measure: {links.provenance.method} · {source}"
     parts = [f'<p class="faint">{escape(summary)}</p>']
     paths = _paths(scored, space, measure) if noun == "terms" and len(scored) else ""
     if len(members) > 1:

@@ -18,6 +18,7 @@ from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_nam
 from ontorank.similarity.measure import Measure
 from ontorank.similarity.measures import HIERARCHICAL, MEASURES
 from ontorank.similarity.neighbours import Scored, top_neighbours
+from ontorank.similarity.overlap import Jaccard, Wang
 from ontorank.similarity.relations import is_property
 from ontorank.similarity.terms import TermSpace, choose
 
@@ -74,9 +75,12 @@ def term_neighbours(
 ) -> Scored:
     """Properties are ranked among properties, and other terms among other terms."""
     distance = LevelsApart(space.ancestry_of(measure))
-    allowed, properties = space.in_aspect(aspect), is_property(space.ontology)
-    found = []
-    for family in (~properties, properties):
+    allowed, found = space.in_aspect(aspect), []
+    # These two would otherwise go through every pair across aspects, only to find 0.
+    families = (
+        space.realm_of if isinstance(measure, Wang | Jaccard) else is_property(space.ontology)
+    )
+    for family in (families == number for number in np.unique(families)):
         asked, items = np.flatnonzero(family[queries]), np.flatnonzero(family & allowed)
         place, item, scores = top_neighbours(measure, queries[asked], items, count, distance)
         found.append((asked[place], item, scores))

@@ -75,7 +75,7 @@ def _labelled_pairs(
     nearest: Callable[[Ints], Iterator[Scored]],
 ) -> tuple[Ints, Ints, Floats, Ints | None]:
     """Rated pairs form one ranking. A query's expected neighbours are to beat its other ones."""
-    *sides, ratings = read_example_pairs(path, lambda text: bool(finder.meanings(text)))
+    *sides, ratings = read_example_pairs(path, finder.knows)
     first, second = finder.find_all([*sides[0], *sides[1]]).reshape(2, -1)
     usable = (first >= 0) & (second >= 0) & (True if ratings is None else ~np.isnan(ratings))
     if not usable.any():

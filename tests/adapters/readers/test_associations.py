@@ -29,7 +29,7 @@ def gaf_text(rows=ROWS, columns=17, separator="\t", cell=str):
 def rows_of(path, data):
     path.write_bytes(data if isinstance(data, bytes) else data.encode())
     read = read_associations(path)
-    columns = read.genes.index, read.terms.index, read.evidence.index, read.negated
+    columns = read.genes.codes, read.terms.codes, read.evidence.codes, read.negated
     return [
         (read.genes.values[g], read.symbols[g], read.terms.values[t], read.evidence.values[e], no)
         for g, t, e, no in zip(*columns, strict=True)

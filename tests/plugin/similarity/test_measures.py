@@ -76,7 +76,7 @@ def test_google_kl_is_the_two_distances_over_genes(tmp_path):
 
 def test_only_google_kl_relates_a_process_to_a_function(go, tmp_path):
     (tmp_path / "a").write_text(
-        "a,DNA repair\na,DNA binding\nb,DNA repair\nb,DNA binding\nc,nucleus\nc,catalytic activity\n"
+        "a,DNA repair\na,DNA binding\nb,DNA repair\nb,DNA binding\nc,catalytic activity\n"
     )
     space = TermSpace(go, tmp_path / "a")
     pair = "DNA repair", "DNA binding"
