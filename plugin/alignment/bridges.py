@@ -6,7 +6,7 @@ import numpy as np
 
 from ontorank.adapters.arrays import Ints, join, pair_keys
 from ontorank.adapters.ontology import Ontology, Scope
-from ontorank.adapters.readers.vocabulary import OBO
+from ontorank.adapters.readers.obo_ids import contract_iri
 from ontorank.adapters.vectors.words import numbered
 from ontorank.alignment.lexicon import Lexicon
 from ontorank.alignment.proposals import equal_names, unambiguous
@@ -24,19 +24,12 @@ def shared_identifiers(task: Task) -> Ints:
         return np.zeros((0, 2), dtype=np.intp)
     owners = np.concatenate([np.arange(task.size), task.numbers(lambda side: side.xrefs.owner)])
     identifiers = [*task.iris.tolist(), *task.joined(lambda side: side.xrefs.text).tolist()]
-    keys = numbered([_plain(identifier) for identifier in identifiers])[1]
+    keys = numbered([contract_iri(identifier).lower() for identifier in identifiers])[1]
     keys = keys.astype(np.int64) * 8 + task.family[owners]
     sources = np.flatnonzero(task.is_matchable[owners] & ~task.in_target[owners])
     targets = np.flatnonzero(task.is_matchable[owners] & task.in_target[owners])
     left, right = join(keys[sources], keys[targets], 1)
     return unambiguous(owners[sources[left]], owners[targets[right]])
-
-
-def _plain(identifier: str) -> str:
-    """An OBO Foundry IRI as the CURIE by which cross-references name it."""
-    if identifier.startswith(OBO):
-        identifier = identifier.removeprefix(OBO).replace("_", ":", 1)
-    return identifier.lower()
 
 
 def through_assertions(task: Task, known: Ints) -> Ints:

@@ -83,7 +83,6 @@ class Candidates:
         features |= rival_features(sources, targets, standing, is_claimed, self.difference_keys)
         # Between ontologies that share much, a near name is likelier to be the same thing.
         features["overlap"] = np.sqrt(self._overlap())[task.family[sources]] * ~self.are_equal
-        features["is_a_property"] = -1.0 * task.is_property[sources]
         features["no_match"] = -np.ones(len(self))
         if "embedding" in features:
             features["embedding_ahead"] = leads(sources, targets, features["embedding"])[0].clip(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Floats, Ints
+from ontorank.adapters.arrays import Bools, Floats, Ints, pair_keys
 from ontorank.adapters.ontology import Relation
 from ontorank.adapters.vectors.sparse import paired_dots
 from ontorank.alignment.candidates import Candidates
@@ -11,6 +11,7 @@ from ontorank.alignment.task import CLASSES, Task
 
 _SECOND_PARTNER = 0.5
 _TOSS_UP = 0.01
+_MOST_NAMESAKES = 4
 
 
 def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accepted: Ints) -> Ints:
@@ -23,9 +24,7 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
     task, pairs = candidates.task, candidates.pairs
     is_decided = Matches(task, accepted).is_matched
     rows = np.flatnonzero(is_eligible & ~candidates.are_opposed & ~is_decided[pairs].all(axis=1))
-    # A "hip" fits the left hip and the right hip equally well, and is neither.
-    lead, _ = leads(*pairs[rows].T, candidates.likeness[rows])
-    rows = rows[(np.abs(lead) > _TOSS_UP) | candidates.are_equal[rows]]
+    rows = rows[~_are_toss_ups(candidates, rows, confidence[rows])]
     rows = rows[np.argsort(-confidence[rows], kind="stable")]
     may_share = candidates.are_equal & (confidence > _SECOND_PARTNER)
     is_class = task.family[candidates.sources[rows]] == CLASSES
@@ -37,6 +36,25 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
         others = others[_signatures_agree(task, matches, *pairs[others].T)]
         others = others[~_types_differ(task, matches, *pairs[others].T)]
     return np.concatenate([classes, _greedy(others, pairs, may_share, is_decided)])
+
+
+def _are_toss_ups(candidates: Candidates, rows: Ints, confidence: Floats) -> Bools:
+    """A "hip" fits the left hip and the right hip equally well, and is neither.
+
+    A few namesakes may all be one entity of the other side. Namesakes on both sides that nothing
+    tells apart could only be paired at random.
+    """
+    sources, targets = candidates.pairs[rows].T
+    lead, _ = leads(sources, targets, candidates.likeness[rows])
+    level = np.round(-100 * np.log(1 + 1e-9 - confidence) + 1).astype(np.int64)
+    ties = []
+    for entities in (sources, targets):
+        _, tie, sizes = np.unique(
+            pair_keys(entities, level), return_inverse=True, return_counts=True
+        )
+        ties.append(sizes[tie])
+    are_random = (np.minimum(*ties) > 1) | (np.maximum(*ties) > _MOST_NAMESAKES)
+    return np.where(candidates.are_equal[rows], are_random, np.abs(lead) < _TOSS_UP)
 
 
 def _greedy(rows: Ints, pairs: Ints, may_share: Bools, is_decided: Bools) -> Ints:
