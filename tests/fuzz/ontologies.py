@@ -1,7 +1,7 @@
 """Fuzz the ontology readers: any input must load, or be refused with an `OntorankError`.
 
     pip install atheris
-    python -m benchmarks.fuzz_readers -max_total_time=300
+    python -m tests.fuzz.ontologies -max_total_time=300
 
 The options are libFuzzer's. The corpus and the findings are kept in build/benchmarks/fuzz-readers.
 """
