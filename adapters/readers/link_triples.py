@@ -1,17 +1,13 @@
 """Links that stand in a graph, with the scores on their axioms."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import repeat
 from math import nan
 
 from ontorank.adapters import link_vocabulary as terms
-from ontorank.adapters.arrays import strings
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.links import Link, Links, Provenance, Verdict
 from ontorank.adapters.readers.documents import Document
 from ontorank.adapters.readers.parsers import parse
-from ontorank.adapters.readers.triples import Row
 
 _ANNOTATED = tuple(f"{terms.OWL}annotated{part}" for part in ("Source", "Property", "Target"))
 _JOB = f"{terms.OWN}job"
@@ -24,7 +20,7 @@ def read_link_triples(document: Document) -> Links:
     """Where ontorank has written to an ontology, the links it held before are not among them."""
     stated = []
     nodes: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for subject, predicate, value, language in rows_of(document):
+    for subject, predicate, value, language in parse(document).rows():
         if predicate in _WANTED:
             nodes[subject][predicate] = value
         elif predicate in terms.PREDICATE_OF and language is None:
@@ -45,18 +41,6 @@ def read_link_triples(document: Document) -> Links:
         and (not jobs or _JOB in notes.get(triple, {}))
     ]
     return Links.from_rows(rows, Provenance("align", ""))
-
-
-def rows_of(document: Document) -> Iterator[Row]:
-    """The triples of a document in any syntax."""
-    triples = parse(document)
-    nodes = strings(list(triples.numbers))
-    for predicate in triples.links:
-        subjects, objects = nodes[triples.pairs(predicate)].T
-        yield from zip(subjects, repeat(predicate), objects, repeat(None))
-    for predicate in triples.literals:
-        owners, texts, languages = triples.texts(predicate)
-        yield from zip(nodes[owners], repeat(predicate), texts, languages)
 
 
 def _link(triple: tuple[str, str, str], note: dict[str, str], source: str) -> Link:

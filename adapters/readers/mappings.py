@@ -30,11 +30,11 @@ _ALIGNMENT = re.compile(
     r"""\s*<(?=(?s:.*?)[<:]Alignment[\s>/])(?s:.*?)(?:heterogeneity/alignment|[<:]entity1\s)"""
 )
 _GRAPH = re.compile(
-    r"""(?:\s|\#.*)*+ (?:
+    r"""(?:\s|\#[^\r\n]*)*+ (?:
         <[?!] | <[\w:]+ (?:\s+[\w:]+\s*= | >\s*<[^/])                 # XML
       | [\[{] \s* ["{\]]                                              # JSON
-      | @prefix | @base | (?i:prefix) \s* [(:]? \s* [\w-]*:=?\s*<     # Turtle and OWL's syntaxes
-      | (?i:base|ontology) [ ]* [(:]? [ ]* < | format-version:
+      | @prefix | @base | (?i:prefix) \s*+ [(:]? \s*+ [\w-]*:=?\s*<   # Turtle and OWL's syntaxes
+      | (?i:base|ontology) [ ]*+ [(:]? [ ]*+ < | format-version:
       | (?:<[^>\n]*>|_:\S+) \s+ (?:a\s | <[^>\n]*> \s+ [<"_])         # a triple
     )""",
     re.VERBOSE,

@@ -8,8 +8,8 @@ from ontorank.adapters import link_vocabulary as terms
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.files import read_bytes
 from ontorank.adapters.readers.documents import Syntax
-from ontorank.adapters.readers.link_triples import rows_of
 from ontorank.adapters.readers.locations import local_path
+from ontorank.adapters.readers.parsers import parse
 from ontorank.adapters.readers.rdf import FORMATS
 from ontorank.adapters.readers.triples import Row
 from ontorank.adapters.writers import copies
@@ -117,7 +117,7 @@ def _as_owl(
 ) -> bytes:
     stamp = None if in_place else fingerprint(file.text)
     base = earlier or file
-    existing = list(map(_as_triple, rows_of(base.document)))
+    existing = list(map(_as_triple, parse(base.document).rows()))
     if earlier:
         copies.check_is_copy(existing, stamp, earlier.document.source)
     existing += file.property_declarations()

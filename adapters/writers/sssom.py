@@ -87,15 +87,20 @@ class _Curies:
         self._declared = {iri: name for name, iri in declared.items() if _PREFIX.fullmatch(name)}
         self.prefix_of = {iri: name for name, iri in terms.PREFIXES.items()}
         self._taken = {name.casefold() for name in terms.PREFIXES}
+        self._last = ""
         # YAML would take these for values.
         self._taken |= {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
 
     def __call__(self, iri: str) -> str:
+        local = iri.removeprefix(self._last)
+        if local != iri and local.isascii() and local.isdigit():  # most terms, and quick to see
+            return f"{self.prefix_of[self._last]}:{local}"
         namespace = namespace_of(iri)
         if unfit := _UP_TO_LAST_UNFIT.match(iri, len(namespace)):
             namespace = iri[: unfit.end()]
         if namespace not in self.prefix_of:
             self.prefix_of[namespace] = self._new_prefix(namespace)
+        self._last = namespace
         return f"{self.prefix_of[namespace]}:{iri[len(namespace) :]}"
 
     def _new_prefix(self, namespace: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.files import PathLike, atomic_write, open_bytes
 from ontorank.adapters.links import Links
+from ontorank.adapters.progress import working
 from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.writers import alignment_format, rdf_syntaxes
 from ontorank.adapters.writers.sssom import write_sssom
@@ -59,6 +60,7 @@ class Targets:
                 raise OutputError(f"{into}: named by both -o and --into")
             check_into(into, self.source, in_place)
 
+    @working("writing")
     def write(self, links: Links) -> str | None:
         """All or nothing: no file takes its place before all are complete.
 

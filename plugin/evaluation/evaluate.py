@@ -8,6 +8,7 @@ import numpy as np
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Predicate
+from ontorank.adapters.progress import working
 from ontorank.adapters.readers.mappings import PLAIN_TABLE, read_mappings
 from ontorank.evaluation.mappings import score_mappings
 from ontorank.evaluation.rankings import CUTOFFS, score_rankings
@@ -17,6 +18,7 @@ from ontorank.evaluation.spellings import respelled
 Task: TypeAlias = Literal["mappings", "rankings", "ratings"]
 
 
+@working("evaluating")
 def evaluate(
     result: Links | PathLike,
     reference: Links | PathLike,

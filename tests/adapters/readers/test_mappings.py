@@ -112,6 +112,7 @@ def test_iris_in_a_plain_table():
         (alignment(cell(measure="high")), "not a number"),
         (alignment("<x>&a;</x>", "<!DOCTYPE x [<!ENTITY a SYSTEM 'secret.txt'>]>"), "never read"),
         ("<!DOCTYPE html><html><body>Not found</body></html>", "test: "),
+        ("prefix" + " " * 100_000, "not a table"),
         ("<urn:a> <urn:ontorank:job> <urn:ontorank:v2:job:1> .", "newer"),
     ],
     ids=lambda value: value[:20],
