@@ -96,7 +96,7 @@ class Cases:
             listed("Range", ends(Relation.RANGE, Relation.RANGE_MEMBER)),
             *(
                 listed(side.labels[along], stated[stated[:, 1] == along, 2])
-                for along in np.unique(stated[:, 1])[:_MOST_LISTED]
+                for along in np.unique(stated[:, 1])[:_MOST_LISTED].tolist()
             ),
         ]
         names = dict.fromkeys(side.names.of(entity))

@@ -176,7 +176,9 @@ def reviewing(task, folder):
     options = {"cwd": folder, "env": os.environ | {"BROWSER": "true"}, "text": True}
     with subprocess.Popen(command, stderr=subprocess.PIPE, **options) as process:
         try:
-            yield re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
+            address = re.search(r"http://127\.0\.0\.1:\d+", said := process.stderr.readline())
+            assert address, said
+            yield address[0]
         finally:
             process.kill()
 
