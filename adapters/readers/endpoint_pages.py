@@ -1,4 +1,4 @@
-"""Sets of triples from an endpoint, in pages that are each checked against a count."""
+"""Sets of triples from an endpoint, in pages that are checked against counts."""
 
 import math
 from collections.abc import Iterator
@@ -50,36 +50,45 @@ def read_pages(connection: Connection, dataset: str, part: Part) -> Iterator[lis
             "pages; it cuts its replies, or its data is changing"
         )
 
-    def read(keys: range, size: int, limit: int) -> Iterator[list[Quad]]:
-        query = select(keys)
-        if size <= limit or len(keys) == 1:
-            page = connection.construct(f"CONSTRUCT {{ {template} }} {dataset} WHERE {{ {query} }}")
-            if len(page) < size and keys == _ALL_KEYS:  # `part.size` counts repeated triples
-                size = connection.count(query, dataset)
-            if len(page) >= size:
-                yield page
-                return
-            if not page or len(keys) == 1:
-                raise incomplete(len(page), size)
-            limit = len(page)
-        pieces = _divide(keys, min(math.ceil(size / limit / _PAGE_FILL), _MAX_PIECES))
-        sizes = [connection.count(select(piece), dataset) for piece in pieces]
-        if sum(sizes) < size and sum(sizes) < (size := connection.count(query, dataset)):
-            raise incomplete(sum(sizes), size)
-        for piece, piece_size in zip(pieces, sizes, strict=True):
-            if piece_size:
-                yield from read(piece, piece_size, limit)
+    def count(keys: range) -> int:
+        return connection.count(select(keys), dataset)
 
-    size = connection.count(select(_ALL_KEYS), dataset) if part.size is None else part.size
-    return read(_ALL_KEYS, size, PAGE_TRIPLES) if size else iter(())
+    def fetch(keys: range) -> list[Quad]:
+        query = f"CONSTRUCT {{ {template} }} {dataset} WHERE {{ {select(keys)} }}"
+        return connection.construct(query)
+
+    def divided(keys: range, size: int, limit: int) -> Iterator[list[Quad]]:
+        """The `size` triples of the keys, in pages meant to hold fewer than `limit`."""
+        pieces = _divide(keys, min(math.ceil(size / limit / _PAGE_FILL), _MAX_PIECES))
+        pages = [fetch(piece) for piece in pieces]
+        sizes = [len(page) for page in pages]
+        if sum(sizes) != size or max(sizes) >= limit:
+            sizes = [count(piece) for piece in pieces]
+        if sum(sizes) < size and sum(sizes) < (size := count(keys)):
+            raise incomplete(sum(sizes), size)
+        for piece, page, piece_size in zip(pieces, pages, sizes, strict=True):
+            yield from completed(piece, page, piece_size)
+
+    def completed(keys: range, page: list[Quad], size: int) -> Iterator[list[Quad]]:
+        if len(page) >= size:
+            return iter([page])
+        if not page or len(keys) == 1:
+            raise incomplete(len(page), size)
+        return divided(keys, size, limit=len(page))
+
+    size = count(_ALL_KEYS) if part.size is None else part.size
+    if size > PAGE_TRIPLES:
+        return divided(_ALL_KEYS, size, PAGE_TRIPLES)
+    page = fetch(_ALL_KEYS) if size else []
+    # `part.size` counts a triple once for each graph that has it.
+    return completed(_ALL_KEYS, page, size if len(page) >= size else count(_ALL_KEYS))
 
 
 def _filter(key: str, keys: range) -> str:
     if keys == _ALL_KEYS:
         return ""
-    digits = f"SUBSTR(MD5({key}), 1, {_KEY_DIGITS})"
-    low, high = (f'"{bound:0{_KEY_DIGITS}x}"' for bound in (keys[0], keys[-1]))
-    return f"FILTER({digits} >= {low} && {digits} <= {high})"
+    first, last = (f"{bound:0{_KEY_DIGITS}x}" for bound in (keys[0], keys[-1]))
+    return f'FILTER(MD5({key}) >= "{first}" && MD5({key}) < "{last}g")'  # g follows all hex digits
 
 
 def _divide(keys: range, count: int) -> list[range]:
