@@ -56,7 +56,7 @@ class ContextModels:
     ) -> csr_array:
         # Local, since the source may be a file mapped into this process.
         parts = map_blocks(function, blocks, *shared, what="modelling contexts", local=True)
-        none: csr_array = csr_array((0, len(self._source.background)), dtype=np.float32)
+        none = csr_array(np.zeros((0, len(self._source.background)), np.float32))
         return vstack([none, *parts], format="csr")
 
     def contexts(self) -> csr_array:
