@@ -5,7 +5,6 @@ All that travels is pickled here and opened only on a worker, so the scheduler n
 
 from __future__ import annotations
 
-import operator
 import pickle
 import pkgutil
 import threading
@@ -14,8 +13,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias
 from uuid import uuid4
+from weakref import WeakKeyDictionary
 
 from ontorank.adapters.blocks import blocks_run_by, in_turn
 from ontorank.adapters.errors import OntorankError, ServiceError
@@ -25,14 +26,20 @@ from ontorank.adapters.version import VERSION
 if TYPE_CHECKING:
     from distributed import Client, Future
 
+Step: TypeAlias = Callable[[], Any]
+"""Unpickles a function and its shared arguments."""
+
 CONNECTING_SECONDS = 10
 SECONDS_WITHOUT_WORKERS = 60
 """Long enough for a dead worker to be restarted, or for a cluster to grow from nothing."""
 
 # A long queue, since Dask drops a worker's copy of the shared arguments when no block needs it.
-_BLOCKS_AHEAD, _BYTES_AHEAD = 2000, 128 << 20
+_AHEAD, _BYTES_AHEAD = 2000, 128 << 20
 _BLOCKS_PER_THREAD = 2  # however large they are
 _NEEDED = f"each worker needs ontorank {VERSION}"
+
+_opened: WeakKeyDictionary[Step, Any] = WeakKeyDictionary()
+_opening = threading.Lock()
 
 
 @contextmanager
@@ -82,7 +89,7 @@ class _Workers:
         self._client, self._address = client, client.scheduler.address
 
     def check(self) -> None:
-        """Refuse before the work. Workers that join later are checked by `_Step`."""
+        """Refuse before the work. Workers that join later are checked with each block."""
         name = "ontorank.adapters.version:VERSION"
         with self._failures_in_words():
             versions = self._client.run(pkgutil.resolve_name, name, on_error="return")
@@ -96,29 +103,34 @@ class _Workers:
         self, function: Callable[..., Any], blocks: Iterable[Any], shared: tuple[Any, ...]
     ) -> Iterator[Any]:
         # As a task's result, the step reaches each worker once, and is made again if it is lost.
-        parcel = _pickled(_Step(_pickled((function, shared))))
-        step = self._submit("ontorank-shared", pickle.loads, parcel)
-        del parcel
+        # The wrapping hides its size, for which Dask would keep every block on its first holder.
+        step = self._submit("ontorank-shared", partial, pickle.loads, _pickled((function, shared)))
+        task = _block_task(VERSION)
         name = f"ontorank-{function.__name__.strip('_').replace('_', '-')}"
         least = _BLOCKS_PER_THREAD * self._threads()
         running: deque[tuple[Future, int]] = deque()
         weight = 0
-        for block in map(_pickled, blocks):
-            running.append((self._submit(name, operator.call, step, block), len(block)))
-            weight += len(block)
-            while len(running) > least and (weight > _BYTES_AHEAD or len(running) > _BLOCKS_AHEAD):
-                future, size = running.popleft()
-                weight -= size
-                yield self._result(future)
-        while running:
-            yield self._result(running.popleft()[0])
+        try:
+            for block in map(_pickled, blocks):
+                running.append((self._submit(name, task, step, block), len(block)))
+                weight += len(block)
+                while len(running) > least and (weight > _BYTES_AHEAD or len(running) > _AHEAD):
+                    future, size = running.popleft()
+                    weight -= size
+                    yield self._result(future)
+            while running:
+                yield self._result(running.popleft()[0])
+        finally:  # a traceback may hold them for long, and the workers would go on
+            for future in (step, *(future for future, _ in running)):
+                future.release()
 
     def _submit(self, name: str, function: Callable[..., Any], *arguments: Any) -> Future:
         with self._failures_in_words():
             return self._client.submit(function, *arguments, key=f"{name}-{uuid4().hex}")
 
     def _result(self, future: Future) -> Any:
-        with self._failures_in_words():
+        with self._failures_in_words(), ExitStack() as stack:
+            stack.callback(future.release)
             while not future.done():
                 try:
                     future.exception(timeout=1)
@@ -157,27 +169,29 @@ class _Workers:
             raise ServiceError(f"lost the cluster at {self._address}") from None
 
 
-class _Step:
-    """A function and its shared arguments, opened by each worker for its first block.
+def _block_task(version: str) -> Callable[[Step, bytes], bytes]:
+    """A closure travels as code, so a worker without this ontorank can load it, and say so."""
 
-    Dask cannot see its size, and so does not keep all the blocks on the first worker to hold it.
-    """
+    def task(step: Step, block: bytes) -> bytes:
+        from ontorank.adapters.version import VERSION as installed
 
-    def __init__(self, pickled: bytes) -> None:
-        self._version, self._pickled = VERSION, pickled
-        self._opened: tuple[Callable[..., Any], tuple[Any, ...]] | None = None
-        self._lock = threading.Lock()
+        if installed != version:
+            raise ImportError(f"found ontorank {installed}")
+        from ontorank.adapters.cluster import run_block
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Step, (self._pickled,), {"_version": self._version}
+        return run_block(step, block)
 
-    def __call__(self, block: bytes) -> bytes:
-        if self._version != VERSION:
-            raise ServiceError(f"a worker has ontorank {VERSION}; each needs {self._version}")
-        with self._lock:
-            function, shared = self._opened = self._opened or pickle.loads(self._pickled)
-        with blocks_run_by(in_turn):
-            return _pickled(function(pickle.loads(block), *shared))
+    return task
+
+
+def run_block(step: Step, block: bytes) -> bytes:
+    """On a worker, which opens each step once, and forgets it when Dask does."""
+    with _opening:
+        if step not in _opened:
+            _opened[step] = step()
+        function, shared = _opened[step]
+    with blocks_run_by(in_turn):
+        return _pickled(function(pickle.loads(block), *shared))
 
 
 def _pickled(value: object) -> bytes:

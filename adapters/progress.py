@@ -83,7 +83,7 @@ class _Step:
             layout = "{desc} {n:,} [{elapsed}]" if self.done else "{desc} [{elapsed}]"
         seconds = time.monotonic() - self.start
         return tqdm.format_meter(
-            self.done, self.total, seconds, width, self.what, ascii=True, bar_format=layout
+            self.done, self.total or 0, seconds, width, self.what, ascii=True, bar_format=layout
         )
 
 

@@ -18,7 +18,8 @@ class Cluster:
     def __init__(self, folder, workers=2, **settings):
         from distributed import Client
 
-        self._folder, self._settings, self._processes = folder, settings, {}
+        self._folder, self._processes = folder, {}
+        self._environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1]), **settings}
         self._file = folder / "scheduler.json"
         self.client = None
         try:
@@ -33,13 +34,14 @@ class Cluster:
             raise
         self.address = json.loads(self._file.read_text())["address"]
 
-    def add_worker(self):
+    def add_worker(self, **settings):
         before = set(self.client.nthreads())
-        self._start_worker()
+        pid = self._start_worker(**settings)
         deadline = time.monotonic() + 120
         while not set(self.client.nthreads()) - before:
             assert time.monotonic() < deadline
             time.sleep(0.05)
+        return pid
 
     def worker_ids(self):
         return [pid for pid in self._processes if pid != self.scheduler]
@@ -63,15 +65,16 @@ class Cluster:
         for pid in list(self._processes):
             self.kill(pid)
 
-    def _start_worker(self):
-        self._start("worker", "--nthreads=1", "--no-nanny", f"--local-directory={self._folder}")
+    def _start_worker(self, **settings):
+        options = "--nthreads=1", "--no-nanny", f"--local-directory={self._folder}"
+        return self._start("worker", *options, **settings)
 
-    def _start(self, role, *options):
+    def _start(self, role, *options, **settings):
         command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *_LOOPBACK, *options]
         process = subprocess.Popen(
             [*command, f"--scheduler-file={self._file}"],
             cwd=self._folder,
-            env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[1]), **self._settings},
+            env=self._environment | settings,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )

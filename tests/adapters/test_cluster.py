@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import closing
+from itertools import product
 
 import numpy as np
 import pytest
@@ -25,6 +26,8 @@ from ontorank.alignment.candidates import find_candidates
 from ontorank.alignment.task import Task
 from ontorank.ontologies import BUNDLED
 from ontorank.similarity.best_match import BestMatch
+from ontorank.similarity.gene_measures import GENE_MEASURES
+from ontorank.similarity.measures import MEASURES
 from tests.dask_cluster import Cluster, Parcel, look_up, refuse
 from tests.needs import need_module
 
@@ -78,7 +81,7 @@ def test_a_stream_of_blocks_is_read_only_so_far_ahead(dask, monkeypatch):
 
 
 def test_an_error_in_a_block_arrives_as_itself_and_leaves_nothing_behind(dask):
-    with pytest.raises(InputError, match="block 0 is bad"), cluster(dask.address):
+    with pytest.raises(InputError, match="block 0 is bad"), cluster(dask.client):
         list(map_blocks(refuse, range(20), what=""))
     deadline = time.monotonic() + 30
     while any(dask.client.has_what().values()):
@@ -214,9 +217,35 @@ def test_a_worker_without_this_version_is_named(dask, cli, change, undoing, caus
 
 
 def test_another_version_is_refused_after_the_first_check_too(dask, monkeypatch):
-    with cluster(dask.client), pytest.raises(ServiceError, match=f"has ontorank {VERSION}; each"):
+    with cluster(dask.client), pytest.raises(ServiceError, match=f"found ontorank {VERSION}"):
         monkeypatch.setattr(module, "VERSION", "99")
         list(look_ups(2))
+
+
+def test_a_worker_without_ontorank_that_joins_midway_is_an_error(dask, tmp_path):
+    (tmp_path / "ontorank.py").write_text("raise ImportError('No module named ontorank')")
+    with cluster(dask.client):
+        results = look_ups(2000)
+        next(results)
+        stranger = dask.add_worker(PYTHONPATH=str(tmp_path))
+        with pytest.raises(ServiceError, match="on a worker: No module named ontorank; each"):
+            list(results)
+    dask.kill(stranger)
+
+
+@pytest.mark.parametrize(
+    ("job", "measure"), [*product(["similar"], MEASURES), *product(["genes"], GENE_MEASURES)]
+)
+def test_every_measure_can_travel(dask, jobs, job, measure):
+    def scores():
+        links = getattr(ontorank, job)(
+            "go-excerpt", annotations="genes.tsv", top=2, measure=measure
+        )
+        return links.pairs(), links.scores.tolist()
+
+    with cluster(dask.client):
+        found = scores()
+    assert found == scores()
 
 
 def test_no_workers_and_then_no_scheduler(tmp_path, monkeypatch):
