@@ -85,7 +85,7 @@ def _from_table(table: Table) -> Associations:
         named = zip(header, table.columns, strict=False)
         return next((cells for name, cells in named if re.fullmatch(pattern, name)), None)
 
-    terms = headed(_TERM_HEADING) or table.columns[1]
+    terms = headed(rf"{_TERM_HEADING.pattern}(?<=id)") or headed(_TERM_HEADING) or _listed(table)
     symbols = headed(_SYMBOL_HEADING)
     genes = headed(_ENTITY_HEADING) or next(cells for cells in table.columns if cells is not terms)
     blank = [""] * len(terms)
@@ -106,6 +106,14 @@ def _from_table(table: Table) -> Associations:
     coded, symbol_of = Coded.of(ids), dict(zip(ids, names, strict=True))
     listed = [symbol_of[gene] for gene in coded.values]
     return _tidy(table.source, coded, listed, *map(Coded.of, rest))
+
+
+def _listed(table: Table) -> list[str]:
+    """The second column, with any further ones that go on listing terms of the same ontology."""
+    _, second, *further = table.columns
+    prefix = "".join(second[-1:]).partition(":")[0] + ":"
+    more = [cells for cells in further if all(c.startswith(prefix) for c in cells if c)]
+    return [" ".join(row).strip() for row in zip(second, *more, strict=True)] if more else second
 
 
 def _tidy(

@@ -32,10 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from ontorank.similarity.genes import gene_matrix, genes
 
-    links, matrix = (
-        partial(job, arguments.ontology, arguments.annotations, term_measure=arguments.term_measure)
-        for job in (genes, gene_matrix)
-    )
+    files = arguments.ontology, arguments.annotations
+    links = partial(genes, *files, term_measure=arguments.term_measure)
+    matrix = partial(gene_matrix, *files, term_measure=arguments.term_measure)
     comparing.answer(arguments, links, matrix)
 
 

@@ -39,7 +39,8 @@ def run(arguments: Namespace) -> None:
     from ontorank.similarity.similar import similar, term_matrix
 
     options = {name: getattr(arguments, name) for name in ("annotations", "method", "examples")}
-    links, matrix = (partial(job, arguments.ontology, **options) for job in (similar, term_matrix))
+    links = partial(similar, arguments.ontology, **options)
+    matrix = partial(term_matrix, arguments.ontology, **options)
     comparing.answer(arguments, links, matrix, (arguments.examples,))
 
 

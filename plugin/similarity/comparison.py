@@ -16,6 +16,7 @@ from ontorank.adapters.errors import InputError, OntorankError, warn
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.progress import working
+from ontorank.adapters.readers.gaf import Coded
 from ontorank.adapters.terms import UNKNOWN, Finder
 from ontorank.adapters.writers.matrix import Matrix
 from ontorank.similarity.common import renumber
@@ -109,11 +110,11 @@ class Comparison:
         missing = np.flatnonzero(numbers == UNKNOWN)
         if not len(missing):
             return numbers, things
-        added, place = np.unique(strings([str(texts[at]) for at in missing]), return_inverse=True)
+        added, place = Coded.of(str(texts[at]) for at in missing.tolist())
         numbers[missing] = len(things.ids) + place
         return numbers, replace(
             things,
-            ids=np.concatenate([things.ids, added]),
+            ids=np.concatenate([things.ids, strings(added)]),
             labels=np.concatenate([things.labels, strings([""] * len(added))]),
             kinds=np.pad(things.kinds, (0, len(added))),
         )
@@ -128,7 +129,7 @@ class Comparison:
         if count := np.count_nonzero(self._known(np.maximum(first[empty], second[empty])) >= 0):
             warn(f"no score for {count:,} pairs, of which {self.provenance.method} knows nothing")
         predicates = np.full(len(scores), Predicate.SIMILAR, dtype=np.uint8)
-        provenance = replace(self.provenance, terms=asked)
+        provenance = replace(self.provenance, terms=(*self.provenance.terms, *asked))
         return Links(
             things, things, first, second, predicates, scores, provenance, report=self._report
         )

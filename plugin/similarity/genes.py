@@ -99,5 +99,5 @@ def _comparison(
         everyone,
         measure,
         lambda queries, count: top_neighbours(measure, queries, everyone, count),
-        Provenance("genes", method, space.ontology.iri),
+        Provenance("genes", method, space.ontology.iri, terms=space.aspect_named(aspect)),
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.arrays import Bools, Floats, Ints
 from ontorank.adapters.blocks import row_blocks
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.files import PathLike
@@ -29,8 +29,9 @@ class Learned(Measure):
 
     def __init__(self, model: Model, measure_of: Callable[[str], Measure]) -> None:
         self._model = model
-        is_sum = model.weights is not None and not model.imputer
-        self._weights = dict(zip(model.feature_names, model.weights, strict=True)) if is_sum else {}
+        self._weights: dict[str, float] = {}
+        if model.weights is not None and not model.imputer:
+            self._weights = dict(zip(model.feature_names, model.weights.tolist(), strict=True))
         names = [name for name in model.feature_names if self._weights.get(name) != 0]
         self._measures = base_measures(measure_of, names)
         measures = [*self._measures.values()] or [Measure()]
@@ -51,14 +52,14 @@ class Learned(Measure):
         places, listed = zip(*found, strict=True)
         return np.concatenate(places), np.concatenate(listed)
 
-    def _combined(self, evaluate: Callable[[Measure], Floats], same: Ints) -> Floats:
+    def _combined(self, evaluate: Callable[[Measure], Floats], same: Bools) -> Floats:
         model = self._model
         columns = feature_columns(self._measures, model.feature_names, evaluate)
         if self._weights:  # a running sum holds one column at a time
             sums = np.zeros(same.size, dtype=np.float32)
             for name, column in columns:
-                sums += float(self._weights[name]) * column
-            scores = np.empty_like(sums)
+                sums += self._weights[name] * column
+            scores: Floats = np.empty_like(sums)
             for part in row_blocks(len(sums), 1 << 16):
                 scores[part] = model.calibration(sums[part])
         else:

@@ -129,5 +129,5 @@ def _comparison(
         np.flatnonzero(things if things.any() else everyone),
         measure,
         paper.neighbours if name == "paper" else partial(term_neighbours, space, measure, aspect),
-        Provenance("similar", name, ontology.iri),
+        Provenance("similar", name, ontology.iri, terms=space.aspect_named(aspect)),
     )

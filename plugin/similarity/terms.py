@@ -73,7 +73,7 @@ class TermSpace:
             self.realm_of = realms(self.ontology, self.aspect_of)
             self.relations = weighted_edges(self.ontology, relations)
             parents = parent_matrix(self.ontology, self.relations.values(), self.realm_of)
-            self.hierarchy = Hierarchy(parents)
+            self.hierarchy: Hierarchy = Hierarchy(parents)
             self.finder = CurrentTermFinder(self.ontology)
             self.annotations = None
             if rows:
@@ -84,10 +84,15 @@ class TermSpace:
 
     @classmethod
     def of(
-        cls, source: OntologySource, annotations: PathLike | None, needs_text: bool, **options: Any
+        cls,
+        source: OntologySource | TermSpace,
+        annotations: PathLike | None,
+        needs_text: bool,
+        **options: Any,
     ) -> TermSpace:
-        if not isinstance(source, cls):
-            return cls(source, annotations, **{"labels_only": not needs_text} | options)
+        if not isinstance(source, TermSpace):
+            options.setdefault("labels_only", not needs_text)
+            return cls(source, annotations, **options)
         if annotations is not None or options:
             raise OntorankError("a TermSpace has its annotations and options; give them to it")
         return source
@@ -134,17 +139,21 @@ class TermSpace:
 
         return score
 
-    def in_aspect(self, aspect: str | None) -> Bools:
-        """The current terms of one aspect, named as in GO or by any OBO namespace; or of all."""
+    def aspect_named(self, aspect: str | None) -> tuple[str, ...]:
+        """The OBO namespace that is meant, by its name or GO's short one; none for all."""
         if aspect is None or fold(aspect) == "all":
-            return self.is_term
-        wanted = fold(aspect.replace("-", " "))
-        wanted = next((fold(name) for name, short in GO_ASPECTS.items() if wanted in short), wanted)
-        places = [at for at, name in enumerate(self.aspect_names) if name and fold(name) == wanted]
-        if not places:
+            return ()
+        wanted = next((name for name, short in GO_ASPECTS.items() if fold(aspect) in short), aspect)
+        found = tuple(name for name in self.aspect_names[1:] if fold(name) == fold(wanted))
+        if not found:
             known = some(self.aspect_names[1:]) or "none"
             raise OntorankError(f"unknown aspect {aspect!r}; the ontology has {known}")
-        return self.is_term & np.isin(self.aspect_of, places)
+        return found
+
+    def in_aspect(self, aspect: str | None) -> Bools:
+        """The current terms of one aspect, or of all."""
+        places = [self.aspect_names.index(name) for name in self.aspect_named(aspect)]
+        return self.is_term & np.isin(self.aspect_of, places) if places else self.is_term
 
     @cached_property
     def is_term(self) -> Bools:

@@ -100,6 +100,7 @@ def test_a_broken_file_is_refused(tmp_path, data, cause):
     [
         "1\tHP:1\n1\tHP:2\n2\tHP:2\n",
         "1\tHP:1;HP:2\n2\tHP:2\n",
+        "1,HP:1,HP:2\n2,HP:2\n",
         "Entity,Term\n1,HP:1\n1,HP:2\n\n2,HP:2\n",
         "hpo_id\thpo_name\tncbi_gene_id\nHP:1\ta\t1\nHP:2\tb\t1\nHP:2\tb\t2\n",
         "#tax_id\tGeneID\tGO_ID\n9\t1\tHP:1\n9\t1\tHP:2\n9\t2\tHP:2\n",
@@ -126,6 +127,9 @@ def test_hpo_disease_annotations(tmp_path):
         "# mine\r\nGene symbol\r\n TP53 \r\n\r\na, b\r\nunknown",
         'My list\ngene,fold\nTP53,2\n"a, b",1\nunknown,3\n,\n',
         'TP53, "a, b", unknown',
+        'TP53 "a, b" unknown',
+        '"","x"\n"1","TP53"\n"2","a, b"\n"3","unknown"\n',
+        "fold\tgene\n1,5\tTP53\n\ta, b\n2\tunknown\n",
     ],
 )
 def test_a_list_of_names(tmp_path, text):

@@ -128,6 +128,14 @@ def test_triples_of_terms_and_of_genes(cli, folder):
         assert (rdflib.URIRef(first), None, rdflib.URIRef(second)) in rdflib.Graph().parse(name)
 
 
+def test_each_aspect_is_a_job_of_its_own():
+    graph, sizes = rdflib.Graph(), []
+    for aspect in ("CC", "MF", "cellular component"):
+        ontorank.similar("go-excerpt", top=1, aspect=aspect).write(graph)
+        sizes.append(len(set(graph.subjects(rdflib.OWL.annotatedSource))))
+    assert sizes == [40, 153, 153]
+
+
 def test_the_report_clusters_draws_paths_and_keeps_labels_text(cli, folder):
     edges = [(1, 0, "is_a"), (2, 0, "is_a"), (3, 1, "is_a"), (4, 2, "is_a"), (5, 1, "part_of")]
     path = write_obo(folder / "x.obo", edges)
