@@ -157,13 +157,15 @@ def _demands(triples: Triples) -> Ints:
     open_ended = np.concatenate(
         [at_least_one("cardinality", "minCardinality"), triples.texts(OWL + "hasValue").owner]
     )
-    return np.concatenate(
+    rows = np.concatenate(
         [
             triples.pairs(OWL + "someValuesFrom", OWL + "hasValue"),
             qualified[np.isin(qualified[:, 0], positive)],
             np.column_stack([open_ended, np.full_like(open_ended, triples.numbers[THING])]),
         ]
     )
+    rows[rows[:, 1] == triples.numbers.get(RDFS + "Literal", -1), 1] = triples.numbers[THING]
+    return rows
 
 
 def _group_pairs(members: Ints, source: str) -> Ints:

@@ -2,6 +2,7 @@
 
 import re
 from itertools import compress
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,8 @@ _SCAN_BYTES = 1 << 18
 _KEY_BYTES = 8
 _BLOCK_BYTES = 32
 _USED = np.tri(_BLOCK_BYTES + 1, _BLOCK_BYTES, -1, dtype=bool)  # row n: the first n of a block
+_MAY_BEGIN = np.isin(np.arange(256), list(f"{ascii_lowercase}[!#\n".encode()))
+_UNTIDY_START = rb"(?m)^[ \t]*+(?:[A-Z][\w-]*+:)?"
 _WHOLE_LINE = re.compile(
     r'\s*+(?:!.*|\[\w+\]\s*|(?:def|synonym):\s*+"(?:[^"\\]|\\.)*+"(?:[^[]*+|.*\].*)'
     r"|(?!def:|synonym:)[\w-]++:\s*+.+)?"
@@ -36,10 +39,13 @@ class Lines:
         if not _WHOLE_LINE.fullmatch(data[data.rfind(b"\n") + 1 :].decode()):
             raise InputError(self._source, "the OBO is cut short within its last line")
         self._find_lines(data)
-        if np.isin(self._keys.view(np.uint8)[::_KEY_BYTES], list(b" \t")).any():
-            self._find_lines(re.sub(rb"(?m)^[ \t]+", b"", data))
+        if not _MAY_BEGIN[self._first_bytes()].all():  # indented, or tags in capitals
+            self._find_lines(re.sub(_UNTIDY_START, lambda start: start[0].strip().lower(), data))
+            if not (is_fine := _MAY_BEGIN[self._first_bytes()]).all():
+                line = np.argmin(is_fine) + 1
+                raise InputError(self._source, f"not valid OBO: line {line} begins with no tag")
 
-        is_opening = self._keys.view(np.uint8)[::_KEY_BYTES] == ord("[")
+        is_opening = self._first_bytes() == ord("[")
         self._stanza = np.cumsum(is_opening, dtype=np.int32) - 1
         self._openings = np.flatnonzero(is_opening)
         in_lower_case = self._keys[self._openings] | np.uint64(0x2020202020202000)
@@ -86,6 +92,9 @@ class Lines:
         whole = np.searchsorted(starts, len(codes) - _KEY_BYTES, side="right")
         last = [int.from_bytes(self._data[start:], "little") for start in starts[whole:]]
         self._keys = np.concatenate([self._windows("<u8")[starts[:whole]], np.array(last, "<u8")])
+
+    def _first_bytes(self) -> Ints:
+        return self._keys.view(np.uint8)[::_KEY_BYTES]
 
     def _find(self, tag: str, end: int) -> Ints:
         start = f"{tag}:".encode()

@@ -1,18 +1,20 @@
 """OWL/XML, Functional and Manchester syntax, which horned-owl turns into RDF."""
 
 import re
+from collections.abc import Iterator
 from html import escape, unescape
 from typing import Literal
 from urllib.parse import quote, unquote, urldefrag, urljoin
 
-from pyhornedowl import open_ontology_from_string
+from pyhornedowl import PyIndexedOntology, open_ontology_from_string
+from pyhornedowl.model import Class, DisjointClasses
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document, Syntax
 from ontorank.adapters.readers.nesting import OWL_TEXT, check_manchester, open_brackets
 from ontorank.adapters.readers.rdf import read_rdf
 from ontorank.adapters.readers.triples import Need, Triples
-from ontorank.adapters.readers.vocabulary import OWL, RDF, RDFS, XSD
+from ontorank.adapters.readers.vocabulary import OWL, RDF, RDFS, TYPE, XSD
 
 _SERIALIZATIONS: dict[Syntax, Literal["owx", "ofn", "omn"]] = {
     Syntax.OWL_XML: "owx",
@@ -36,16 +38,29 @@ def read_owl(document: Document, need: Need) -> Triples:
     try:
         ontology = open_ontology_from_string(text, _SERIALIZATIONS[syntax])
         prefixes = dict(ontology.prefix_mapping)
+        groups = list(_disjoint_groups(ontology)) if "DisjointClasses" in text else []
         text = ontology.save_to_string("rdf")
     except BaseException as error:  # a panic in Rust is no `Exception`
         if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
             raise
         raise InputError(source, f"not valid {syntax}: {_explain(str(error), text)}") from None
     del ontology
-    text = re.sub(f"{_MASK}(%[0-9A-F]{{2}})", lambda masked: unquote(masked[1]), text)
-    triples = read_rdf(Document(text.encode(), Syntax.RDF_XML, source, base), need)
+    triples = read_rdf(Document(_unmask(text).encode(), Syntax.RDF_XML, source, base), need)
     triples.prefixes = prefixes
+    for group in groups:
+        axiom = triples.new_blanks(1)
+        triples.add_links(TYPE, axiom, OWL + "AllDisjointClasses")
+        triples.add_list(OWL + "members", axiom, triples.number(group))
     return triples
+
+
+def _disjoint_groups(ontology: PyIndexedOntology) -> Iterator[list[str]]:
+    """In horned-owl's RDF, only the first of a group is disjoint from the others."""
+    for axiom in ontology.get_axioms():
+        if isinstance(group := axiom.component, DisjointClasses) and len(group.first) > 2:
+            yield [
+                _unmask(str(member.first)) for member in group.first if isinstance(member, Class)
+            ]
 
 
 def _explain(message: str, text: str) -> str:
@@ -62,6 +77,10 @@ def _explain(message: str, text: str) -> str:
 def _mask(iri: str) -> str:
     """Hide from horned-owl the illegal characters that the other parsers let pass."""
     return re.sub(_ILLEGAL, lambda character: _MASK + quote(character[0]), iri)
+
+
+def _unmask(text: str) -> str:
+    return re.sub(f"{_MASK}(%[0-9A-F]{{2}})", lambda masked: unquote(masked[1]), text)
 
 
 def _plain_owl_xml(data: bytes, base: str) -> str:

@@ -29,7 +29,7 @@ _XML = re.compile(rb"\s*<(?:\?|!|[\w:.-]+\s+[\w:.-]+\s*=|[\w.-]+\s*/?>\s*(?:<[\w
 _WEB_PAGE = re.compile(rb"\s*(?:<[?!][^>]*+>\s*)*?<(?:!doctype\s+html|html|head|body)\b", re.I)
 _OPENINGS = (
     (Syntax.FUNCTIONAL, rb"(?:Prefix|Ontology)\s*\("),
-    (Syntax.MANCHESTER, rb"(?:Prefix|Ontology|Class|ObjectProperty|Individual):\s"),
+    (Syntax.MANCHESTER, rb"(?:Prefix|Ontology|Class|\w+Property|Individual):\s"),
     (Syntax.OBO, rb"(?i:\[(?:Term|Typedef|Instance)\]|format-version:)"),
     (Syntax.JSON_LD, rb'\{\s*["}]|\[\s*(?:\{|\]\s*\Z)'),
     (Syntax.TURTLE, rb"@|(?i:prefix|base|graph)\s|VERSION\s|<|_:|[\[({]"),

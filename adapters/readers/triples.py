@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ontorank.adapters.arrays import Bools, Ints, Strings, strings
-from ontorank.adapters.readers.vocabulary import BLANK, OWL, TYPE
+from ontorank.adapters.readers.vocabulary import BLANK, OWL, RDF, TYPE
 
 Row: TypeAlias = tuple[str, str, str, str | None]
 """Subject, predicate, object, and a literal's language ("" for none) or else None.
@@ -90,6 +90,13 @@ class Triples:
             pairs[:, 0] = subjects
             pairs[:, 1] = self.numbers[objects] if isinstance(objects, str) else objects
             self.links.setdefault(predicate, []).append(pairs)
+
+    def add_list(self, predicate: str, subject: Ints, members: Ints) -> None:
+        cells = self.new_blanks(len(members))
+        self.add_links(predicate, subject, cells[:1] if len(cells) else RDF + "nil")
+        self.add_links(RDF + "first", cells, members)
+        self.add_links(RDF + "rest", cells[:-1], cells[1:])
+        self.add_links(RDF + "rest", cells[-1:], RDF + "nil")
 
     def add_literals(
         self,

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import re
+from itertools import permutations
 
 import pytest
 import rdflib
@@ -159,3 +160,16 @@ def test_a_graph_that_rdflib_parsed_is_the_same(read, syntax, name):
     graph = rdflib.Dataset() if syntax == "TriG" else rdflib.Graph()
     graph.parse(data=SAMPLES[syntax], format=name)
     assert load(graph) == read(SAMPLES[syntax])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ontology(DisjointClasses(<a:a> <a:b> <a:c>) SubClassOf(<a:a> DataMinCardinality(1 <a:p>)))",
+        "DataProperty: <a:p>\nClass: <a:a> SubClassOf: <a:p> min 1 rdfs:Literal\n"
+        "DisjointClasses: <a:a>, <a:b>, <a:c>\n",
+    ],
+)
+def test_a_group_is_disjoint_pair_by_pair_and_any_literal_is_any_value(read, text):
+    pairs = {("disjoint", one, other) for one, other in permutations("abc", 2)}
+    assert facts(read(text)) == {*pairs, ("some", "a", "p", "Thing")}

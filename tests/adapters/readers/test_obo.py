@@ -38,6 +38,12 @@ def test_any_escaped_text_comes_back(text):
     assert read(f'def: "{escaped}" [A:1 "x"] ! y').definitions.of(0) == expected
 
 
+def test_a_tag_in_capitals_is_read_and_a_stray_line_refused():
+    assert read("Name: Arm").names.of(0) == ["Arm"]
+    with pytest.raises(OntorankError, match="line 5 begins with no tag"):
+        read("name: arm\n<<<<<<< HEAD")
+
+
 def test_synonyms_of_every_version():
     names = read(
         'synonym: "a" exact T []\nsynonym: "bb" []\nnarrow_synonym: "c" []\nsynonym:"d" BROAD'
