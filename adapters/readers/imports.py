@@ -18,7 +18,6 @@ from ontorank.adapters.readers.vocabulary import OBO
 _ONTOLOGY_FILE = re.compile(
     r"(?i).*\.(owl|owx|ofn|omn|obo|rdfs?|xml|ttl|n3|nt|nq|trig|json|jsonld)(\.(gz|xz|bz2))?"
 )
-_ADVICE = " (put a copy beside it, or fetch with --imports network)"
 _HEAD_BYTES = 1 << 20
 
 
@@ -49,7 +48,8 @@ def imported_by(
                 seen.update(map(_key, found[0].ontology_names()))
                 pending.append((found[0], found[1]))
     if missing:
-        advice = "" if network or not any(map(is_web_url, missing)) else _ADVICE
+        can_fetch = not network and any(map(is_web_url, missing))
+        advice = " (--imports network looks on the web)" * can_fetch
         plural = "s" * (len(missing) > 1)
         warn(f"{source}: read without its import{plural} {', '.join(missing)}{advice}")
     return [triples for triples, _ in pending[1:]]

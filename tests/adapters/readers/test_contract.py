@@ -165,7 +165,8 @@ def test_a_graph_that_rdflib_parsed_is_the_same(read, syntax, name):
 @pytest.mark.parametrize(
     "text",
     [
-        "Ontology(DisjointClasses(<a:a> <a:b> <a:c>) SubClassOf(<a:a> DataMinCardinality(1 <a:p>)))",
+        "Ontology(DisjointClasses(<a:a> <a:b> <a:c>)\n"
+        "SubClassOf(<a:a> DataMinCardinality(1 <a:p>)))",
         "DataProperty: <a:p>\nClass: <a:a> SubClassOf: <a:p> min 1 rdfs:Literal\n"
         "DisjointClasses: <a:a>, <a:b>, <a:c>\n",
     ],

@@ -4,9 +4,11 @@ import pytest
 import rdflib
 from rdflib import OWL, RDF, RDFS, URIRef
 
+from benchmarks.harness import ROOT
 from ontorank import OntorankError, OntorankWarning, load
 from ontorank.adapters.ontology import Kind, Relation, Scope
 from ontorank.adapters.readers.load import load_all
+from ontorank.adapters.readers.mappings import read_mappings
 from tests.syntax_samples import facts
 
 pytestmark = pytest.mark.filterwarnings("ignore::ontorank.OntorankWarning")
@@ -96,3 +98,18 @@ def test_pepper_has_named_joints_in_a_tree(shared):
         ("asserted", "Pepper_HeadYaw", "succeedingLink", "Pepper_Neck"),
         ("type", "Pepper_HeadYaw", "RevoluteUrdfJoint"),
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [
+        ("pepper-nao", ["knowrob-srdl/pepper.owl", "urdf/nao.urdf"]),
+        ("nao-romeo", ["urdf/nao.urdf", "urdf/romeo.urdf"]),
+    ],
+)
+def test_the_robot_references_pair_real_parts_one_to_one(shared, name, files):
+    reference = read_mappings(ROOT / f"benchmarks/references/{name}.sssom.tsv")
+    sides = zip(*reference.equivalences().pairs(), strict=True)
+    for iris, robot in zip(sides, load_all(shared / "data/robots" / f for f in files), strict=True):
+        assert len(set(iris)) == len(iris) > 60
+        assert set(iris) <= set(robot.iris[robot.is_kind(Kind.INDIVIDUAL)])
