@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from typing import TYPE_CHECKING, Any
@@ -40,7 +41,9 @@ def run(arguments: Namespace) -> None:
         return
     for name, value in facts.items():
         if shown := _shown(value):
-            print(f"{name.replace('_', ' '):<23}{shown}")
+            line = f"{name.replace('_', ' '):<23}{shown}"
+            encoding = sys.stdout.encoding or "utf-8"
+            print(line.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _facts(ontology: Ontology) -> dict[str, Any]:
