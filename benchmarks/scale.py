@@ -153,7 +153,7 @@ def cost_model(copies: int, scratch: Path) -> None:
         total = Usage(*np.add(large, np.multiply(each, job.at_ten_million - job.large.size)))
         serial = total.client_seconds + total.scheduler_seconds
         hours = (f"{(serial + total.workers_seconds / cores) / 3600:,.2f} h" for cores in CORES)
-        times.append([job.name, *(f"{s * 1e6:,.3f} µs" for s in each[1:4]), *hours])
+        times.append([job.name, *(f"{s * 1e6:.4g} µs" for s in each[1:4]), *hours])
         if job.name.startswith("align"):  # the others stream their blocks
             memories.append(["A class", *(f"{m * 1024:.2f} kB" for m in each[4:])])
             memories.append(["Ten million", *(f"{m / 1024:.1f} GB" for m in total[4:])])
