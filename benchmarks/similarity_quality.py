@@ -92,7 +92,8 @@ def retrieval_recall() -> None:
     rows = []
     for name in ("wang", "jaccard", "cosine", "learned"):
         measure, found = space.measure(name), []
-        for measure.most_cells in (np.inf, 0):
+        for most_cells in (np.inf, 1):
+            measure.most_cells = most_cells
             found.append(term_neighbours(space, measure, None, queries, 10))
         (exact_place, _, exact), (place, _, scores) = found
         tenth = np.full(len(queries), np.inf)

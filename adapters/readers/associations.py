@@ -1,6 +1,8 @@
 """Which genes, diseases or other things are annotated with which terms: a GAF, or any table."""
 
 import codecs
+import csv
+import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +13,7 @@ import numpy as np
 from ontorank.adapters.arrays import Bools, Ints
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.files import PathLike, decode, read_chunks
-from ontorank.adapters.readers.gaf import FIELDS, REQUIRED_COLUMNS, Coded, read_gaf
+from ontorank.adapters.readers.gaf import Coded, read_gaf
 from ontorank.adapters.readers.tables import Table, heading, parse_table
 
 _SNIFFED_BYTES = 1 << 20
@@ -48,22 +50,31 @@ def read_associations(path: PathLike) -> Associations:
     first = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
     if not _GAF.search(first, 0, _SNIFFED_BYTES):
         text = decode(b"".join([first, *chunks]), path)
-        first = text.encode()  # UTF-16 shows what it is only now
+        first = _with_tabs(text, path).encode()  # and UTF-16 shows what it is only now
         if not _GAF.search(first, 0, _SNIFFED_BYTES):
             return _from_text(text, path)
     return _from_gaf(path, *read_gaf(chain([first], chunks), path))
 
 
+def _with_tabs(text: str, source: object) -> str:
+    """A GAF that a spreadsheet saved with another separator, as it was; other text unchanged."""
+    for mark in ",;":
+        if _GAF.search(text[:_SNIFFED_BYTES].replace(mark, "\t").encode()) and "\t" not in text:
+            rows = csv.reader(io.StringIO(text, newline=""), delimiter=mark)
+            try:
+                return "".join("\t".join(map(_one_line, row)) + "\n" for row in rows)
+            except csv.Error as error:
+                raise InputError(source, f"not a table: {error}") from None
+    return text
+
+
 def _from_text(text: str, source: object) -> Associations:
     if re.match(r"!\s*gp(?:ad?|i)-version", text):
         raise InputError(source, "GPAD and GPI are not read; take the same annotations as a GAF")
-    table = parse_table(re.sub(r'(?<![^\r\n])"?![^\r\n]*', "", text), source, _is_header)
-    columns = table.columns
-    if len(columns) >= REQUIRED_COLUMNS and all(map(_CURIE.fullmatch, columns[4][-1:])):
-        fields = (zip(*columns[first : last + 1], strict=True) for first, last in FIELDS)
-        cells = (("\t".join(map(_one_line, cells)) for cells in field) for field in fields)
-        return _from_gaf(source, *map(Coded.of, cells))  # saved with another separator
-    return _from_table(table)
+    text = re.sub(r'(?<![^\r\n])"?![^\r\n]*', "", text)
+    # What stands between the terms of one cell must not be taken for the table's separator.
+    text = re.sub(r"\b((\w++):\w++)[;|](?= ?\2:)", r"\1 ", text)
+    return _from_table(parse_table(text, source, _is_header))
 
 
 def _from_gaf(

@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 from ontorank.adapters.arrays import Ints
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.files import decode
+from ontorank.adapters.vectors.words import numbered
 
-REQUIRED_COLUMNS = 15
+_REQUIRED_COLUMNS = 15
 """The last two of the 17 are optional, and editors trim their tabs."""
 MAX_LINE_BYTES = 16 << 20
 MAX_NAME_BYTES = 1000
 
 # The first and last column of: database, accession and symbol; qualifier; term; evidence.
-FIELDS = ((0, 2), (3, 3), (4, 4), (6, 6))
+_FIELDS = ((0, 2), (3, 3), (4, 4), (6, 6))
 
 _TAB, _RETURN, _NEWLINE = b"\t\r\n"
 _BYTES_PER_BLOCK = 1 << 20
@@ -31,15 +32,13 @@ class Coded(NamedTuple):
 
     @classmethod
     def of(cls, cells: Iterable[str]) -> "Coded":
-        place_of: dict[str, int] = {}
-        index = [place_of.setdefault(cell, len(place_of)) for cell in cells]
-        return cls(list(place_of), np.array(index, dtype=np.int32))
+        return cls(*numbered(list(cells)))
 
 
 def read_gaf(chunks: Iterable[bytes], source: object) -> list[Coded]:
-    """One column per entry of `FIELDS`. Cells are as written, with their spaces and quotes."""
-    places = [_Places() for _ in FIELDS]
-    indexes: list[list[Ints]] = [[np.zeros(0, dtype=np.int32)] for _ in FIELDS]
+    """One column per entry of `_FIELDS`. Cells are as written, with their spaces and quotes."""
+    places = [_Places() for _ in _FIELDS]
+    indexes: list[list[Ints]] = [[np.zeros(0, dtype=np.int32)] for _ in _FIELDS]
     lines_before, started = 0, False
     for block in _whole_lines(chunks, source):
         data = np.frombuffer(block + bytes(MAX_NAME_BYTES), dtype=np.uint8)
@@ -48,7 +47,7 @@ def read_gaf(chunks: Iterable[bytes], source: object) -> list[Coded]:
         if not len(firsts):
             continue
         started = True
-        for (first, last), place_of, index in zip(FIELDS, places, indexes, strict=True):
+        for (first, last), place_of, index in zip(_FIELDS, places, indexes, strict=True):
             cells = _cells(data, stops[firsts + first] + 1, stops[firsts + last + 1], source)
             runs = np.flatnonzero(np.append(True, cells[1:] != cells[:-1]))
             found = np.fromiter(map(place_of.__getitem__, cells[runs].tolist()), np.int32)
@@ -98,7 +97,7 @@ def _rows(
     starts, lengths = stops[firsts] + 1, np.diff(stops[ends])
     # A spreadsheet may quote a comment, and pads an empty row with tabs.
     is_row = (data[starts + (data[starts] == ord('"'))] != ord("!")) & (lengths > widths)
-    is_whole = is_row & (widths >= REQUIRED_COLUMNS)
+    is_whole = is_row & (widths >= _REQUIRED_COLUMNS)
     is_title = (widths == 1) & (is_whole.cumsum() == 0) & (not started)
     for line in np.flatnonzero(is_row & ~is_whole & ~is_title).tolist():
         text = data[starts[line] : starts[line] + lengths[line]].tobytes().strip()

@@ -107,6 +107,10 @@ class LevelsApart(Measure):
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self._levels(self._rank.block(rows, columns), rows[:, None], columns)
 
+    def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
+        by_depth = BestAncestor(self._hierarchy, self._hierarchy.depth + 0.0, shared_part)
+        return by_depth.candidates(queries, items, count)
+
     def _levels(self, ranks: Floats, first: Ints, second: Ints) -> Floats:
         depth, node_of = self._hierarchy.depth, self._hierarchy.node_of
         shared = self._depth_by_rank[ranks.astype(np.intp)]

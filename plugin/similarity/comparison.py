@@ -16,8 +16,8 @@ from ontorank.adapters.errors import InputError, OntorankError, warn
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.progress import working
-from ontorank.adapters.readers.gaf import Coded
 from ontorank.adapters.terms import UNKNOWN, Finder
+from ontorank.adapters.vectors.words import numbered
 from ontorank.adapters.writers.matrix import Matrix
 from ontorank.similarity.common import renumber
 from ontorank.similarity.measure import Measure, score_matrix, score_pairs
@@ -90,7 +90,8 @@ class Comparison:
         second, scores = np.insert(item, at, numbers[unknown]), np.insert(scores, at, np.nan)
         if asked and (alone := np.setdiff1d(numbers, first)).size:
             example = self.finder.describe(int(alone[0]))
-            warn(f"no neighbours for {len(alone):,}, such as {example}, that share nothing")
+            more = f" and {len(alone) - 1:,} more" * (len(alone) > 1)
+            warn(f"no neighbours for {example}{more}: no other {self.finder.noun} is at all alike")
         return self._links(things, first, second, scores, asked)
 
     def _find(self, names: Names, once: bool = True) -> tuple[Ints, Terms]:
@@ -110,7 +111,7 @@ class Comparison:
         missing = np.flatnonzero(numbers == UNKNOWN)
         if not len(missing):
             return numbers, things
-        added, place = Coded.of(str(texts[at]) for at in missing.tolist())
+        added, place = numbered([str(texts[at]) for at in missing.tolist()])
         numbers[missing] = len(things.ids) + place
         return numbers, replace(
             things,

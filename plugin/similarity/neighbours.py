@@ -32,7 +32,10 @@ def top_neighbours(
     count = min(count, len(items))
     check_size(len(queries) * count)
     if len(queries) * len(items) > measure.most_cells:
-        place, at = distinct_pairs(*measure.candidates(queries, items, count + 1))
+        # Retrieval passes over what very many terms share, so the nearest relatives are added.
+        sources = [measure, distance] if distance and measure.most_cells else [measure]
+        offered = (source.candidates(queries, items, count + 1) for source in sources)
+        place, at = distinct_pairs(*map(np.concatenate, zip(*offered, strict=True)))
         found = place, items[at], score_pairs(measure, queries[place], items[at])
         return _best(found, queries, count, distance)
     blocks = row_blocks(len(queries), measure.tile[1])

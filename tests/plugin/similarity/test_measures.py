@@ -51,9 +51,17 @@ def test_every_measure_keeps_the_contract(go, space, kind, name):
 def test_retrieved_candidates_hold_the_true_neighbours(go, name):
     space = TermSpace(go)
     exact = ontorank.similar(space, measure=name)
-    space.measure(name).most_cells = 0
+    space.measure(name).most_cells = 1
     retrieved = ontorank.similar(space, measure=name)
     assert len(set(exact.pairs()) & set(retrieved.pairs())) >= 0.98 * len(exact)
+
+
+def test_retrieval_finds_siblings_however_many_they_are(tmp_path):
+    edges = [(term, 0, "is_a") for term in range(1, 12_000)]
+    space = TermSpace(write_obo(tmp_path / "x.obo", edges, 12_000))
+    space.measure("wang").most_cells = 1
+    links = ontorank.similar(space, "term 11000", top=3, measure="wang")
+    assert [link.object_label for link in links] == ["term 0", "term 1", "term 2"]
 
 
 def test_google_kl_is_the_two_distances_over_genes(tmp_path):
