@@ -58,8 +58,9 @@ def read_associations(path: PathLike) -> Associations:
 
 def _with_tabs(text: str, source: object) -> str:
     """A GAF that a spreadsheet saved with another separator, as it was; other text unchanged."""
+    top = text[:_SNIFFED_BYTES].replace("\t", " ")
     for mark in ",;":
-        if _GAF.search(text[:_SNIFFED_BYTES].replace(mark, "\t").encode()) and "\t" not in text:
+        if _GAF.search(top.replace(mark, "\t").encode()):
             rows = csv.reader(io.StringIO(text, newline=""), delimiter=mark)
             try:
                 return "".join("\t".join(map(_one_line, row)) + "\n" for row in rows)
