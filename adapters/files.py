@@ -25,16 +25,22 @@ _CHUNK_BYTES = 4 << 20
 @contextmanager
 def open_bytes(path: PathLike) -> Iterator[BinaryIO]:
     """Stream a file, decompressed if its content is gzip, xz or bzip2."""
+    with _stored_and_plain(path) as (_, plain):
+        yield plain
+
+
+@contextmanager
+def _stored_and_plain(path: PathLike) -> Iterator[tuple[BinaryIO, BinaryIO]]:
     from isal.igzip_lib import IsalError  # xopen's gzip engine
     from xopen import xopen
 
     try:
         # Opened by descriptor, the file has no suffix for xopen to trust over the content.
         with (
-            os.fdopen(os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb") as raw,
-            xopen(raw, "rb", threads=0) as stream,
+            os.fdopen(os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb") as stored,
+            xopen(stored, "rb", threads=0) as plain,
         ):
-            yield stream
+            yield stored, plain
     except EOFError:
         raise InputError(path, "the compressed file is cut short") from None
     except (OSError, lzma.LZMAError, zlib.error, IsalError) as error:  # type: ignore[misc]
@@ -46,17 +52,15 @@ def read_chunks(path: PathLike, *, streamed: bool = False) -> Iterator[bytes]:
 
     One that is `streamed`, and so never held whole, may be of any size.
     """
-    most = float("inf") if streamed else MAX_BYTES
     size = 0
-    with open_bytes(path) as stream:
-        stored = Path(path).stat().st_size
-        # A pipe has no size to compare with.
-        expanded = max(stored * MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES) if stored else most
-        while chunk := stream.read(_CHUNK_BYTES):
+    with _stored_and_plain(path) as (stored, plain):
+        while chunk := plain.read(_CHUNK_BYTES):
             size += len(chunk)
-            if max(size, stored) > most:
+            if not streamed and max(size, os.fstat(stored.fileno()).st_size) > MAX_BYTES:
                 raise InputError(path, f"larger than the limit of {MAX_BYTES >> 30} GB")
-            if size > expanded:
+            # Judged by what has been read so far, so the refusal is quick. A pipe does not say.
+            consumed = stored.tell() if stored.seekable() else size
+            if size > max(consumed * MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES):
                 raise InputError(path, f"expands past the limit of {MAX_EXPANSION} times its size")
             yield chunk
 
@@ -71,8 +75,11 @@ def decode(data: bytes, source: object) -> str:
     """Text as editors and spreadsheets save it: UTF-8, marked UTF-16, or Windows-1252."""
     if not data:  # the library takes nothing for a failure
         return ""
+    import logging
+
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # a failure is ours to word
     # It tries these in order. Statistical detectors misread valid UTF-8 now and then.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""

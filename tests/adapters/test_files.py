@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ontorank.adapters.errors import InputError, OutputError
-from ontorank.adapters.files import atomic_write, decode, read_bytes
+from ontorank.adapters.files import atomic_write, decode, read_bytes, read_chunks
 
 COMPRESSORS = [gzip.compress, lzma.compress, bz2.compress]
 
@@ -28,9 +28,11 @@ def test_damaged_archive_is_refused(tmp_path, compress, damage):
 
 
 def test_runaway_archive_is_refused(tmp_path):
-    (tmp_path / "a").write_bytes(gzip.compress(bytes(1 << 20)) * 200)
+    (tmp_path / "a").write_bytes(gzip.compress(bytes(1 << 20)) * 4000)
+    sizes = []
     with pytest.raises(InputError, match="500 times"):
-        read_bytes(tmp_path / "a")
+        sizes.extend(map(len, read_chunks(tmp_path / "a")))
+    assert sum(sizes) < 300 << 20
 
 
 @settings(max_examples=500)
