@@ -48,7 +48,9 @@ def align(
     if (method, measure) == ("paper", "learned"):
         from ontorank.learning.paper import paper_links
 
-        _refuse("the paper's method", unused | {"min_confidence": min_confidence})
+        _refuse(
+            "the paper's method", unused | {"cut-off": min_confidence, "imports": match_imports}
+        )
         return paper_links(
             *load_all([source, target]), top=top or 5, examples=examples, model=model
         )

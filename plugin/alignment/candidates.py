@@ -23,7 +23,7 @@ from ontorank.retrieval import best_per_row
 _PER_ENTITY = 4
 _LEAST_LIKENESS = 0.25
 _SUPPORTING_LIKENESS = 0.6
-_BRIDGED = 0.9
+_BRIDGED = 0.95
 NO_PAIRS = np.zeros((0, 2), dtype=np.intp)
 
 

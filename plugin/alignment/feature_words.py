@@ -10,7 +10,7 @@ _WORDS = {
     "contrasting_words": "words that tell other entities apart",
     "words_in_context": "a missing word is in an ancestor's name",
     "same_word_order": "the same words in the same order",
-    "wordnet_synonyms": "synonyms in WordNet",
+    "known_synonyms": "WordNet or other evidence equates the names",
     "same_text": "the very same spelling",
     "labels_alike": "likeness of the labels themselves",
     "more_equal_names": "several names in common",
@@ -28,7 +28,6 @@ _WORDS = {
     "ahead_of_rivals": "standing against its rivals",
     "recurring_difference": "other pairs differ in the same words",
     "overlap": "how much the two ontologies overlap",
-    "is_a_property": "a higher bar for properties",
     "no_match": "the bar that every match must clear",
 }
 

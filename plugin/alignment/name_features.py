@@ -81,7 +81,7 @@ def _compare(
         **{name: values * (1 - vouched) for name, values in disagreement.items()},
         "words_in_context": share(differences.context * unlinked),
         "same_word_order": (lexicon.order_keys[first] == lexicon.order_keys[second]) * 1.0,
-        "wordnet_synonyms": synonymy * ~are_equal,
+        "known_synonyms": np.maximum(synonymy, vouched**8) * ~are_equal,
     }
 
     likeness = (1 - share(1 - differences.excuse) + agreement["all_words_explained"]) / 2

@@ -49,7 +49,8 @@ SOME = "[ a owl:Restriction ; owl:onProperty :p ; owl:someValuesFrom {} ]"
     [
         f":p rdfs:domain :B . :C rdfs:subClassOf {SOME.format('owl:Thing')} .",
         f":p rdfs:range :B . :D rdfs:subClassOf {SOME.format(':C')} .",
-        f":q a owl:ObjectProperty ; owl:inverseOf :p ; rdfs:range :B . :C rdfs:subClassOf {SOME.format(':D')} .",
+        f":q a owl:ObjectProperty ; owl:inverseOf :p ; rdfs:range :B ."
+        f":C rdfs:subClassOf {SOME.format(':D')} .",
         ":D rdfs:subClassOf :B . :C owl:equivalentClass [ owl:unionOf (:D :B) ] .",
         ":D owl:disjointWith :A . :C owl:equivalentClass [ owl:unionOf (:D :B) ] .",
     ],
