@@ -8,7 +8,6 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -19,11 +18,13 @@ from benchmarks import robots
 from benchmarks.harness import ONTORANK, print_table, side_by_side
 from benchmarks.logmap import OUTPUTS, logmap_command
 from benchmarks.tracks import (
-    EMBEDDINGS,
+    ENGLISH,
+    MULTILINGUAL,
     SUBSUMPTION_TASK,
     TRAINING_TRACKS,
     Case,
     cases,
+    embedding_model_without,
     folder_of,
     model_without,
     track_f1,
@@ -43,7 +44,6 @@ ROWS = (
     ("DH, mean of four", "dh", ""),
     ("GO 2019 to 2026", "go", ""),
 )
-held_out = cache(model_without)
 
 
 def f1(
@@ -72,7 +72,7 @@ def set_aside_f1(track: str) -> float:
 
     counts = [
         score_mappings(
-            only_set_aside(c, c.mappings(held_out(track))), only_set_aside(c, c.reference)
+            only_set_aside(c, c.mappings(model_without(track))), only_set_aside(c, c.reference)
         )
         for c in cases(track, None)
     ]
@@ -82,11 +82,11 @@ def set_aside_f1(track: str) -> float:
 def quality() -> None:
     def rows() -> Iterator[Sequence[object]]:
         for title, track, part in ROWS:
-            both = held_out("anatomy", "largebio")
+            both = model_without("anatomy", "largebio")
             shares_ncit = track in ("anatomy", "largebio")
             yield (
                 title,
-                f1(track, part, lambda case: case.mappings(held_out(case.track))),
+                f1(track, part, lambda case: case.mappings(model_without(case.track))),
                 set_aside_f1(track) if shares_ncit or track == "conference" else "",
                 f1(track, part, lambda case, m=both: case.mappings(m)) if shares_ncit else "",
                 f1(track, part, equal_names),
@@ -106,7 +106,7 @@ def calibration() -> None:
         for case in cases(track, None):
             right = set(case.reference.equivalences().pairs())
             doubted = set(case.reference.take(case.reference.judged(Verdict.UNSURE)).pairs())
-            links = case.mappings(held_out(track))
+            links = case.mappings(model_without(track))
             pairs = zip(links.pairs(), links.scores, strict=True)
             found += [
                 (p, pair in right) for pair, p in pairs if pair in right or pair not in doubted
@@ -161,15 +161,17 @@ def extras() -> None:
     anatomy, reduced = cases("anatomy", None)[0], Case(SUBSUMPTION_TASK)
     sides = anatomy.task.source, anatomy.task.target
     fma = cases("largebio", None)[0].task.source
-    bridged = ontorank.align(*sides, background=fma, model=held_out("anatomy", "largebio"))
+    model = model_without("anatomy", "largebio")
+    bridged = ontorank.align(*sides, background=fma, model=model)
     related = ontorank.align(*sides, measure="google-kl")
     found = ontorank.align(
-        reduced.task.source, reduced.task.target, subsumptions=True, model=held_out("mse")
+        reduced.task.source, reduced.task.target, subsumptions=True, model=model_without("mse")
     )
     found = found.take(reduced.task.family[found.subject_index] == CLASSES)
     ours, theirs = ({link[:3] for link in links} for links in (found, reduced.reference))
     rows = [
-        ("Anatomy, `--background` the FMA fragment", anatomy.counts(bridged).f1),
+        ("Anatomy, with Anatomy and FMA-NCI left out", anatomy.counts(anatomy.mappings(model)).f1),
+        ("the same, with FMA's fragment as `--background`", anatomy.counts(bridged).f1),
         ("Anatomy, `--measure google-kl`", anatomy.counts(related).f1),
         (
             "mireduced-matonto, `--subsumptions`",
@@ -190,22 +192,22 @@ def ablation() -> None:
         return np.array([f1(t, "", lambda case: case.mappings(models[case.track])) for t in tracks])
 
     whole = scores()
-    changes = {name: scores(name) - whole for name in held_out("go").feature_names}
+    changes = {name: scores(name) - whole for name in model_without("go").feature_names}
     rows = ([name, *(f"{1000 * c:+.0f}" for c in change)] for name, change in changes.items())
     print_table(["Without", *tracks], rows)
 
 
 def embeddings() -> None:
-    """The first run embeds some 50,000 names, which takes minutes on a CPU."""
+    """The first run embeds some 50,000 names twice, which takes minutes on a CPU."""
 
     def result(case: Case) -> Links:
         track = "conference" if case.track == "multifarm" else case.track
-        return case.mappings(held_out(track, embeddings=EMBEDDINGS))
+        return case.mappings(embedding_model_without(track))
 
-    rows = [*ROWS[:-1], ("MultiFarm", "multifarm", "")]
+    models, rows = (ENGLISH, MULTILINGUAL), [*ROWS[:-1], ("MultiFarm", "multifarm", "")]
     print_table(
-        ["Task", "F1 with embeddings"],
-        ((title, f1(track, part, result, EMBEDDINGS)) for title, track, part in rows),
+        ["Task", *(model.partition("/")[2] for model in models)],
+        ([title, *(f1(track, part, result, m) for m in models)] for title, track, part in rows),
     )
 
 

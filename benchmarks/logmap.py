@@ -26,6 +26,16 @@ def _jar() -> Path:
 
 def logmap_command(peer: str, source: Path, target: Path, folder: Path) -> list[object]:
     """Writes `OUTPUTS[peer]` into a folder that exists."""
-    java = ["java", "--add-opens", "java.base/java.lang=ALL-UNNAMED", "-jar", _jar()]
+    # It leaves a log in the folder that it runs in.
+    java = [
+        "env",
+        "--chdir",
+        folder,
+        "java",
+        "--add-opens",
+        "java.base/java.lang=ALL-UNNAMED",
+        "-jar",
+        _jar(),
+    ]
     files = [f"file:{source.resolve()}", f"file:{target.resolve()}", f"{folder.resolve()}/"]
     return [*java, "LITE", *files] if peer == "LogMapLt" else [*java, "MATCHER", *files, "false"]

@@ -2,11 +2,11 @@
 
 import sys
 
-from benchmarks.tracks import EMBEDDINGS, model_without
+from benchmarks.tracks import embedding_model_without, model_without
 from ontorank.alignment.ranking import MODELS
 
 if __name__ == "__main__":
     if "--embeddings" in sys.argv[1:]:
-        model_without(embeddings=EMBEDDINGS).save(MODELS / "embeddings.json")
+        embedding_model_without().save(MODELS / "embeddings.json")
     else:
         model_without().save(MODELS / "default.json")

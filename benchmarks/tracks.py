@@ -2,10 +2,10 @@
 
 import subprocess
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import combinations
+from itertools import combinations, compress
 from pathlib import Path
 from statistics import fmean
 from zlib import crc32
@@ -28,7 +28,8 @@ from ontorank.learning.training import train
 
 TRAINING_TRACKS = ("anatomy", "conference", "dh", "go", "largebio", "mse")
 SUBSUMPTION_TASK = "mse/mireduced-matonto"
-EMBEDDINGS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 # One task per domain: the source of one and the target of another have nothing in common.
 _DOMAINS = ("conference/cmt-confof", "anatomy/mouse-human", "mse/mi-emmo", "dh/defc-pactols")
@@ -108,11 +109,39 @@ def cases(track: str, embeddings: str | None = None) -> list[Case]:
     return [Case(name, embeddings) for name in names if name != SUBSUMPTION_TASK]
 
 
-def model_without(
-    *left_out: str, embeddings: str | None = None, dropped: Collection[str] = ()
-) -> Model:
-    """Trained on all the other tracks. GO's 200,000 names are too many to embed on a CPU."""
-    tracks = [t for t in TRAINING_TRACKS if t not in left_out and not (embeddings and t == "go")]
+@cache
+def model_without(*left_out: str, dropped: tuple[str, ...] = ()) -> Model:
+    """The default model, trained on all the other tracks."""
+    examples = _examples([track for track in TRAINING_TRACKS if track not in left_out], None)
+    kept = [name not in dropped for name in examples.feature_names]
+    names = list(compress(examples.feature_names, kept))
+    return train(replace(examples, feature_names=names, features=examples.features[:, kept]))
+
+
+@cache
+def embedding_model_without(*left_out: str) -> Model:
+    """The embeddings' weights, learned on top of the default model.
+
+    Trained all at once, the model spends itself on the many far-fetched candidates that
+    embeddings retrieve. GO's 200,000 names are too many to embed on a CPU.
+    """
+    base = model_without(*left_out)
+    examples = _examples([t for t in TRAINING_TRACKS if t not in (*left_out, "go")], ENGLISH)
+    columns = dict(zip(examples.feature_names, examples.features.T, strict=True))
+    added = [name for name in columns if name not in base.feature_names]
+    stacked = np.column_stack([base.score(base.select(columns)), *map(columns.get, added)])
+    names = ["default", *added]
+    top = train(replace(examples, feature_names=names, features=stacked, nonnegative=names))
+    return replace(
+        top,
+        feature_names=(*base.feature_names, *added),
+        weights=np.concatenate([top.weights[0] * base.weights, top.weights[1:]]),
+        scales=np.concatenate([base.scales, top.scales[1:]]),
+        trained_on=f"{base.trained_on}; the embeddings' weights with {ENGLISH}, without go",
+    )
+
+
+def _examples(tracks: Sequence[str], embeddings: str | None) -> Examples:
     parts = []
     for track in tracks:
         examples = [case.examples for case in cases(track, embeddings)]
@@ -122,9 +151,7 @@ def model_without(
         if {one.partition("/")[0], other.partition("/")[0]} <= set(tracks):
             parts += [(e, _UNRELATED_MAPPINGS) for e in _unrelated(one, other, embeddings)]
     origin = f"the tracks {', '.join(tracks)}, and pairs of their unrelated ontologies"
-    if embeddings:
-        origin += f"; with {embeddings}"
-    return train(replace(_joined(parts, dropped), trained_on=origin))
+    return replace(_joined(parts), trained_on=origin)
 
 
 def track_f1(track: str, counts: Sequence[MappingCounts]) -> float:
@@ -141,16 +168,13 @@ def _unrelated(one: str, other: str, embeddings: str | None) -> list[Examples]:
     return [reference_examples(candidates, NO_PAIRS)] if len(candidates) else []
 
 
-def _joined(parts: Iterable[tuple[Examples, float]], dropped: Collection[str]) -> Examples:
+def _joined(parts: Iterable[tuple[Examples, float]]) -> Examples:
     """A track of ten times the mappings weighs twice as much."""
     each, sizes = zip(*parts, strict=True)
-    names = [name for name in each[0].feature_names if name not in dropped]
-    columns = [each[0].feature_names.index(name) for name in names]
     weights = [np.full(len(e.labels), size**-0.7) for e, size in zip(each, sizes, strict=True)]
     return replace(
         each[0],
-        feature_names=names,
-        features=np.vstack([e.features[:, columns] for e in each]),
+        features=np.vstack([e.features for e in each]),
         labels=np.concatenate([e.labels for e in each]),
         groups=np.concatenate([e.groups + (number << 32) for number, e in enumerate(each)]),
         weights=np.concatenate(weights),

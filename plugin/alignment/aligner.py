@@ -11,6 +11,7 @@ from ontorank.adapters.arrays import Ints
 from ontorank.adapters.errors import OntorankError, warn
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links
+from ontorank.adapters.progress import working
 from ontorank.adapters.readers.load import OntologySource, load_all
 from ontorank.alignment.candidates import NO_PAIRS, find_candidates
 from ontorank.alignment.decisions import Decisions
@@ -77,8 +78,10 @@ def align(
     )
     if top:
         return best_candidates(ranking, top)
+    with working("selecting"):
+        links = mappings(ranking, subsumptions)
     _warn_of_removals(ranking)
-    return mappings(ranking, subsumptions)
+    return links
 
 
 def rank(
@@ -106,7 +109,8 @@ def rank(
     candidates = find_candidates(
         task, top=top, backgrounds=backgrounds, embeddings=embeddings, wanted=wanted
     )
-    return Ranking(candidates, ranker, decisions, least, repair)
+    with working("ranking"):
+        return Ranking(candidates, ranker, decisions, least, repair)
 
 
 def read_decisions(task: Task, examples: PathLike | Links) -> Decisions:

@@ -23,6 +23,7 @@ from ontorank.retrieval import best_per_row
 _PER_ENTITY = 4
 _LEAST_LIKENESS = 0.25
 _SUPPORTING_LIKENESS = 0.6
+_NEAR_MEANING = 0.8
 _BRIDGED = 0.95
 NO_PAIRS = np.zeros((0, 2), dtype=np.intp)
 
@@ -42,6 +43,7 @@ class Candidates:
     are_opposed: Bools
     difference_keys: Ints
     name_features: dict[str, Floats]
+    meaning: Floats | None  # how near an embedding model finds the nearest two names
     anchors: Ints  # rows of (source, target) whose equal names leave no doubt
 
     def __len__(self) -> int:
@@ -84,10 +86,10 @@ class Candidates:
         # Between ontologies that share much, a near name is likelier to be the same thing.
         features["overlap"] = np.sqrt(self._overlap())[task.family[sources]] * ~self.are_equal
         features["no_match"] = -np.ones(len(self))
-        if "embedding" in features:
-            features["embedding_ahead"] = leads(sources, targets, features["embedding"])[0].clip(
-                -0.2, 0.2
-            )
+        if self.meaning is not None:
+            # Only in a pair's favour: a model knows nothing of symbols and rare words.
+            features["embedding"] = np.maximum(self.meaning - _NEAR_MEANING, 0) * ~self.are_equal
+            features["embedding_ahead"] = leads(sources, targets, self.meaning)[0].clip(0, 0.2)
         return features
 
     def _overlap(self) -> Floats:
@@ -184,8 +186,8 @@ def _by_entity(
     }
     promise = names.likeness[best]
     if meaning is not None:
-        overall["embedding"] = group_max(row, meaning, len(keys))
-        promise = np.maximum(promise, 0.8 * overall["embedding"])
+        meaning = group_max(row, meaning, len(keys))
+        promise = np.maximum(promise, 0.8 * meaning)
 
     kept = np.zeros(len(keys), dtype=bool)
     kept[best_per_row(sources, promise, per_entity)] = True
@@ -207,6 +209,7 @@ def _by_entity(
         names.are_opposed[best],
         names.difference_keys[best],
         features | {name: values[kept] for name, values in overall.items()},
+        None if meaning is None else meaning[kept],
         anchors,
     )
 
