@@ -6,30 +6,43 @@ from typing import TYPE_CHECKING, Any
 from ontorank.adapters.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
+    from ontorank.adapters.cluster import cluster as cluster
     from ontorank.adapters.errors import OntorankError as OntorankError
     from ontorank.adapters.errors import OntorankWarning as OntorankWarning
     from ontorank.adapters.links import Links as Links
     from ontorank.adapters.ontology import Ontology as Ontology
+    from ontorank.adapters.readers.load import load as load
+    from ontorank.alignment.aligner import align as align
+    from ontorank.alignment.explanation import explain as explain
+    from ontorank.evaluation.evaluate import evaluate as evaluate
+    from ontorank.learning.ranksvm import RankSVM as RankSVM
+    from ontorank.learning.vectorizer import VertexVectorizer as VertexVectorizer
+    from ontorank.relatedness.relate import relate as relate
+    from ontorank.similarity.genes import gene_matrix as gene_matrix
+    from ontorank.similarity.genes import genes as genes
+    from ontorank.similarity.similar import similar as similar
+    from ontorank.similarity.similar import term_matrix as term_matrix
+    from ontorank.similarity.terms import TermSpace as TermSpace
 
 # Imported on first use: a command, or an rdflib query, pays only for what it calls.
 _MODULE_OF = {
-    "align": "alignment.aligner",
-    "gene_matrix": "similarity.genes",
-    "term_matrix": "similarity.similar",
-    "TermSpace": "similarity.terms",
     "cluster": "adapters.cluster",
-    "evaluate": "evaluation.evaluate",
-    "explain": "alignment.explanation",
-    "genes": "similarity.genes",
-    "load": "adapters.readers.load",
-    "relate": "relatedness.relate",
-    "similar": "similarity.similar",
-    "RankSVM": "learning.ranksvm",
-    "VertexVectorizer": "learning.vectorizer",
-    "Links": "adapters.links",
-    "Ontology": "adapters.ontology",
     "OntorankError": "adapters.errors",
     "OntorankWarning": "adapters.errors",
+    "Links": "adapters.links",
+    "Ontology": "adapters.ontology",
+    "load": "adapters.readers.load",
+    "align": "alignment.aligner",
+    "explain": "alignment.explanation",
+    "evaluate": "evaluation.evaluate",
+    "RankSVM": "learning.ranksvm",
+    "VertexVectorizer": "learning.vectorizer",
+    "relate": "relatedness.relate",
+    "gene_matrix": "similarity.genes",
+    "genes": "similarity.genes",
+    "similar": "similarity.similar",
+    "term_matrix": "similarity.similar",
+    "TermSpace": "similarity.terms",
 }
 
 __all__ = list(_MODULE_OF)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import ontorank
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -35,6 +37,12 @@ def test_nothing_imports_the_command_line(package):
     assert [
         use for use in imported_by(f"plugin/{package}") if use[1].startswith("ontorank.cli")
     ] == []
+
+
+def test_type_checkers_see_the_names_that_are_imported_on_use():
+    declared = {name for path, name in imported_by("plugin") if path == ROOT / "plugin/__init__.py"}
+    for name in ontorank.__all__:
+        assert f"{getattr(ontorank, name).__module__}.{name}" in declared
 
 
 def test_every_package_is_installed():
