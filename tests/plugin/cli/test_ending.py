@@ -111,7 +111,8 @@ def test_a_signal_while_reading(name, stop):
     before, process = files(), start(words)
     with opened_by(process, words[at]):
         process.send_signal(stop)
-        assert ending(process) == (-stop, "")
+    # Closed first: Python heeds a signal that comes just before a read only when the read returns.
+    assert ending(process) == (-stop, "")
     assert files() == before
 
 
