@@ -8,7 +8,6 @@ a hierarchy 100,000 deep at 100,000 entries, where the plain one has five billio
 
 from __future__ import annotations
 
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -17,7 +16,6 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ontorank.adapters.arrays import (
-    Bools,
     Floats,
     Ints,
     expand_ranges,
@@ -32,43 +30,34 @@ MAX_ENTRIES = 100_000_000
 
 
 class Hierarchy:
-    """Built from a child-by-parent matrix, whose values are the edges' positive weights."""
+    """From (child, parent) rows and their positive weights. Of repeats the heaviest stands."""
 
-    def __init__(self, parents: csr_array) -> None:
-        group_of: Ints = np.arange(parents.shape[0])
+    def __init__(self, edges: Ints, weights: Floats, size: int) -> None:
+        group_of: Ints = np.arange(size)
+        parents = _parent_matrix(edges, weights, group_of)
         order, deepest_parent, depth = _top_down(parents)
         if len(order) < len(group_of):
             from scipy.sparse.csgraph import connected_components
 
             group_of = connected_components(parents, connection="strong")[1]
-            parents = _renumbered(parents, group_of)
+            parents = _parent_matrix(edges, weights, group_of)
             order, deepest_parent, depth = _top_down(parents)
         head = _chain_heads(order, deepest_parent)
         group_at = np.lexsort((depth, head))
         node_of_group = np.argsort(group_at).astype(np.int32)
 
         self.node_of: Ints = node_of_group[group_of]  # each entity's; all else is about nodes
-        self.parents = _renumbered(parents, node_of_group)
+        self.parents = _parent_matrix(edges, weights, self.node_of)
         self.depth: Ints = depth[group_at]  # along the longest path; a root has 1
         self.chain_start: Ints = run_starts(head[group_at])
         self.chain_length: Ints = np.diff(self.chain_start, append=len(self))
         self.chain_of: Ints = np.repeat(np.arange(len(self.chain_start)), self.chain_length)
+        ones = np.ones(self.parents.nnz, dtype=np.int32)
+        self.lowest = self.inherit(self.chain_of, np.arange(1, len(self) + 1, dtype=np.int32), ones)
+        """Node by chain: one more than the lowest ancestor there. A node is its own ancestor."""
 
     def __len__(self) -> int:
         return len(self.depth)
-
-    @cached_property
-    def lowest(self) -> csr_array:
-        """Node by chain: one more than the lowest ancestor there. A node is its own ancestor."""
-        ones = np.ones(self.parents.nnz, dtype=np.int32)
-        return self.inherit(self.chain_of, np.arange(1, len(self) + 1, dtype=np.int32), ones)
-
-    def is_below(self, entities: Ints, ancestors: Ints) -> Bools:
-        """Whether each entity is its partner, equivalent to it, or a descendant of it."""
-        if not len(entities):
-            return np.zeros(0, dtype=bool)
-        above = self.node_of[ancestors]
-        return self.lowest[self.node_of[entities], self.chain_of[above]] > above
 
     def ancestors(self, lowest: csr_array, per_chain: int | None = None) -> csr_array:
         """Rows like those of `lowest`, spelt out as 0/1 rows with a column per node."""
@@ -156,31 +145,6 @@ class Hierarchy:
         return csr_array(rows, shape=(len(self), width))[place]
 
 
-def ancestor_closure(parents: csr_array) -> csr_array:
-    """The sorted entity-by-entity 0/1 matrix of ancestors, each entity among its own.
-
-    It is refused past `MAX_ENTRIES`. `Hierarchy.is_below` answers for pairs at any depth.
-    """
-    hierarchy = Hierarchy(parents)
-    entities = np.arange(parents.shape[0])
-    ones = np.ones(len(entities), dtype=np.float32)
-    members = csr_array((ones, (hierarchy.node_of, entities)), shape=(len(hierarchy), len(ones)))
-    lowest = hierarchy.lowest[hierarchy.node_of]
-    _check_size(int(hierarchy.count_below(lowest)[hierarchy.node_of].sum()))
-    closure = hierarchy.ancestors(lowest) @ members
-    closure.sort_indices()
-    return closure
-
-
-def largest_entries(
-    rows: Ints, columns: Ints, values: NDArray[Any], shape: tuple[int, int]
-) -> csr_array:
-    """A sorted sparse matrix in which repeated entries give their maximum, not their sum."""
-    keys, values = _largest_by_key(rows.astype(np.int64) * shape[1] + columns, values)
-    ends = np.searchsorted(keys, np.arange(shape[0] + 1) * shape[1])
-    return csr_array((values, (keys % shape[1]).astype(np.int32), ends.astype(np.int32)), shape)
-
-
 def sum_within_runs(values: Floats, place: Ints) -> Floats:
     """Running sums that restart where `place` is 0, free of the rounding of one long sum."""
     sums, step = values.astype(np.float64), 1
@@ -202,13 +166,13 @@ def _check_size(entries: int) -> None:
         raise InputError("the hierarchy", f"its ancestors pass the limit of {MAX_ENTRIES:,}")
 
 
-def _renumbered(parents: csr_array, number: Ints) -> csr_array:
-    """The edges between differently numbered ends, the heaviest of each pair."""
-    edges = parents.tocoo()
-    child, parent = number[edges.row], number[edges.col]
+def _parent_matrix(edges: Ints, weights: Floats, number: Ints) -> csr_array:
+    """Child by parent, between differently numbered ends. Wang's weights keep their precision."""
+    child, parent = number[edges].T
     apart = child != parent
+    keys, weights = _largest_by_key(pair_keys(child, parent)[apart], weights[apart])
     size = int(number.max(initial=-1)) + 1
-    return largest_entries(child[apart], parent[apart], edges.data[apart], (size, size))
+    return csr_array((weights, np.array(split_keys(keys), dtype=np.int32)), shape=(size, size))
 
 
 def _top_down(parents: csr_array) -> tuple[list[int], list[int], Ints]:

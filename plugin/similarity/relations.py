@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from ontorank.adapters.arrays import Bools, Ints, distinct_pairs
 from ontorank.adapters.errors import OntorankError
-from ontorank.adapters.hierarchy import largest_entries
+from ontorank.adapters.hierarchy import Hierarchy
 from ontorank.adapters.ontology import Kind, Ontology, Relation, local_name
 from ontorank.adapters.terms import TermFinder
 
@@ -36,10 +36,10 @@ def weighted_edges(ontology: Ontology, relations: Relations) -> dict[str, tuple[
     return {name: (_edges(ontology, name), weight) for name, weight in _weights(relations).items()}
 
 
-def parent_matrix(
+def hierarchy_of(
     ontology: Ontology, relations: Iterable[tuple[Ints, float]], realms: Ints
-) -> csr_array:
-    """Child by parent, with the weight of each edge. No edge leaves its realm."""
+) -> Hierarchy:
+    """No edge leaves its realm."""
     edges, weights = zip((ontology.edges[Relation.EQUIVALENT], 1.0), *relations, strict=True)
     child, parent = np.concatenate(edges).T
     values = np.repeat(weights, [len(rows) for rows in edges])
@@ -47,7 +47,7 @@ def parent_matrix(
     in_use = ~ontology.deprecated
     in_use[parent] = True
     kept = in_use[child] & (realms[child] == realms[parent])
-    return largest_entries(child[kept], parent[kept], values[kept], (len(ontology),) * 2)
+    return Hierarchy(np.column_stack([child, parent])[kept], values[kept], len(ontology))
 
 
 def namespaces(ontology: Ontology) -> tuple[list[str], Ints]:

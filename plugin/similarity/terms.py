@@ -14,7 +14,6 @@ from scipy.sparse import csr_array
 from ontorank.adapters.arrays import Bools, Floats, Ints, distinct_pairs
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.files import PathLike
-from ontorank.adapters.hierarchy import Hierarchy
 from ontorank.adapters.ontology import Kind, Ontology, Scope
 from ontorank.adapters.progress import working
 from ontorank.adapters.readers import parallel
@@ -29,8 +28,8 @@ from ontorank.similarity.measures import MEASURES
 from ontorank.similarity.relations import (
     DEFAULT_RELATIONS,
     Relations,
+    hierarchy_of,
     namespaces,
-    parent_matrix,
     realms,
     weighted_edges,
 )
@@ -72,8 +71,7 @@ class TermSpace:
             self.aspect_names, self.aspect_of = namespaces(self.ontology)
             self.realm_of = realms(self.ontology, self.aspect_of)
             self.relations = weighted_edges(self.ontology, relations)
-            parents = parent_matrix(self.ontology, self.relations.values(), self.realm_of)
-            self.hierarchy: Hierarchy = Hierarchy(parents)
+            self.hierarchy = hierarchy_of(self.ontology, self.relations.values(), self.realm_of)
             self.finder = CurrentTermFinder(self.ontology)
             self.annotations = None
             if rows:
