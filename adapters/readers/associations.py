@@ -26,11 +26,16 @@ _GAF = re.compile(
 _CURIE = re.compile(r"[A-Za-z]\w*:\w+")
 _CURIES = re.compile(rf"{_CURIE.pattern}(?:[;,| ]++{_CURIE.pattern})++[;,| ]*+")
 _ID = "(?:_?(?:id|ids|iri|accession))?"
-_TERM_HEADING = re.compile(rf"(?:(?:go|hpo?|mp|po|do)(?:_?terms?)?|terms?|class|concept){_ID}")
-_ENTITY_HEADING = re.compile(
-    rf"(?:(?:\w+_)?(?:gene|protein)|entity|entry|database|disease|item|subject){_ID}|id|accession"
+_TERM_HEADING = re.compile(
+    rf"(?:(?:go|gene_ontology|hpo?|mp|po|do)(?:_?terms?)?|terms?|class|concept){_ID}"
 )
-_SYMBOL_HEADING = re.compile(r"(?:(?:gene|disease|entity|protein)_?)?(?:symbol|name|label)")
+_ENTITY_HEADING = re.compile(
+    rf"(?:(?:\w+_)?(?:gene|protein)(?:_product|_stable)?|entity|entry|database|disease|item|subject)"
+    rf"{_ID}|id|accession"
+)
+_SYMBOL_HEADING = re.compile(
+    r"(?:(?:gene|disease|entity|protein|hgnc|mgi)_?)?(?:symbol|name|label)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,14 +104,16 @@ def _from_table(table: Table) -> Associations:
 
     terms = headed(rf"{_TERM_HEADING.pattern}(?<=id)") or headed(_TERM_HEADING) or _listed(table)
     symbols = headed(_SYMBOL_HEADING)
-    genes = headed(_ENTITY_HEADING) or next(cells for cells in table.columns if cells is not terms)
+    # Under a header, the first column may hold no more than row numbers or a database's name.
+    choices = headed(_ENTITY_HEADING), headed(r"\w*symbol|gene_?name"), *table.columns
+    genes = next(cells for cells in choices if cells and cells is not terms)
     blank = [""] * len(terms)
     rows = zip(
         genes,
         symbols or genes,
         headed("qualifier") or blank,
         terms,
-        headed("evidence(?:_code)?") or blank,
+        headed(r"(?:\w+_)?evidence(?:_code)?|go_linkage_type") or blank,
         strict=True,
     )
     single = [

@@ -7,7 +7,11 @@ from itertools import zip_longest
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.files import PathLike, read_text
 
-_HEADING = re.compile(r"(?i)[\w .]*(?:gene|protein|term|symbol|accession|name|id|iri|label)s?|x")
+# Not every word that ends in "id": BID is a gene, and an acid may be a term.
+_HEADING = re.compile(
+    r"(?i)[\w .]*(?:gene|protein|term|symbol|accession|name|label)s?|x"
+    r"|(?:[\w .]*(?:[ _.]|gene|protein|term|go|entrez|uniprot))?(?:id|iri)s?"
+)
 _SAMPLE_ROWS, _TITLE_ROWS, _MOST_COLUMNS = 200, 10, 50
 
 

@@ -114,6 +114,8 @@ def _wanted_rows(
 ) -> tuple[Bools, list[str]]:
     """The rows that pass the filters, and a count of each kind that does not."""
     excluded, spared = ({c.upper() for c in listed(codes)} for codes in (exclude_evidence, keep))
+    if excluded and not any(rows.evidence.values):
+        raise InputError(rows.source, "has no evidence codes, so none can be excluded")
     if strange := excluded - {*_GO_EVIDENCE.split(), *rows.evidence.values}:
         raise OntorankError(f"unknown evidence code {some(sorted(strange))}")
     if spared - {"NOT", "ND"}:

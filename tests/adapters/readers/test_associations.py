@@ -113,6 +113,20 @@ def test_a_table_of_entity_and_term(tmp_path, text):
     assert found == [("1", "HP:1"), ("1", "HP:2"), ("2", "HP:2")]
 
 
+@pytest.mark.parametrize(
+    ("text", "gene"),
+    [
+        ("GENE PRODUCT DB,GENE PRODUCT ID,SYMBOL,GO TERM,GO EVIDENCE CODE\nU,P1,A,GO:1,IEA", "P1"),
+        ("GO term accession,Gene name,Gene stable ID,GO term evidence code\nGO:1,A,E1,IEA", "E1"),
+        ('"","SYMBOL","GO","EVIDENCE","ONTOLOGY"\n"1","A","GO:1","IEA","BP"', "A"),
+        ("Entry,Name,Gene Ontology IDs,Evidence\nP1,A,GO:1,IEA", "P1"),
+    ],
+    ids=["QuickGO", "BioMart", "Bioconductor", "UniProt"],
+)
+def test_the_exports_that_biologists_bring(tmp_path, text, gene):
+    assert rows_of(tmp_path / "a.csv", text) == [(gene, "A", "GO:1", "IEA", False)]
+
+
 def test_hpo_disease_annotations(tmp_path):
     text = (
         "#description: HPO annotations\n"
@@ -138,3 +152,9 @@ def test_a_list_of_names(tmp_path, text):
     (tmp_path / "a.txt").write_text(text)
     known = {"TP53", "a, b"}.__contains__
     assert read_names(tmp_path / "a.txt", known) == ["TP53", "a, b", "unknown"]
+
+
+@pytest.mark.parametrize(("top", "kept"), [("ENTREZID", []), ("Gene ID", []), ("BID", ["BID"])])
+def test_an_unknown_name_on_top_is_not_taken_for_a_header(tmp_path, top, kept):
+    (tmp_path / "a.txt").write_text(f"{top}\nTP53\n")
+    assert read_names(tmp_path / "a.txt", "TP53".__eq__) == [*kept, "TP53"]
