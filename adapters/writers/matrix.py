@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats
+from ontorank.adapters.arrays import Floats, Ints
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.files import PathLike, atomic_write
 from ontorank.adapters.progress import progress
@@ -38,11 +38,13 @@ class Matrix:
         for name, row in zip(progress(names, "writing"), self.scores, strict=True):
             yield b"\t".join([name, *numbers(row)(slice(None))]) + b"\n"
 
-    def row_names(self) -> Iterator[bytes]:
-        """What a `.npy` lacks."""
-        yield b"id\tlabel\n"
-        for name, label in zip(self.ids, self.labels, strict=True):
-            yield f"{cell(name)}\t{cell(label)}\n".encode(errors="replace")
+    def row_names(self, clusters: Ints | None = None) -> Iterator[bytes]:
+        """The labels that a saved matrix lacks, and if given, each row's cluster other than 0."""
+        columns = {"id": self.ids, "label": self.labels}
+        if clusters is not None:
+            columns["cluster"] = [str(number or "") for number in clusters.tolist()]
+        for row in (columns, *zip(*columns.values(), strict=True)):
+            yield "\t".join(map(cell, row)).encode(errors="replace") + b"\n"
 
 
 def is_numpy(path: PathLike) -> bool:

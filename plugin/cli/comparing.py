@@ -35,6 +35,7 @@ def add_question_options(parser: ArgumentParser, noun: str) -> None:
     add("--pairs", metavar="FILE", help="a table whose first two columns are the pairs to score")
     add("--top", type=int, metavar="N", help=f"list each {noun}'s N nearest (default: 10)")
     add("--matrix", action="store_true", help="write a square table, as TSV or with -o as .npy")
+    add("--clusters", type=int, metavar="K", help=f"cut the {noun}s into K clusters, as a table")
     add("--aspect", metavar="A", help="BP, MF, CC or another OBO namespace (default: all)")
     add("--model", metavar="FILE", help="a model from `ontorank train`, for the measure `learned`")
 
@@ -80,7 +81,13 @@ def answer(
     inputs = [*(getattr(arguments, name) for name in files), *other_inputs]
     options = space_options(arguments)
     options |= {name: getattr(arguments, name) for name in ("measure", "aspect", "model")}
-    if arguments.matrix or any(path.lower().endswith(".npy") for path in arguments.output):
+    is_matrix = arguments.matrix or any(path.lower().endswith(".npy") for path in arguments.output)
+    if arguments.clusters is not None:
+        if is_matrix or not all(path.lower().endswith(".tsv") for path in arguments.output):
+            raise OntorankError("clusters go to standard output or to a .tsv, without --matrix")
+        _check_matrix(arguments, inputs)
+        _emit_clusters(matrix(names, **options), arguments.clusters, arguments.output)
+    elif is_matrix:
         _check_matrix(arguments, inputs)
         _emit_matrix(matrix(names, **options), arguments.output)
     else:
@@ -94,16 +101,25 @@ def _check_matrix(arguments: Namespace, inputs: list[object]) -> None:
     from ontorank.adapters.writers.targets import check_output
 
     if arguments.pairs or arguments.into or arguments.top is not None:
-        raise OntorankError("a matrix cannot be combined with --pairs, --top or --into")
+        raise OntorankError("a matrix or clusters cannot be combined with --pairs, --top or --into")
     for path in arguments.output:
         check_matrix_path(path)
         check_output(Path(path), inputs)
 
 
 def _emit_matrix(matrix: Matrix, paths: list[str]) -> None:
-    from ontorank.adapters.writers.matrix import is_numpy
-
     for path in paths:
         matrix.write(path)
-    if all(map(is_numpy, paths)):
-        sys.stdout.buffer.writelines(matrix.row_names() if paths else matrix.tsv())
+    sys.stdout.buffer.writelines(matrix.row_names() if paths else matrix.tsv())
+
+
+def _emit_clusters(matrix: Matrix, count: int, paths: list[str]) -> None:
+    from ontorank.adapters.files import atomic_write
+    from ontorank.similarity.clustering import clusters
+
+    table = b"".join(matrix.row_names(clusters(matrix.scores, count)))
+    for path in paths:
+        with atomic_write(path) as stream:
+            stream.write(table)
+    if not paths:
+        sys.stdout.buffer.write(table)

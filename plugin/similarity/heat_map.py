@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 import numpy as np
-from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.cluster.hierarchy import leaves_list
 
 from ontorank.adapters.arrays import Floats, Ints
+from ontorank.similarity.clustering import tree_of
 
 _TREE_WIDTH, _LONGEST_LABEL = 90, 48
 _SHADES = 32
@@ -16,8 +17,7 @@ _MOST_WITH_NUMBERS, _MOST_WITH_TIPS = 18, 60
 def heat_map(scores: Floats, labels: Sequence[str]) -> str:
     scores = np.nan_to_num(scores)
     size, highest = len(scores), max(float(scores.max()), 1.0)
-    gaps = np.maximum(highest - scores, 0)[np.triu_indices(size, 1)]
-    tree = linkage(gaps, "average", optimal_ordering=True)
+    tree = tree_of(scores, ordered=True)
     order = leaves_list(tree)
     scores, labels = scores[np.ix_(order, order)], [labels[at] for at in order.tolist()]
     cell = 38 if size <= _MOST_WITH_NUMBERS else int(np.clip(820 / size, 8, 24))

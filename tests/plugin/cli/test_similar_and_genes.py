@@ -28,6 +28,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     line = "UniProtKB\t{}\t{}\t{}\t{}\tPMID:1\t{}\t\tP\t\t\tprotein\ttaxon:1\t20190101\tGOA\n"
     (tmp_path / "a.gaf").write_text("".join(line.format(*row) for row in ANNOTATIONS))
+    (tmp_path / "plain.tsv").write_text(f"ONE\t{BREAKS}\n")
     return tmp_path
 
 
@@ -93,6 +94,9 @@ def test_what_is_dropped_is_counted(cli):
         ("genes go-excerpt a.gaf FIVE", "has no annotation that counts"),
         ("genes go-excerpt a.gaf ONE TWO --aspect CC", r"\(TWO\) has no annotation .* in CC"),
         ("genes go-excerpt a.gaf --exclude-evidence IAE", "unknown evidence code IAE"),
+        ("genes go-excerpt plain.tsv --exclude-evidence IEA", "has no evidence codes"),
+        ("genes go-excerpt a.gaf ONE TWO --clusters 3", "3 clusters cannot be made of 2"),
+        ("genes go-excerpt a.gaf --clusters 2 -o c.npy", "standard output"),
         ("genes humanoid-a a.gaf", "no annotation is left"),
         ("genes go-excerpt missing.gaf", r"missing\.gaf: No such file"),
     ],
@@ -116,6 +120,13 @@ def test_a_matrix_as_tsv_and_npy_with_an_unknown_gene(cli, folder):
     ranked = cli(*words, "--top", 1)
     assert column(ranked, "subject_id") == column(saved, "id")
     assert column(ranked, "object_label") == ["ONE", "", "TWO"]
+
+
+def test_a_list_is_cut_into_clusters_and_an_unknown_gene_is_in_none(cli, folder):
+    (folder / "list.txt").write_text("P4\nTWO\nabsent\nONE\n")
+    outcome = cli("genes", "go-excerpt", "a.gaf", "--list", "list.txt", "--clusters", 2)
+    assert column(outcome, "label") == ["TWIN", "TWO", "", "ONE"]
+    assert column(outcome, "cluster") == ["1", "2", "", "2"]
 
 
 def test_triples_of_terms_and_of_genes(cli, folder):
