@@ -25,7 +25,8 @@ LABELS = ROWS @ [1.0, -1.0, 0.0]
     ]
 )
 @pytest.mark.filterwarnings("ignore:the ranker did not converge", "ignore:every row gets")
-def test_estimator_checks(estimator, check):
+def test_estimator_checks(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or one check skips itself
     check(estimator)
 
 
