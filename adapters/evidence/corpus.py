@@ -3,8 +3,10 @@
 import codecs
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
@@ -24,7 +26,7 @@ _TABLE_SUFFIXES = (".csv", ".tsv")
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst", "")
 _TITLE_ROWS = 10
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 50, 120
-_OPEN_JSON = re.compile(r"(?:[\[{ ]+|\[.*, ?)\n")  # a first line that is no whole value
+_OPEN_JSON = re.compile(r".*[\[{,:][ \t]*\n")  # a first line that is no whole value
 _LINE_BREAK = re.compile(r"(?<=\S)[ \t]*\n(?=[ \t]*\S)")
 
 
@@ -132,23 +134,39 @@ def _parsed(text: str, path: Path, first_line: int) -> Any:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
+        # Python itself writes NaN and halves of emoji, which the standard forbids.
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
         line = first_line + error.lineno - 1
         raise InputError(path, f"line {line:,} is not JSON: {error.msg}") from None
 
 
 def _json_texts(values: Iterable[Any], path: Path, field: str | None) -> Iterator[str]:
+    """Each object is a record, however deep: exports wrap their records in other objects."""
     wanted, found = heading(field or "text"), False
     for value in values:
-        for record in value if isinstance(value, list) else [value]:
+        waiting = [value]
+        while waiting:
+            record = waiting.pop()
+            if isinstance(record, list):
+                waiting.extend(reversed(record))
+                continue
             fields = record if isinstance(record, dict) else {"text": record}
             key = wanted if wanted in fields else _key_like(wanted, fields)
             if key is not None:
                 found = True
                 yield from map(_unwrapped, _strings(fields[key]))
-            elif field is None:
-                yield " ".join(map(_unwrapped, _strings(fields)))
+                continue
+            waiting.extend(filter(_holds_records, reversed(fields.values())))
+            if field is None:
+                own = [part for part in fields.values() if not _holds_records(part)]
+                yield " ".join(map(_unwrapped, _strings(own)))
     if field and not found:
         raise InputError(path, f"no record has the field {field!r}")
+
+
+def _holds_records(value: Any) -> bool:
+    return any(isinstance(item, dict) for item in (value if isinstance(value, list) else [value]))
 
 
 def _key_like(wanted: str, fields: Iterable[str]) -> str | None:

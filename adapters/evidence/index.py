@@ -81,6 +81,8 @@ def open_corpus(paths: Sequence[PathLike], field: str | None = None) -> CorpusIn
     if saved := [path for path in paths if is_index(path)]:
         if len(paths) > 1:
             raise InputError(saved[0], "an index cannot be joined to another corpus")
+        if field:
+            raise InputError(saved[0], "an index has no fields; choose one when you make it")
         with Path(saved[0]).open("rb") as file:
             return _mapped(file, saved[0])
     with tempfile.TemporaryFile() as scratch:

@@ -42,6 +42,13 @@ def write_counts(path: PathLike, concepts: Mapping[str, TrigramCounts]) -> None:
         )
 
 
+def is_models(path: PathLike) -> bool:
+    try:
+        return bool(read_counts(path))
+    except InputError:
+        return False
+
+
 def read_counts(path: PathLike) -> dict[str, TrigramCounts]:
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as stored:

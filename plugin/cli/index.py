@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if bool(arguments.corpus) == bool(arguments.images):
         raise OntorankError("give either a corpus or --images")
-    _spare_inputs(Path(arguments.output), arguments.corpus or arguments.images)
+    _check_output(Path(arguments.output), arguments.corpus or arguments.images)
     if arguments.corpus:
         from ontorank.adapters.evidence.index import save_index
 
@@ -33,12 +33,14 @@ def run(arguments: Namespace) -> None:
         visual_models(arguments.images).save(arguments.output)
 
 
-def _spare_inputs(output: Path, inputs: list[str]) -> None:
+def _check_output(output: Path, inputs: list[str]) -> None:
     from ontorank.adapters.evidence.index import is_index
+    from ontorank.adapters.evidence.visual_counts import is_models
     from ontorank.adapters.writers.targets import check_output
 
     check_output(output, inputs)
-    if output.exists() and not is_index(output) and output.suffix != ".npz":
-        for source in map(Path, inputs):
-            if output.resolve().is_relative_to(source.resolve()):
-                raise OutputError(f"{output}: is part of the input; choose another name")
+    # An index may have any name, so `-o *.txt` would otherwise take the place of the first text.
+    if output.is_file() and output.stat().st_size and not (is_index(output) or is_models(output)):
+        raise OutputError(
+            f"{output}: exists, and is not from `ontorank index`; choose another name"
+        )

@@ -73,7 +73,6 @@ def _add_evidence_options(parser: ArgumentParser) -> Any:
 
 
 def run(arguments: Namespace) -> None:
-    from ontorank.adapters.terms import TermFinder
     from ontorank.relatedness.relate import relate
 
     terms, top = arguments.terms, arguments.top
@@ -94,9 +93,8 @@ def run(arguments: Namespace) -> None:
     if is_search:
         links = relate(ontology=ontology, terms=terms or None, top=top, **options)
     else:
-        if terms and ontology is not None:  # an unknown term is an error here, not an empty row
-            terms = ontology.iris[list(map(TermFinder(ontology).find, terms))].tolist()
-        links = relate([terms] if terms else arguments.pairs, ontology=ontology, **options)
+        pairs = [terms] if terms else arguments.pairs
+        links = relate(pairs, ontology=ontology, strict=bool(terms), **options)
     emit(links, arguments, arguments.ontology)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ontorank.adapters.arrays import Ints, strings
-from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.errors import InputError, UnknownTermError, warn
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.ontology import Ontology
@@ -38,14 +38,15 @@ def relate(
     terms: str | Sequence[str] | None = None,
     top: int | None = None,
     explain: bool = False,
+    strict: bool = False,
     **evidence: Any,
 ) -> Links:
     """Score pairs in [0, 1], or list each concept's most related concepts in an ontology.
 
     `pairs` are pairs of words or phrases, or the path of a table of them. With `ontology` they are
     its terms, and its own text is evidence too. Without `pairs`, each of `terms` (by default, every
-    concept) gets its `top` most related. A pair without evidence scores NaN, with a warning.
-    `explain` puts each count and distance in the result's `details`.
+    concept) gets its `top` most related. A pair without evidence scores NaN, with a warning;
+    if `strict`, it is an error. `explain` puts each count and distance in the result's `details`.
 
     Further evidence, and how it is combined:
 
@@ -67,7 +68,7 @@ def relate(
 
         loaded = load(ontology)
     if pairs is not None:
-        rows = judge_pairs(*_columns(pairs, loaded), loaded, evidence)
+        rows = judge_pairs(*_columns(pairs, loaded), loaded, evidence, strict)
         ends = (rows.terms.ids[side].tolist() for side in (rows.subjects, rows.objects))
         asked = tuple(map("\t".join, zip(*ends, strict=True)))
     else:
@@ -89,18 +90,22 @@ def relate(
 
 @working("scoring")
 def judge_pairs(
-    first: Sequence[str], second: Sequence[str], ontology: Ontology | None, evidence: dict[str, Any]
+    first: Sequence[str],
+    second: Sequence[str],
+    ontology: Ontology | None,
+    evidence: dict[str, Any],
+    strict: bool = False,
 ) -> Rows:
     """A row for each pair of words, or of an ontology's terms."""
     if ontology is not None:
-        return _term_pairs([*first, *second], ontology, Scorer([ontology], **evidence))
+        return _term_pairs([*first, *second], ontology, evidence, strict)
     texts, numbers = numbered([*first, *second])
     scorer = Scorer(**evidence)
     concepts, concept_of = scorer.concepts(texts)
     comparison = Comparison(scorer, concepts)
     sides = np.split(concept_of[numbers], 2)
     judgement = comparison.judge(*sides)
-    _warn_of_gaps(comparison, sides, judgement)
+    _report_gaps(comparison, sides, judgement, strict)
     subjects, objects = np.split(numbers, 2)
     return Rows(Terms.plain(texts), subjects, objects, judgement)
 
@@ -122,16 +127,21 @@ def _columns(pairs: Pairs, ontology: Ontology | None) -> tuple[list[str], list[s
     return [str(pair[0]) for pair in listed], [str(pair[1]) for pair in listed]
 
 
-def _term_pairs(texts: list[str], ontology: Ontology, scorer: Scorer) -> Rows:
+def _term_pairs(
+    texts: list[str], ontology: Ontology, evidence: dict[str, Any], strict: bool
+) -> Rows:
     from ontorank.relatedness.entities import EntityComparison
 
-    entities = TermFinder(ontology).find_all(texts).reshape(2, -1)
+    finder = TermFinder(ontology)
+    found = np.fromiter(map(finder.find, texts), np.int32) if strict else finder.find_all(texts)
+    entities = found.reshape(2, -1)
     known = (entities != UNKNOWN).all(axis=0)
     subjects, objects = entities[:, known]
+    scorer = Scorer([ontology], **evidence)
     compared = EntityComparison(ontology, subjects, ontology, objects, scorer)
     judgement = compared.judge(subjects, objects)
     sides = [compared.subject_concepts[subjects], compared.object_concepts[objects]]
-    _warn_of_gaps(compared.comparison, sides, judgement)
+    _report_gaps(compared.comparison, sides, judgement, strict)
 
     # An unknown term keeps its row, under the name that was asked for.
     unknown, numbers = numbered(strings(texts)[entities.ravel() == UNKNOWN].tolist())
@@ -167,18 +177,15 @@ def _neighbours(
     return Rows(Terms.of(ontology), *compared.most_related(top)), asked
 
 
-def _warn_of_gaps(comparison: Comparison, sides: Sequence[Ints], judgement: Judgement) -> None:
+def _report_gaps(
+    comparison: Comparison, sides: Sequence[Ints], judgement: Judgement, strict: bool
+) -> None:
     def names(concepts: Iterable[int]) -> str:
         return some(repr(comparison.concepts[concept][0]) for concept in concepts)
 
-    corpus = comparison.witnesses.get("corpus")
-    if corpus and len(sides[0]) and not corpus.reading.is_known.any():
-        warn("none of the terms occurs in the corpus")
     unknown = np.flatnonzero(~comparison.is_known())
     unscored = np.isnan(judgement.scores)
-    if comparison.vectors and len(unknown) and not unscored.any():
-        warn(f"no source of text knows {names(unknown)}; the embedding model alone scores them")
-    elif unscored.any():
+    if unscored.any():
         row = unscored.argmax()
         cause = f"no source knows {names(unknown)}"
         if not len(unknown):
@@ -186,4 +193,17 @@ def _warn_of_gaps(comparison: Comparison, sides: Sequence[Ints], judgement: Judg
         count = (
             f"{unscored.sum():,} of {len(unscored):,} pairs" if len(unscored) > 1 else "the pair"
         )
-        warn(f"no score for {count}: {cause}; try a corpus or a hit service")
+        message = f"no score for {count}: {cause}; try a corpus or a hit service"
+        if strict:
+            raise UnknownTermError(message)
+        warn(message)
+    elif comparison.vectors and len(unknown):
+        warn(f"no source of text knows {names(unknown)}; the embedding model alone scores them")
+
+    corpus = comparison.witnesses.get("corpus")
+    if corpus and len(unscored) and not corpus.reading.is_known.any():
+        warn("none of the terms occurs in the corpus")
+    if comparison.pictures and np.isnan(judgement.parts["visual_kl"]).all():
+        pictured = comparison.pictures.picture_counts(comparison.concepts) > 0
+        if pictured.any():  # otherwise the search for pictures has said so
+            warn(f"no pair has pictures on both sides: {names(np.flatnonzero(~pictured))} had none")

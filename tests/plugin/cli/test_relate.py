@@ -55,6 +55,8 @@ def test_a_table_as_people_save_it_gives_the_same_scores(cli, folder, table):
 
 def test_an_index_answers_as_its_corpus_does(cli):
     assert cli("index", "texts", "-o", "saved").status == 0
+    assert cli("index", "texts", "-o", "saved").status == 0  # an index may replace an index
+    assert "has no fields" in cli("relate", "a", "b", "--corpus", "saved", "--field", "title").err
     direct = cli("relate", "zorb", "flim", "--explain", "--corpus", "texts")
     assert rows(direct)[0]["corpus_hits_both"] == "2"
     assert cli("relate", "zorb", "flim", "--explain", "--corpus", "saved") == direct
@@ -100,7 +102,10 @@ def test_a_trained_model_takes_the_users_scale_of_things(cli, folder):
         ("index -o x", "either a corpus or --images"),
         ("index empty.txt -o x", "holds no text"),
         ("index texts/a.txt -o texts/a.txt", "is an input"),
-        ("index texts -o texts/a.txt", "part of the input"),
+        ("index texts -o texts/a.txt", "is not from `ontorank index`"),
+        ("index empty.txt -o texts/a.txt", "is not from `ontorank index`"),
+        ("relate coast zorb", "no source knows 'zorb'"),
+        ("relate coast zorb --corpus texts -o x.tsv", "no one source knows both"),
     ],
 )
 def test_a_failure_is_one_line_and_changes_nothing(cli, folder, command, cause):

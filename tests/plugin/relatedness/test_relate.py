@@ -115,6 +115,11 @@ def test_pictures_weigh_a_quarter_unless_told_otherwise(images):
     assert (usual != text).tolist() == [False, True, False]
 
 
+def test_pictures_that_count_for_no_pair_are_pointed_out(images):
+    with pytest.warns(OntorankWarning, match="pictures on both sides: 'banana' had none"):
+        scores([("car", "banana")], images=images)
+
+
 def test_any_source_of_hits_can_be_plugged_in(corpus):
     source = Scorer(corpus=corpus).sources[0].hits
     links = ontorank.relate([("zorb", "flim"), ("zorb", "quux")], hits=source, explain=True)
