@@ -22,6 +22,7 @@ from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.results import mappings
 from ontorank.alignment.task import Task
 from ontorank.evaluation.mappings import MappingCounts, score_mappings
+from ontorank.learning.calibration import Logistic
 from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
@@ -34,6 +35,7 @@ MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # One task per domain: the source of one and the target of another have nothing in common.
 _DOMAINS = ("conference/cmt-confof", "anatomy/mouse-human", "mse/mi-emmo", "dh/defc-pactols")
 _UNRELATED_MAPPINGS = 100  # they weigh as a track of this size
+_LEVELLING = 0.7  # a track of ten times the mappings weighs twice as much
 _MOST_ENTITIES = 8000  # per task, so that the largest do not set the time
 
 _load = cache(load)
@@ -82,6 +84,14 @@ class Case:
     def mappings(self, model: Model) -> Links:
         return mappings(Ranking(self.candidates, model, Decisions()))
 
+    def judged(self, model: Model) -> tuple[np.ndarray, np.ndarray]:
+        """The scores of all that a low cut-off selects, and which of those pairs are right."""
+        ranking = Ranking(self.candidates, model, Decisions(), min_confidence=0.1)
+        is_right = self.candidates.are_among(self._numbers(self.reference.equivalences()))
+        is_listed = self.candidates.are_among(self._numbers(self.reference))
+        rows = ranking.chosen[(is_right | ~is_listed)[ranking.chosen]]
+        return model.score(ranking.features[rows]), is_right[rows]
+
     def counts(self, result: Links) -> MappingCounts:
         return score_mappings(result, self.reference)
 
@@ -112,10 +122,12 @@ def cases(track: str, embeddings: str | None = None) -> list[Case]:
 @cache
 def model_without(*left_out: str, dropped: tuple[str, ...] = ()) -> Model:
     """The default model, trained on all the other tracks."""
-    examples = _examples([track for track in TRAINING_TRACKS if track not in left_out], None)
+    tracks = [track for track in TRAINING_TRACKS if track not in left_out]
+    examples = _examples(tracks, None)
     kept = [name not in dropped for name in examples.feature_names]
     names = list(compress(examples.feature_names, kept))
-    return train(replace(examples, feature_names=names, features=examples.features[:, kept]))
+    model = train(replace(examples, feature_names=names, features=examples.features[:, kept]))
+    return _calibrated(model, tracks, None)
 
 
 @cache
@@ -126,19 +138,34 @@ def embedding_model_without(*left_out: str) -> Model:
     embeddings retrieve. GO's 200,000 names are too many to embed on a CPU.
     """
     base = model_without(*left_out)
-    examples = _examples([t for t in TRAINING_TRACKS if t not in (*left_out, "go")], ENGLISH)
+    tracks = [track for track in TRAINING_TRACKS if track not in (*left_out, "go")]
+    examples = _examples(tracks, ENGLISH)
     columns = dict(zip(examples.feature_names, examples.features.T, strict=True))
     added = [name for name in columns if name not in base.feature_names]
     stacked = np.column_stack([base.score(base.select(columns)), *map(columns.get, added)])
     names = ["default", *added]
     top = train(replace(examples, feature_names=names, features=stacked, nonnegative=names))
-    return replace(
+    model = replace(
         top,
         feature_names=(*base.feature_names, *added),
         weights=np.concatenate([top.weights[0] * base.weights, top.weights[1:]]),
         scales=np.concatenate([base.scales, top.scales[1:]]),
         trained_on=f"{base.trained_on}; the embeddings' weights with {ENGLISH}, without go",
     )
+    return _calibrated(model, tracks, ENGLISH)
+
+
+def _calibrated(model: Model, tracks: Sequence[str], embeddings: str | None) -> Model:
+    """On the pairs that selection lets through, which are right more often than their rivals."""
+    scores, labels, weights = [], [], []
+    for track in tracks:
+        judged = [case.judged(model) for case in cases(track, embeddings)]
+        score, is_right = map(np.concatenate, zip(*judged, strict=True))
+        scores.append(score)
+        labels.append(is_right)
+        weights.append(np.full(len(score), is_right.sum() ** -_LEVELLING))
+    fitted = Logistic.fit(*map(np.concatenate, (scores, labels, weights)))
+    return replace(model, calibration=fitted)
 
 
 def _examples(tracks: Sequence[str], embeddings: str | None) -> Examples:
@@ -169,9 +196,10 @@ def _unrelated(one: str, other: str, embeddings: str | None) -> list[Examples]:
 
 
 def _joined(parts: Iterable[tuple[Examples, float]]) -> Examples:
-    """A track of ten times the mappings weighs twice as much."""
     each, sizes = zip(*parts, strict=True)
-    weights = [np.full(len(e.labels), size**-0.7) for e, size in zip(each, sizes, strict=True)]
+    weights = [
+        np.full(len(e.labels), size**-_LEVELLING) for e, size in zip(each, sizes, strict=True)
+    ]
     return replace(
         each[0],
         features=np.vstack([e.features for e in each]),

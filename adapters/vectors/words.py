@@ -17,12 +17,12 @@ _WORD = re.compile(
     r"""
     [A-Z]{2,}s(?![a-z])       # RNAs
     | [A-Z]+(?![a-z])         # the RNA of RNAPolymerase
-    | [A-Z]?[^\W\dA-Z_]+      # a word in any script
-    | \d+ | \+
+    | [A-Z]?(?:[^\W\dA-Z_]+|[\u0483-\u1dff])+  # a word in any script, with its vowel signs
+    | \d+(?:\.\d+)* | [+#<>≤≥]
     """,
     re.VERBOSE,
 )
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_ACCENTS = re.compile("(?<=[A-Za-zΑ-ω])[\u0300-\u036f]+")
 _ENDINGS = re.compile(r"(?<=\w)['’]s(?![^\W_])|(?<=\d)(?:st|nd|rd|th)(?![^\W_])")
 _END_OF_TEXT = "\0"
 
@@ -34,6 +34,7 @@ def split_words(text: str) -> list[str]:
             return [text.lower()]
     else:
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+        text = unicodedata.normalize("NFC", text)
     return [word.casefold() for word in _WORD.findall(_ENDINGS.sub("", text))]
 
 
@@ -89,7 +90,7 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     if _END_OF_TEXT in "".join(texts):
         texts = [text.replace(_END_OF_TEXT, " ") for text in texts]
     ended = f" {_END_OF_TEXT} ".join(["", *texts, ""])
-    for mark in "_-,.:/()":  # fewer distinct chunks
+    for mark in "_-,:/()":  # fewer distinct chunks
         ended = ended.replace(mark, " ")
     chunks, ids = numbered(ended.split())
     # The end mark is chunk 0. It holds no word, so the rewriting drops it.

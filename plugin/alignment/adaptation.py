@@ -25,7 +25,9 @@ def adapted(model: Model, features: Floats, is_judged: Bools, is_right: Bools) -
         return model
     before = model.predict(features)
     labels = np.where(is_judged, is_right, before)
-    votes = np.where(is_judged, 1, _UNJUDGED_WEIGHT / max(before @ (1 - before), _UNJUDGED_WEIGHT))
+    votes = np.where(
+        is_judged, 1, _UNJUDGED_WEIGHT / max(float(before @ (1 - before)), _UNJUDGED_WEIGHT)
+    )
     stiffness, design = np.square(scales / _FREEDOM), features * calibration.slope
     weights = start
     for _ in range(_STEPS):

@@ -45,12 +45,15 @@ def align(
     """
     if top is not None and top < 1:
         raise OntorankError("top must be at least 1")
+    if top:
+        _refuse("top", {"subsumptions": subsumptions, "cut-off": min_confidence is not None})
     unused = {"background": background, "embeddings": embeddings, "subsumptions": subsumptions}
     if (method, measure) == ("paper", "learned"):
         from ontorank.learning.paper import paper_links
 
         _refuse(
-            "the paper's method", unused | {"cut-off": min_confidence, "imports": match_imports}
+            "the paper's method",
+            unused | {"cut-off": min_confidence is not None, "imports": match_imports},
         )
         return paper_links(
             *load_all([source, target]), top=top or 5, examples=examples, model=model
@@ -59,7 +62,8 @@ def align(
         from ontorank.alignment.by_relatedness import MIN_RELATEDNESS, align_by_relatedness
 
         _refuse("google-kl", unused | {"examples": examples, "model": model})
-        task = Task(*load_all([source, target]), match_imports=match_imports)
+        source, target = load_all([source, target])
+        task = Task(source, target, match_imports)
         return align_by_relatedness(task, top, _cut_off(min_confidence, MIN_RELATEDNESS))
     if (method, measure) != ("default", "learned"):
         raise OntorankError("choose the method 'paper', the measure 'google-kl', or neither")

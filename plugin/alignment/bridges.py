@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ontorank.adapters.arrays import Ints, join, pair_keys
-from ontorank.adapters.ontology import Ontology, Scope
+from ontorank.adapters.ontology import Ontology, Relation, Scope
 from ontorank.adapters.readers.obo_ids import contract_iri
 from ontorank.adapters.vectors.words import numbered
 from ontorank.alignment.lexicon import Lexicon
@@ -13,6 +13,18 @@ from ontorank.alignment.proposals import equal_names, unambiguous
 from ontorank.alignment.task import INDIVIDUALS, Task
 
 _MOST_PAIRS_PER_BRIDGE = 4
+# These name a publication or a person that an entity cites, not the entity.
+_CITATIONS = (
+    "pmid:",
+    "pmc:",
+    "pmcid:",
+    "doi:",
+    "https://doi.org/",
+    "isbn",
+    "issn",
+    "orcid:",
+    "goc:",
+)
 
 
 def shared_identifiers(task: Task) -> Ints:
@@ -20,14 +32,19 @@ def shared_identifiers(task: Task) -> Ints:
 
     An identifier that several entities of a side carry names a topic, not an entity.
     """
-    if not len(task.source.xrefs) + len(task.target.xrefs):
+    stated = task.edges(Relation.EQUIVALENT)
+    stated = stated[np.isin(stated[:, 1], task.shared)]
+    citing = np.concatenate([stated[:, 0], task.numbers(lambda side: side.xrefs.owner)])
+    if not len(citing):
         return np.zeros((0, 2), dtype=np.intp)
-    owners = np.concatenate([np.arange(task.size), task.numbers(lambda side: side.xrefs.owner)])
-    identifiers = [*task.iris.tolist(), *task.joined(lambda side: side.xrefs.text).tolist()]
-    keys = numbered([contract_iri(identifier).lower() for identifier in identifiers])[1]
+    cited = np.concatenate([task.iris[stated[:, 1]], task.joined(lambda side: side.xrefs.text)])
+    owners = np.concatenate([np.arange(task.size), citing])
+    identifiers, keys = numbered([contract_iri(text).lower() for text in [*task.iris, *cited]])
+    is_usable = task.is_matchable[owners]
+    is_usable &= np.array([not text.startswith(_CITATIONS) for text in identifiers])[keys]
     keys = keys.astype(np.int64) * 8 + task.family[owners]
-    sources = np.flatnonzero(task.is_matchable[owners] & ~task.in_target[owners])
-    targets = np.flatnonzero(task.is_matchable[owners] & task.in_target[owners])
+    sources = np.flatnonzero(is_usable & ~task.in_target[owners])
+    targets = np.flatnonzero(is_usable & task.in_target[owners])
     left, right = join(keys[sources], keys[targets], 1)
     return unambiguous(owners[sources[left]], owners[targets[right]])
 

@@ -5,6 +5,7 @@ import numpy as np
 from ontorank.adapters.arrays import Floats, Ints
 from ontorank.adapters.links import Links, Predicate
 from ontorank.alignment.graph_features import leads
+from ontorank.alignment.lexicon import Lexicon
 from ontorank.alignment.results import links_of
 from ontorank.alignment.task import Task
 from ontorank.relatedness.entities import EntityComparison
@@ -22,15 +23,17 @@ def align_by_relatedness(task: Task, top: int | None, least: float) -> Links:
     pairs, scores = _most_related(task, top or _RIVALS)
     if top:
         return links_of(task, pairs, Predicate.SIMILAR, scores, METHOD)
-    kept = (leads(*pairs.T, scores)[0] > 0) & (scores >= least)
+    kept = (leads(pairs[:, 0], pairs[:, 1], scores)[0] > 0) & (scores >= least)
     return links_of(task, pairs[kept], Predicate.EXACT_MATCH, scores[kept], METHOD)
 
 
 def _most_related(task: Task, count: int) -> tuple[Ints, Floats]:
     scorer = Scorer([task.source, task.target])
-    pairs, scores = [np.zeros((0, 2), dtype=np.intp)], [np.zeros(0)]
+    pairs: list[Ints] = [np.zeros((0, 2), dtype=np.intp)]
+    scores: list[Floats] = [np.zeros(0)]
+    is_named = Lexicon(task).first_name >= 0
     for family in np.unique(task.family[task.is_matchable]):
-        alike = task.is_matchable & (task.family == family)
+        alike = task.is_matchable & is_named & (task.family == family)
         sources, targets = map(np.flatnonzero, np.split(alike, [task.first_target]))
         if len(sources) and len(targets):
             comparison = EntityComparison(task.source, sources, task.target, targets, scorer)

@@ -24,7 +24,7 @@ _PER_ENTITY = 4
 _LEAST_LIKENESS = 0.25
 _SUPPORTING_LIKENESS = 0.6
 _NEAR_MEANING = 0.8
-_BRIDGED = 0.95
+_BRIDGED, _IMPLIED = 0.95, 0.75
 NO_PAIRS = np.zeros((0, 2), dtype=np.intp)
 
 
@@ -66,18 +66,27 @@ class Candidates:
         task, sources, targets = self.task, self.sources, self.targets
         refused, given = Matches(task, rejected), Matches(task, accepted)
         stands = ~refused.hold(*self.anchors.T) & ~given.is_matched[self.anchors].any(axis=1)
-        sure = Matches(task, np.concatenate([self.anchors[stands], accepted, task.shared]))
+        sure = Matches(
+            task,
+            np.concatenate(
+                [
+                    self.anchors[stands],
+                    accepted,
+                    task.shared[~task.is_matchable[task.shared].any(axis=1)],
+                ]
+            ),
+        )
         likeness = self.likeness * ~refused.hold(sources, targets)
         is_likely = (leads(sources, targets, likeness)[0] > 0) & (likeness > _SUPPORTING_LIKENESS)
         is_likely &= ~sure.is_matched[sources] & ~sure.is_matched[targets]
-        likely = np.concatenate([sure.pairs, self.pairs[is_likely]])
+        likely = np.concatenate([sure.pairs, task.shared, self.pairs[is_likely]])
 
         features = self.name_features | neighbour_features(
             task, Matches(task, likely), sources, targets
         )
         support = (
             features["matched_parents"]
-            + features["more_ancestors_than_usual"]
+            + features.pop("matched_ancestors")
             + (features["a_matched_child"] + features["labels_alike"]) / 2
         )
         standing = (likeness + support / 10) * (likeness > 0)
@@ -130,7 +139,7 @@ def find_candidates(
     synonymy = proposals.wordnet_synonyms(lexicon)
     bridged = [bridges.through_background(task, background) for background in backgrounds]
     bridged.append(bridges.shared_identifiers(task))
-    bridged.append(bridges.through_assertions(task, np.concatenate([anchors, task.shared])))
+    implied = bridges.through_assertions(task, np.concatenate([anchors, task.shared]))
     proposed = [
         equal,
         NamePairs.of(entry_rows(synonymy), synonymy.indices),
@@ -146,8 +155,9 @@ def find_candidates(
     pairs = NamePairs.merged(
         [
             *(part.take(lexicon.are_comparable(part.first, part.second)) for part in proposed),
-            NamePairs.of_entities(lexicon, *np.concatenate(bridged).T, vouched=_BRIDGED),
-            NamePairs.of_entities(lexicon, *wanted.T),
+            NamePairs.of_entities(lexicon, np.concatenate(bridged), _BRIDGED),
+            NamePairs.of_entities(lexicon, implied, _IMPLIED),
+            NamePairs.of_entities(lexicon, wanted),
         ],
         len(lexicon),
     )

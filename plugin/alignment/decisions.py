@@ -1,5 +1,6 @@
 """What a person has said of some pairs, and the training examples that follow from it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +10,7 @@ from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.link_vocabulary import legal_iri
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.ontology import Ontology
+from ontorank.adapters.terms import UNKNOWN, TermFinder
 from ontorank.alignment.candidates import NO_PAIRS, Candidates
 from ontorank.alignment.task import Task
 from ontorank.learning.examples import Examples
@@ -32,18 +34,23 @@ class Decisions:
         """Mappings may run either way. Of two verdicts on one pair, the later stands."""
         accepted: dict[tuple[int, int], Predicate] = {}
         rejected: set[tuple[int, int]] = set()
-        sources, targets = _as_written(task.source), _as_written(task.target)
+        in_source, in_target = _numbering(task.source), _numbering(task.target)
         strangers = []
         for link in examples:
             if link.verdict == Verdict.UNSURE or link.predicate not in _MAPPINGS:
                 continue
-            source, predicate, target = link[:3]
-            if source not in sources or target not in targets:
-                source, predicate, target = target, _CONVERSE.get(predicate, predicate), source
-            if source not in sources or target not in targets:
+            source, predicate, target = (
+                in_source(link.subject),
+                link.predicate,
+                in_target(link.object),
+            )
+            if UNKNOWN in (source, target):
+                source, target = in_source(link.object), in_target(link.subject)
+                predicate = _CONVERSE.get(predicate, predicate)
+            if UNKNOWN in (source, target):
                 strangers.append(f"{link.subject} and {link.object}")
                 continue
-            pair = sources[source], targets[target] + task.first_target
+            pair = source, target + task.first_target
             if link.verdict != Verdict.REJECTED:
                 accepted[pair] = predicate
                 rejected.discard(pair)
@@ -114,9 +121,11 @@ def _ranking_examples(
     )
 
 
-def _as_written(ontology: Ontology) -> dict[str, int]:
-    """Each entity's number by its IRI, and by that IRI as the writers escape it."""
-    return {legal_iri(iri): number for iri, number in ontology.index.items()} | ontology.index
+def _numbering(ontology: Ontology) -> Callable[[str], int]:
+    """By IRI, by that IRI as the writers escape it, or as people type it: a CURIE or a label."""
+    exact = {legal_iri(iri): number for iri, number in ontology.index.items()} | ontology.index
+    finder = TermFinder(ontology)
+    return lambda text: exact[text] if text in exact else finder.get(text)
 
 
 def _rows(pairs: list[tuple[int, int]]) -> Ints:

@@ -27,8 +27,7 @@ class Differences:
         self.pair: Ints = entry_rows(difference)
         self.word: Ints = difference.indices
         self.in_source: Bools = difference.data > 0
-        self.name: Ints = np.where(self.in_source, first[self.pair], second[self.pair])
-        self._other_name = first[self.pair] + second[self.pair] - self.name
+        self._other_name = np.where(self.in_source, second[self.pair], first[self.pair])
         self._starts = difference.indptr
 
         sides = np.flatnonzero(self.in_source), np.flatnonzero(~self.in_source)
@@ -47,12 +46,15 @@ class Differences:
 
         # An opposite has often the same root or the same neighbours, so no link excuses it.
         opposed = values_at(links.opposites, self.word[left], self.word[right]) > 0
+        is_number = lexicon.is_number[self.word] & (self.link < LINKED)
+        opposed |= is_number[left] & is_number[right]
         few = np.diff(self._starts)[self.pair[left]] <= 4
         alone = few & (self.link[left] < LINKED) & (self.link[right] < LINKED)
         counts = np.where(opposed, np.inf, 0)
         counts[alone] += frames.contrast_counts(self.word[left[alone]], self.word[right[alone]])
         self.contrasts: Floats = group_max(self.pair[left], counts, len(first))
-        """Per pair: how often a word of each name tells entities apart. Infinite for opposites."""
+        """Per pair: how often a word of each name tells entities apart. Infinite for opposites
+        and for two numbers."""
 
     def _are_initial_and_word(self, one: Ints, other: Ints) -> Bools:
         initials, letters = self._lexicon.initials, self._lexicon.letters

@@ -1,11 +1,8 @@
 """The aligner's features in plain words. Each phrase must fit whichever sign its feature takes."""
 
 _WORDS = {
-    "shared_words": "words that the names share",
     "all_words_explained": "how far every word is accounted for",
     "shared_weight": "how rare the shared words are",
-    "rarest_unexplained_word": "a word that only one name has",
-    "other_last_word": "the names end in different words",
     "other_number": "the names have different numbers",
     "contrasting_words": "words that tell other entities apart",
     "words_in_context": "a missing word is in an ancestor's name",
@@ -18,11 +15,9 @@ _WORDS = {
     "embedding_ahead": "embedding nearness, against its rivals",
     "matched_parents": "parents that match",
     "a_matched_ancestor": "an ancestor that matches",
-    "more_ancestors_than_usual": "share of ancestors that match",
     "other_ancestors": "their ancestors match elsewhere",
     "a_matched_child": "a child, part or property that matches",
     "other_children": "their children match elsewhere",
-    "other_level": "one matches an ancestor of the other",
     "claimed_by_another": "one has a sure match elsewhere",
     "behind_a_rival": "a rival fits better",
     "ahead_of_rivals": "standing against its rivals",

@@ -68,7 +68,7 @@ class Frames:
         sampled = np.minimum(sizes[rarer], _FRAMES_SAMPLED)
         which, places = expand_ranges(frames.indptr[rarer], sampled)
         is_shared = values_at(frames, (one + other - rarer)[which], frames.indices[places])
-        return np.bincount(which, is_shared, len(pairs))[inverse]
+        return np.bincount(which, is_shared, len(pairs))[inverse].astype(float)
 
 
 def _one_of_each(keys: Ints) -> Ints:

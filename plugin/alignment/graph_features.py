@@ -48,18 +48,14 @@ def neighbour_features(
     # Counted from below, since a class may have 100,000 children.
     below = csr_array(task.above[matches.pairs[:, 0]].T @ task.above[matches.pairs[:, 1]])
     common_children = values_at(below, sources, targets)
-    _, other_children = compare(task.above.T, common_children)
-    target_is_lower = paired_dots(matches.matrix, sources, task.two_above, targets)
-    source_is_lower = paired_dots(task.two_above, sources, csr_array(matches.matrix.T), targets)
-    usual = ancestors[matches.hold(sources, targets)]
+    _, other_children = compare(csr_array(task.above.T), common_children)
     return {
         "matched_parents": parents,
         "a_matched_ancestor": np.minimum(common_ancestors, 1),
-        "more_ancestors_than_usual": ancestors - usual.sum() / (len(usual) + 1),
+        "matched_ancestors": ancestors,
         "other_ancestors": other_ancestors,
         "a_matched_child": np.minimum(common_children, 1),
         "other_children": other_children,
-        "other_level": -1.0 * (target_is_lower + source_is_lower > 0),
     }
 
 

@@ -15,7 +15,10 @@ from ontorank.alignment.spelling import normal_words
 from ontorank.alignment.task import LEFT_OUT, Task
 
 # Serial numbers, hashes and UUIDs: two ontologies share them by accident.
-_OPAQUE = re.compile(r"\d{4}|^\w{0,3}?[-_.]?\d+$|(?:\d[a-f]+){3}|^$")
+_OPAQUE = re.compile(r"\d{5}|(?<!\d)0\d\d|^\w?[-_.]?\d+$|^$|(?:\d[a-f]+){3}")
+_DIGIT = re.compile(r"\d")
+_DIRECTIONS = ("to", "from", "into")
+_PREPOSITIONS = (*_DIRECTIONS, "of", "in", "on", "for", "by", "with")
 _CAPITALS = re.compile("[A-Z][A-Z]+(?![a-rt-z])")
 _LEAST_WEIGHT = 0.15
 
@@ -38,12 +41,16 @@ class Lexicon:
         self.in_target: Bools = task.in_target[self.owner]
 
         written = tokenize(self.text.tolist())
-        self.is_converse: Bools = task.is_property[self.owner] & _end_in(written, ("of", "by"))
+        self.is_converse: Bools = task.is_property[self.owner] & _has(
+            written, ("of", "by"), at_end=True
+        )
         """A property's name that reads backwards: "part of" beside "has part"."""
+        self.has_preposition: Bools = _has(written, _PREPOSITIONS)
         self.tokens: Tokens = normal_words(written)
         self.words: list[str] = self.tokens.vocabulary
         self.letters: Ints = np.array([len(w) * w.isalpha() for w in self.words], dtype=np.intp)
-        self.is_number: Bools = np.array([word.isdigit() for word in self.words], dtype=bool)
+        self.is_number: Bools = np.array([not w[0].isalpha() for w in self.words], dtype=bool)
+        """Or a sign, such as + and <."""
         self.initials: Ints = np.array([ord(word[0]) for word in self.words], dtype=np.int32)
         self.bags: csr_array = self.tokens.matrix()
         self.lengths: Ints = np.diff(self.bags.indptr)
@@ -60,12 +67,16 @@ class Lexicon:
         return len(self.owner)
 
     def are_comparable(self, first: Ints, second: Ints) -> Bools:
-        """Not a property's name with its converse, nor across languages if the owners share one."""
+        """Not a name with its reverse, nor across languages if the owners share one."""
         comparable = ~self.are_foreign(first, second)
         foreign = np.flatnonzero(~comparable)
         owners = self.owner[first[foreign]], self.owner[second[foreign]]
         comparable[foreign] = self.shared_languages(*owners) == 0
-        return comparable & (self.is_converse[first] == self.is_converse[second])
+        one, other = self.directions[first], self.directions[second]
+        are_reversed = (
+            (self.keys[first] == self.keys[second]) & (one != other) & (one != 0) & (other != 0)
+        )
+        return comparable & ~are_reversed & (self.is_converse[first] == self.is_converse[second])
 
     def are_foreign(self, first: Ints, second: Ints) -> Bools:
         one, other = self.language[first], self.language[second]
@@ -80,6 +91,16 @@ class Lexicon:
         tagged = self.language > 0
         shape = (self.task.size, int(self.language.max(initial=0)) + 1)
         return present(from_entries(self.owner[tagged], self.language[tagged], shape))
+
+    @cached_property
+    def directions(self) -> Ints:
+        """Equal for names with the same words after "to" and "from"; 0 for those with neither."""
+        tokens = self.tokens
+        places = _places_of(tokens, _DIRECTIONS)
+        places = places[~np.isin(places + 1, tokens.starts)]
+        keys = np.zeros(len(tokens.ids), dtype=np.int64)
+        keys[places] = self.word_keys[tokens.ids[places]] * self.word_keys[tokens.ids[places + 1]]
+        return _sums(keys, tokens.starts)
 
     @cached_property
     def wordnet_entries(self) -> Ints:
@@ -148,9 +169,13 @@ def _names(ontology: Ontology, offset: int) -> tuple[Ints, Strings, Strings, Int
     names = ontology.names
     is_labelled = np.zeros(len(ontology), dtype=bool)
     is_labelled[names.owner[names.scope == Scope.LABEL]] = True
-    # The quick test spares the many ontologies whose IRIs are all serial numbers.
-    ends = {i: local_name(iri) for i, iri in enumerate(ontology.iris) if not iri[-4:].isdigit()}
-    ends = {i: end for i, end in ends.items() if not _OPAQUE.search(end)}
+    ends = {}
+    for number, (iri, labelled) in enumerate(zip(ontology.iris, is_labelled.tolist(), strict=True)):
+        # Beside a label, any digit marks a serial number. Most end in one, which is quick to see.
+        if not (labelled and iri[-1:].isdigit()):
+            end = local_name(iri)
+            if not (_DIGIT if labelled else _OPAQUE).search(end):
+                ends[number] = end
     owners = np.fromiter(ends, np.intp, len(ends))
     return (
         np.concatenate([names.owner, owners]) + offset,
@@ -160,11 +185,17 @@ def _names(ontology: Ontology, offset: int) -> tuple[Ints, Strings, Strings, Int
     )
 
 
-def _end_in(tokens: Tokens, words: tuple[str, ...]) -> Bools:
-    is_listed = np.array([*(word in words for word in tokens.vocabulary), False])
-    return is_listed[np.append(tokens.ids, -1)[tokens.starts[1:] - 1]] & (
-        np.diff(tokens.starts) > 0
-    )
+def _places_of(tokens: Tokens, words: tuple[str, ...]) -> Ints:
+    is_listed = np.array([word in words for word in tokens.vocabulary], dtype=bool)
+    return np.flatnonzero(is_listed[tokens.ids])
+
+
+def _has(tokens: Tokens, words: tuple[str, ...], at_end: bool = False) -> Bools:
+    places = _places_of(tokens, words)
+    texts = np.searchsorted(tokens.starts, places, side="right") - 1
+    if at_end:
+        texts = texts[places == tokens.starts[texts + 1] - 1]
+    return np.bincount(texts, minlength=len(tokens)) > 0
 
 
 def _sums(values: Ints, starts: Ints) -> Ints:

@@ -57,23 +57,16 @@ def _compare(
     def share(of_each_word: Floats | float) -> Floats:
         return np.bincount(pair, of_each_word * lexicon.weights[word], count) / total
 
-    def worst(of_each_word: Floats) -> Floats:
-        return -group_max(pair, of_each_word, count)
-
     are_equal = lexicon.keys[first] == lexicon.keys[second]
     rarity, unlinked = lexicon.rarity[word], 1 - link
     # Even a word with no excuse costs less if it is common.
     kept = np.maximum(differences.excuse, 0.4 * (1.3 - rarity))
-    is_last = word == lexicon.tokens.ids[lexicon.tokens.starts[differences.name + 1] - 1]
     agreement = {
-        "shared_words": 1 - share(unlinked),
         "all_words_explained": np.exp(np.bincount(pair, np.log(kept), count)),
         "shared_weight": np.minimum(total * (1 - share(1.0)) / 3, 1),
     }
     disagreement = {
-        "rarest_unexplained_word": worst((1 - differences.excuse) * rarity),
-        "other_last_word": worst(is_last * unlinked),
-        "other_number": worst(lexicon.is_number[word] * (link < LINKED) * 1.0),
+        "other_number": -group_max(pair, lexicon.is_number[word] * (link < LINKED) * 1.0, count),
         "contrasting_words": 1 / (1 + differences.contrasts) - 1,
     }
     features = {
@@ -85,7 +78,7 @@ def _compare(
     }
 
     likeness = (1 - share(1 - differences.excuse) + agreement["all_words_explained"]) / 2
-    likeness *= agreement["shared_words"] > 0.1
+    likeness *= share(unlinked) < 0.9  # excuses alone make no likeness
     likeness = np.maximum(likeness, _WORDNET_SYNONYM * synonymy)
     likeness *= _TRUST_BY_SCOPE[lexicon.scope[first]] * _TRUST_BY_SCOPE[lexicon.scope[second]]
     difference_keys = np.zeros(count, dtype=np.int64)

@@ -37,10 +37,8 @@ class NamePairs(NamedTuple):
         return cls(first, second, np.full(len(first), vouched))
 
     @classmethod
-    def of_entities(
-        cls, lexicon: Lexicon, sources: Ints, targets: Ints, vouched: float = 0
-    ) -> Self:
-        first, second = lexicon.first_name[sources], lexicon.first_name[targets]
+    def of_entities(cls, lexicon: Lexicon, pairs: Ints, vouched: float = 0.0) -> Self:
+        first, second = lexicon.first_name[pairs.T]
         named = (first >= 0) & (second >= 0)
         return cls.of(first[named], second[named], vouched)
 
@@ -51,7 +49,7 @@ class NamePairs(NamedTuple):
         return cls(entry_rows(matrix), matrix.indices, matrix.data)
 
     def take(self, rows: Bools | slice) -> "NamePairs":
-        return NamePairs(*(column[rows] for column in self))
+        return NamePairs(self.first[rows], self.second[rows], self.vouched[rows])
 
 
 def equal_names(lexicon: Lexicon) -> NamePairs:
@@ -122,7 +120,9 @@ def near_vertices(lexicon: Lexicon, is_open: Bools, count: int) -> Iterator[Name
     for family in np.intersect1d(task.family[sources], task.family[targets]):
         asking, offered = task.family[sources] == family, task.family[targets] == family
         rows, columns, _ = _nearest(queries[asking], items[offered], count)
-        yield NamePairs.of_entities(lexicon, sources[asking][rows], targets[offered][columns])
+        yield NamePairs.of_entities(
+            lexicon, np.column_stack([sources[asking][rows], targets[offered][columns]])
+        )
 
 
 def wordnet_synonyms(lexicon: Lexicon) -> csr_array:

@@ -67,12 +67,13 @@ def _subsumptions(ranking: Ranking, same: Ints, confidence: Floats) -> tuple[Int
     task = ranking.candidates.task
     upward, scores = broader_partners(ranking.candidates.lexicon, same, confidence)
     pairs = np.sort(upward, axis=1)
+    settled = np.concatenate(
+        [ranking.decisions.pairs, ranking.candidates.pairs[list(ranking.removed)]]
+    )
     predicates = np.where(
         task.in_target[upward[:, 1]], Predicate.BROAD_MATCH, Predicate.NARROW_MATCH
     )
-    kept = (scores >= ranking.min_confidence) & ~Matches(task, ranking.decisions.pairs).hold(
-        *pairs.T
-    )
+    kept = (scores >= ranking.min_confidence) & ~Matches(task, settled).hold(*pairs.T)
     return pairs[kept], predicates[kept], scores[kept]
 
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, pair_keys
+from ontorank.adapters.arrays import Bools, Floats, Ints, group_max, pair_keys
 from ontorank.adapters.ontology import Relation
 from ontorank.adapters.vectors.sparse import paired_dots
 from ontorank.alignment.candidates import Candidates
 from ontorank.alignment.graph_features import Matches, leads
 from ontorank.alignment.task import CLASSES, Task
 
-_SECOND_PARTNER = 0.5
+_SECOND_PARTNER = 0.25  # how far behind the first it may be
 _TOSS_UP = 0.01
 _MOST_NAMESAKES = 4
 
@@ -19,14 +19,17 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
 
     Classes come before properties and individuals, whose mappings rest on theirs.
     An entity gets a further partner only if that partner is free, has the very same name, and
-    is more likely right than wrong.
+    is likely, and nearly as likely as the first.
     """
     task, pairs = candidates.task, candidates.pairs
     is_decided = Matches(task, accepted).is_matched
     rows = np.flatnonzero(is_eligible & ~candidates.are_opposed & ~is_decided[pairs].all(axis=1))
     rows = rows[~_are_toss_ups(candidates, rows, confidence[rows])]
     rows = rows[np.argsort(-confidence[rows], kind="stable")]
-    may_share = candidates.are_equal & (confidence > _SECOND_PARTNER)
+    best = np.maximum(
+        *(group_max(side[rows], confidence[rows], task.size)[side] for side in pairs.T)
+    )
+    may_share = candidates.are_equal & (confidence > np.maximum(best - _SECOND_PARTNER, 0.5))
     is_class = task.family[candidates.sources[rows]] == CLASSES
 
     classes = _greedy(rows[is_class], pairs, may_share, is_decided)

@@ -1,6 +1,7 @@
 """One spelling for each word: singular, American, numbers as digits, compounds apart."""
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -53,6 +54,8 @@ def normal_words(tokens: Tokens) -> Tokens:
             return []
         if word.isdigit():
             return [word.lstrip("0") or "0"]
+        if len(word) == 1 and "α" <= word <= "ω":
+            word = unicodedata.name(word).split()[-1].lower().replace("lamda", "lambda")
         word = _NUMBERS.get(word) or irregular.get(word) or _singular(word, known)
         return [spellings.setdefault(_american(word), word)]
 

@@ -38,9 +38,11 @@ class Task:
         common = sorted(source.index.keys() & target.index.keys())
         shared = [(source.index[iri], target.index[iri] + self.first_target) for iri in common]
         self.shared: Ints = np.array(shared, dtype=np.intp).reshape(-1, 2)
-        """Rows of the two numbers of an IRI that both sides use. It is matched already."""
+        """Rows of the two numbers of an IRI that both sides use. They support their neighbours."""
         self.is_matchable: Bools = self.family != LEFT_OUT
-        self.is_matchable[self.shared.ravel()] = False
+        # One that the other side merely mentions may still have a partner there.
+        is_described = self.joined(_is_described)[self.shared]
+        self.is_matchable[self.shared[~is_described | is_described[:, ::-1]]] = False
         if not match_imports:
             self.is_matchable &= ~self.joined(lambda side: side.imported)
 
@@ -98,6 +100,16 @@ class Task:
     @cached_property
     def three_above(self) -> csr_array:
         return _bounded(self.above + self.above @ self.two_above, steps=3)
+
+
+def _is_described(ontology: Ontology) -> Bools:
+    """Which entities have a name or a parent here, or an IRI within the ontology's own."""
+    is_described = np.zeros(len(ontology), dtype=bool)
+    is_described[ontology.names.owner] = is_described[ontology.edges[Relation.PARENT][:, 0]] = True
+    own = ontology.iri.rstrip("#/")
+    for number in np.flatnonzero(~is_described).tolist():
+        is_described[number] = ontology.iris[number].startswith((own + "#", own + "/"))
+    return is_described
 
 
 def _bounded(matrix: csr_array, steps: int = 1) -> csr_array:

@@ -13,6 +13,7 @@ from ontorank.alignment.lexicon import Lexicon
 _LARGEST_FAMILY = 8
 _COMMON_SENSES = 4
 _KINDRED = 0.8  # one stem, one sense, or one derived from the other
+_ROMAN = {"i": "1", "v": "5", "x": "10"}
 _WEAKEST_MINED = 0.2
 
 Links = tuple[Ints, Ints, Floats]
@@ -31,6 +32,7 @@ class WordLinks:
             _matrix(
                 len(words),
                 [
+                    _roman_letters(words),
                     _followed_by(mined, forms),  # bowel, intestine, intestinal
                     _same_sense(np.where(lexicon.is_number, -1, entries)),
                     (*derived, np.full(len(derived[0]), _KINDRED)),
@@ -47,6 +49,12 @@ def _matrix(size: int, parts: list[Links]) -> csr_array:
     first, second, strength = first[apart], second[apart], strength[apart]
     both_ways = np.concatenate([first, second]), np.concatenate([second, first])
     return from_largest(*both_ways, (size, size), np.tile(strength, 2))
+
+
+def _roman_letters(words: list[str]) -> Links:
+    keys = numbered([_ROMAN.get(word, word) for word in words])[1]
+    left, right = pairs_within(keys, 2)
+    return left, right, np.full(len(left), _KINDRED)
 
 
 def _same_stem(words: list[str]) -> Links:

@@ -73,7 +73,7 @@ def ranking_options(arguments: Namespace) -> dict[str, Any]:
 def add_arguments(parser: ArgumentParser) -> None:
     add_task_arguments(parser)
     parser.add_argument(
-        "--top", type=int, metavar="N", help="list each source entity's N best candidates instead"
+        "--top", type=int, metavar="N", help="list up to N candidates for each source entity"
     )
     parser.add_argument(
         "--examples",

@@ -13,14 +13,16 @@ from ontorank.adapters.vectors.words import split_words, tokenize
         ("RNAPolymerase2", "rna polymerase 2"),
         ("Bowman's 3rd Bézier", "bowman 3 bezier"),
         ("CD4+ RNAs", "cd 4 + rnas"),
-        ("Über Каменный", "uber каменныи"),
+        ("Über Каменный", "uber каменный"),
+        ("दिन दान パン", "दिन दान パン"),
+        ("C# 1.05 < 2.", "c # 1.05 < 2"),
     ],
 )
 def test_split_words(text, words):
     assert split_words(text) == words.split()
 
 
-@given(st.lists(st.text("aB sS3rd'_-(é\0\n腕", max_size=12)))
+@given(st.lists(st.text("aB sS3rd'_.-(é\0\n腕", max_size=12)))
 def test_tokenizing_many_texts_equals_splitting_each(texts):
     tokens = tokenize(texts)
     words = [tokens.vocabulary[number] for number in tokens.ids]

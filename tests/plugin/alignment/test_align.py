@@ -54,6 +54,28 @@ def test_names_that_mean_the_same(one, other):
     assert aligned(f"{one}<Organ", f"{other}<Organ") == {(one, other)}
 
 
+def labelled(one, other):
+    return aligned(
+        "X1<Organ", "Y1<Organ", f':X1 rdfs:label "{one}" .', f':Y1 rdfs:label "{other}" .'
+    )
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_same"),
+    [
+        ("α-helix", "alpha helix", True),
+        ("type I collagen", "type 1 collagen", True),
+        ("age < 18", "age > 18", False),
+        ("0.5 mg dose", "5.0 mg dose", False),
+        ("hospital room 101", "hospital room 102", False),
+        ("ER to Golgi transport", "Golgi to ER transport", False),
+        ("パン", "バン", False),
+    ],
+)
+def test_signs_numbers_and_direction_count(one, other, are_same):
+    assert bool(labelled(one, other)) == are_same
+
+
 def test_a_parent_supplies_the_missing_word():
     source, target = "Muscle<Body Masseter<Muscle", "Muscle<Body MasseterMuscle<Muscle"
     assert ("Masseter", "MasseterMuscle") in aligned(source, target)
@@ -111,7 +133,26 @@ def test_deprecated_entities_are_left_out():
 
 
 def test_serial_numbers_are_not_names():
-    assert aligned("C_0001 X12", "C_0001 X12") == set()
+    assert aligned("C_0001 X12 CO2", "C_0001 X12 CO2") == {("CO2", "CO2")}
+    labels = ':class1 rdfs:label "dog" .', ':class1 rdfs:label "invoice" .'
+    assert aligned("class1", "class1", *labels) == set()
+
+
+def test_an_iri_that_the_source_only_mentions_can_still_be_matched():
+    other = "<http://example.org/b#{}>".format
+    mentions = (
+        f":Lobe rdfs:subClassOf {other('Liver')} . :Zorb owl:equivalentClass {other('Quux')} ."
+    )
+    found = aligned("Lobe Zorb", "Quux<Organ", mentions)
+    assert found == {("Zorb", "Quux")}
+    assert ("Liver", "Liver") in short_pairs(
+        ontorank.align(sketch("a", BODY + "Lobe", mentions), sketch("b", BODY))
+    )
+
+
+def test_a_publication_that_both_cite_is_no_match():
+    cite = ':{} oio:hasDbXref "PMID:123" .'.format
+    assert aligned("Zorb", "Quux", cite("Zorb"), cite("Quux")) == set()
 
 
 def test_a_shared_iri_supports_its_neighbours_and_is_never_mapped():
@@ -195,6 +236,12 @@ def test_examples_are_kept_as_given():
     assert ("Tendon", "Tendon") not in found
     backwards = {link[4:6]: link for link in ontorank.align(target, source, examples=given_)}
     assert backwards["Bone", "Bone"].predicate == Predicate.NARROW_MATCH
+
+
+def test_examples_may_be_a_table_of_labels(tmp_path):
+    (tmp_path / "pairs.csv").write_text("sonar,ultrasonic sensor\n")
+    first = next(iter(ontorank.align("humanoid-a", "humanoid-b", examples=tmp_path / "pairs.csv")))
+    assert first[3:6] == (1, "sonar", "ultrasonic sensor")
 
 
 def test_examples_for_other_ontologies_are_refused():
