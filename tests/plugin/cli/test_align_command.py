@@ -7,7 +7,7 @@ import rdflib
 from rdflib import SKOS
 
 from ontorank.ontologies import HUMANOID_REFERENCE
-from tests.sketch import PREFIXES
+from tests.sketch import PREFIXES, sketch_graph
 
 FIVE = {
     (f"http://purl.obolibrary.org/obo/ARM_000000{n}", f"http://example.org/partner#P00{n}")
@@ -45,8 +45,9 @@ def test_the_main_job(cli, shared, tmp_path):
     assert len(set(rdflib.Graph().parse(into).subject_objects(SKOS.exactMatch))) == scores["found"]
 
 
-def test_no_mappings_is_said_in_words(cli):
-    done = cli("align", "humanoid-a", "go-excerpt")
+def test_no_mappings_is_said_in_words(cli, tmp_path):
+    sketch_graph("a", "Zorb").serialize(tmp_path / "a.ttl")
+    done = cli("align", tmp_path / "a.ttl", "humanoid-b")
     assert done.status == 0
     assert "no mappings" in done.err
 
