@@ -28,6 +28,8 @@ class Kernel:
     coef0: float = 1.0
 
     def __call__(self, rows: Matrix, columns: Matrix) -> Floats:
+        if self.name == "gaussian":
+            rows, columns = near_origin(rows, columns), near_origin(columns, columns)
         gram = dense(rows @ columns.T).astype(np.float64, copy=False)
         if self.name == "gaussian":
             gram *= 2 * self.gamma
@@ -62,6 +64,12 @@ def dense(matrix: Matrix) -> Floats:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
+def near_origin(rows: Matrix, anchors: Matrix) -> Matrix:
+    """Dense rows less the first anchor, so that an offset such as a date's drowns no distance."""
+    both_dense = isinstance(rows, np.ndarray) and isinstance(anchors, np.ndarray)
+    return rows - anchors[0] if both_dense and len(anchors) else rows
+
+
 def squared_norms(rows: Matrix) -> Floats:
     if isinstance(rows, np.ndarray):
         return np.einsum("ij,ij->i", rows, rows)
@@ -73,6 +81,7 @@ def kernel_for(
 ) -> Kernel:
     """By default gamma is 1 over the rows' mean square: about their centre, for the Gaussian."""
     if gamma is None:
+        rows = near_origin(rows, rows) if name == "gaussian" else rows
         centre = np.asarray(rows.sum(axis=0)).ravel() / rows.shape[0]
         mean_square = float(squared_norms(rows).mean())
         spread = mean_square - float(centre @ centre) * (name == "gaussian")

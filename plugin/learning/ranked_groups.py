@@ -179,11 +179,14 @@ def group_numbers(groups: ArrayLike | None, row_count: int) -> Ints:
     if groups is None:
         return np.zeros(row_count, dtype=np.intp)
     names = np.asarray(groups)
-    if names.shape != (row_count,):
+    if names.shape not in ((row_count,), (row_count, 1)):
         raise InputError("groups", f"there are {names.size} for {row_count} rows")
-    if (names != names).any():
-        raise InputError("groups", "contain NaN")
-    return np.unique(names, return_inverse=True)[1]
+    try:
+        if not (names != names).any():
+            return np.unique(names.ravel(), return_inverse=True)[1]
+    except TypeError:
+        pass
+    raise InputError("groups", "contain NaN or None, or mix text with numbers")
 
 
 def _checked_weights(weights: ArrayLike | None, groups: Ints) -> Floats:

@@ -12,7 +12,7 @@ from ontorank.adapters.arrays import Floats
 from ontorank.adapters.blocks import row_blocks
 from ontorank.adapters.errors import InputError
 from ontorank.learning.descent import algorithm_a, gradient_descent
-from ontorank.learning.kernels import Expansion, Kernel, Matrix, dense
+from ontorank.learning.kernels import Expansion, Kernel, Matrix, dense, near_origin
 from ontorank.learning.newton import MAX_STEPS, TOLERANCE, Solution, newton
 from ontorank.learning.pairs import Sample
 from ontorank.learning.spaces import FeatureSpace, KernelSpace, Space
@@ -24,7 +24,7 @@ MAX_GRAM_ROWS = 8000
 LANDMARKS = 500
 NOTHING_LEARNED = (
     "every row gets the same score: the examples contradict each other, "
-    "no feature tells them apart, or ε is above every margin"
+    "no feature tells them apart, ε is above every margin, or the margins dwarf C"
 )
 
 _MAX_MAPPED_CELLS = 1 << 27
@@ -107,6 +107,7 @@ def kernel_basis(
     from sklearn.kernel_approximation import Nystroem
 
     landmarks = min(landmarks, count, max(_MAX_MAPPED_CELLS // count, _FEW_LANDMARKS))
+    moved = near_origin(rows, rows) if kernel.name == "gaussian" else rows
     nystroem = Nystroem(
         "rbf" if kernel.name == "gaussian" else kernel.name,
         gamma=kernel.gamma,
@@ -114,13 +115,14 @@ def kernel_basis(
         coef0=kernel.coef0,
         n_components=landmarks,
         random_state=0,
-    ).fit(rows)
+    ).fit(moved)
     mapped = np.empty((count, landmarks))
     for block in row_blocks(count, _MAPPED_ROWS_PER_BLOCK):
-        mapped[block] = nystroem.transform(rows[block])
+        mapped[block] = nystroem.transform(moved[block])
+    support = rows[nystroem.component_indices_]
     return Basis(
         FeatureSpace(mapped, np.zeros(landmarks, dtype=bool)),
-        lambda point: Expansion(kernel, nystroem.components_, point @ nystroem.normalization_),
+        lambda point: Expansion(kernel, support, point @ nystroem.normalization_),
         f"{count:,} rows are more than the {max_gram_rows:,} that get a full Gram matrix, "
         f"so the kernel is approximated by a Nyström map on {landmarks} of them",
     )

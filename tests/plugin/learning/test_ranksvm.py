@@ -122,3 +122,19 @@ def test_contradictions_are_outvoted_or_said(kernel):
 def test_bad_input_is_named(options, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         RankSVM(**options).fit(**{"X": ROWS, "y": LABELS} | arguments)
+
+
+@pytest.mark.filterwarnings("ignore:.*Nyström")
+@pytest.mark.parametrize("max_gram_rows", [1000, 100])
+def test_the_gaussian_kernel_is_blind_to_an_offset_such_as_a_timestamp(max_gram_rows):
+    ranker = RankSVM(kernel="gaussian", max_gram_rows=max_gram_rows, n_components=30, tol=1e-6)
+    plain, moved = (ranker.fit(X, LABELS).predict(X) for X in (ROWS, ROWS + 1.7e9))
+    assert moved - moved.mean() == pytest.approx(plain - plain.mean(), abs=0.01)
+
+
+def test_groups_may_be_a_column_but_may_not_be_missing():
+    groups = np.arange(120) // 10
+    flat, column = (RankSVM().fit(ROWS, LABELS, groups=g).coef_ for g in (groups, groups[:, None]))
+    assert column.tolist() == flat.tolist()
+    with pytest.raises(ValueError, match="NaN or None"):
+        RankSVM().fit(ROWS, LABELS, groups=["a"] * 119 + [None])
