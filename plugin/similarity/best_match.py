@@ -11,7 +11,7 @@ from ontorank.adapters.blocks import row_blocks
 from ontorank.similarity.common import RowMaxima, renumber
 from ontorank.similarity.measure import Measure, ratio
 
-GENE_TILE = (2048, 2048)
+GENE_TILE = (1536, 1536)
 
 _TERM_PAIRS_AT_ONCE = 1 << 17
 _CELLS_AT_ONCE = 1 << 19  # of terms by terms, so that a block stays in the processor's cache

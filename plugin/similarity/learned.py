@@ -59,6 +59,7 @@ class Learned(Measure):
             sums = np.zeros(same.size, dtype=np.float32)
             for name, column in columns:
                 sums += self._weights[name] * column
+                del column
             scores: Floats = np.empty_like(sums)
             for part in row_blocks(len(sums), 1 << 16):
                 scores[part] = model.calibration(sums[part])
@@ -84,6 +85,7 @@ def feature_columns(
             yield name, column
         if ROOT + name in names:
             yield ROOT + name, np.sqrt(column)
+        del column  # before the next is made
 
 
 def learned_terms(space: TermSpace, source: PathLike | Model = SHIPPED_TERM_MODEL) -> Learned:
