@@ -28,6 +28,7 @@ _CURIE_COLUMNS = (*COLUMNS, "mapping_justification")
 _CURIE_MAP = re.compile(
     r"^(#+ *)curie_map:[ \t,;]*(?:\r\n|\r|\n)(?:(?=\"?(\1 +)\S))?", re.MULTILINE
 )
+_WRITTEN_BY_ALIGN = re.compile(r"mapping_set_description:\W*ontorank align")
 
 
 class DecisionFile:
@@ -37,6 +38,12 @@ class DecisionFile:
         self.path = Path(path).expanduser()
         if self.path.suffix.lower() not in ((".tsv", ".csv") if self.path.exists() else (".tsv",)):
             raise OutputError(f"{path}: decisions are SSSOM, so the name must end in .tsv")
+        if _WRITTEN_BY_ALIGN.search(self._text()):
+            raise InputError(
+                path,
+                "is a result of `align`, and all its mappings would count as accepted; "
+                "name a new file, and the review will propose them again",
+            )
 
     def read(self) -> Links:
         return self._links(self._text())
@@ -55,15 +62,16 @@ class DecisionFile:
                 raise InputError(
                     self.path, "a new row would be lost; is a quotation mark unpaired?"
                 )
-            self._save(sheet)
+            self._save(sheet, text)
         return rows
 
     def remove(self, rows: list[Row]) -> bool:
         """Take out the last copy of each row, or none if someone has changed one of them."""
         with self._locked():
-            sheet = _Sheet(self._text(), self.path)
+            text = self._text()
+            sheet = _Sheet(text, self.path)
             if is_whole := all(map(sheet.remove, rows)):
-                self._save(sheet)
+                self._save(sheet, text)
         return is_whole
 
     def _text(self) -> str:
@@ -76,9 +84,11 @@ class DecisionFile:
     def _pairs(self, text: str) -> list[tuple[str, str]]:
         return self._links(text).pairs()
 
-    def _save(self, sheet: "_Sheet") -> None:
+    def _save(self, sheet: "_Sheet", before: str) -> None:
+        # A spreadsheet that saved another encoding knows UTF-8 only by its mark.
+        is_plain = not before or self.path.read_bytes() == before.encode()
         with atomic_write(self.path) as stream:
-            stream.write(str(sheet).encode())
+            stream.write(str(sheet).encode("utf-8" if is_plain else "utf-8-sig"))
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import ontorank
 from ontorank.adapters.decision_file import DecisionFile
 from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
@@ -113,6 +114,21 @@ def test_a_file_that_cannot_take_a_row_is_left_alone(path, content):
 def test_another_format_is_refused(tmp_path):
     with pytest.raises(OutputError, match=r"must end in \.tsv"):
         DecisionFile(tmp_path / "decisions.rdf")
+
+
+def test_an_unreviewed_result_is_not_taken_for_decisions(path):
+    ontorank.align("humanoid-a", "humanoid-b").write(path)
+    with pytest.raises(InputError, match="would count as accepted"):
+        DecisionFile(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_spreadsheet_still_knows_the_encoding(path, encoding):
+    path.write_text(CURATED.replace("bolt", "boulon fileté"), encoding)
+    DecisionFile(path).add(decision(9))
+    saved = path.read_text("utf-8")
+    assert "fileté" in saved
+    assert saved.startswith("\ufeff") == (encoding != "utf-8")
 
 
 def test_removing_spares_an_equal_row_and_an_annotated_one(path):
