@@ -9,8 +9,13 @@ from tempfile import TemporaryDirectory, mkstemp
 from werkzeug import Request, Response, exceptions
 
 from ontorank.adapters.errors import InputError
+from ontorank.adapters.ontology import Ontology
+from ontorank.adapters.readers.download import download
+from ontorank.adapters.readers.interpret import interpret
 from ontorank.adapters.readers.load import load
 from ontorank.adapters.readers.locations import local_path
+from ontorank.adapters.readers.parsers import parse
+from ontorank.adapters.readers.triples import Need
 from ontorank.web.melt import fetch, match
 
 _SOURCE, _TARGET, _KNOWN = "source", "target", "inputAlignment"
@@ -29,11 +34,8 @@ class MatchService:
         if missing := [n for n in (_SOURCE, _TARGET) if n not in {*request.files, *request.form}]:
             raise exceptions.BadRequest(f"the form has no {' and no '.join(missing)}")
         with TemporaryDirectory(prefix="ontorank-") as folder, self._one_at_a_time:
-            paths = {n: self._file(request, n, Path(folder, n)) for n in (_SOURCE, _TARGET, _KNOWN)}
             try:
-                # An import names a path or a URL as much as a field does.
-                source, target = (load(paths[n] or "", imports="none") for n in (_SOURCE, _TARGET))
-                alignment = match(source, target, paths[_KNOWN])
+                alignment = self._match(request, Path(folder))
             except InputError as error:
                 raise exceptions.BadRequest(str(error).replace(folder + os.sep, "")) from None
         if request.mimetype == "multipart/form-data":
@@ -44,21 +46,40 @@ class MatchService:
             stream.write(alignment)
         return Response(Path(result).as_uri(), mimetype="text/plain")
 
-    def _file(self, request: Request, name: str, scratch: Path) -> Path | None:
+    def _match(self, request: Request, folder: Path) -> bytes:
+        source, target = (_read(self._place(request, n, folder)) for n in (_SOURCE, _TARGET))
+        known = None
+        if _KNOWN in request.files or request.form.get(_KNOWN):
+            place = self._place(request, _KNOWN, folder)
+            known = place if isinstance(place, Path) else fetch(place, folder / _KNOWN)
+        alignment = match(source, target, known)
+        if f'rdf:resource="{folder.resolve().as_uri()}/'.encode() in alignment:
+            raise exceptions.BadRequest(
+                "an upload has IRIs relative to its own address; give it an xml:base or @base"
+            )
+        return alignment
+
+    def _place(self, request: Request, name: str, folder: Path) -> Path | str:
+        """The field's file, or its URL."""
         if name in request.files:
-            request.files[name].save(scratch)
-            return scratch
-        if name not in request.form or (name == _KNOWN and not request.form[name]):
-            return None
-        address = request.form[name]
-        path = local_path(address)
+            request.files[name].save(folder / name)
+            return folder / name
+        path = local_path(request.form[name])
         if path is None:
             if not self._urls:
                 raise exceptions.Forbidden(f"{name}: upload it, or serve with --allow-urls")
-            # As a file only: an endpoint could ask for this process's credentials.
-            return fetch(address, scratch)
+            return request.form[name]
         if "\0" not in str(path) and self._folders:
             path = Path(os.path.realpath(path))
             if any(map(path.is_relative_to, self._folders)):
                 return path
         raise exceptions.Forbidden(f"{name}: upload it, or serve with --allow-files for its folder")
+
+
+def _read(place: Path | str) -> Ontology:
+    """Without its imports, which name a path or a URL as much as a field does."""
+    if isinstance(place, Path):
+        return load(place, imports="none")
+    # As a document only: an endpoint could ask for this process's credentials.
+    document = download(place)
+    return interpret(parse(document, Need.ONTOLOGY), document.source, document.syntax)

@@ -4,15 +4,13 @@ from pathlib import Path
 
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.ontology import Ontology
-from ontorank.adapters.readers.mappings import read_mappings
 from ontorank.adapters.writers.alignment_format import write_alignment
 from ontorank.alignment.aligner import align
 
 
 def match(source: Ontology, target: Ontology, known: PathLike | None) -> bytes:
     """The Alignment format, in ASCII: MELT copies a command's output in the platform's encoding."""
-    examples = None if known is None else read_mappings(known)
-    links = align(source, target, examples=examples or None)
+    links = align(source, target, examples=known)
     return b"".join(write_alignment(links)).decode().encode("ascii", "xmlcharrefreplace")
 
 

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pyparsing import ParseBaseException, ParseResults
-from rdflib import Dataset
+from rdflib import Dataset, Literal
 from rdflib.plugins.sparql import CUSTOM_EVALS
 from rdflib.plugins.sparql.algebra import translateQuery
+from rdflib.plugins.sparql.operators import simplify
 from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.plugins.sparql.parserutils import CompValue
 from rdflib.plugins.stores.memory import Memory
@@ -74,7 +75,7 @@ class QueryService:
             if node.name in _REACHING_OUT:
                 raise exceptions.Forbidden(f"{_REACHING_OUT[node.name]} is not allowed here")
             if node.name == "GroupGraphPatternSub" and node.part:
-                node["part"] = [part for part in node.part if not _is_empty_row(part)]
+                node["part"] = list(_mended(node.part))
         result = self._dataset.query(translateQuery(tree, initNs=self._prefixes))
         formats = _ROW_FORMATS if result.graph is None else _GRAPH_FORMATS
         offered = [kind for kind in formats if kind != "text/csv" or result.type == "SELECT"]
@@ -96,9 +97,18 @@ def _query_of(request: Request) -> str:
     return text
 
 
-def _is_empty_row(part: CompValue) -> bool:
-    """`VALUES () { () }` says nothing. Oxigraph sends it, and rdflib fails on it."""
-    return part.name == "InlineData" and not part.var and len(part.value or ()) == 1
+def _mended(parts: Iterable[CompValue]) -> Iterator[CompValue]:
+    """Query builders and other stores send these, and rdflib gets them wrong.
+
+    It fails on `VALUES` with no rows or no variables, and ignores a lone `FILTER(false)`.
+    """
+    for part in parts:
+        if part.name == "InlineData" and not part.value:
+            yield from (CompValue("Filter", expr=Literal(holds)) for holds in (False, True))
+        elif part.name == "Filter" and isinstance(simplify(part.expr), Literal):
+            yield from (part, CompValue("Filter", expr=Literal(True)))
+        elif part.name != "InlineData" or part.var or len(part.value) > 1:
+            yield part
 
 
 def _nodes(node: Any) -> Iterator[CompValue]:

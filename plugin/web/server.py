@@ -1,7 +1,6 @@
 """A web server for this machine's user, which the sites in their browser cannot use."""
 
 import ipaddress
-import signal
 import socket
 import threading
 from collections.abc import Callable, Iterable, Mapping
@@ -60,20 +59,14 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.stop()
+        self._server.shutdown()
         self._thread.join()
 
-    def stop(self) -> None:
-        """Take no more requests, and end `wait`. A route may call this."""
-        self._server.shutdown()
-
     def wait(self) -> None:
-        """Block the main thread until Ctrl-C, SIGTERM or `stop`."""
-        before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        """Block until Ctrl-C, or a signal that the command line turns into it."""
         with suppress(KeyboardInterrupt):
             while self._thread.is_alive():
                 threading.Event().wait(_POLL_SECONDS)
-        signal.signal(signal.SIGTERM, before)
 
     def _application(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         with Request(environ) as request:
@@ -100,7 +93,9 @@ class Server:
         origin = request.headers.get("Origin")
         site = request.headers.get("Sec-Fetch-Site", "none")
         if origin not in (None, f"http://{host}") or site not in ("none", "same-origin"):
-            raise exceptions.Forbidden("this server does not answer the pages of other sites")
+            raise exceptions.Forbidden(
+                "this server does not answer the pages of other sites; paste its address instead"
+            )
 
     def _answer(self, request: Request) -> Response:
         methods = [method for method, path in self._routes if path == request.path]

@@ -83,12 +83,7 @@ def test_a_port_in_use_is_said_in_words(url):
         Server(ROUTES, max_bytes=1, port=int(url.rpartition(":")[2]))
 
 
-def test_a_route_can_stop_the_server_which_frees_its_port():
-    def stop(request):
-        server.stop()
-        return Response("stopped")
-
-    with Server({("POST", "/stop"): stop}, max_bytes=1) as server:
-        assert requests.post(f"{server.url}/stop").text == "stopped"
-        server.wait()
+def test_the_port_is_free_again_afterwards():
+    with Server(ROUTES, max_bytes=1) as server:
+        assert requests.post(f"{server.url}/size").text == "0"
     socket.create_server(("127.0.0.1", int(server.url.rpartition(":")[2]))).close()

@@ -93,7 +93,11 @@ def test_the_input_alignment_is_kept(url):
 
 @pytest.mark.parametrize(
     ("files", "cause"),
-    [({"source": b"x"}, "the form has no target"), (UPLOADS | {"target": b"<html/>"}, "target: ")],
+    [
+        ({"source": b"x"}, "the form has no target"),
+        (UPLOADS | {"target": b"<html/>"}, "target: "),
+        (UPLOADS | {"inputAlignment": alignment(("urn:a", "urn:b"))}, "inputAlignment: maps other"),
+    ],
 )
 def test_a_bad_form_is_said_in_words(url, files, cause):
     reply = requests.post(f"{url}/match", files=files)
@@ -118,6 +122,18 @@ def test_with_leave_addresses_give_the_address_of_the_alignment(expected, bystan
         for target in ADDRESSES["target"], bystander[0]:
             reply = requests.post(url, ADDRESSES | {"target": target})
             assert pairs_in(local_path(reply.text).read_bytes()) == expected
+
+
+def test_relative_iris_follow_a_url_and_are_refused_in_an_upload(tmp_path):
+    knee = "<#Knee> a <http://www.w3.org/2002/07/owl#Class> ."
+    with (
+        serving(lambda _: Response(knee)) as elsewhere,
+        serving(MatchService(tmp_path, urls=True)) as url,
+    ):
+        named = requests.post(url, {"source": f"{elsewhere}/"}, files={"target": UPLOADS["target"]})
+        uploaded = requests.post(url, files=UPLOADS | {"source": knee})
+    assert [source for source, _ in pairs_in(named.content)] == [f"{elsewhere}/#Knee"]
+    assert (uploaded.status_code, "@base" in uploaded.text) == (400, True)
 
 
 def test_leave_for_a_folder_ends_at_its_edge(tmp_path):
@@ -169,6 +185,27 @@ def test_the_reply_is_in_the_format_asked_for(url):
     assert ask(f"SELECT * {pattern}", "text/csv").splitlines() == ["name", "DNA repair"]
     assert "<boolean>true" in ask(f"ASK {pattern}", "application/sparql-results+xml")
     assert len(Graph().parse(data=ask(f"CONSTRUCT WHERE {pattern}", "*/*"), format="turtle")) == 1
+
+
+@pytest.mark.parametrize(
+    ("clause", "rows"),
+    [
+        ("FILTER(false)", 0),
+        ("FILTER(0)", 0),
+        ("FILTER(true)", 1),
+        ("FILTER(?name = 'DNA repair')", 1),
+        ("OPTIONAL { ?s ?p ?o FILTER(false) }", 1),
+        ("VALUES ?name {}", 0),
+        ("VALUES (?name ?other) {}", 0),
+        ("VALUES () { () }", 1),
+        ("VALUES ?name { 'DNA repair' }", 1),
+    ],
+)
+def test_constant_filters_and_empty_values_mean_what_the_standard_says(url, clause, rows):
+    query = f"SELECT ?name {{ obo:GO_0006281 rdfs:label ?name {clause} }}"
+    assert (
+        len(requests.get(f"{url}/sparql", {"query": query}).json()["results"]["bindings"]) == rows
+    )
 
 
 def test_another_store_calls_the_functions(url):
