@@ -91,7 +91,8 @@ class Explanation:
         yield from (f"  {neighbour.relation}: {_both(neighbour)}" for neighbour in self.neighbours)
         if self.shares:
             yield f"Score: {sum(share.points for share in self.shares):+.2f}"
-        yield from (f"  {s.points:+6.2f} {s.share:+5.0%}  {s.meaning}" for s in self.shares)
+        visible = (share for share in self.shares if round(share.points, 2))
+        yield from (f"  {s.points:+6.2f} {s.share:+5.0%}  {s.meaning}" for s in visible)
         rival = self.runner_up
         yield f"Runner-up: {_both(rival)}, {rival.confidence:.2f}" if rival else "Runner-up: none"
 

@@ -62,7 +62,7 @@ class Grounds:
     def reasons(self) -> Strings:
         """Why a pair that nobody has judged is not proposed; "" for the others."""
         partner = np.full(self._task.size, NONE)
-        partner[self._matches.pairs] = self._matches.pairs[:, ::-1]
+        partner[self._mapped] = self._mapped[:, ::-1]
         reasons = np.full(len(self.rows), "", dtype=object)
         for at in np.flatnonzero(np.isin(self.statuses, [Status.REMOVED, Status.NOT_PROPOSED])):
             reasons[at] = self._reason(int(self.rows[at]), self.pairs[at], partner)
@@ -120,12 +120,10 @@ class Grounds:
         return rivals[np.arange(len(rivals)), strongest]
 
     @cached_property
-    def _matches(self) -> Matches:
+    def _mapped(self) -> Ints:
         """The alignment as it stands."""
         ranking = self.ranking
-        proposed = ranking.candidates.pairs[ranking.chosen]
-        same = np.concatenate([proposed, ranking.decisions.same, self._task.shared])
-        return Matches(self._task, same)
+        return np.concatenate([ranking.candidates.pairs[ranking.chosen], ranking.decisions.same])
 
     @cached_property
     def neighbours(self) -> Ints:
@@ -138,12 +136,13 @@ class Grounds:
 
     def _neighbours(self) -> Iterator[Ints]:
         task = self._task
+        partners = Matches(task, np.concatenate([self._mapped, task.shared])).matrix
         links = task.above > task.parents
         directions = task.parents, links, task.three_above, task.parents.T, links.T
         is_supported = np.zeros(len(self.pairs), dtype=bool)
         for relation, direction in enumerate(map(csr_array, directions)):
             which, sources = _entries(direction, self.pairs[:, 0])
-            mapped, targets = _entries(self._matches.matrix, sources)
+            mapped, targets = _entries(partners, sources)
             which, sources = which[mapped], sources[mapped]
             kept = np.flatnonzero(values_at(direction, self.pairs[which, 1], targets))
             kept = kept[place_in_run(which[kept]) < _MOST_PER_RELATION]

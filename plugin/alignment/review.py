@@ -1,6 +1,7 @@
 """A person's answers, kept in a file, and what to ask them next."""
 
 import warnings
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from ontorank.adapters.arrays import Floats, Ints, group_max
 from ontorank.adapters.decision_file import DecisionFile, Row
 from ontorank.adapters.errors import OntorankError, OntorankWarning
-from ontorank.adapters.links import Links, Predicate, Provenance, Terms, Verdict
+from ontorank.adapters.links import Predicate, Verdict
 from ontorank.alignment.decisions import Decisions
 from ontorank.alignment.ranking import Ranking
+from ontorank.alignment.results import links_of
 
 Pair: TypeAlias = tuple[int, int]
 
@@ -68,16 +70,9 @@ class Review:
 
     def _record(self, asked: Pair, verdicts: dict[Pair, Verdict]) -> None:
         task, pairs = self.ranking.candidates.task, np.array(list(verdicts))
-        links = Links(
-            Terms.of(task.source),
-            Terms.of(task.target),
-            pairs[:, 0],
-            pairs[:, 1] - task.first_target,
-            np.full(len(pairs), Predicate.EXACT_MATCH),
-            np.full(len(pairs), np.nan),
-            Provenance("review", "manual", task.source.iri, task.target.iri),
-            verdicts=np.array(list(verdicts.values())),
-        )
+        links = links_of(task, pairs, Predicate.EXACT_MATCH, np.full(len(pairs), np.nan), "manual")
+        provenance = replace(links.provenance, command="review")
+        links = replace(links, provenance=provenance, verdicts=np.array(list(verdicts.values())))
         self._answers.append(_Answer(asked, self.file.add(links)))
         self._learn()
 

@@ -45,7 +45,8 @@ function drawShares(shares) {
   if (!shares.length) return null;
   const largest = Math.max(...shares.map(({ points }) => Math.abs(points)));
   const score = shares.reduce((sum, { points }) => sum + points, 0);
-  const rows = shares.flatMap(({ meaning, points, share }) => [
+  const visible = shares.filter(({ points }) => Math.abs(points) >= 0.005);
+  const rows = visible.flatMap(({ meaning, points, share }) => [
     make("span", {}, meaning),
     make("i", { className: points < 0 ? "against" : "for", style: `--size: ${Math.abs(points) / largest}` }),
     make("span", { className: "number" }, signed(points, 2)),
