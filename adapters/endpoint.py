@@ -66,8 +66,10 @@ def as_endpoint(source: Any) -> Endpoint | None:
 def _from_url(text: str) -> Endpoint:
     try:
         parts = urlsplit(text.strip())
+        _ = parts.port  # fails on a password with "/", "?" or "#", which messages would then show
     except ValueError:
-        raise InputError("the URL", "its host is not valid") from None
+        cause = "its host or port is not valid, or a password in it is not percent-encoded"
+        raise InputError("the URL", cause) from None
     scheme = parts.scheme.removeprefix(_MARK)
     parameters = parse_qsl(parts.query)
     # IRIs stand here as they are, so that nobody has to escape their "#", "&" and "%".

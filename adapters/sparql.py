@@ -88,12 +88,17 @@ class Connection:
 
     def update(self, url: str, update: str) -> None:
         """For an update that is safe to repeat."""
-        self._send_sparql(url, update, _ROWS, _read_acknowledgement)
+        self._send_sparql(url, update, _ROWS, _check_whole)
 
-    def post_triples(self, graph: str, triples: bytes) -> None:
-        """Add N-Triples to a graph by the Graph Store protocol."""
+    def get_graph(self, graph: str) -> list[pyoxigraph.Quad]:
+        """By the Graph Store protocol. A graph that does not exist is empty."""
+        headers = {"Accept": _TRIPLES}
+        return self._send("GET", self.endpoint.url, None, headers, _read_graph, ("graph", graph))
+
+    def send_graph(self, method: str, graph: str, triples: bytes = b"") -> None:
+        """POST or PUT N-Triples, or DELETE, by the Graph Store protocol."""
         headers = {"Content-Type": "text/turtle; charset=utf-8"}
-        self._send(self.endpoint.url, triples, headers, _read_acknowledgement, ("graph", graph))
+        self._send(method, self.endpoint.url, triples, headers, _check_whole, ("graph", graph))
 
     def _send_sparql(
         self, url: str, text: str, accept: str, read: Callable[[requests.Response], Answer]
@@ -104,10 +109,11 @@ class Connection:
         wrapper.setQuery(text)
         request = wrapper._createRequest()
         headers = {"Content-Type": request.get_header("Content-type", ""), "Accept": accept}
-        return self._send(url, request.data, headers, read)
+        return self._send("POST", url, request.data, headers, read)
 
     def _send(
         self,
+        method: str,
         url: str,
         body: Any,
         headers: dict[str, str],
@@ -122,13 +128,14 @@ class Connection:
                     raise _ChallengeError
                 advice = self._credentials.advice(url)
                 raise RefusalError(f"HTTP {reply.status_code} {reply.reason}; {advice}")
-            if not reply.ok:
+            is_absent_graph = reply.status_code == 404 and method in ("GET", "DELETE")
+            if not reply.ok and not is_absent_graph:
                 raise RefusalError(f"HTTP {reply.status_code} {reply.reason}: {_gist(reply)}")
             return read(reply)
 
         try:
             return self._client.request(
-                "POST",
+                method,
                 url,
                 check_and_read,
                 data=body,
@@ -137,7 +144,7 @@ class Connection:
                 auth=auth,
             )
         except _ChallengeError:
-            return self._send(url, body, headers, read, *parameters)
+            return self._send(method, url, body, headers, read, *parameters)
 
 
 class _ChallengeError(Exception):
@@ -152,9 +159,9 @@ class _Credentials:
             os.environ.get(f"ONTORANK_SPARQL_{name}", "")
             for name in ("USER", "PASSWORD", "TOKEN", "HOST")
         )
-        address = urlsplit(endpoint.url)
+        addresses = map(urlsplit, filter(None, (endpoint.url, endpoint.update_url)))
         host = host.strip().lower().split("://")[-1].partition("/")[0]
-        is_meant = host in ("", address.hostname, address.netloc.lower())
+        is_meant = all(host in ("", each.hostname, each.netloc.lower()) for each in addresses)
         self._login = endpoint.login or ((user, password) if user and is_meant else None)
         self._token = token.strip() if is_meant and not endpoint.login else ""
         if not re.fullmatch(r"[ -~]*", self._token):
@@ -222,10 +229,6 @@ def _check_whole(reply: requests.Response) -> None:
         raise BusyError("the server ran out of time and gave a partial answer")
 
 
-def _read_acknowledgement(reply: requests.Response) -> None:
-    _check_whole(reply)
-
-
 def _read_rows(reply: requests.Response) -> list[dict[str, str]]:
     _check_whole(reply)
     try:
@@ -242,6 +245,11 @@ def _read_count(reply: requests.Response) -> int:
         case [{"n": count}] if count.isdecimal():
             return int(count)
     raise RefusalError("gave no number for a COUNT")
+
+
+def _read_graph(reply: requests.Response) -> list[pyoxigraph.Quad]:
+    _check_whole(reply)
+    return _read_triples(reply) if reply.ok else []
 
 
 def _read_triples(reply: requests.Response) -> list[pyoxigraph.Quad]:

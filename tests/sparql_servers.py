@@ -113,13 +113,15 @@ def proxy(store, meddle):
 
     def route(request):
         def forward():
-            headers = {name: request.headers[name] for name in ("Accept", "Content-Type")}
-            reply = requests.post(base + request.full_path, request.get_data(), headers=headers)
+            headers = {name: request.headers.get(name) for name in ("Accept", "Content-Type")}
+            url = base + request.full_path
+            reply = requests.request(request.method, url, data=request.get_data(), headers=headers)
             kind = reply.headers.get("Content-Type")
             return Response(reply.content, reply.status_code, content_type=kind)
 
         return meddle(request, forward)
 
     routes = {("POST", path): route for path in ("/query", "/update", "/store")}
+    routes |= {(method, "/store"): route for method in ("GET", "PUT", "DELETE")}
     with Server(routes, max_bytes=1 << 30) as server:
         yield f"{server.url}/query"

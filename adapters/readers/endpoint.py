@@ -12,7 +12,7 @@ from pyoxigraph import Literal
 
 from ontorank.adapters.endpoint import Endpoint
 from ontorank.adapters.errors import InputError, ServiceError
-from ontorank.adapters.link_vocabulary import OWN
+from ontorank.adapters.link_vocabulary import OWN, RDFS, SKOS
 from ontorank.adapters.progress import progress
 from ontorank.adapters.readers.endpoint_pages import Part, Pattern, named_part, read_pages
 from ontorank.adapters.readers.rdf import from_quads
@@ -31,6 +31,10 @@ _VIRTUOSO_GRAPHS = (
     "http://localuriqaserver/",
     "urn:core:services:sparql",
     "urn:activitystreams-owl:map",
+)
+_SAID_IN_ONTOLOGIES = (
+    f"a <{OWL}Ontology>",
+    *(f"<{iri}> ?o" for iri in (SUBCLASS_OF, RDFS + "label", SKOS + "prefLabel")),
 )
 # How an anonymous subject that nothing points to is tied to a named entity.
 _PATHS_FROM_ANONYMOUS = {
@@ -83,6 +87,9 @@ def _choose_graphs(connection: Connection) -> tuple[str, ...]:
         return ()
     graphs = _graphs(connection)
     if len(graphs) > 1:
+        results = _result_graphs(connection)
+        graphs = [graph for graph in graphs if graph not in results] or graphs
+    if len(graphs) > 1:
         raise InputError(endpoint.url, f"add #graph=IRI to choose a graph; {_list(graphs)}")
     if not graphs:
         raise InputError(endpoint.url, "holds no triples")
@@ -96,6 +103,15 @@ def _graphs(connection: Connection) -> list[str]:
     if _VIRTUOSO_SCHEMA in graphs:
         return [g for g in graphs if not g.startswith(_VIRTUOSO_GRAPHS) and not g.endswith("/DAV/")]
     return graphs
+
+
+def _result_graphs(connection: Connection) -> set[str]:
+    """Those that hold ontorank's links, and no labels or hierarchy of their own."""
+    marked = connection.select(f"SELECT ?g {{ GRAPH ?g {{ <{OWN}job> a ?type }} }}")
+    own_content = " UNION ".join(f"{{ ?s {said} }}" for said in _SAID_IN_ONTOLOGIES)
+    return {
+        r["g"] for r in marked if not connection.exists(own_content, f"FROM {iri_term(r['g'])}")
+    }
 
 
 def _list(graphs: list[str]) -> str:

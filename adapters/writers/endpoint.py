@@ -11,6 +11,7 @@ from ontorank.adapters.progress import progress
 from ontorank.adapters.readers.endpoint_pages import Part, Pattern, named_part, read_pages
 from ontorank.adapters.sparql import Connection, iri_term, keep_backslashes, split_service
 from ontorank.adapters.writers.claims import digest
+from ontorank.adapters.writers.graph_store import GraphStore, n_triples
 from ontorank.adapters.writers.ownership import plan_change
 from ontorank.adapters.writers.triples import (
     ANNOTATION_PROPERTY,
@@ -25,51 +26,70 @@ from ontorank.adapters.writers.triples import (
 _TRIPLES_PER_UPDATE = 1000  # Virtuoso takes about twice as many
 _TRIPLES_PER_UPLOAD = 50_000
 _GRAPH_STORES = ("/store", "/data", "/sparql-graph-crud", "/sparql-graph-crud-auth")
+_STAGING = f"{VERSIONED}staging:"
+_NO_GRAPH = f"{_STAGING}none"
 
 
 def check_endpoint(target: Any) -> None:
     """Fail now, before the work, where writing would fail."""
-    _Target(Endpoint.of(target))
+    _open(Endpoint.of(target))
 
 
 def write_endpoint(links: Links, target: Any, logical: bool = False) -> str:
     """Replace what the same job wrote before, and return the name of the graph."""
-    triples = Triples.of(links, logical)
-    store = _Target(Endpoint.of(target))
-    graph = store.graph or triples.job
-    change = plan_change(triples, store.triples_of(graph))
+    triples, endpoint = Triples.of(links, logical), Endpoint.of(target)
+    graph = endpoint.graphs[0] if endpoint.graphs else triples.job
     # Named after the job, so that a rerun clears what an interrupted run left.
-    stage = f"{VERSIONED}staging:{digest(graph, triples.job)}"
-    old, new = f"{stage}:old", f"{stage}:new"
-    store.drop(old, new)
-    if change.remove or change.add:
-        store.fill(old, change.remove)
-        store.swap(graph, old, new, store.fill(new, change.add))
-        store.drop(old, new)
+    _open(endpoint).write(triples, graph, stage=_STAGING + digest(graph, triples.job))
     return graph
 
 
-class _Target:
-    def __init__(self, endpoint: Endpoint) -> None:
-        if len(endpoint.graphs) > 1:
-            raise OutputError(f"{endpoint}: name one graph to write to, or none")
-        self.graph = endpoint.graphs[0] if endpoint.graphs else ""
-        self._name = endpoint.url
-        self._connection = Connection(endpoint)
-        self._connection.exists("?s ?p ?o")  # so that an unreachable server fails only once
-        if self.graph and self._is_foreign(self.graph):
-            raise OutputError(
-                f"{endpoint}: this graph holds triples that ontorank did not write; "
-                "name a new graph, or none"
-            )
-        self._update_url = self._find_update_service(endpoint)
+def _open(endpoint: Endpoint) -> "_UpdateService | GraphStore":
+    if len(endpoint.graphs) > 1:
+        raise OutputError(f"{endpoint}: name one graph to write to, or none")
+    graph = iri_term(endpoint.graphs[0])[1:-1] if endpoint.graphs else ""
+    connection = Connection(endpoint)
+    is_graph_store = split_service(endpoint.url)[1] in _GRAPH_STORES
+    if is_graph_store and connection.get_graph(_NO_GRAPH):
+        raise OutputError(f"{endpoint.url}: does not keep named graphs apart")
+    try:
+        store: _UpdateService | GraphStore = _UpdateService(connection, is_graph_store)
+    except (ServiceError, OutputError):
+        if not is_graph_store or endpoint.update_url:
+            raise
+        for method in "PUT", "DELETE":  # shows that we may write, and changes nothing
+            connection.send_graph(method, _NO_GRAPH)
+        store = GraphStore(connection)
+    if graph and store.is_foreign(graph):
+        raise OutputError(
+            f"{endpoint}: this graph holds triples that ontorank did not write; "
+            "name a new graph, or none"
+        )
+    return store
 
-    def _is_foreign(self, graph: str) -> bool:
-        dataset = f"FROM {iri_term(graph)}"
+
+class _UpdateService:
+    def __init__(self, connection: Connection, by_upload: bool) -> None:
+        self._connection, self._by_upload = connection, by_upload
+        self._name = connection.endpoint.url
+        connection.exists("?s ?p ?o")  # so that an unreachable server fails only once
+        self._update_url = self._find_update_service(connection.endpoint)
+
+    def is_foreign(self, graph: str) -> bool:
+        dataset = f"FROM <{graph}>"
         is_marked = self._connection.exists(
             f"?s {TYPE} {ANNOTATION_PROPERTY} FILTER(?s = {JOB})", dataset
         )
         return not is_marked and self._connection.exists("?s ?p ?o", dataset)
+
+    def write(self, triples: Triples, graph: str, stage: str) -> None:
+        change = plan_change(triples, self._triples_of(graph))
+        old, new = f"{stage}:old", f"{stage}:new"
+        self._drop(old, new)
+        if any(change):
+            self._fill(old, change.remove)
+            self._swap(graph, old, new, self._fill(new, change.add))
+            self._drop(old, new)
 
     def _find_update_service(self, endpoint: Endpoint) -> str:
         """The first of the usual places that accepts an update which changes nothing."""
@@ -88,7 +108,7 @@ class _Target:
         failures = []
         for candidate in candidates:
             try:
-                self._connection.update(candidate, f"DROP SILENT GRAPH <{VERSIONED}staging:none>")
+                self._connection.update(candidate, f"DROP SILENT GRAPH <{_NO_GRAPH}>")
             except ServiceError as error:
                 failures.append(str(error).removeprefix(f"{self._name}: "))
             else:
@@ -96,7 +116,7 @@ class _Target:
         cause = next((failure for failure in failures if "HTTP 401" in failure), failures[0])
         raise OutputError(f"{self._name}: takes no update (#update=URL names the service): {cause}")
 
-    def triples_of(self, graph: str) -> Iterator[Triple]:
+    def _triples_of(self, graph: str) -> Iterator[Triple]:
         has_blank = "isBlank(?s) || isBlank(?o)"
         named = named_part(f"?s ?p ?o FILTER(!({has_blank}))")
         anonymous = Part([Pattern(f"?s ?p ?o FILTER({has_blank})", key='""')])
@@ -104,20 +124,19 @@ class _Target:
             for page in read_pages(self._connection, f"FROM <{graph}>", part):
                 yield from ((str(s), str(p), str(o)) for s, p, o, _ in page)
 
-    def drop(self, *graphs: str) -> None:
+    def _drop(self, *graphs: str) -> None:
         for graph in graphs:
             self._connection.update(self._update_url, f"DROP SILENT GRAPH <{graph}>")
 
-    def fill(self, graph: str, descriptions: list[Description]) -> int:
+    def _fill(self, graph: str, descriptions: list[Description]) -> int:
         """Put triples in an empty graph, and return how many it then holds."""
         triples = list(dict.fromkeys(flattened(descriptions)))
-        by_upload = split_service(self._name)[1] in _GRAPH_STORES
-        size = _TRIPLES_PER_UPLOAD if by_upload else _TRIPLES_PER_UPDATE
+        size = _TRIPLES_PER_UPLOAD if self._by_upload else _TRIPLES_PER_UPDATE
         starts = range(0, len(triples), size)
         for start in progress(starts, f"writing to {self._name}", len(starts)):
-            text = "".join(f"{s} {p} {o} .\n" for s, p, o in triples[start : start + size])
-            if by_upload:
-                self._connection.post_triples(graph, text.encode())
+            text = n_triples(triples[start : start + size])
+            if self._by_upload:
+                self._connection.send_graph("POST", graph, text.encode())
             else:
                 update = f"INSERT DATA {{ GRAPH <{graph}> {{\n{keep_backslashes(text)}}} }}"
                 self._connection.update(self._update_url, update)
@@ -129,7 +148,7 @@ class _Target:
             )
         return staged
 
-    def swap(self, graph: str, old: str, new: str, new_count: int) -> None:
+    def _swap(self, graph: str, old: str, new: str, new_count: int) -> None:
         """One operation, so one transaction. Unlike MOVE, it is harmless when sent twice."""
         update = f"""
             DELETE {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}

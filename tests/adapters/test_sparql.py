@@ -155,6 +155,22 @@ def test_credentials_can_be_tied_to_one_host(monkeypatch):
     assert (seen, unseen) == ([f"Bearer {SECRET}"], [None])
 
 
+def test_an_update_service_on_another_host_is_another_endpoint(monkeypatch):
+    set_credentials(monkeypatch, "Bearer")
+    with serving(seven) as (own, _), serving(guarded("Bearer")) as (other, seen):
+        monkeypatch.setenv("ONTORANK_SPARQL_HOST", own.split("/")[2])
+        with pytest.raises(ServiceError, match="401"):
+            Connection(as_endpoint(f"{own}#update={other}")).update(other, "DROP GRAPH <urn:g>")
+    assert seen == [None]
+
+
+@pytest.mark.parametrize("mark", "/?#")
+def test_a_password_that_breaks_the_url_is_not_shown(mark):
+    with pytest.raises(InputError, match="percent-encoded") as error:
+        as_endpoint(f"http://me:{SECRET}{mark}x@example.org/sparql")
+    assert SECRET not in str(error.value)
+
+
 @pytest.mark.parametrize("scheme", ["Basic", "Digest", "Bearer"])
 @pytest.mark.parametrize("status", [302, 307])
 def test_credentials_follow_no_redirect(monkeypatch, scheme, status):

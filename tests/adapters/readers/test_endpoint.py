@@ -11,6 +11,7 @@ from ontorank.adapters.readers import endpoint_pages
 from ontorank.ontologies import BUNDLED
 from tests import sparql_servers as servers
 from tests.needs import need
+from tests.sample_links import mappings
 
 PREFIXES = """
 @prefix : <http://example.org/t#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -108,6 +109,11 @@ def test_the_default_graph_comes_before_the_only_named_one():
             load(store.url)
         store.add("urn:robot", BUNDLED["humanoid-a"].read_bytes())
         assert load(store.url) == load("humanoid-a")
+        mappings("Arm").write(f"{store.url}#graph=urn:links")
+        assert load(store.url) == load("humanoid-a"), "a graph of results is no second ontology"
+        store.add("urn:links", BUNDLED["humanoid-b"].read_bytes())
+        with pytest.raises(InputError, match="choose a graph"):
+            load(store.url)
         store.add(None, BUNDLED["humanoid-b"].read_bytes())
         assert load(store.url) == load("humanoid-b")
 

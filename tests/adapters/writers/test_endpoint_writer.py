@@ -1,14 +1,18 @@
 from itertools import count
 
 import pytest
+import requests
 from werkzeug import Response
 
 from ontorank.adapters.errors import OntorankError, OutputError
+from ontorank.adapters.link_vocabulary import OWL
 from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
+from ontorank.adapters.ontology import Kind
 from ontorank.adapters.writers import endpoint
 from ontorank.adapters.writers.endpoint import check_endpoint, write_endpoint
 from tests import sparql_servers as servers
 from tests.needs import need
+from tests.sample_links import of_kind
 
 MATCH = "http://www.w3.org/2004/02/skos/core#exactMatch"
 SOURCE = "http://www.w3.org/2002/07/owl#annotatedSource"
@@ -179,6 +183,82 @@ def test_an_update_that_the_server_drops_in_silence_is_noticed(oxigraph, graph, 
     ):
         write_endpoint(links([2]), f"{url}#graph={graph}")
     assert matches(oxigraph, graph) == ["urn:b1"]
+
+
+def graph_store_alone(request, forward):
+    return forward() if request.path == "/store" else Response("no such service", 404)
+
+
+@pytest.mark.parametrize("logical", [False, True])
+def test_the_graph_store_protocol_alone_is_enough(oxigraph, graph, logical):
+    methods = []
+
+    def meddle(request, forward):
+        methods.append(request.method)
+        return graph_store_alone(request, forward)
+
+    first, second = (of_kind(links(numbers), Kind.CLASS) for numbers in ([1, 2], [2, 3]))
+    write_endpoint(second, f"{oxigraph.url}#graph={graph}-by-update", logical)
+    others = oxigraph.quads()
+    with servers.proxy(oxigraph, meddle) as url:
+        for result in first, second, second:
+            methods.clear()
+            write_endpoint(result, f"{url.replace('query', 'store')}#graph={graph}", logical)
+    assert methods.count("PUT") == 1, "only the empty one that checks access"
+    expected = {(graph, *triple) for triple in content(oxigraph, f"{graph}-by-update")}
+    assert oxigraph.quads() == others | expected
+
+
+@pytest.mark.parametrize("theirs", ["<urn:a1> a <urn:Checked> .", "<urn:x> a owl:Class .", None])
+def test_a_shared_graph_is_never_replaced_whole(oxigraph, graph, theirs):
+    write_endpoint(links([1]), f"{oxigraph.url}#graph={graph}")
+    if theirs:
+        oxigraph.add(graph, f"@prefix owl: <{OWL}> . {theirs}".encode())
+    else:
+        write_endpoint(links([1], target="urn:c"), f"{oxigraph.url}#graph={graph}")
+    before = oxigraph.quads()
+    with (
+        servers.proxy(oxigraph, graph_store_alone) as url,
+        pytest.raises(OutputError, match="only be replaced whole"),
+    ):
+        write_endpoint(links([2]), f"{url.replace('query', 'store')}#graph={graph}")
+    assert oxigraph.quads() == before
+
+
+@pytest.mark.parametrize("broken", ["staging", "result"])
+def test_a_rerun_completes_a_put_of_which_the_server_kept_a_part(oxigraph, graph, broken):
+    def meddle(request, forward):
+        if request.method == "PUT" and broken in request.args["graph"]:
+            part = b"".join(request.get_data().splitlines(keepends=True)[:15])
+            headers = {"Content-Type": "text/turtle"}
+            requests.put(oxigraph.graph_store, part, params=request.args, headers=headers)
+            return Response()
+        return graph_store_alone(request, forward)
+
+    def write(numbers, meddle):
+        with servers.proxy(oxigraph, meddle) as url:
+            write_endpoint(links(numbers), f"{url.replace('query', 'store')}#graph={graph}")
+
+    write([2, 3], graph_store_alone)
+    new = oxigraph.quads()
+    write([1], graph_store_alone)
+    with pytest.raises(OntorankError, match="kept 15 of"):
+        write([2, 3], meddle)
+    assert matches(oxigraph, graph) == ["urn:b1" if broken == "staging" else "urn:b2"]
+    write([2, 3], graph_store_alone)
+    assert oxigraph.quads() == new
+
+
+def test_a_server_that_ignores_the_graphs_name_is_only_read(oxigraph):
+    methods = []
+
+    def meddle(request, _):
+        methods.append(request.method)
+        return Response("<urn:a> a <urn:b> .", mimetype="text/turtle")
+
+    with servers.proxy(oxigraph, meddle) as url, pytest.raises(OutputError, match="apart"):
+        write_endpoint(links([1]), url.replace("query", "store"))
+    assert methods == ["GET"]
 
 
 def test_missing_credentials_are_said_before_the_work(virtuoso):
