@@ -8,13 +8,14 @@ from ontorank.adapters.link_vocabulary import PREDICATE_OF, as_identifier
 from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
 from ontorank.adapters.readers.plain_xml import plain_xml
 
-_RELATIONS = {
+SIGNS = {
     "=": Predicate.EXACT_MATCH,
     "equivalence": Predicate.EXACT_MATCH,
     "?": Predicate.EXACT_MATCH,
     "<": Predicate.BROAD_MATCH,
     ">": Predicate.NARROW_MATCH,
-} | {iri.casefold(): predicate for iri, predicate in PREDICATE_OF.items()}
+}
+_RELATIONS = SIGNS | {iri.casefold(): predicate for iri, predicate in PREDICATE_OF.items()}
 
 
 def parse_alignment(data: bytes, source: str) -> Links:

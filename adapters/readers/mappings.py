@@ -1,7 +1,7 @@
 """Links from a file, whoever wrote it. The content decides the format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from pathlib import Path
 
@@ -10,10 +10,12 @@ import numpy as np
 from ontorank.adapters.arrays import Ints
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.files import PathLike, read_bytes, read_text
+from ontorank.adapters.link_vocabulary import PREDICATE_OF
 from ontorank.adapters.links import Links, Predicate, Provenance, Verdict, number_terms
-from ontorank.adapters.readers.alignment_format import parse_alignment
+from ontorank.adapters.readers.alignment_format import SIGNS, parse_alignment
 from ontorank.adapters.readers.sssom import LABELS, is_sssom_header, sssom_links
 from ontorank.adapters.readers.tables import (
+    RELATION_HEADINGS,
     Table,
     is_pair_header,
     pair_first,
@@ -25,7 +27,15 @@ from ontorank.adapters.readers.tables import (
 PLAIN_TABLE = Provenance("a table", "")
 """Of pairs that do not say what they are: mappings, rated pairs or expected neighbours."""
 
-_SIGNS = {"=": Predicate.EXACT_MATCH, "<": Predicate.BROAD_MATCH, ">": Predicate.NARROW_MATCH}
+_RELATIONS = (
+    {predicate.name.lower().replace("_", ""): predicate for predicate in Predicate}
+    | {re.sub(".*[#:]", "", iri).lower(): predicate for iri, predicate in PREDICATE_OF.items()}
+    | SIGNS
+)
+_VERDICTS = {verdict.name.lower(): verdict for verdict in Verdict} | {"": Verdict.NONE}
+_MARKS = {"", "x", "y", "n", "yes", "no", "true", "false", "ok", "right", "wrong", "correct"}
+_MARKS |= {"incorrect", "accept", "reject", "accepted", "rejected", "unsure"}
+_MARK_HEADINGS = ("correct", "wrong", "ok", "keep", "accept", "reject", "decision", "verdict")
 _ALIGNMENT = re.compile(
     r"""\s*<(?=(?s:.*?)[<:]Alignment[\s>/])(?s:.*?)(?:heterogeneity/alignment|[<:]entity1\s)"""
 )
@@ -72,7 +82,19 @@ def parse_mappings(data: bytes, source: str, base: str) -> Links:
 
         return read_link_triples(as_document(data, source, base))
     table = parse_table(text, source, _is_header, verbatim=LABELS)
-    return sssom_links(table) if is_sssom_header(table.header) else _table_links(table)
+    if is_sssom_header(table.header):
+        _refuse_marks(table, LABELS, "write Not under predicate_modifier for the wrong ones")
+        # A sheet that has lost its metadata is as good as any other table of CURIEs.
+        return sssom_links(table, keep_curies="curie_map" not in text)
+    return _table_links(table)
+
+
+def _refuse_marks(table: Table, known: Sequence[str], advice: str) -> None:
+    """To pass over a column in which someone has ticked rows would take every row for right."""
+    for name, cells in zip(table.header, table.columns, strict=False):
+        values = set() if name in known else {cell.casefold() for cell in set(cells)}
+        if (len(values) > 1 and values <= _MARKS) or (name in _MARK_HEADINGS and any(values)):
+            raise InputError(table.source, f"the column {name!r} seems to judge the rows: {advice}")
 
 
 def _is_header(names: Sequence[str]) -> bool:
@@ -81,6 +103,8 @@ def _is_header(names: Sequence[str]) -> bool:
 
 def _table_links(table: Table) -> Links:
     table = pair_first(table)
+    known = (*table.header[:2], *LABELS, "verdict")
+    _refuse_marks(table, known, "head it `verdict`, with accepted, rejected or unsure")
     first, second = (
         [c[1:-1] if _IN_BRACKETS.fullmatch(c) else c for c in cells] for cells in table.columns[:2]
     )
@@ -89,29 +113,36 @@ def _table_links(table: Table) -> Links:
     objects, object_index = number_terms(second, table.column(LABELS[1]) or unlabelled)
     scores = ratings_of(table)
     is_ours = table.header[:3] == ["subject_id", "object_id", "score"]
-    predicates = _members(table, "predicate", Predicate)
-    if predicates is None and (signs := table.columns[2:3]) and set(signs[0]) <= set(_SIGNS):
-        predicates = np.array([_SIGNS[sign] for sign in signs[0]], dtype=np.uint8)  # as LogMap's
-    if predicates is None:
-        predicates = np.full(len(first), Predicate.RELATED if is_ours else Predicate.EXACT_MATCH)
+    signs = (cells for cells in table.columns[2:] if set(cells) <= SIGNS.keys())  # as LogMap's
+    relations = table.column(*RELATION_HEADINGS) or next(signs, None)
+    verdicts = table.column("verdict")
+    if relations and "?" in relations:
+        verdicts = verdicts or ["unsure" if cell == "?" else "" for cell in relations]
+    if scores is not None and not is_ours and set(scores.tolist()) == {0, 1}:  # no and yes
+        verdicts = verdicts or ["" if score else "rejected" for score in scores]
+    says_what_they_are = is_ours or relations is not None
+    relations = relations or ["related" if is_ours else "="] * len(first)
     return Links(
         subjects,
         objects,
         subject_index,
         object_index,
-        predicates,
+        _members(table, relations, _RELATIONS, "predicate"),
         np.full(len(first), np.nan) if scores is None else scores,
-        Provenance("align", "") if is_ours or table.column("predicate") else PLAIN_TABLE,
-        verdicts=_members(table, "verdict", Verdict),
+        Provenance("align", "") if says_what_they_are else PLAIN_TABLE,
+        verdicts=_members(table, verdicts, _VERDICTS, "verdict") if verdicts else None,
     )
 
 
-def _members(table: Table, name: str, kind: type[IntEnum]) -> Ints | None:
-    if (cells := table.column(name)) is None:
-        return None
-    values = {member.name.lower(): member.value for member in kind}
-    try:
-        return np.array([values[cell.lower()] for cell in cells], dtype=np.uint8)
-    except KeyError as error:
-        cause = f"the {name} {error.args[0][:80]!r} is none of {', '.join(values)}"
-        raise InputError(table.source, cause) from None
+def _members(table: Table, cells: list[str], meanings: Mapping[str, IntEnum], what: str) -> Ints:
+    meaning_of = {cell: meanings.get(_plain(cell)) for cell in dict.fromkeys(cells)}
+    for cell, meaning in meaning_of.items():
+        if meaning is None:
+            known = ", ".join(filter(None, meanings))
+            raise InputError(table.source, f"the {what} {cell[:80]!r} is none of {known}")
+    return np.array([meaning_of[cell] for cell in cells], dtype=np.uint8)
+
+
+def _plain(cell: str) -> str:
+    """One spelling for `exact_match`, `skos:exactMatch` and its IRI."""
+    return re.sub(r".*[#:]|[\s_]", "", cell[:200]).casefold()

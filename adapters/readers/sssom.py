@@ -35,10 +35,10 @@ def is_sssom_header(names: Sequence[str]) -> bool:
     return set(COLUMNS) <= set(names)
 
 
-def sssom_links(table: Table) -> Links:
+def sssom_links(table: Table, keep_curies: bool = False) -> Links:
     prefixes = curie_map(table) | terms.PREFIXES
     blank = [""] * len(table.columns[0])
-    subjects, predicates, objects = (expanded(table, name, prefixes) for name in COLUMNS)
+    subjects, predicates, objects = (expanded(table, n, prefixes, keep_curies) for n in COLUMNS)
     verdicts = map(
         _verdict,
         table.column("predicate_modifier") or blank,
@@ -80,7 +80,9 @@ def curie_map(table: Table) -> dict[str, str]:
     return prefixes
 
 
-def expanded(table: Table, name: str, prefixes: dict[str, str]) -> list[str]:
+def expanded(
+    table: Table, name: str, prefixes: dict[str, str], keep_curies: bool = False
+) -> list[str]:
     any_case = {prefix.casefold(): namespace for prefix, namespace in prefixes.items()}
 
     def expand(curie: str) -> str:
@@ -88,7 +90,7 @@ def expanded(table: Table, name: str, prefixes: dict[str, str]) -> list[str]:
         namespace = prefixes.get(prefix) or any_case.get(prefix.casefold())
         if colon and namespace and not local.startswith("//"):
             return terms.as_identifier(namespace + local)
-        if not curie or terms.looks_like_iri(curie) or name == "predicate_id":
+        if keep_curies or not curie or terms.looks_like_iri(curie) or name == "predicate_id":
             return curie
         raise InputError(table.source, f"no curie_map at the top has a prefix for {curie[:80]!r}")
 

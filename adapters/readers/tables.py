@@ -16,6 +16,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.files import PathLike, decode, read_bytes
 
 MAX_COLUMNS = 1000
+RELATION_HEADINGS = ("predicate", "relation", "relationship")
 
 # Rarest in ordinary text first, which settles ties: `a;b;3,5` has three cells.
 _SEPARATORS = "\t;|,"
@@ -99,11 +100,6 @@ def read_rated_pairs(path: PathLike) -> RatedPairs:
     return RatedPairs(table.columns[0], table.columns[1], ratings)
 
 
-def read_table(path: PathLike, is_header: RowTest | None = None) -> Table:
-    """Any table of two or more columns. `is_header` sees a row's cells, spelled by `heading`."""
-    return parse_table(_read(path), path, is_header)
-
-
 def pair_table(text: str, source: object, is_known: Callable[[str], bool] | None = None) -> Table:
     table = parse_table(text, source)
     if not table.header and is_known and len(table.columns[0]) > 1:
@@ -159,7 +155,10 @@ def heading(cell: str) -> str:
 def parse_table(
     text: str, source: object, is_header: RowTest | None = None, verbatim: Sequence[str] = ()
 ) -> Table:
-    """Cells lose the spaces around them, except in the columns that `verbatim` names."""
+    """Any table of two or more columns. `is_header` sees a row's cells, spelled by `heading`.
+
+    Cells lose the spaces around them, except in the columns that `verbatim` names.
+    """
     preamble = match.group() if (match := _PREAMBLE.match(text)) else ""
     comments = [line for line in re.split(r"[\r\n]+", preamble) if line.lstrip('"')[:1] == "#"]
     body = text[len(preamble) :]
@@ -248,9 +247,13 @@ def _find_start(top: list[list[str]], is_header: RowTest, source: object) -> tup
         raise InputError(source, "not a table of two or more columns" if top else "holds no rows")
     for number in wide[:_TITLE_ROWS]:
         header = [heading(cell) for cell in top[number]]
-        if is_header([name for name in header if name]):
+        names = [name for name in header if name]
+        has_numbers = any(cell and _is_number(cell) for cell in top[number][2:])
+        # "first, second" heads a table, but with a rating or below another pair it is a pair.
+        is_among_data = has_numbers or (number > 0 and widths[number - 1] >= widths[number])
+        if is_header(names) and not (is_among_data and _could_be_a_row(names)):
             return number + 1, header
-        if any(cell and _is_number(cell) for cell in top[number][2:]):
+        if has_numbers:
             break
         below = list(zip(*(top[n] for n in wide if n > number), strict=True))
         if any(name and _holds_numbers(c) for name, c in zip(header[2:], below[2:], strict=False)):
@@ -264,11 +267,21 @@ def is_pair_header(names: Sequence[str]) -> bool:
     return bool(_pair_places(names))
 
 
+def _is_plain_header(names: Sequence[str]) -> bool:
+    is_twice = len(names) > 1 and names[0] == names[1] and re.fullmatch(_NOUN, names[0])
+    return bool(is_twice) or tuple(names[:2]) in _HEADING_PAIRS
+
+
+def _could_be_a_row(names: Sequence[str]) -> bool:
+    return _is_plain_header(names) and not any(map(_RATING.search, names[2:]))
+
+
 def _pair_places(names: Sequence[str]) -> list[int]:
     """The two columns that are headed as a pair's sides, if there are such."""
-    is_twice = len(names) > 1 and names[0] == names[1] and re.fullmatch(_NOUN, names[0])
-    if is_twice or tuple(names[:2]) in _HEADING_PAIRS:
+    if _is_plain_header(names):
         return [0, 1]
+    if len(names) > 2 and names[1] in RELATION_HEADINGS and _is_plain_header(names[:3:2]):
+        return [0, 2]
     sides = [[n for n, name in enumerate(names) if side.fullmatch(name)] for side in _SIDES]
     # Of a side's columns, its identifiers come before its labels.
     best = [min(side, key=lambda n: names[n].endswith(("label", "name"))) for side in sides if side]

@@ -128,3 +128,52 @@ def test_bad_input_is_one_line(text, cause):
 def test_the_oaei_references(shared, task, count):
     links = read_mappings(shared / "data" / "alignment" / task / "reference.rdf")
     assert len(links.equivalences()) == count
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "subject,predicate,object\na,skos:exactMatch,b\nc,skos:broadMatch,d\n",
+        "Source;Target;Score;Relation\na;b;0,9;=\nc;d;0,8;<\n",
+        "a|b|0.9|=\nc|d|0.8|<\n",
+        "source,target,predicate,verdict\na,b,owl:sameAs,\nc,d,Broad match,accepted\n",
+    ],
+)
+def test_a_table_says_its_relations_in_any_column_and_spelling(tmp_path, text):
+    (tmp_path / "table.csv").write_text(text)
+    rows = [link[:3] for link in read_mappings(tmp_path / "table.csv")]
+    assert rows == [("a", Predicate.EXACT_MATCH, "b"), ("c", Predicate.BROAD_MATCH, "d")]
+
+
+def test_a_question_mark_in_a_table_is_a_doubt(tmp_path):
+    (tmp_path / "table.txt").write_text("a|b|=|1.0\nc|d|?|1.0\n")
+    assert read_mappings(tmp_path / "table.txt").equivalences().pairs() == [("a", "b")]
+
+
+@pytest.mark.parametrize(
+    "column",
+    ["correct no no", "Status yes NO", "OK 1 0"],
+)
+def test_a_column_of_ticks_is_not_passed_over(tmp_path, column):
+    rows = ["subject_id,object_id,score", "p,q,0.9", "r,s,0.8"]
+    (tmp_path / "m.csv").write_text(
+        "\n".join(map(",".join, zip(rows, column.split(), strict=True)))
+    )
+    with pytest.raises(OntorankError, match=r"seems to judge the rows.*verdict"):
+        read_mappings(tmp_path / "m.csv")
+
+
+def test_ticks_in_sssom_are_not_passed_over(tmp_path):
+    (tmp_path / "m.tsv").write_text(SSSOM.replace("predicate_modifier", "keep"))
+    with pytest.raises(OntorankError, match=r"'keep' seems to judge.*predicate_modifier"):
+        read_mappings(tmp_path / "m.tsv")
+
+
+def test_a_pair_labelled_0_among_1s_is_no_mapping(tmp_path):
+    (tmp_path / "m.csv").write_text("source,target,label\np,q,1\nr,s,0\n")
+    assert read_mappings(tmp_path / "m.csv").equivalences().pairs() == [("p", "q")]
+
+
+def test_sssom_without_its_metadata_keeps_its_curies(tmp_path):
+    (tmp_path / "m.tsv").write_text(SSSOM[SSSOM.index("subject_id") :])
+    assert read_mappings(tmp_path / "m.tsv").equivalences().pairs()[0] == ("A:1", "B:1")

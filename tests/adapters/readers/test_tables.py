@@ -79,6 +79,14 @@ def test_a_first_pair_is_not_taken_for_a_header(tmp_path, pair):
     assert read_pairs(saved(tmp_path, ",".join(pair) + "\nx,y"))[0] == [pair[0], "x"]
 
 
+@pytest.mark.parametrize("pair", ["first,second", "source,target", "word,word"])
+@pytest.mark.parametrize("rest", ["", ",1"])
+def test_a_later_pair_is_not_taken_for_a_header(tmp_path, pair, rest):
+    rows = ["coast,forest", pair, "x,y"]
+    path = saved(tmp_path, "".join(f"{row}{rest}\n" for row in rows))
+    assert list(map(",".join, zip(*read_pairs(path), strict=True))) == rows
+
+
 def test_a_header_of_unknown_terms(tmp_path):
     path = saved(tmp_path, "links,rechts\ncoast,forest\n")
     assert read_pairs(path, {"coast"}.__contains__) == (["coast"], ["forest"])
