@@ -27,6 +27,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="TOP",
         help="the top of the rating scale, for Compat (default: the nearest usual one)",
     )
+    parser.add_argument(
+        "--drop-individuals",
+        nargs=2,
+        default=(),
+        metavar=("SOURCE", "TARGET"),
+        help="leave out mappings of these ontologies' individuals, as the Conference track does",
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -39,6 +46,7 @@ def run(arguments: Namespace) -> None:
         task=arguments.task,
         cutoffs=arguments.at,
         scale=arguments.scale,
+        drop_individuals=arguments.drop_individuals,
     )
     if arguments.json:
         print(json.dumps({name: None if isnan(x) else x for name, x in measures.items()}, indent=2))

@@ -1,19 +1,24 @@
 """Score a result against a reference, by the measures that suit the two."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 import numpy as np
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Predicate
+from ontorank.adapters.ontology import Kind
 from ontorank.adapters.progress import working
 from ontorank.adapters.readers.mappings import PLAIN_TABLE, read_mappings
 from ontorank.evaluation.mappings import score_mappings
 from ontorank.evaluation.rankings import CUTOFFS, score_rankings
 from ontorank.evaluation.ratings import score_ratings, scores_for
 from ontorank.evaluation.spellings import respelled
+
+if TYPE_CHECKING:
+    from ontorank.adapters.readers.load import OntologySource
 
 Task: TypeAlias = Literal["mappings", "rankings", "ratings"]
 
@@ -26,8 +31,16 @@ def evaluate(
     task: Task | None = None,
     cutoffs: tuple[int, ...] = CUTOFFS,
     scale: float | None = None,
+    drop_individuals: Sequence["OntologySource"] = (),
 ) -> dict[str, float]:
-    """Each measure by name; NaN where it is undefined. Without `task`, the content decides."""
+    """Each measure by name; NaN where it is undefined. Without `task`, the content decides.
+
+    Links of the individuals in the ontologies `drop_individuals` are left out on both sides.
+    """
+    if task not in (None, *get_args(Task)):
+        raise InputError("task", f"must be one of {', '.join(get_args(Task))}")
+    if min(cutoffs, default=1) < 1:
+        raise InputError("cutoffs", "must be 1 or more")
     name = "the reference" if isinstance(reference, Links) else reference
     found, expected = (x if isinstance(x, Links) else read_mappings(x) for x in (result, reference))
     if not len(expected):
@@ -35,7 +48,12 @@ def evaluate(
     if not len(found):
         warn("the result holds no links")
     expected = respelled(expected, like=found)
+    found = respelled(found, like=expected)
+    if drop_individuals:
+        found, expected = _without_individuals(drop_individuals, found, expected)
     tasks = [task] if task else _tasks(found, expected)
+    if len(found) and "ratings" not in tasks:
+        expected = _facing(found, expected)
     measures: dict[str, float] = {}
     if "mappings" in tasks:
         measures |= _of_mappings(found, expected, name)
@@ -45,6 +63,34 @@ def evaluate(
         graded = expected.provenance == PLAIN_TABLE and _is_rated(expected)
         measures |= score_rankings(found, expected, cutoffs, graded)
     return measures
+
+
+def _without_individuals(sources: Sequence["OntologySource"], *sides: Links) -> list[Links]:
+    from ontorank.adapters.readers.load import load_all
+
+    individuals = {iri for o in load_all(sources) for iri in o.iris[o.kinds == Kind.INDIVIDUAL]}
+    return [
+        links.take(np.array([individuals.isdisjoint(pair) for pair in links.pairs()], dtype=bool))
+        for links in sides
+    ]
+
+
+def _facing(result: Links, reference: Links) -> Links:
+    """The reference with the result's subjects as its own."""
+    subjects = set(result.subjects.ids)
+    if not subjects.isdisjoint(reference.subjects.ids):
+        return reference
+    if subjects.isdisjoint(reference.objects.ids):
+        warn("none of the result's subjects is in the reference")
+        return reference
+    warn("the reference maps the target to the source, so it was turned round")
+    return replace(
+        reference,
+        subjects=reference.objects,
+        objects=reference.subjects,
+        subject_index=reference.object_index,
+        object_index=reference.subject_index,
+    )
 
 
 def _tasks(result: Links, reference: Links) -> list[Task]:
@@ -69,16 +115,6 @@ def _of_mappings(result: Links, reference: Links, name: object) -> dict[str, flo
     counts = score_mappings(result, reference)
     if not counts.expected:
         raise InputError(name, "holds no equivalences to score mappings against")
-    reversed_reference = replace(
-        reference,
-        subjects=reference.objects,
-        objects=reference.subjects,
-        subject_index=reference.object_index,
-        object_index=reference.subject_index,
-    )
-    if not counts.correct and score_mappings(result, reversed_reference).correct:
-        warn("the reference maps the target to the source, so it was turned round")
-        counts = score_mappings(result, reversed_reference)
     return {
         "precision": counts.precision,
         "recall": counts.recall,

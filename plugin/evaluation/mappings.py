@@ -44,6 +44,6 @@ def is_scored(pair: tuple[str, str]) -> bool:
     return not any(iri.startswith(_NOT_SCORED) for iri in pair)
 
 
-def _pairs(links: Links) -> set[tuple[str, str]]:
-    """Tools differ in which characters of an IRI they escape."""
-    return {(unquote(pair[0]), unquote(pair[1])) for pair in links.pairs() if is_scored(pair)}
+def _pairs(links: Links) -> set[frozenset[str]]:
+    """Tools differ in which characters they escape, and OWL editors in which side comes first."""
+    return {frozenset(map(unquote, pair)) for pair in links.pairs() if is_scored(pair)}

@@ -1,4 +1,4 @@
-"""Finding a result's terms in a reference that people typed."""
+"""Finding the terms that people typed in one set of links among those of another."""
 
 import re
 from dataclasses import replace
@@ -9,22 +9,29 @@ from ontorank.adapters.links import Links, Terms
 from ontorank.adapters.ontology import local_name
 
 
-def respelled(reference: Links, like: Links) -> Links:
-    """The reference in the result's identifiers, where it has CURIEs, labels or capitals."""
-    typed = (*reference.subjects.ids, *reference.objects.ids)
-    if all(map(looks_like_iri, typed)):
-        return reference
+def respelled(links: Links, like: Links) -> Links:
+    """The links in the other's identifiers, where they have CURIEs, labels or capitals."""
+    if all(map(looks_like_iri, (*links.subjects.ids, *links.objects.ids))):
+        return links
     subjects, objects = _ids_by_spelling(like.subjects), _ids_by_spelling(like.objects)
     return replace(
-        reference,
-        subjects=_respelled(reference.subjects, objects | subjects),
-        objects=_respelled(reference.objects, subjects | objects),
+        links,
+        subjects=_respelled(links.subjects, objects | subjects),
+        objects=_respelled(links.objects, subjects | objects),
     )
 
 
 def _respelled(terms: Terms, ids: dict[str, str]) -> Terms:
-    found = [ids.get(term) or ids.get(_plain(term), term) for term in terms.ids]
-    return replace(terms, ids=strings(found))
+    return replace(terms, ids=strings([_id_for(term, ids) for term in terms.ids]))
+
+
+def _id_for(term: str, ids: dict[str, str]) -> str:
+    if known := ids.get(term) or ids.get(_plain(term)):
+        return known
+    # A CURIE such as cmt:Paper, whose prefix nothing declares, has its prefix in the IRI.
+    prefix, _, local = term.partition(":")
+    iri = ids.get(_plain(local), "") if local else ""
+    return iri if prefix and looks_like_iri(iri) and _plain(prefix) in _plain(iri) else term
 
 
 def _ids_by_spelling(terms: Terms) -> dict[str, str]:

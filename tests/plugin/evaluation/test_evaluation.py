@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import ndcg_score
 
-from ontorank import OntorankWarning
+from ontorank import OntorankError, OntorankWarning
 from ontorank.adapters.links import Link, Predicate, Verdict
 from ontorank.evaluation.evaluate import evaluate
 from ontorank.evaluation.mappings import MappingCounts, score_mappings
 from ontorank.evaluation.rankings import score_lists
 from ontorank.evaluation.ratings import compat, pearson, spearman
-from tests.sample_links import A, B, link, links_of, mappings
+from tests.sample_links import SOURCE, A, B, link, links_of, mappings
 
 OBO = "http://purl.obolibrary.org/obo/"
 
@@ -40,6 +40,45 @@ def test_the_rules_of_the_oaei():
 def test_a_reference_in_the_other_direction_is_turned_round():
     with pytest.warns(OntorankWarning, match="turned round"):
         assert evaluate(mappings("x"), links_of(link(B + "x", A + "x")))["f1"] == 1
+
+
+def test_a_ranking_is_scored_against_a_reference_in_the_other_direction():
+    candidates = links_of(link(A + "x", B + "x", predicate=Predicate.SIMILAR))
+    with pytest.warns(OntorankWarning, match="turned round"):
+        assert evaluate(candidates, links_of(link(B + "x", A + "x")))["mrr"] == 1
+
+
+def test_an_editor_may_have_turned_some_equivalences_round():
+    saved = links_of(link(A + "x", B + "x"), link(B + "y", A + "y"), link(B + "x", A + "x"))
+    assert score_mappings(saved, mappings("x", "y")) == (2, 2, 2)
+
+
+def test_the_reference_of_another_task_is_said():
+    with pytest.warns(OntorankWarning, match="none of the result's subjects"):
+        assert evaluate(mappings("x"), links_of(link(OBO + "1", OBO + "2")))["f1"] == 0
+
+
+def test_individuals_are_dropped_on_request(cli, tmp_path):
+    ontology, result, reference = (tmp_path / name for name in ("a.ttl", "found.rdf", "true.rdf"))
+    ontology.write_text(SOURCE + ":left a owl:NamedIndividual, :Arm .")
+    mappings("Arm", "left").write(result)
+    mappings("Arm").write(reference)
+    for options, found in ((), 2), (("--drop-individuals", ontology, "humanoid-b"), 1):
+        done = cli("evaluate", result, reference, "--json", *options)
+        assert json.loads(done.out)["found"] == found
+
+
+def test_either_side_may_be_a_table_of_curies(tmp_path):
+    iris = links_of(link(OBO + "MA_1", "http://cmt#Paper"), link(OBO + "MA_2", "http://cmt#Bid"))
+    (tmp_path / "curies.tsv").write_text("MA:1\tcmt:Paper\nMA:2\tekaw:Bid\n")
+    for sides in (iris, tmp_path / "curies.tsv"), (tmp_path / "curies.tsv", iris):
+        assert evaluate(*sides)["correct"] == 1
+
+
+@pytest.mark.parametrize("option", [{"task": "f1"}, {"cutoffs": (0, 1)}])
+def test_a_wrong_option_is_said(option):
+    with pytest.raises(OntorankError, match="must be"):
+        evaluate(mappings("x"), mappings("x"), **option)
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=2))
