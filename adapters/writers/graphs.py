@@ -1,11 +1,13 @@
 """Writing links into graphs that live in this process: rdflib's, and owlready2's."""
 
+import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
 from rdflib import BNode, Graph, Literal, URIRef
 
 from ontorank.adapters import link_vocabulary as terms
+from ontorank.adapters.errors import OutputError
 from ontorank.adapters.writers.ownership import plan_change
 from ontorank.adapters.writers.triples import (
     DOUBLE,
@@ -30,10 +32,13 @@ def write_rdflib(triples: Triples, graph: Graph) -> None:
 
 def write_owlready2(triples: Triples, target: Any) -> None:
     """Into an ontology, or into one of our own in a world. Saving it is left to the caller."""
-    ontology = target.get_ontology(_WORLD_ONTOLOGY) if target.world is target else target
-    world = ontology.world.as_rdflib_graph()
-    with ontology:
-        _apply(triples, world, world.get_context(ontology))
+    try:
+        ontology = target.get_ontology(_WORLD_ONTOLOGY) if target.world is target else target
+        world = ontology.world.as_rdflib_graph()
+        with ontology:
+            _apply(triples, world, world.get_context(ontology))
+    except sqlite3.OperationalError as error:  # read-only, locked or full
+        raise OutputError(f"owlready2's store: {error}") from None
     for name, _, _ in triples.declarations:
         ontology.world.get(name[1:-1])  # only a loaded property works as an attribute
 

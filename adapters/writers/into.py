@@ -53,7 +53,7 @@ _ADVICE = "use -o FILE.ttl, with --import-source for a separate ontology that im
 def check_into(path: Path, source: object, in_place: bool) -> None:
     """The refusals that need no parsing, for use before the work."""
     check_is_file(source)
-    if path.exists() and not in_place and terms.OWN.encode() not in read_bytes(path):
+    if path.exists() and not in_place and b"copiedFrom" not in read_bytes(path):
         raise copies.not_a_copy(path)
     if (local := local_path(source)) and local.is_file():
         _syntax_for(path, SourceFile.of(source))

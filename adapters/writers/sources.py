@@ -56,4 +56,7 @@ def check_is_file(source: object) -> None:
     if source is None:
         raise OutputError("this job has no source ontology to save; use -o for the links alone")
     if as_endpoint(source) or not (is_web_url(source) or isinstance(source, str | os.PathLike)):
-        raise OutputError("the source is no file: write into it, or use -o for the links alone")
+        raise OutputError(
+            "the source is no file, so it cannot be saved or imported: "
+            "write into it, or use -o for the links alone"
+        )

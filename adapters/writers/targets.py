@@ -1,6 +1,7 @@
 """One way out for every kind of target: files by suffix, graphs, and endpoints."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ontorank.adapters.errors import OutputError
-from ontorank.adapters.files import PathLike, atomic_write, open_bytes
+from ontorank.adapters.files import PathLike, atomic_write, open_bytes, read_bytes
 from ontorank.adapters.links import Links
 from ontorank.adapters.progress import working
 from ontorank.adapters.readers.locations import is_web_url, local_path
@@ -16,6 +17,7 @@ from ontorank.adapters.writers import alignment_format, rdf_syntaxes
 from ontorank.adapters.writers.sssom import write_sssom
 from ontorank.adapters.writers.triples import Triples, described
 from ontorank.adapters.writers.tsv import write_tsv
+from ontorank.ontologies import BUNDLED
 
 _LAYOUTS = {
     ".ttl": rdf_syntaxes.TURTLE,
@@ -25,6 +27,7 @@ _LAYOUTS = {
 }
 SUFFIXES = (".sssom.tsv", ".rdf", *_LAYOUTS, ".tsv", ".html")
 _HEADS = {".rdf": alignment_format.HEAD} | {suffix: to.head for suffix, to in _LAYOUTS.items()}
+_ONTOLOGY = re.compile(rb"owl[:#;](?:Ontology|Class)\b|<Ontology\s+xml|Ontology[(:]|:copiedFrom")
 
 
 @dataclass(frozen=True)
@@ -37,15 +40,26 @@ class Targets:
 
     def check(self, inputs: Iterable[object] = ()) -> None:
         """Refuse now what would be refused after the work."""
+        if any(map(is_web_url, self.files)):  # not shown, since it may hold a password
+            raise OutputError("-o takes a file; use --into for an endpoint")
         paths = [_path(file) for file in self.files]
         suffixes = [suffix_of(path) for path in paths]
         if self.import_source and (self.source is None or _LAYOUTS.keys().isdisjoint(suffixes)):
             raise OutputError(
                 "importing the source needs an ontology, and -o with a file of triples"
             )
+        if self.import_source:
+            from ontorank.adapters.writers.sources import check_is_file
+
+            check_is_file(self.source)
         inputs = list(inputs)
         for path in paths:
             check_output(path, [self.source, *inputs])
+            if _is_anothers_rdf(path) and _ONTOLOGY.search(read_bytes(path)):
+                raise OutputError(
+                    f"{path}: this is an ontology, which -o would replace by the links alone; "
+                    "use --into, or choose a new name"
+                )
         if self._into_endpoint:
             from ontorank.adapters.writers.endpoint import check_endpoint
 
@@ -111,21 +125,24 @@ class Targets:
 
 def write(links: Links, target: Any, source: Any, logical: bool, import_source: bool) -> None:
     """`Links.write`, which documents the arguments."""
-    package = {cls.__module__.partition(".")[0] for cls in type(target).__mro__}
-    if package & {"rdflib", "owlready2"}:
+    kinds = {f"{cls.__module__.partition('.')[0]}.{cls.__name__}" for cls in type(target).__mro__}
+    if kinds & {"rdflib.Graph", "owlready2.Ontology", "owlready2.World"}:
         from ontorank.adapters.writers.graphs import write_owlready2, write_rdflib
 
-        write_graph = write_owlready2 if "owlready2" in package else write_rdflib
+        write_graph = write_rdflib if "rdflib.Graph" in kinds else write_owlready2
         write_graph(Triples.of(links, logical), target)
         return
-    if not _is_path(target) and not package & {"SPARQLWrapper", "ontorank"}:
+    if not _is_path(target) and not kinds & {"SPARQLWrapper.SPARQLWrapper", "ontorank.Endpoint"}:
         raise OutputError(
             f"cannot write to a {type(target).__name__}: give a path, a graph or a URL"
         )
     if not _is_path(target) or is_web_url(target) or (source is not None and not import_source):
         targets = Targets(into=target, source=source, logical=logical)
+    elif _is_anothers_rdf(_path(target)):  # links do not know the paths of their inputs
+        raise OutputError(
+            f"{target} exists, and holds more than links; to add to it, give `source=` too"
+        )
     else:
-        _check_is_ours(_path(target))
         targets = Targets([target], None, source, logical, import_source)
     targets.check()
     targets.write(links)
@@ -151,15 +168,12 @@ def check_output(path: Path, inputs: Iterable[object]) -> None:
         raise OutputError(f"{path}: no permission to write")
 
 
-def _check_is_ours(path: Path) -> None:
-    """Links do not know the paths of their inputs, so no ontology at all is overwritten."""
-    if path.is_file() and (head := _HEADS.get(suffix_of(path))):
-        with open_bytes(path) as stream:
-            start = stream.read(len(head.encode()))
-        if start and start != head.encode():
-            raise OutputError(
-                f"{path} exists, and holds more than links; to add to it, give `source=` too"
-            )
+def _is_anothers_rdf(path: Path) -> bool:
+    """Whether a file with a suffix of RDF holds something that `-o` did not write."""
+    if not path.is_file() or not (head := _HEADS.get(suffix_of(path), "").encode()):
+        return False
+    with open_bytes(path) as stream:
+        return stream.read(len(head)) not in (b"", head)
 
 
 def _is_same_file(path: Path, source: object) -> bool:
@@ -169,7 +183,9 @@ def _is_same_file(path: Path, source: object) -> bool:
 
 
 def _path(target: PathLike) -> Path:
-    return Path(os.path.expanduser(target))  # noqa: PTH111 (Path's own raises on an unknown user)
+    if (path := local_path(Path(target) if target in BUNDLED else target)) is None:
+        raise OutputError(f"{target!r} cannot be the name of a file")
+    return path
 
 
 def _is_path(target: object) -> bool:

@@ -182,6 +182,18 @@ def test_owlready2_keeps_the_links_in_its_store(graph, tmp_path, into_world, log
         world.close()
 
 
+def test_a_read_only_store_is_said(tmp_path):
+    owlready2 = need_module("owlready2")
+    world = owlready2.World(filename=str(tmp_path / "store.sqlite3"))
+    world.save()
+    world.close()
+    world = owlready2.World(filename=str(tmp_path / "store.sqlite3"), read_only=True)
+    with pytest.raises(OntorankError, match="readonly"):
+        mappings("Arm").write(world)
+    with pytest.raises(OntorankError, match="cannot write to a ThingClass"):
+        mappings("Arm").write(owlready2.Thing)
+
+
 def test_an_unknown_target_is_refused():
     with pytest.raises(OntorankError, match="cannot write to a dict"):
         mappings("Arm").write({})

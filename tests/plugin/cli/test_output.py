@@ -51,6 +51,7 @@ def test_every_output_at_once(capsys):
         ("--into old.tsv", "neither the source"),
         ("--into new.obo", "suffixes"),
         ("-o x.ttl --into ./x.ttl", "both"),
+        ("-o http://me:secret@example.org/x.ttl", "^-o takes a file; use --into for an endpoint$"),
         ("-o x.xlsx", "suffix"),
         ("-o missing/x.tsv", "folder"),
         ("-o x.tsv --import-source", "file of triples"),
@@ -60,6 +61,31 @@ def test_refusals_come_before_the_work(folder, words, cause):
     (folder / "link.ttl").symlink_to("b.ttl")
     with pytest.raises(OntorankError, match=cause):
         check_outputs(options(words), ["a.ttl", "b.ttl"], "a.ttl")
+
+
+@pytest.mark.parametrize("name", ["y.ttl", "y.owl", "y.rdf", "y.nt", "y.jsonld"])
+def test_o_replaces_links_but_no_ontology(folder, name):
+    for words in f"-o {name} --logical", f"-o {name}":
+        check_outputs(options(words), [], "a.ttl")
+        emit(mappings("Arm"), options(words), "a.ttl")
+    with pytest.raises(OntorankError, match="neither the source"):
+        check_outputs(options(f"--into {name}"), [], "a.ttl")
+    (folder / name).unlink()
+    emit(mappings("Arm"), options(f"--into {name}"), "a.ttl")
+    with pytest.raises(OntorankError, match="this is an ontology"):
+        check_outputs(options(f"-o {name}"), [], "a.ttl")
+
+
+def test_a_source_that_cannot_be_imported_is_said_before_the_work():
+    with pytest.raises(OntorankError, match="no file"):
+        check_outputs(options("-o x.ttl --import-source"), [], "http://example.org/sparql")
+
+
+def test_a_source_named_by_its_url_is_saved_in_place(folder):
+    url = (folder / "a.ttl").as_uri()
+    check_outputs(options(f"--into {url}"), [url], url)
+    emit(mappings("Arm"), options(f"--into {url}"), url)
+    assert len(read_mappings("a.ttl")) == 1
 
 
 def test_into_needs_a_source():
