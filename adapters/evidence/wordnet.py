@@ -10,7 +10,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 from zipfile import ZipFile
@@ -77,6 +77,8 @@ class WordNet:
 
     def __init__(self, arrays: Path | BinaryIO = ARRAYS) -> None:
         self._arrays = arrays
+        # Each step of a comparison asks about the same names.
+        self._lemma_of = lru_cache(1 << 18)(lambda text: self._lemma(spelling(text)))
 
     def _array(self, name: str) -> Ints:
         with ZipFile(self._arrays) as arrays, arrays.open(f"{name}.npy") as stream:
@@ -161,7 +163,7 @@ class WordNet:
 
     def lemmas(self, texts: Iterable[str]) -> Ints:
         """The number of each word's or phrase's base form: vertebrae, vertebra; ran, run."""
-        return np.array([self._lemma(spelling(text)) for text in texts], dtype=np.int32)
+        return np.fromiter(map(self._lemma_of, texts), np.int32)
 
     def _number(self, word: str) -> int:
         place = bisect_left(self.words, word)

@@ -1,5 +1,6 @@
 """Relatedness of the entities of one ontology or two: of given pairs, and of each one's nearest."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,12 @@ from ontorank.retrieval import best_per_row, nearest
 
 ALL_PAIRS = 50_000
 """Up to this many pairs are all scored. Beyond it, only those that share telling context words."""
+FEW_SUBJECTS = 10
+"""So many are compared with every object, which costs less than modelling the objects."""
 
-_TELLING_WORDS = 32
-_CANDIDATES_PER_ANSWER, _SPARE_CANDIDATES = 2, 10
+_TELLING_WORDS = 16
+_NAME_WEIGHT = 0.6
+_CANDIDATES_PER_ANSWER, _SPARE_CANDIDATES = 2, 30
 _TOPICS = Kind.CLASS | Kind.CONCEPT | Kind.INDIVIDUAL
 
 
@@ -53,18 +57,18 @@ class EntityComparison:
     ) -> None:
         self._is_one = source is target
         self._subjects, self._objects = np.unique(subjects), np.unique(objects)
-        named = [
-            concepts_of_entities(source, self._subjects),
-            concepts_of_entities(target, self._objects),
-        ]
-        concepts = list(dict.fromkeys(named[0] + named[1]))
+        if self._is_one:
+            sides = [(source, np.union1d(self._subjects, self._objects))]
+        else:
+            sides = [(source, self._subjects), (target, self._objects)]
+        named = [concepts_of_entities(*side) for side in sides]
+        concepts = list(dict.fromkeys(chain(*named)))
         number = {concept: place for place, concept in enumerate(concepts)}
-        self.subject_concepts, self.object_concepts = (
-            np.full(len(o), -1) for o in (source, target)
-        )
-        self.subject_concepts[self._subjects] = [number[concept] for concept in named[0]]
-        self.object_concepts[self._objects] = [number[concept] for concept in named[1]]
-        scorer = scorer or Scorer([source] if self._is_one else [source, target])
+        numbers = [np.full(len(ontology), -1) for ontology, _ in sides]
+        for concept_of, (_, entities), names in zip(numbers, sides, named, strict=True):
+            concept_of[entities] = [number[concept] for concept in names]
+        self.subject_concepts, self.object_concepts = numbers[0], numbers[-1]
+        scorer = scorer or Scorer([ontology for ontology, _ in sides])
         self.comparison = Comparison(scorer, concepts)
 
     def judge(self, subjects: Ints, objects: Ints) -> Judgement:
@@ -94,15 +98,17 @@ class EntityComparison:
         subjects, objects = self._subjects, self._objects
         models = [witness.models for witness in self.comparison.witnesses.values()]
         is_local = all(models)  # otherwise each pair costs a request
-        if len(subjects) * len(objects) <= ALL_PAIRS * is_local:
+        if is_local and (
+            len(subjects) * len(objects) <= ALL_PAIRS or len(subjects) <= FEW_SUBJECTS
+        ):
             return np.repeat(subjects, len(objects)), np.tile(objects, len(subjects))
         parts = [heaviest(model.telling(), _TELLING_WORDS) for model in models if model]
         profiles = [unit_rows(with_data(part, np.sqrt(part.data))) for part in parts]
-        words = unit_rows(self.comparison.witnesses["ontology"].reading.words)
+        words = _NAME_WEIGHT * unit_rows(self.comparison.witnesses["ontology"].reading.words)
         vectors = unit_rows(csr_array(hstack([*profiles, words], format="csr")))
         queries, items = self.subject_concepts[subjects], self.object_concepts[objects]
         wanted = _CANDIDATES_PER_ANSWER * count + _SPARE_CANDIDATES * is_local
-        rows, columns, _ = nearest(vectors[queries], vectors[items], wanted + self._is_one)
+        rows, columns, _ = nearest(vectors[queries], vectors[items], wanted + self._is_one, spare=5)
         return subjects[rows], objects[columns]
 
 

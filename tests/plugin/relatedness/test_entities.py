@@ -57,14 +57,15 @@ def test_listed_scores_are_those_of_the_pairs_and_fall():
 
 
 def test_retrieval_finds_nearly_what_all_pairs_would(monkeypatch):
-    ontology = ontorank.load("humanoid-a")
+    ontology = ontorank.load("go-excerpt")
     compared = EntityComparison(ontology, topics(ontology), ontology, topics(ontology))
+    monkeypatch.setattr(entities, "ALL_PAIRS", len(ontology) ** 2)
     exact = set(zip(*compared.most_related(3)[:2], strict=True))
     monkeypatch.setattr(entities, "ALL_PAIRS", 0)
     judged, judge = [], compared.judge
     monkeypatch.setattr(compared, "judge", lambda a, b: judged.append(len(a)) or judge(a, b))
-    assert len(exact & set(zip(*compared.most_related(3)[:2], strict=True))) > 0.9 * len(exact)
-    assert sum(judged) <= 17 * len(topics(ontology)) < len(topics(ontology)) ** 2 / 4
+    assert len(exact & set(zip(*compared.most_related(3)[:2], strict=True))) > 0.95 * len(exact)
+    assert sum(judged) <= 37 * len(topics(ontology)) < len(topics(ontology)) ** 2 / 4
 
 
 def test_two_ontologies(small):
