@@ -50,3 +50,8 @@ def cli(capfd):
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["ONTORANK_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes make long names, and gzip's hold the time, on which parallel workers would disagree."""
+    return argname if isinstance(val, bytes) else None
