@@ -88,9 +88,10 @@ def term_quality() -> None:
 def retrieval_recall() -> None:
     """The share of a top 10 from candidates that scores as well as the exact tenth."""
     space = TermSpace(DATA / "go/go-basic-2026-03-25.obo.xz")
-    queries = np.random.default_rng(0).choice(np.flatnonzero(space.is_term), 1000, replace=False)
+    sample = np.random.default_rng(1).choice(np.flatnonzero(space.is_term), 1000, replace=False)
     rows = []
-    for name in ("wang", "jaccard", "cosine", "learned"):
+    for name in ("wang", "jaccard", "cosine", "learned", "google-kl"):
+        queries = sample[:150] if name == "google-kl" else sample  # each exact answer is slow
         measure, found = space.measure(name), []
         for most_cells in (np.inf, 1):
             measure.most_cells = most_cells
@@ -98,8 +99,9 @@ def retrieval_recall() -> None:
         (exact_place, _, exact), (place, _, scores) = found
         tenth = np.full(len(queries), np.inf)
         np.minimum.at(tenth, exact_place, exact)
-        rows.append([name, np.count_nonzero(scores >= tenth[place] - 1e-6) / len(exact)])
-    print_table(["Measure", "Recall of the top 10 on GO"], rows)
+        recall = np.count_nonzero(scores >= tenth[place] - 1e-6) / len(exact)
+        rows.append([name, len(queries), recall])
+    print_table(["Measure", "Terms", "Recall of the top 10 on GO"], rows)
 
 
 def _mean_quality(tests: Sequence[Target], models: Sequence[Model]) -> float:

@@ -21,6 +21,8 @@ TERM_FEATURES = tuple(name for name in MEASURES if name != "learned")
 ROOT = "sqrt "
 """Begins the name of a feature that is the square root of another."""
 
+_MOST_CELLS = 1e8
+
 
 class Learned(Measure):
     """The model's calibrated score. A thing is as like itself as anything can be."""
@@ -39,7 +41,7 @@ class Learned(Measure):
         self.pairs_per_block = min(measure.pairs_per_block for measure in measures)
         self.cells_per_pair = max(measure.cells_per_pair for measure in measures)
         if all(np.isfinite(measure.most_cells) for measure in measures):
-            self.most_cells = 1e8
+            self.most_cells = min(_MOST_CELLS, *(m.most_cells or np.inf for m in measures))
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         return self._combined(lambda measure: measure.pairs(first, second), first == second)
