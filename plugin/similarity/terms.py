@@ -14,7 +14,8 @@ from scipy.sparse import csr_array
 from ontorank.adapters.arrays import Bools, Floats, Ints, distinct_pairs
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.files import PathLike
-from ontorank.adapters.ontology import Kind, Ontology, Scope
+from ontorank.adapters.hierarchy import Hierarchy
+from ontorank.adapters.ontology import Ontology, Scope
 from ontorank.adapters.progress import working
 from ontorank.adapters.readers import parallel
 from ontorank.adapters.readers.associations import Associations, read_associations
@@ -27,6 +28,8 @@ from ontorank.similarity.measure import Measure, score_pairs
 from ontorank.similarity.measures import MEASURES
 from ontorank.similarity.relations import (
     DEFAULT_RELATIONS,
+    PROPERTIES,
+    THINGS,
     Relations,
     hierarchy_of,
     namespaces,
@@ -71,7 +74,8 @@ class TermSpace:
             self.aspect_names, self.aspect_of = namespaces(self.ontology)
             self.realm_of = realms(self.ontology, self.aspect_of)
             self.relations = weighted_edges(self.ontology, relations)
-            self.hierarchy = hierarchy_of(self.ontology, self.relations.values(), self.realm_of)
+            edges = self.relations.values()
+            self.hierarchy: Hierarchy = hierarchy_of(self.ontology, edges, self.realm_of)
             self.finder = CurrentTermFinder(self.ontology)
             self.annotations = None
             if rows:
@@ -155,7 +159,8 @@ class TermSpace:
 
     @cached_property
     def is_term(self) -> Bools:
-        return ~self.ontology.deprecated & (self.ontology.kinds != Kind.DATATYPE)
+        """Datatypes are none, nor is owl:Thing, which is there only as a restriction's filler."""
+        return ~self.ontology.deprecated & self.ontology.is_kind(THINGS | PROPERTIES)
 
     @cached_property
     def depth(self) -> Floats:

@@ -7,6 +7,7 @@ import pytest
 import ontorank
 from ontorank.adapters.errors import OntorankError
 from ontorank.relatedness.distances import google_distance, normalised_kl, symmetric_kl
+from ontorank.similarity import textual
 from ontorank.similarity.gene_features import feature_names, gene_features
 from ontorank.similarity.gene_measures import GENE_MEASURES, Profiles
 from ontorank.similarity.measure import score_matrix
@@ -47,12 +48,14 @@ def test_every_measure_keeps_the_contract(go, space, kind, name):
     assert scores[scores > 1e-6] == pytest.approx(best[best > 1e-6], abs=1e-5)
 
 
-@pytest.mark.parametrize("name", ["wang", "jaccard", "cosine", "learned"])
-def test_retrieved_candidates_hold_the_true_neighbours(go, name):
+@pytest.mark.parametrize("name", ["wang", "jaccard", "cosine", "learned", "google-kl"])
+def test_retrieved_candidates_hold_the_true_neighbours(go, monkeypatch, name):
+    monkeypatch.setattr(textual, "_SPARE", 0)  # or the candidates would be most of the excerpt
     space = TermSpace(go)
-    exact = ontorank.similar(space, measure=name)
+    terms = go.iris[space.is_term & (space.aspect_of > 0)][:: 8 if name == "google-kl" else 1]
+    exact = ontorank.similar(space, terms, top=10, measure=name)
     space.measure(name).most_cells = 1
-    retrieved = ontorank.similar(space, measure=name)
+    retrieved = ontorank.similar(space, terms, top=10, measure=name)
     assert len(set(exact.pairs()) & set(retrieved.pairs())) >= 0.98 * len(exact)
 
 
@@ -112,6 +115,16 @@ def test_relations_and_their_weights(tmp_path):
     assert wang(relations={"is_a": 0.5, "part_of": 0.5}) == pytest.approx(1 / 3)
     with pytest.raises(OntorankError, match="above 0 and at most 1"):
         wang(relations="is_a=2")
+
+
+def test_the_filler_owl_thing_is_no_term_and_takes_no_share_from_the_root(tmp_path):
+    (tmp_path / "x.ofn").write_text(
+        "Prefix(:=<http://example.org/>) Ontology(SubClassOf(:b :a) SubClassOf(:c :a) "
+        "SubClassOf(:b ObjectSomeValuesFrom(:has owl:Thing)))"
+    )
+    matrix = ontorank.term_matrix(tmp_path / "x.ofn", measure="resnik")
+    assert matrix.labels == ["a", "b", "c"]
+    assert matrix.scores.diagonal() == pytest.approx(np.log([1, 3, 3]))
 
 
 def test_part_of_does_not_join_two_aspects(tmp_path):
