@@ -188,11 +188,16 @@ def test_training_recovers_the_measure_behind_the_examples(cli, folder, kind):
     assert "trained without annotations" in refused.err
 
 
-def test_training_genes(cli, folder):
-    (folder / "e.csv").write_text("a,b,rating\nP1,P2,5\nP1,P3,2\nP2,P3,2\nP1,P4,1\nP2,P4,1\n")
+@pytest.mark.parametrize(
+    "ratings", ["5 2 2 1 1", "yes no no No no", "TRUE FALSE FALSE FALSE FALSE"]
+)
+def test_training_genes(cli, folder, ratings):
+    rows = "a,b,interacts\nP1,P2,{}\nP1,P3,{}\nP2,P3,{}\nP1,P4,{}\nP2,P4,{}\n"
+    (folder / "e.csv").write_text(rows.format(*ratings.split()))
     words = "genes", "go-excerpt", "a.gaf"
     trained = cli("train", *words, "e.csv", "-o", "m.json", "--folds", 0)
     assert trained.status == 0, trained.err
+    assert "Trained on e.csv: 5 rows" in trained.out
     scores = column(cli(*words, "--pairs", "e.csv", "--model", "m.json"), "score")
     assert np.argmax(np.array(scores, dtype=float)) == 0
 

@@ -63,7 +63,7 @@ def test_each_job_trains_reports_and_uses_its_model(job, kernel, jobs, cli, tmp_
 @pytest.mark.parametrize(("job", "ontologies"), [("similar", ROBOTS[:1]), ("align", ROBOTS)])
 def test_the_papers_method_with_and_without_a_model(job, ontologies, cli, tmp_path):
     model, triples = tmp_path / "f.json", tmp_path / "links.nt"
-    trained = cli("train", "paper", *ontologies, "--kernel", "heat", "-o", model)
+    trained = cli("train", "paper", *ontologies, "--kernel", "heat", "-C", 100, "-o", model)
     assert "Held out, over 5 folds" in trained.out
     assert f"ontorank {job} ... --method paper --model" in trained.out
 
