@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from itertools import repeat
+from operator import contains
 from typing import Any
 
 import numpy as np
@@ -9,9 +11,14 @@ import numpy as np
 from ontorank.adapters.arrays import Ints, Strings, pair_keys, strings
 from ontorank.adapters.ontology import Names, Scope, Texts, local_name
 from ontorank.adapters.readers.axioms import matches
-from ontorank.adapters.readers.entities import descendants
 from ontorank.adapters.readers.obo_ids import contract_iri
-from ontorank.adapters.readers.triples import Literals, Triples, join_literals, node_numbers
+from ontorank.adapters.readers.triples import (
+    Literals,
+    Triples,
+    is_among,
+    join_literals,
+    node_numbers,
+)
 from ontorank.adapters.readers.vocabulary import (
     BLANK,
     COMMENT,
@@ -84,6 +91,7 @@ _BY_NAME: dict[Role, str] = {
     "comments": r"comment|description",
     "xrefs": r"(db|database)?(xref|crossreference)",
 }
+_XML_LITERAL = r"<[\w:.-]++ [^<>]*?\bxmlns"
 _VALUE_OF_RESOURCE = (LABEL, SKOS_XL + "literalForm", RDF + "value")
 
 
@@ -105,14 +113,14 @@ def read_annotations(
         if role == "xrefs":
             # Old OBO exports wrap each reference in a node with a label. Other IRIs are references.
             wrappers = triples.pairs(OBO_IN_OWL + "hasDbXref")[:, 1]
-            wraps = np.isin(links[:, 1], wrappers) & np.isin(links[:, 1], values.owner)
+            wraps = is_among(links[:, 1], wrappers) & is_among(links[:, 1], values.owner)
             wraps &= entity_of[links[:, 1]] < 0
             parts.append(_references(links[~wraps], nodes))
             links = links[wraps]
         if len(links):
             link, value = matches(links[:, 1], values.owner)
             parts.append(values.take(value)._replace(owner=links[link, 0]))
-        texts = join_literals(parts)
+        texts = _without_markup(join_literals(parts))
         found[role] = texts._replace(owner=entity_of[texts.owner])
 
     scope = np.repeat(list(Scope), [len(found[scope].owner) for scope in Scope]).astype(np.int8)
@@ -122,6 +130,18 @@ def read_annotations(
         for name in _FIELDS
     }
     return {"names": names, **others}
+
+
+def _without_markup(texts: Literals) -> Literals:
+    """The parser of an XML literal puts the document's namespaces in its tags."""
+    if not any(map(contains, texts.text.tolist(), repeat(" xmlns"))):
+        return texts
+    from html import unescape
+
+    plain = [
+        unescape(re.sub("<[^<>]*>", "", t)) if re.search(_XML_LITERAL, t) else t for t in texts.text
+    ]
+    return texts._replace(text=strings(plain))
 
 
 def _unwrapped(texts: Literals) -> Literals:
@@ -148,7 +168,7 @@ def _predicates_by_role(triples: Triples, nodes: Strings) -> dict[Role, list[str
     used = sorted(triples.links.keys() | triples.literals.keys())
     own = [iri for iri in used if iri not in role_of and not iri.startswith(LANGUAGES)]
     labels = triples.texts(*_STANDARD[Scope.LABEL])
-    labels = labels.take(np.isin(labels.owner, triples.number(own)))
+    labels = labels.take(is_among(labels.owner, triples.number(own)))
     called = [(iri, local_name(iri)) for iri in own]
     for iri, name in called + sorted(zip(nodes[labels.owner], labels.text, strict=True)):
         letters = re.sub("[^a-z]", "", name.lower())
@@ -156,9 +176,9 @@ def _predicates_by_role(triples: Triples, nodes: Strings) -> dict[Role, list[str
             if iri in triples.literals and re.fullmatch(f"(has)?({pattern})s?", letters):
                 role_of.setdefault(iri, role)
     for role in _STANDARD:  # rdfs:label comes after the synonyms, which may be declared under it
-        roots = [triples.numbers.get(iri, -1) for iri, its in role_of.items() if its == role]
-        for node in descendants(triples, SUBPROPERTY_OF, [root for root in roots if root >= 0]):
-            role_of.setdefault(nodes[node], role)
+        roots = [iri for iri, its in role_of.items() if its == role]
+        for iri in triples.under(SUBPROPERTY_OF, *roots):
+            role_of.setdefault(iri, role)
     by_role: defaultdict[Role, list[str]] = defaultdict(list, {role: [] for role in _STANDARD})
     for iri in used:
         if iri in role_of:

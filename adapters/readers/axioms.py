@@ -15,7 +15,7 @@ from ontorank.adapters.readers.limits import (
     TOO_MANY,
     LimitError,
 )
-from ontorank.adapters.readers.triples import NO_PAIRS, Triples
+from ontorank.adapters.readers.triples import NO_PAIRS, Triples, is_among
 from ontorank.adapters.readers.vocabulary import (
     OWL,
     RDF,
@@ -26,6 +26,8 @@ from ontorank.adapters.readers.vocabulary import (
     THING,
     TYPE,
 )
+
+_THESAURUS = "http://purl.org/iso25964/skos-thes#"
 
 
 class Axioms(NamedTuple):
@@ -63,11 +65,7 @@ def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
     )
     edges = {
         Relation.PARENT: np.concatenate(
-            [
-                supers,
-                triples.pairs(SUBPROPERTY_OF, SKOS + "broader"),
-                triples.pairs(SKOS + "narrower")[:, ::-1],
-            ]
+            [supers, triples.pairs(SUBPROPERTY_OF), broader_pairs(triples)]
         ),
         Relation.EQUIVALENT: np.concatenate(
             [equivalents, both_ways(triples.pairs(OWL + "equivalentProperty", OWL + "sameAs"))]
@@ -99,6 +97,16 @@ def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
         universals=_restrictions(triples, expressions, triples.pairs(OWL + "allValuesFrom")),
         classes=np.concatenate([stated, equivalents, unions, disjoint, fillers], axis=None),
     )
+
+
+def broader_pairs(triples: Triples) -> Ints:
+    """(concept, broader concept), by SKOS or a kind of it, such as those of ISO 25964."""
+
+    def stated(name: str) -> Ints:
+        kinds = (_THESAURUS + name + kind for kind in ("Generic", "Partitive", "Instantial"))
+        return triples.pairs(*triples.under(SUBPROPERTY_OF, SKOS + name, *kinds))
+
+    return np.concatenate([stated("broader"), stated("narrower")[:, ::-1]])
 
 
 def both_ways(rows: Ints) -> Ints:
@@ -160,7 +168,7 @@ def _demands(triples: Triples) -> Ints:
     rows = np.concatenate(
         [
             triples.pairs(OWL + "someValuesFrom", OWL + "hasValue"),
-            qualified[np.isin(qualified[:, 0], positive)],
+            qualified[is_among(qualified[:, 0], positive)],
             np.column_stack([open_ended, np.full_like(open_ended, triples.numbers[THING])]),
         ]
     )
@@ -173,7 +181,7 @@ def _group_pairs(members: Ints, source: str) -> Ints:
     sizes = np.bincount(members[:, 0])
     smallest_first = np.argsort(sizes, kind="stable")
     kept = smallest_first[np.cumsum(sizes[smallest_first] ** 2) <= 2 * MAX_DISJOINT_PAIRS]
-    fits = np.isin(members[:, 0], kept)
+    fits = is_among(members[:, 0], kept)
     if not fits.all():
         warn(f"{source}: left out the disjointness of a group of {sizes.max():,} entities")
     return follow(members[fits, ::-1], members[fits])
@@ -200,4 +208,4 @@ class _Lists:
 
     def members_of(self, axiom_type: str) -> Ints:
         rows = self.members(OWL + "members")
-        return rows[np.isin(rows[:, 0], self._triples.instances(axiom_type))]
+        return rows[is_among(rows[:, 0], self._triples.instances(axiom_type))]

@@ -4,8 +4,8 @@ import numpy as np
 
 from ontorank.adapters.arrays import Bools, Ints, Strings, distinct
 from ontorank.adapters.ontology import Kind, Relation
-from ontorank.adapters.readers.axioms import Axioms, both_ways
-from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.axioms import Axioms, both_ways, broader_pairs
+from ontorank.adapters.readers.triples import Triples, is_among
 from ontorank.adapters.readers.vocabulary import (
     OWL,
     RDF,
@@ -48,7 +48,7 @@ def entity_kinds(triples: Triples, axioms: Axioms, nodes: Strings, is_own: Bools
     kinds = np.zeros(len(nodes), dtype=np.uint8)
     for kind, classes in _DECLARATIONS.items():
         kinds[triples.instances(*classes)] |= int(kind)
-    kinds[_concepts(triples, nodes)] |= int(Kind.CONCEPT)
+    kinds[_concepts(triples)] |= int(Kind.CONCEPT)
 
     edges = axioms.edges
     ranges = np.concatenate([edges[Relation.RANGE], edges[Relation.RANGE_MEMBER]])
@@ -87,26 +87,9 @@ def entity_kinds(triples: Triples, axioms: Axioms, nodes: Strings, is_own: Bools
     return kinds
 
 
-def descendants(triples: Triples, predicate: str, roots: list[int]) -> list[int]:
-    """The roots and all that lies under them, nearest first."""
-    rows = triples.pairs(predicate)
-    found = dict.fromkeys(roots)
-    if np.isin(rows[:, 1], roots).any():
-        children: dict[int, list[int]] = {}
-        for child, parent in rows.tolist():
-            children.setdefault(parent, []).append(child)
-        queue = list(roots)
-        for node in queue:
-            new = dict.fromkeys(child for child in children.get(node, ()) if child not in found)
-            found |= new
-            queue += new
-    return list(found)
-
-
-def _concepts(triples: Triples, nodes: Strings) -> Ints:
-    root = triples.numbers.get(SKOS + "Concept")
-    classes = [] if root is None else nodes[descendants(triples, SUBCLASS_OF, [root])].tolist()
-    related = triples.pairs(SKOS + "broader", SKOS + "narrower")
+def _concepts(triples: Triples) -> Ints:
+    classes = triples.under(SUBCLASS_OF, SKOS + "Concept")
+    related = broader_pairs(triples)
     tops = [triples.pairs(SKOS + "topConceptOf")[:, 0], triples.pairs(SKOS + "hasTopConcept")[:, 1]]
     return np.concatenate([triples.instances(*classes), related, *tops], axis=None)
 
@@ -127,7 +110,7 @@ def _add_undeclared_properties(triples: Triples, axioms: Axioms, kinds: Ints, ra
         kin,
     ]
     used = np.concatenate(uses, axis=None)
-    with_literals = np.isin(used, triples.number(list(triples.literals)))
+    with_literals = is_among(used, triples.number(list(triples.literals)))
     _assume(kinds, used[with_literals], Kind.DATA_PROPERTY)
     _assume(kinds, used, Kind.OBJECT_PROPERTY)
 

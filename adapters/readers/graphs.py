@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints, run_starts, strings
+from ontorank.adapters.arrays import Ints, distinct, run_starts, strings
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.triples import Row, Triples
 from ontorank.adapters.readers.vocabulary import BLANK
@@ -29,7 +29,7 @@ def _rdflib_rows(graph: Any) -> Iterator[Row]:
     # By type, since `isinstance` is slow on rdflib's abstract classes.
     marks: defaultdict[type, str] = defaultdict(str, {BNode: BLANK})
     # The triples of a dataset are those of its default graph alone.
-    for s, p, o, *_ in graph.quads() if hasattr(graph, "quads") else graph:
+    for s, p, o, *_ in graph.quads((None, None, None)) if hasattr(graph, "quads") else graph:
         subject = marks[type(s)] + str(s)
         if type(o) is Literal:
             yield subject, str(p), str(o), o.language or ""
@@ -71,7 +71,7 @@ def _read_quadstore(database: sqlite3.Connection, contexts: Sequence[int]) -> Tr
     texts, languages = (strings([row[column] for row in literals]) for column in (2, 3))
 
     iri_of = dict(database.execute("SELECT storid, iri FROM resources"))
-    used = np.unique(np.concatenate([links, keys], axis=None))
+    used = distinct(np.concatenate([links, keys], axis=None))
     triples = Triples()
     numbers = triples.number([iri_of.get(n) or f"{BLANK}{n}" for n in used.tolist()])
     for predicate, rows in _by_predicate(links[:, 0]):

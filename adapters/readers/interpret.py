@@ -14,7 +14,7 @@ from ontorank.adapters.readers.entities import entity_kinds
 from ontorank.adapters.readers.limits import LimitError
 from ontorank.adapters.readers.obo_ids import expand_id
 from ontorank.adapters.readers.own_triples import drop_own_triples
-from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.triples import Triples, is_among
 from ontorank.adapters.readers.vocabulary import (
     BLANK,
     DCTERMS,
@@ -63,7 +63,7 @@ def interpret(
     # OWL gives each of OBO's former identifiers an empty class. Here it is an `alt_id` alone.
     reasons = triples.pairs(OBSOLESCENCE_REASON)
     merged = reasons[reasons[:, 1] == triples.numbers.get(TERMS_MERGED, -1), 0]
-    kinds[merged[~np.isin(merged, triples.texts(LABEL).owner)]] = 0
+    kinds[merged[~is_among(merged, triples.texts(LABEL).owner)]] = 0
 
     members = np.flatnonzero(kinds)
     if not len(members):
@@ -83,8 +83,8 @@ def interpret(
     return Ontology(
         iris=nodes[members],
         kinds=kinds[members],
-        deprecated=np.isin(members, _deprecated(triples)),
-        imported=np.isin(members, foreign),
+        deprecated=is_among(members, _deprecated(triples)),
+        imported=is_among(members, foreign),
         **read_annotations(triples, nodes, entity_of, labels_only),
         edges={
             relation: _distinct(entity_of[rows[rows[:, 0] != rows[:, 1]]])
@@ -118,7 +118,7 @@ def _merge(triples: Triples, imported: Sequence[Triples]) -> Ints:
     ]
     declared = [triples.add(other)[other.pairs(*other.links)[:, 0]] for other in imported]
     brought = np.concatenate([np.arange(own_count, len(triples.numbers)), *declared])
-    return np.setdiff1d(brought, np.concatenate(described))
+    return brought[~is_among(brought, np.concatenate(described))]
 
 
 def _start_with(nodes: Strings, start: str | tuple[str, ...]) -> Bools:

@@ -16,13 +16,14 @@ TURTLE_TEXT = (
     rb"|'(?:[^'\\]++|\\(?s:.))*+'?"
     rb"|(?<!<)<[^<>\n]*+>|#[^\n\r]*+|\\(?s:.)|"
 ) + JSON_TEXT
+_STEPS = bytes.maketrans(b"([{)]}", b"\1\1\1\xff\xff\xff")  # 1 and -1
 _ALL_BUT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 
 
 def open_brackets(data: bytes, text: bytes, source: str) -> int:
     """How many brackets are open at the end, outside the matches of `text`."""
-    codes = np.frombuffer(re.sub(text, b"", data).translate(None, _ALL_BUT_BRACKETS), np.uint8)
-    depths = np.cumsum(np.where(np.isin(codes, list(b"([{")), np.int8(1), np.int8(-1)))
+    steps = re.sub(text, b"", data).translate(_STEPS, _ALL_BUT_BRACKETS)
+    depths = np.cumsum(np.frombuffer(steps, np.int8))
     if depths.max(initial=0) > MAX_NESTING:
         raise InputError(source, TOO_DEEP)
     return int(depths[-1]) if len(depths) else 0

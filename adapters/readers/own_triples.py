@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints, pair_keys, strings
+from ontorank.adapters.arrays import Ints, distinct, pair_keys, strings
 from ontorank.adapters.readers.axioms import both_ways, follow
-from ontorank.adapters.readers.triples import Triples
+from ontorank.adapters.readers.triples import Triples, is_among
 from ontorank.adapters.readers.vocabulary import ONTORANK, OWL, TYPE
 
 _LOGICAL = (OWL + "equivalentClass", OWL + "equivalentProperty", OWL + "sameAs")
@@ -18,18 +18,18 @@ def drop_own_triples(triples: Triples) -> None:
     sources, properties, targets = (
         triples.pairs(f"{OWL}annotated{part}") for part in ("Source", "Property", "Target")
     )
-    properties = properties[np.isin(properties[:, 0], axioms)]
+    properties = properties[is_among(properties[:, 0], axioms)]
     nodes = strings(list(triples.numbers))
     equated = []
-    for node in np.unique(properties[:, 1]):
+    for node in distinct(properties[:, 1]):
         predicate = nodes[node]
-        chosen = sources[np.isin(sources[:, 0], properties[properties[:, 1] == node, 0])]
+        chosen = sources[is_among(sources[:, 0], properties[properties[:, 1] == node, 0])]
         written = follow(chosen[:, ::-1], targets)
         if predicate in _LOGICAL:  # an editor may save an equivalence the other way round
             equated.append(written)
             written = both_ways(written)
         stated = triples.pairs(predicate)
-        triples.links[predicate] = [stated[~np.isin(pair_keys(*stated.T), pair_keys(*written.T))]]
+        triples.links[predicate] = [stated[~is_among(pair_keys(*stated.T), pair_keys(*written.T))]]
     if equated:
         _drop_declarations(triples, np.concatenate(equated), axioms)
 
@@ -39,9 +39,9 @@ def _drop_declarations(triples: Triples, equated: Ints, axioms: Ints) -> None:
     mentions = np.zeros(len(triples.numbers), dtype=np.int64)
     for predicate in triples.links:
         pairs = triples.pairs(predicate)
-        np.add.at(mentions, pairs[~np.isin(pairs[:, 0], axioms)], 1)
+        np.add.at(mentions, pairs[~is_among(pairs[:, 0], axioms)], 1)
     mentions[triples.texts(*triples.literals).owner] += 1
     is_bare = mentions[equated] <= 1
     foreign = np.where(is_bare[:, 1], equated[:, 1], equated[:, 0])[is_bare.any(axis=1)]
     types = triples.pairs(TYPE)
-    triples.links[TYPE] = [types[~np.isin(types[:, 0], foreign)]]
+    triples.links[TYPE] = [types[~is_among(types[:, 0], foreign)]]

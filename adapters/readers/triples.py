@@ -46,6 +46,14 @@ def join_literals(parts: Iterable[Literals]) -> Literals:
     return Literals(*map(np.concatenate, zip(NO_LITERALS, *parts, strict=True)))
 
 
+def is_among(values: Ints, chosen: Ints | Sequence[int]) -> Bools:
+    """`np.isin`, which may import `numpy.ma`: that takes longer than reading a small file."""
+    if not len(chosen):
+        return np.zeros(values.shape, dtype=bool)
+    ordered = np.sort(chosen)
+    return ordered.take(np.searchsorted(ordered, values), mode="clip") == values
+
+
 def node_numbers() -> defaultdict[str, int]:
     """A dictionary that gives each new key the next number."""
     return defaultdict(count().__next__)
@@ -132,7 +140,20 @@ class Triples:
 
     def instances(self, *classes: str) -> Ints:
         typed = self.pairs(TYPE)
-        return typed[np.isin(typed[:, 1], [self.numbers.get(c, -1) for c in classes]), 0]
+        return typed[is_among(typed[:, 1], [self.numbers.get(c, -1) for c in classes]), 0]
+
+    def under(self, predicate: str, *roots: str) -> list[str]:
+        """The roots and all that lies under them by the predicate, nearest first."""
+        rows = self.pairs(predicate)
+        queue = [self.numbers[root] for root in roots if root in self.numbers]
+        if not is_among(rows[:, 1], queue).any():
+            return list(roots)
+        children = defaultdict(list)
+        for child, parent in rows.tolist():
+            children[parent].append(child)
+        for node in queue:
+            queue += children.pop(node, ())
+        return list(dict.fromkeys([*roots, *self._iris(np.array(queue))]))
 
     def imports(self) -> list[str]:
         return sorted(set(self._iris(self.pairs(OWL + "imports")[:, 1])))
@@ -143,7 +164,7 @@ class Triples:
         OWL 1 documents declare what they import too, without holding it.
         """
         declared = self.instances(OWL + "Ontology")
-        is_imported = np.isin(declared, self.pairs(OWL + "imports")[:, 1])
+        is_imported = is_among(declared, self.pairs(OWL + "imports")[:, 1])
         versions = self.pairs(OWL + "versionIRI")[:, 1]
         others = declared[is_imported & (with_imported or is_imported.all())]
         return self._iris(np.concatenate([declared[~is_imported], others, versions]))

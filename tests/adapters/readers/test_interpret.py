@@ -68,6 +68,8 @@ def some(filler, on=":p", how="someValuesFrom"):
         ),
         (":p owl:inverseOf :q .", ["inverse p q", "inverse q p"]),
         (":a skos:broader :b . :b skos:narrower :c .", ["parent a b", "parent c b"]),
+        (":a :of :b . :of rdfs:subPropertyOf skos:narrower .", ["parent b a", "asserted a of b"]),
+        (":a <http://purl.org/iso25964/skos-thes#broaderGeneric> :b .", ["parent a b"]),
         (":i a :A ; :p :j . :j a :A .", ["type i A", "type j A", "asserted i p j"]),
         (":A a owl:Class ; :note :B . :B a owl:Class .", []),
     ],

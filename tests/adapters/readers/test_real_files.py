@@ -1,4 +1,6 @@
 import lzma
+import subprocess
+import sys
 
 import pytest
 import rdflib
@@ -62,6 +64,14 @@ def test_anatomy_against_rdflib(shared):
         assert set(mouse.names.of(mouse.index[str(term)])) == {name.strip() for name in expected}
     assert (mouse.names.scope == Scope.RELATED).sum() > 300
     assert load(graph) == mouse
+
+
+def test_reading_imports_nothing_slow(shared):
+    code = "import sys, ontorank; list(map(ontorank.load, sys.argv[1:])); print(*sys.modules)"
+    paths = [*shared.glob("data/protege/*"), *shared.glob("data/go/small/go-nucleus.*")]
+    paths.append(shared / "data/alignment/anatomy/mouse-human/source.owl")
+    modules = subprocess.check_output([sys.executable, "-c", code, *paths], text=True).split()
+    assert not {"numpy.ma", "scipy", "rdflib", "requests", "bs4"} & set(modules)
 
 
 def test_the_awkward_inputs(shared):
