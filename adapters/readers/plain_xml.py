@@ -25,8 +25,8 @@ _CHUNK_BYTES = 1 << 14
 _SCAN_BYTES = 1 << 18
 _TAIL_BYTES = 1 << 12
 _MAX_NESTED_ENTITIES = 5000  # older versions of expat recurse on a chain of them
-_COMMENT_OR_CDATA = re.compile(rb"(?s)<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:\]\]>|\Z)")
-_REFERENCE = re.compile(_COMMENT_OR_CDATA.pattern + rb"|&([^\s#&;<]++);")
+_COMMENT_OR_CDATA = re.compile(rb"(?s)(<!(?:--.*?(?:-->|\Z)|\[CDATA\[.*?(?:\]\]>|\Z)))")
+_REFERENCE = re.compile(rb"&([^\s#&;<]++);")
 _DECLARATION = re.compile(rb"<\?xml\s[^>]*>")
 _PREDEFINED = (b"amp", b"lt", b"gt", b"quot", b"apos")
 _ENDED_EARLY = {
@@ -71,14 +71,21 @@ def plain_xml(data: bytes, source: str) -> tuple[bytes, Root]:
     return data, root
 
 
+def without_comments(data: bytes) -> bytes:
+    """Or processing instructions. The lines keep their numbers."""
+    pattern = rb"(?s)<(?:!--.*?(?:-->|\Z)|\?.*?(?:\?>|\Z))"
+    return re.sub(pattern, lambda found: b"\n" * found[0].count(b"\n"), data)
+
+
 def _as_text(found: re.Match[bytes]) -> bytes:
-    if found[1] is None:
+    if not found[0].startswith(b"<![CDATA["):
         return found[0]
-    return found[1].replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;")
+    text = found[0].removeprefix(b"<![CDATA[").removesuffix(b"]]>")
+    return text.replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;")
 
 
 def check_well_formed(data: bytes, source: str) -> None:
-    """And within the limits. It takes about as long as parsing does."""
+    """And within the limits."""
     depth = 0
 
     def enter(_name: str, attributes: list[str]) -> None:
@@ -94,8 +101,9 @@ def check_well_formed(data: bytes, source: str) -> None:
         depth -= 1
 
     parser = expat.ParserCreate("utf-8")
-    parser.ordered_attributes = True
-    parser.StartElementHandler, parser.EndElementHandler = enter, leave
+    if not _looks_tame(without_comments(data)):  # the handlers take as long as parsing does
+        parser.ordered_attributes = True
+        parser.StartElementHandler, parser.EndElementHandler = enter, leave
     try:
         parser.Parse(data, True)
     except expat.ExpatError as error:
@@ -110,7 +118,7 @@ def _looks_tame(data: bytes) -> bool:
         starts = np.flatnonzero(codes[offset : offset + _SCAN_BYTES] == ord("<")) + offset
         second = codes.take(starts + 1, mode="clip")
         marked = starts[second == ord("!")]
-        if not np.isin(codes.take(marked + 2, mode="clip"), list(b"-[")).all():
+        if codes.take(marked + 2, mode="clip").tobytes().strip(b"-["):
             return False  # a DTD in the middle
         bounds = np.concatenate([[last_start], starts])
         for n in np.flatnonzero(np.diff(bounds) > MAX_ATTRIBUTES * len('a="" ')):
@@ -166,10 +174,11 @@ def _read_prolog(data: bytes, source: str) -> tuple[Root, int, dict[bytes, bytes
     return *found[0], entities
 
 
-class _Entities:
+class _Entities(dict[bytes, bytes]):
+    """What each reference stands for, worked out when it is first met."""
+
     def __init__(self, declared: dict[bytes, bytes | None], size: int, source: str) -> None:
         self._declared = declared
-        self._values: dict[bytes, bytes] = {}
         self._allowance = max(size * MAX_ENTITY_GROWTH, _ALWAYS_ALLOWED_BYTES)
         self._source = source
         self._depth = 0
@@ -178,23 +187,25 @@ class _Entities:
         self._depth += 1
         if self._depth > MAX_NESTING:
             raise InputError(self._source, f"its XML entities are {TOO_DEEP}")
-        text = _REFERENCE.sub(self._value, text)
+        stretches = _COMMENT_OR_CDATA.split(text)
+        for place in range(0, len(stretches), 2):
+            parts = _REFERENCE.split(stretches[place])
+            parts[1::2] = values = [self[name] for name in parts[1::2]]
+            self._allowance -= sum(map(len, values))
+            if self._allowance < 0:
+                raise InputError(self._source, _RUNAWAY)
+            stretches[place] = b"".join(parts)
         self._depth -= 1
-        return text
+        return b"".join(stretches)
 
-    def _value(self, reference: re.Match[bytes]) -> bytes:
-        name = reference[2]
+    def __missing__(self, name: bytes) -> bytes:
         if name not in self._declared:
-            return reference[0]
-        if name not in self._values:
-            value = self._declared[name]
-            if value is None:
-                cause = f"the XML entity &{name.decode()}; is another file, which is never read"
-                raise InputError(self._source, cause)
-            if b"<" not in value:  # it may stand inside an attribute's quotes
-                value = value.replace(b'"', b"&quot;").replace(b"'", b"&apos;")
-            self._values[name] = self.replace(value)
-        self._allowance -= len(self._values[name])
-        if self._allowance < 0:
-            raise InputError(self._source, _RUNAWAY)
-        return self._values[name]
+            return b"&%b;" % name
+        value = self._declared[name]
+        if value is None:
+            cause = f"the XML entity &{name.decode()}; is another file, which is never read"
+            raise InputError(self._source, cause)
+        if b"<" not in value:  # it may stand inside an attribute's quotes
+            value = value.replace(b'"', b"&quot;").replace(b"'", b"&apos;")
+        self[name] = self.replace(value)
+        return self[name]

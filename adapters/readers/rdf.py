@@ -13,7 +13,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, QuadParser, RdfFormat, par
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document, Syntax
 from ontorank.adapters.readers.nesting import check_json, check_triple_terms
-from ontorank.adapters.readers.plain_xml import check_well_formed
+from ontorank.adapters.readers.plain_xml import check_well_formed, without_comments
 from ontorank.adapters.readers.triples import Need, Triples
 from ontorank.adapters.readers.vocabulary import BLANK, ONTORANK, OWL, TYPE
 
@@ -25,11 +25,13 @@ FORMATS = {
     Syntax.N_QUADS: RdfFormat.N_QUADS,
     Syntax.JSON_LD: RdfFormat.JSON_LD,
 }
+_TAG_UP_TO = rb"""(<[^\s<>]++\s++(?:[^\s<>=]++=(?:"[^"<]*+"|'[^'<]*+')\s++)*?)"""
 _MENDS = (
     # Attributes without a prefix, as in the RDF of 1999.
-    (rb"(<[^\s<>]++\s++)(about|ID|resource|parseType)=", rb"\1rdf:\2="),
+    (_TAG_UP_TO + rb"(about|ID|resource|parseType)=", rb"\1rdf:\2="),
     # An identifier that is no XML name, such as 3D_shape.
-    (rb"""(<[^\s<>]++\s++)rdf:ID=(["'])(?![A-Za-z_][\w.-]*+\2)""", rb"\1rdf:about=\2#"),
+    (_TAG_UP_TO + rb"""rdf:ID=(["'])(?![A-Za-z_][\w.-]*+\2)""", rb"\1rdf:about=\2#"),
+    (_TAG_UP_TO + rb"""rdf:nodeID=(["'])""", rb"\1rdf:nodeID=\2n"),
     (rb"""\srdf:parseType=["']Literal["'](?=\s*+(?:/>|>\s*+</))""", b""),
 )
 
@@ -88,7 +90,7 @@ def _read(document: Document, with_axioms: bool) -> Triples:
 
 def _mended(data: bytes) -> bytes:
     """RDF/XML without the forms that Oxigraph refuses, and that Protégé opens."""
-    data = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", lambda found: b"\n" * found[0].count(b"\n"), data)
+    data = without_comments(data)
     for pattern, replacement in _MENDS:
         data = re.sub(pattern, replacement, data)
     return data

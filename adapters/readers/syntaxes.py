@@ -36,6 +36,7 @@ _OPENINGS = (
 )
 _RESOURCE = rb"(?:<[^<>]*+>|_:[^\s<]+)[ \t]*"
 _LITERAL = rb'"(?:[^"\\]++|\\.)*+"(?:\^\^<[^<>]*+>|@[\w-]++)?[ \t]*'
+_RELATIVE_IRI = rb"(?m)^[ \t]*<(?![A-Za-z][\w+.-]*+:)"
 _STATEMENT = rb"[ \t]*(?:%b{2}(?:%b|%b)(%b)?\.)?[ \t]*(?:#.*)?" % (
     b"(?:%b)" % _RESOURCE,
     _RESOURCE,
@@ -93,7 +94,8 @@ def _line_syntax(data: bytes) -> Syntax | None:
         if not statement:  # a last line that is cut short does not make N-Quads Turtle
             return syntax if syntax == Syntax.N_QUADS and number == len(lines) else None
         syntax = Syntax.N_QUADS if statement[1] else syntax or Syntax.N_TRIPLES
-    return syntax
+    is_turtle = syntax == Syntax.N_TRIPLES and re.search(_RELATIVE_IRI, b"\n".join(lines))
+    return None if is_turtle else syntax
 
 
 def _has_graphs(data: bytes) -> bool:

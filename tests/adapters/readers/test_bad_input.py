@@ -15,6 +15,14 @@ _RDF_XML = (
     '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xml:base="urn:a" '
     'xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#">{}</rdf:RDF>'
 ).format
+_OWL_XML = (
+    '<Ontology xmlns="http://www.w3.org/2002/07/owl#" ontologyIRI="urn:a">'
+    '<Declaration><Class IRI="#A"/></Declaration>{}</Ontology>'
+).format
+_LABEL = (
+    '<AnnotationAssertion><AnnotationProperty abbreviatedIRI="rdfs:label"/>'
+    "<IRI>#A</IRI>{}</AnnotationAssertion>"
+).format
 
 
 @pytest.fixture
@@ -48,6 +56,8 @@ def read(tmp_path):
         ("@prefix : <urn:a> .\n:a :b x:c .\n", "not valid Turtle: at line 2"),
         ("Ontology(\nDeclaration(Klass(<urn:a>)))", "line 2"),
         (_RDF_XML("\n<rdfs:Class></rdfs:Klass>"), "mismatched tag: line 2"),
+        (_OWL_XML(_LABEL("<Literal>a<b/></Literal>")), "markup in a literal"),
+        (_OWL_XML('<Declaration><Class abbreviatedIRI="x:B"/></Declaration>'), "prefix x:"),
         (b'<?xml version="1.0" encoding="made-up"?><a>\xe9</a>', "encoding"),
     ],
 )
@@ -60,6 +70,9 @@ def test_a_refusal_names_the_file_and_the_cause(read, content, cause):
     "element",
     [
         '<rdfs:Class rdf:ID="3D"><rdfs:label>arm</rdfs:label></rdfs:Class>',
+        '<rdfs:Class rdfs:label="arm" rdf:ID="3D"><rdf:_1 rdf:nodeID="1"/></rdfs:Class>',
+        '<rdfs:Class rdf:ID="3D"><rdfs:label rdf:parseType="Literal">a<rdf:b>r</rdf:b>m'
+        "</rdfs:label></rdfs:Class>",
         '<rdfs:Class about="#3D" rdfs:label="arm"/>',
         '<rdfs:Class rdf:about="#3D"><rdfs:label>a<!-- <b> -->rm</rdfs:label></rdfs:Class>',
         '<rdfs:Class rdf:ID="3D" rdfs:label="arm"><rdf:_1 rdf:parseType="Literal"/></rdfs:Class>',
@@ -69,6 +82,24 @@ def test_a_refusal_names_the_file_and_the_cause(read, content, cause):
 def test_rdf_xml_that_protege_opens(read, element):
     ontology = read(_RDF_XML(element))
     assert (ontology.iris.tolist(), ontology.labels.tolist()) == (["urn:a#3D"], ["arm"])
+
+
+@pytest.mark.parametrize(
+    ("axiom", "label"),
+    [
+        (_LABEL("<Literal>a<!-- b -->r<?c?>m</Literal>"), "arm"),
+        (_LABEL('<Literal>its IRI="b" -> c</Literal>'), 'its IRI="b" -> c'),
+        ('<SubClassOf><Class IRI="#A"/><Class abbreviatedIRI="owl:Thing"/></SubClassOf>', "A"),
+        ("<DLSafeRule><Body/><Head/></DLSafeRule>", "A"),
+    ],
+)
+def test_owl_xml_that_protege_opens(read, axiom, label):
+    assert read(_OWL_XML(axiom)).labels.tolist() == [label]
+
+
+def test_relative_iris_are_resolved_though_each_line_is_a_triple(read, tmp_path):
+    ontology = read("<#A> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <#A> .\n")
+    assert ontology.iris.tolist() == [(tmp_path / "input.owl").as_uri() + "#A"]
 
 
 def test_turtle_that_begins_and_ends_as_n_triples_does(read):
@@ -103,6 +134,14 @@ def capped_outcomes(cases, folder):
 def test_input_past_a_limit_is_refused_within_a_cap_on_memory_and_time(tmp_path):
     for name, outcome in capped_outcomes(PAST_THE_LIMITS, tmp_path).items():
         assert PAST_THE_LIMITS[name][1] in outcome, name
+
+
+def test_an_empty_literal_in_owl_xml_loads_within_a_cap_on_memory(tmp_path):
+    cases = {
+        tag: (_OWL_XML(_LABEL(tag)).encode, 1)
+        for tag in ("<Literal/>", '<Literal xml:lang="en" />')
+    }
+    assert set(capped_outcomes(cases, tmp_path).values()) == {"1"}
 
 
 def test_extreme_shapes_load_within_a_cap_on_memory_and_time(tmp_path):
