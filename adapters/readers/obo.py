@@ -11,7 +11,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
 from ontorank.adapters.readers.obo_ids import expand_id, expand_ids
 from ontorank.adapters.readers.obo_lines import QUOTED, TEXT, WORD, Lines
-from ontorank.adapters.readers.triples import Need, Triples
+from ontorank.adapters.readers.triples import Need, Triples, is_among
 from ontorank.adapters.readers.vocabulary import (
     COMMENT,
     DEFINITION,
@@ -63,7 +63,7 @@ def read_obo(document: Document, need: Need) -> Triples:
     # OBO has no closing mark, but a file that breaks off lacks terms that it names as parents.
     if translation.lines.lacks_last_break and (missing := translation.missing_parent()):
         cause = f"the OBO is cut short: it ends within a line, and {missing} has no stanza"
-        raise InputError(document.source, cause)
+        raise InputError(document.source, cause + " (if it is whole, end it with a line break)")
     return translation.triples
 
 
@@ -117,7 +117,7 @@ class Translation:
                 self.node_of[short] = triples.numbers[expand_id(xref, triples.prefixes)]
 
         for tag in ("subsetdef", "synonymtypedef"):
-            names, descriptions = header(tag, rf"{WORD}[ \t]*+{QUOTED}")
+            names, descriptions = header(tag, rf"{WORD}[ \t]*+(?:{QUOTED})?")
             nodes = self._nodes(names)
             triples.add_links(TYPE, nodes, OWL + "AnnotationProperty")
             triples.add_literals(COMMENT if tag == "subsetdef" else LABEL, nodes, descriptions)
@@ -173,7 +173,7 @@ class Translation:
     def _read_links(self) -> None:
         triples = self.triples
         for tag, predicates in _LINKS.items():
-            stanzas, targets = self.lines.values(tag, WORD + _UNCONDITIONAL)
+            stanzas, targets = self.lines.values(tag, f"(?:{WORD}{_UNCONDITIONAL})?")
             objects = self._nodes(targets)
             for in_typedef, predicate in enumerate(predicates):
                 chosen = self.is_typedef[stanzas] == in_typedef
@@ -196,7 +196,7 @@ class Translation:
             genus = in_term & ~is_pair & (tag == "intersection_of")
             triples.add_links(SUBCLASS_OF, subjects[genus], relations[genus])
 
-            is_plain = is_pair & (~in_term | np.isin(relations, self.subjects[self.is_metadata]))
+            is_plain = is_pair & (~in_term | is_among(relations, self.subjects[self.is_metadata]))
             self._assert(subjects[is_plain], firsts[is_plain], seconds[is_plain])
             quantifiers = strings([_quantifier(text) for text in qualifiers])
             for quantifier in ("someValuesFrom", "allValuesFrom"):
@@ -207,18 +207,18 @@ class Translation:
                 triples.add_links(OWL + quantifier, blanks, self._nodes(seconds[chosen].tolist()))
 
     def _read_property_values(self) -> None:
-        pattern = rf'{WORD}[ \t]*+(?:(?="){QUOTED}|{WORD})'
+        pattern = rf'{WORD}[ \t]*+(?:{QUOTED}|(?!"){WORD})'
         stanzas, *columns = self.lines.values("property_value", pattern)
         properties, texts, targets = map(strings, columns)
         # A match is a cross-reference, and those stay identifiers whatever the `idspace`.
-        is_match = np.isin(self._nodes(columns[0]), self.triples.number(MATCHES))
+        is_match = is_among(self._nodes(columns[0]), self.triples.number(MATCHES))
         texts[is_match] += targets[is_match]
         subjects, is_link = self.subjects[stanzas], (targets != "") & ~is_match
         self._assert(subjects[is_link], properties[is_link], targets[is_link])
         for predicate, rows in self._by_predicate(properties[~is_link]).items():
             self.triples.add_literals(predicate, subjects[~is_link][rows], texts[~is_link][rows])
         used = self._nodes([*set(properties), *self.lines.header("property_value", WORD)[0]])
-        undeclared = used[~np.isin(used, self.subjects)]
+        undeclared = used[~is_among(used, self.subjects)]
         self.triples.add_links(TYPE, undeclared, OWL + "AnnotationProperty")
 
     def _assert(self, subjects: Ints, properties: Strings, targets: Strings) -> None:

@@ -2,18 +2,19 @@
 
 import re
 from itertools import compress
-from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontorank.adapters.arrays import Bools, Ints, Strings, expand_ranges, strings
+from ontorank.adapters.arrays import Bools, Ints, Strings, distinct, expand_ranges, strings
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
+from ontorank.adapters.readers.triples import is_among
 
-WORD = r"((?![!{])[^ \t\n\\]*+(?:\\.[^ \t\n\\]*+)*+)"
-QUOTED = r'"?([^"\\\n]*+(?:\\.[^"\\\n]*+)*+)"?'
+WORD = r"([^ \t\n\\!{]*+(?:\\.[^ \t\n\\!{]*+)*+)"
+# A quotation mark that another soon follows is one that its writer left unescaped.
+QUOTED = r'"([^"\\\n]*+(?:(?:\\.|"(?=[^"\n[!{]*+"))[^"\\\n]*+)*+)"'
 # Up to a comment or to qualifiers. People leave the "!" and "{" of their own text unescaped.
 TEXT = r"([^\\\n!{]*+(?:(?:\\.|(?<![ \t])[!{]|\{(?![\w:./#-]++=)|!(?![ \t\n]))[^\\\n!{]*+)*+)"
 
@@ -23,8 +24,9 @@ _SCAN_BYTES = 1 << 18
 _KEY_BYTES = 8
 _BLOCK_BYTES = 32
 _USED = np.tri(_BLOCK_BYTES + 1, _BLOCK_BYTES, -1, dtype=bool)  # row n: the first n of a block
-_MAY_BEGIN = np.isin(np.arange(256), list(f"{ascii_lowercase}[!#\n".encode()))
-_UNTIDY_START = rb"(?m)^[ \t]*+(?:[A-Z][\w-]*+:)?"
+_KEY_OF_A_LINE = re.compile(rb"[!#\n]|\[[A-Za-z]|[a-z][\w-]*+(?::|(\Z))")
+_REST_OF_A_TAG = re.compile(rb"[\w-]*+(?::|\Z)")
+_UNTIDY_START = rb"(?m)^(?:[ \t]|\xef\xbb\xbf)*+(?:([\w-]++)[ \t]*+(:))?"
 _WHOLE_LINE = re.compile(
     r'\s*+(?:!.*|\[\w+\]\s*|(?:def|synonym):\s*+"(?:[^"\\]|\\.)*+"(?:[^[]*+|.*\].*)'
     r"|(?!def:|synonym:)[\w-]++:\s*+.+)?"
@@ -39,13 +41,12 @@ class Lines:
         if not _WHOLE_LINE.fullmatch(data[data.rfind(b"\n") + 1 :].decode()):
             raise InputError(self._source, "the OBO is cut short within its last line")
         self._find_lines(data)
-        if not _MAY_BEGIN[self._first_bytes()].all():  # indented, or tags in capitals
-            self._find_lines(re.sub(_UNTIDY_START, lambda start: start[0].strip().lower(), data))
-            if not (is_fine := _MAY_BEGIN[self._first_bytes()]).all():
-                line = np.argmin(is_fine) + 1
-                raise InputError(self._source, f"not valid OBO: line {line} begins with no tag")
+        if self._untagged().any():  # it may be indented, or have tags in capitals
+            self._find_lines(re.sub(_UNTIDY_START, lambda s: b"".join(s.groups(b"")).lower(), data))
+            if (is_faulty := self._untagged()).any():
+                raise self._fault(np.argmax(is_faulty), "begins with no tag")
 
-        is_opening = self._first_bytes() == ord("[")
+        is_opening = _begin_with(self._keys, b"[")
         self._stanza = np.cumsum(is_opening, dtype=np.int32) - 1
         self._openings = np.flatnonzero(is_opening)
         in_lower_case = self._keys[self._openings] | np.uint64(0x2020202020202000)
@@ -55,7 +56,7 @@ class Lines:
         self._is_known = self.is_term | self.is_typedef | self.is_instance
 
     def ids(self) -> Strings:
-        stanzas, found = self.values("id", WORD)
+        stanzas, found = self.values("id", WORD + r"(?![ \t]++[^\s!{])")
         ids = np.full(len(self._openings), "", dtype=object)
         ids[stanzas] = strings(found)
         is_faulty = self._is_known & (np.bincount(stanzas, minlength=len(ids)) != 1)
@@ -88,13 +89,26 @@ class Lines:
             for start in range(0, len(codes), _SCAN_BYTES)
         ]
         self._bounds = np.concatenate([[0], *ends])
-        starts = self._bounds[:-1]
-        whole = np.searchsorted(starts, len(codes) - _KEY_BYTES, side="right")
-        last = [int.from_bytes(self._data[start:], "little") for start in starts[whole:]]
-        self._keys = np.concatenate([self._windows("<u8")[starts[:whole]], np.array(last, "<u8")])
+        self._keys = self._keys_at(self._bounds[:-1])
 
-    def _first_bytes(self) -> Ints:
-        return self._keys.view(np.uint8)[::_KEY_BYTES]
+    def _keys_at(self, starts: Ints) -> Ints:
+        whole = np.searchsorted(starts, len(self._codes) - _KEY_BYTES, side="right")
+        last = [int.from_bytes(self._data[start:], "little") for start in starts[whole:]]
+        return np.concatenate([self._windows("<u8")[starts[:whole]], np.array(last, "<u8")])
+
+    def _untagged(self) -> Bools:
+        """Which lines are no tag, heading or comment. Few differ in their first 16 bytes."""
+        starts = {key: _KEY_OF_A_LINE.match(key.tobytes()) for key in distinct(self._keys)}
+        is_faulty = _is_any(self._keys, [key for key, start in starts.items() if not start])
+        unended = [key for key, start in starts.items() if start and start[1] is not None]
+        rows = np.flatnonzero(_is_any(self._keys, unended))
+        rests = self._keys_at(self._bounds[rows] + _KEY_BYTES)
+        faulty = [key for key in distinct(rests) if not _REST_OF_A_TAG.match(key.tobytes())]
+        is_faulty[rows] = _is_any(rests, faulty)
+        return is_faulty
+
+    def _fault(self, row: Any, cause: str) -> InputError:
+        return InputError(self._source, f"not valid OBO: line {row + 1} {cause}")
 
     def _find(self, tag: str, end: int) -> Ints:
         start = f"{tag}:".encode()
@@ -107,8 +121,12 @@ class Lines:
         if not len(rows):
             return [[] for _ in range(re.compile(pattern).groups)]
         text = self._text_of(rows)
-        line = re.compile(rf"{re.escape(start)}[ \t]*+(?:{pattern})?.*+\n")
+        line = re.compile(rf"(?m)^{re.escape(start)}[ \t\xa0]*+(?:{pattern}|(?![^!{{\n])).*+\n")
         found = line.findall(text)
+        if len(found) < len(rows):
+            place = [bool(line.match(each + "\n")) for each in text.split("\n")].index(False)
+            advice = "one word" if start == "id:" else 'text within two straight quotes (")'
+            raise self._fault(rows[place], f"needs {advice} after `{start}`")
         columns = (
             [found] if line.groups == 1 else [[r[g] for r in found] for g in range(line.groups)]
         )
@@ -136,6 +154,10 @@ class Lines:
 
 def _begin_with(keys: Ints, start: bytes) -> Bools:
     return keys & np.uint64(256 ** len(start) - 1) == int.from_bytes(start, "little")
+
+
+def _is_any(keys: Ints, wanted: list[Any]) -> Bools:
+    return is_among(keys, np.array(wanted, keys.dtype))
 
 
 def _unescape(value: str) -> str:

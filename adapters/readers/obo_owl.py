@@ -9,7 +9,7 @@ from ontorank.adapters.readers.obo_lines import TEXT, WORD, Lines
 from ontorank.adapters.readers.triples import Triples
 from ontorank.adapters.readers.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, TYPE
 
-_ONE_OR_TWO_WORDS = rf"{WORD}(?:[ \t]++(?![!{{]){WORD})?"
+_ONE_OR_TWO_WORDS = rf"{WORD}[ \t]*+{WORD}"
 _TRAITS = ("transitive", "symmetric", "asymmetric", "reflexive", "functional", "inverse_functional")
 
 
@@ -61,11 +61,7 @@ class _WholeTranslation(Translation):
         for row, stanza in enumerate(stanzas.tolist()):
             rows_of[stanza].append(row)
         for stanza, rows in rows_of.items():
-            blanks = triples.new_blanks(len(rows) + 1)
-            expression, cells = blanks[:1], blanks[1:]
+            expression = triples.new_blanks(1)
             triples.add_links(OWL + "equivalentClass", self.subjects[[stanza]], expression)
             triples.add_links(TYPE, expression, OWL + "Class")
-            triples.add_links(operator, expression, cells[:1])
-            triples.add_links(RDF + "first", cells, members[rows])
-            triples.add_links(RDF + "rest", cells[:-1], cells[1:])
-            triples.add_links(RDF + "rest", cells[-1:], RDF + "nil")
+            triples.add_list(operator, expression, members[rows])

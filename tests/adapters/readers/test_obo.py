@@ -44,6 +44,37 @@ def test_a_tag_in_capitals_is_read_and_a_stray_line_refused():
         read("name: arm\n<<<<<<< HEAD")
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["is_a : T:2", "is_a: T:2! a", 'is_a: T:2{source="x"}', "is_a:\xa0T:2", "\ufeffis_a: T:2"],
+)
+def test_a_line_as_people_type_it(line):
+    assert facts(read(line)) == {("parent", "T_1", "T_2")}
+
+
+def test_quotation_marks_left_unescaped_are_text():
+    ontology = read('def: "the "big" one" [A:1 "x"]\nsynonym: "5" disk" EXACT [] ! "y"')
+    assert ontology.definitions.of(0) == ['the "big" one']
+    assert (ontology.names.of(0), ontology.names.scope[0]) == (['5" disk'], Scope.EXACT)
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("name: upper\nlimb", "5 begins with no tag"),
+        ("name: upper\nextremities of man", "5 begins with no tag"),
+        ("[ Term ]\nid: T:2", "4 begins with no tag"),
+        ('def: "in two\nparts: one" []', "4 needs text within two straight quotes"),
+        ('synonym: "a" []\nsynonym: leg EXACT []', "5 needs text within two straight quotes"),
+        ("synonym: “leg” EXACT []", "4 needs text within two straight quotes"),
+        ("[Term]\nid: left arm", "5 needs one word"),
+    ],
+)
+def test_a_line_that_would_be_misread_is_refused(lines, cause):
+    with pytest.raises(OntorankError, match=f"line {cause}"):
+        read(lines)
+
+
 def test_synonyms_of_every_version():
     names = read(
         'synonym: "a" exact T []\nsynonym: "bb" []\nnarrow_synonym: "c" []\nsynonym:"d" BROAD'
