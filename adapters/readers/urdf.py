@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from urllib.parse import quote
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers.expat import ParserCreate
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.documents import Document
@@ -14,18 +15,36 @@ _MOVABLE = ("revolute", "continuous", "prismatic", "floating", "planar")
 
 
 def read_urdf(document: Document, need: Need) -> Triples:
-    try:
-        robot = fromstring(document.data)
-    except ParseError as error:
-        raise InputError(document.source, f"not well-formed XML: {error}") from None
-    if any("xacro}" in element.tag for element in robot.iter()):
+    robot = _tree(document.data)
+    if _is_template(robot):
         raise InputError(document.source, "a xacro template: run `xacro` on it first")
-    if robot.find("{*}link") is None:
+    if robot.find("link") is None:
         raise InputError(document.source, "a robot description with no links")
     iri = "urn:urdf:robot:" + quote(robot.get("name", "").strip(), safe="")
     triples = Triples.from_rows([*_terms(), *_parts(robot, iri, document.source)])
     triples.prefixes = {"urdf": URDF, "link": f"{iri}:link#", "joint": f"{iri}:joint#"}
     return triples
+
+
+def _tree(data: bytes) -> Element:
+    """Without namespaces, as ROS reads it: Gazebo's prefixes often go undeclared."""
+    builder, parser = TreeBuilder(), ParserCreate("utf-8")
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.Parse(data, True)
+    return builder.close()
+
+
+def _is_template(robot: Element) -> bool:
+    declared = {
+        key.removeprefix("xmlns:") + ":"
+        for element in robot.iter()
+        for key, value in element.items()
+        if key.startswith("xmlns:") and "xacro" in value
+    }
+    macros = ("xacro:", *declared)
+    return any(element.tag.startswith(macros) for element in robot.iter()) or any(
+        "${" in link.get("name", "") for link in robot.findall("link")
+    )
 
 
 def _terms() -> Iterator[Row]:
@@ -56,15 +75,15 @@ def _parts(robot: Element, iri: str, source: str) -> Iterator[Row]:
         yield part(tag, name), LABEL, name, ""
 
     yield iri, TYPE, OWL + "Ontology", None
-    links = dict.fromkeys(attribute(link, "name", "a link") for link in robot.findall("{*}link"))
+    links = dict.fromkeys(attribute(link, "name", "a link") for link in robot.findall("link"))
     for name in links:
         yield from declare("link", name, "Link")
-    for joint in robot.findall("{*}joint"):
+    for joint in robot.findall("joint"):
         name = attribute(joint, "name", "a joint")
         kind = attribute(joint, "type", f"the joint {name}").lower()
         yield from declare("joint", name, kind.title() * (kind in ("fixed", *_MOVABLE)) + "Joint")
         parent, child = (
-            attribute(joint.find("{*}" + end), "link", f"the {end} of the joint {name}")
+            attribute(joint.find(end), "link", f"the {end} of the joint {name}")
             for end in ("parent", "child")
         )
         for link in (parent, child):

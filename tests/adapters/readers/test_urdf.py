@@ -44,6 +44,11 @@ def test_a_joints_type_tells_whether_it_moves(read):
     }
 
 
+def test_prefixes_need_no_declaration(read):
+    extra = '<gazebo xmlns:xacro="http://ros.org/wiki/xacro"><sensor:camera/></gazebo></robot>'
+    assert read(URDF.replace("</robot>", extra)) == read(URDF)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -51,6 +56,8 @@ def test_a_joints_type_tells_whether_it_moves(read):
         ('<child link="Elbow"/>', "", "child of the joint Elbow has no link"),
         ('<link name="torso"/>', "<link/>", "a link has no name"),
         ("</robot>", '<x:m xmlns:x="http://ros.org/wiki/xacro"/></robot>', "run `xacro`"),
+        ("</robot>", '<xacro:include filename="a"/></robot>', "run `xacro`"),
+        ("camera/frame", "${side}_camera", "run `xacro`"),
         ("</robot>", "", "cut short"),
     ],
 )
