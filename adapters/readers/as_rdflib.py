@@ -9,9 +9,10 @@ from rdflib import XSD, BNode, Graph, Literal, URIRef
 
 from ontorank.adapters.link_vocabulary import legal_iri
 from ontorank.adapters.progress import working
-from ontorank.adapters.readers.documents import Syntax, read_document
-from ontorank.adapters.readers.load import local_path, read_source
+from ontorank.adapters.readers.documents import Syntax
+from ontorank.adapters.readers.load import open_document, read_source
 from ontorank.adapters.readers.obo_owl import read_whole_obo
+from ontorank.adapters.readers.parsers import parse
 from ontorank.adapters.readers.rdf import FORMATS, open_quads
 from ontorank.adapters.readers.triples import Triples
 from ontorank.adapters.readers.vocabulary import BLANK, OWL
@@ -19,18 +20,19 @@ from ontorank.adapters.readers.vocabulary import BLANK, OWL
 
 def add_source(graph: Graph, source: str) -> None:
     """RDF files as they are, and any other source as far as it is read."""
-    triples, _, _, syntax = read_source(source)
-    path = local_path(source)
+    document = open_document(source)
     with working("filling the graph"):
-        if path and syntax in FORMATS:
+        if not document:
+            add_triples(graph, read_source(source)[0])
+        elif document.syntax in FORMATS:
             node = cache(_from_oxigraph)  # so that a blank node's label stands for one new node
-            with open_quads(read_document(path)) as quads:
+            with open_quads(document) as quads:
                 statements = [(node(s), node(p), node(o)) for s, p, o, _ in quads]
                 add_statements(graph, statements, quads.prefixes)
-        elif path and syntax == Syntax.OBO:
-            add_triples(graph, read_whole_obo(read_document(path)))
+        elif document.syntax == Syntax.OBO:
+            add_triples(graph, read_whole_obo(document))
         else:
-            add_triples(graph, triples)
+            add_triples(graph, parse(document))
 
 
 def add_triples(graph: Graph, triples: Triples) -> None:

@@ -14,10 +14,9 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.progress import working
 from ontorank.adapters.readers import parallel
-from ontorank.adapters.readers.documents import Syntax, read_document
+from ontorank.adapters.readers.documents import Document, Syntax, read_document
 from ontorank.adapters.readers.interpret import interpret
-from ontorank.adapters.readers.locations import is_web_url
-from ontorank.adapters.readers.locations import local_path as local_path
+from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.readers.parsers import parse
 from ontorank.adapters.readers.triples import Need, Triples
 
@@ -125,12 +124,25 @@ def _is_sqlite(path: Path) -> bool:
     return False
 
 
+def open_document(source: object) -> Document | None:
+    """The text that a path or a URL stands for. An endpoint, a store or a graph has none."""
+    if path := local_path(source):
+        return None if _is_sqlite(path) else read_document(path)
+
+    from ontorank.adapters.endpoint import as_endpoint
+
+    if is_web_url(source) and not as_endpoint(source):
+        from ontorank.adapters.readers.download import download
+
+        return download(str(source))
+    return None
+
+
 def read_source(source: Any, need: Need = Need.GRAPH) -> tuple[Triples, list[Triples], str, str]:
     """A source's triples, the imports that came with it, its name for messages, and its syntax."""
     path = local_path(source)
-    if path and not _is_sqlite(path):
-        document = read_document(path)
-        return parse(document, need), [], str(source), document.syntax
+    if document := open_document(source):
+        return parse(document, need), [], str(source) if path else document.source, document.syntax
 
     from ontorank.adapters.endpoint import as_endpoint
     from ontorank.adapters.readers import graphs
@@ -141,11 +153,6 @@ def read_source(source: Any, need: Need = Need.GRAPH) -> tuple[Triples, list[Tri
         from ontorank.adapters.readers.endpoint import read_endpoint
 
         return read_endpoint(endpoint), [], str(endpoint), "SPARQL"
-    if is_web_url(source):
-        from ontorank.adapters.readers.download import download
-
-        document = download(source)
-        return parse(document, need), [], document.source, document.syntax
     packages = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
     if "rdflib" in packages and hasattr(source, "triples"):
         return graphs.read_rdflib(source), [], "the rdflib graph", "rdflib"

@@ -14,6 +14,7 @@ import rdflib
 
 from ontorank import OntorankError, OntorankWarning, load
 from ontorank.adapters.readers import parallel
+from ontorank.adapters.readers.as_rdflib import add_source
 from ontorank.adapters.readers.load import load_all
 from ontorank.ontologies import BUNDLED
 from tests.needs import need, need_module
@@ -85,7 +86,18 @@ def test_a_pipe():
     os.close(reader)
 
 
+def test_graphs_seen_as_one():
+    graph = rdflib.Graph().parse(data=SAMPLES["Turtle"])
+    assert load(rdflib.graph.ReadOnlyGraphAggregate([graph, rdflib.Graph()])) == load(graph)
+
+
 class TestUrls:
+    def test_a_graph_to_query_is_fetched_once_and_keeps_its_datatypes(self, site):
+        write(site.folder / "a.ttl", "urn:a", body=":A :mass 3 .")
+        add_source(graph := rdflib.Graph(), f"{site.url}/a.ttl")
+        assert rdflib.Literal(3) in set(graph.objects())
+        assert site.asked == ["/a.ttl"]
+
     def test_a_compressed_file_behind_a_redirect(self, site):
         (site.folder / "arm").mkdir()
         (site.folder / "arm/index.html").write_bytes(gzip.compress(SAMPLES["OBO"].encode()))
