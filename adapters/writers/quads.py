@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from typing import NamedTuple
+from xml.etree.ElementTree import ParseError, canonicalize
 
-from pyoxigraph import NamedNode, RdfFormat, parse, serialize
+from pyoxigraph import Literal, NamedNode, RdfFormat, parse, serialize
 
 from ontorank.adapters.readers.documents import Document, Syntax
 from ontorank.adapters.readers.rdf import FORMATS, open_quads
-from ontorank.adapters.writers.triples import Triple
+from ontorank.adapters.writers.triples import Triple, text_of
 
 # At the start of a line, or after the last quotation mark: so never within a literal.
 _BLANK = re.compile(rb'(_:(?:(?<=\n_:)|(?<=^_:)|(?<= _:)(?=[^"\n]*+\n))\S+)')
@@ -18,6 +19,8 @@ _TRIPLE = re.compile(
     r'^(<[^>]*>|_:\S+) (<[^>]*>) (<<\(.*\)>>|<[^>]*>|_:\S+|".*"(?:\^\^<[^>]*>|@\S+)?) \.$', re.M
 )
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]|<oxprefix: ")
+_MARKUP = re.compile(rb'(?<=> )".*rdf-syntax-ns#.*"(?=\^\^<[^>]*#XMLLiteral> \.\n)')
+_DECLARED_TWICE = re.compile(r'(( xmlns[\w:.-]*=)"[^"]*"[^<>]*)\2"[^"]*"')
 _HEAD_BYTES = 8192
 
 
@@ -34,7 +37,20 @@ class Quads(NamedTuple):
         if document.syntax == Syntax.RDF_XML:  # whose parser forgets them as their element ends
             head = document.data[:_HEAD_BYTES].decode(errors="ignore")
             prefixes = dict(re.findall(r"""xmlns(?::(\w+))?=["']([^"'&]+)["']""", head))
+            if b"#XMLLiteral> ." in text:
+                text = _MARKUP.sub(_canonical, text)
         return cls(renumbered(text, b"b"), prefixes)
+
+
+def _canonical(markup: re.Match[bytes]) -> bytes:
+    """Oxigraph gives an XML literal all the document's namespaces, even those it has already."""
+    text = text_of(markup[0].decode())
+    while (shorter := _DECLARED_TWICE.sub(r"\1", text)) != text:
+        text = shorter
+    try:
+        return str(Literal(canonicalize(f"<x>{text}</x>", with_comments=True)[3:-4])).encode()
+    except ParseError:
+        return markup[0]
 
 
 def renumbered(text: bytes, stem: bytes) -> bytes:

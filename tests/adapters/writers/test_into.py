@@ -100,6 +100,17 @@ def test_xml_keeps_its_meaning_whatever_its_encoding_and_language(tmp_path, enco
     assert b"garder" in path.read_bytes()
 
 
+def test_an_xml_literal_is_the_same_in_another_syntax(tmp_path):
+    markup = '<p xmlns="http://www.w3.org/1999/xhtml">a "é" &amp; <b>b</b></p> c'
+    (tmp_path / "a.owl").write_text(
+        f'<rdf:RDF xmlns="{A}" xmlns:rdf="{RDF}" xmlns:s="{RDFS}"><s:Class rdf:about="{A}Arm">'
+        f'<s:comment rdf:parseType="Literal">{markup}</s:comment></s:Class></rdf:RDF>',
+        encoding="utf-8",
+    )
+    mappings("Arm").write(tmp_path / "a.nt", source=tmp_path / "a.owl")
+    assert json.dumps(markup, ensure_ascii=False).encode() in (tmp_path / "a.nt").read_bytes()
+
+
 def test_json_keeps_its_context_and_keys_that_are_no_triples(tmp_path):
     path = tmp_path / "a.jsonld"
     document = {"@context": {"@language": "fr", "skos": A}, "@id": A + "Arm", "skos:x": "y", "z": 1}
