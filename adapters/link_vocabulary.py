@@ -4,15 +4,13 @@ import re
 from urllib.parse import quote, unquote
 
 from ontorank.adapters.links import Predicate
+from ontorank.adapters.readers import vocabulary
 
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-OWL = "http://www.w3.org/2002/07/owl#"
-XSD = "http://www.w3.org/2001/XMLSchema#"
-SKOS = "http://www.w3.org/2004/02/skos/core#"
+RDF, RDFS, OWL = vocabulary.RDF, vocabulary.RDFS, vocabulary.OWL
+XSD, SKOS = vocabulary.XSD, vocabulary.SKOS
 SSSOM = "https://w3id.org/sssom/"
 SEMAPV = "https://w3id.org/semapv/vocab/"
-OWN = "urn:ontorank:"
+OWN = vocabulary.ONTORANK
 PREFIXES = {
     "rdf": RDF,
     "rdfs": RDFS,

@@ -1,6 +1,5 @@
 """The SPARQL protocol: queries and updates that end in a whole answer or in an error."""
 
-import base64
 import math
 import os
 import re
@@ -10,9 +9,9 @@ from urllib.parse import urlsplit
 
 import pyoxigraph
 import requests
-from requests.auth import HTTPDigestAuth
 from SPARQLWrapper import POST, SPARQLWrapper
 
+from ontorank.adapters.credentials import Credentials
 from ontorank.adapters.endpoint import Endpoint
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.http import BusyError, Client, RefusalError
@@ -66,7 +65,7 @@ class Connection:
         self.endpoint = endpoint
         base, service = split_service(endpoint.url)
         self.url = base + _QUERY_SERVICES[service] if service in _QUERY_SERVICES else endpoint.url
-        self._credentials = _Credentials(endpoint)
+        self._credentials = Credentials(endpoint)
         self._client = Client(
             endpoint.url, secrets=self._credentials.secrets, timeout=endpoint.timeout or _timeout()
         )
@@ -149,56 +148,6 @@ class Connection:
 
 class _ChallengeError(Exception):
     """The server asked for credentials, and the request is to be sent again with them."""
-
-
-class _Credentials:
-    """They go only to a server that asks, since a command may name a public endpoint too."""
-
-    def __init__(self, endpoint: Endpoint) -> None:
-        user, password, token, host = (
-            os.environ.get(f"ONTORANK_SPARQL_{name}", "")
-            for name in ("USER", "PASSWORD", "TOKEN", "HOST")
-        )
-        addresses = map(urlsplit, filter(None, (endpoint.url, endpoint.update_url)))
-        host = host.strip().lower().split("://")[-1].partition("/")[0]
-        is_meant = all(host in ("", each.hostname, each.netloc.lower()) for each in addresses)
-        self._login = endpoint.login or ((user, password) if user and is_meant else None)
-        self._token = token.strip() if is_meant and not endpoint.login else ""
-        if not re.fullmatch(r"[ -~]*", self._token):
-            raise InputError("ONTORANK_SPARQL_TOKEN", "holds characters that no token has")
-        self._basic = base64.b64encode(":".join(self._login or ()).encode()).decode()
-        self._chosen: dict[str, Any] = {}
-        # Some servers show less to a stranger instead of asking.
-        self._unasked = self._header_auth() if host and self._token else None
-        # Any of these may be a key, but to hide each "1" or "true" would garble the messages.
-        hidden = [value for _, value in endpoint.parameters + endpoint.headers if len(value) > 5]
-        self.secrets = [self._login[1] if self._login else "", self._basic, self._token, *hidden]
-
-    def for_url(self, url: str) -> Any:
-        return self._chosen.get(url, self._unasked)
-
-    def answer(self, url: str, challenge: requests.Response) -> bool:
-        schemes = challenge.headers.get("WWW-Authenticate", "").lower()
-        if self._login and "digest" in schemes:
-            self._chosen[url] = HTTPDigestAuth(*self._login)
-        elif self._token or self._login:
-            self._chosen[url] = self._header_auth(prefer_login="basic" in schemes)
-        return url in self._chosen
-
-    def advice(self, url: str) -> str:
-        if self.for_url(url):
-            return "the credentials were not accepted"
-        return "set ONTORANK_SPARQL_USER and ONTORANK_SPARQL_PASSWORD, or ONTORANK_SPARQL_TOKEN"
-
-    def _header_auth(self, prefer_login: bool = False) -> Any:
-        is_basic = self._login and (prefer_login or not self._token)
-        value = f"Basic {self._basic}" if is_basic else f"Bearer {self._token}"
-
-        def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
-            request.headers["Authorization"] = value
-            return request
-
-        return sign
 
 
 def _timeout() -> float:

@@ -13,11 +13,10 @@ from ontorank.adapters.files import PathLike, read_bytes, read_text
 from ontorank.adapters.link_vocabulary import PREDICATE_OF
 from ontorank.adapters.links import Links, Predicate, Provenance, Verdict, number_terms
 from ontorank.adapters.readers.alignment_format import SIGNS, parse_alignment
+from ontorank.adapters.readers.pair_headers import RELATION_HEADINGS, is_pair_header
 from ontorank.adapters.readers.sssom import LABELS, is_sssom_header, sssom_links
 from ontorank.adapters.readers.tables import (
-    RELATION_HEADINGS,
     Table,
-    is_pair_header,
     pair_first,
     parse_table,
     ratings_of,

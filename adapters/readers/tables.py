@@ -14,9 +14,14 @@ import numpy as np
 from ontorank.adapters.arrays import Floats
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.files import PathLike, decode, read_bytes
+from ontorank.adapters.readers.pair_headers import (
+    RATING,
+    could_be_a_row,
+    is_pair_header,
+    pair_places,
+)
 
 MAX_COLUMNS = 1000
-RELATION_HEADINGS = ("predicate", "relation", "relationship")
 
 # Rarest in ordinary text first, which settles ties: `a;b;3,5` has three cells.
 _SEPARATORS = "\t;|,"
@@ -26,26 +31,6 @@ _MAX_EMPTY_CELLS = 20_000_000
 _END = "\x03"  # a last row, which an open quotation swallows
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PREAMBLE = re.compile(r'(?:(?:"?#[^\r\n]*|sep=.|[ \t]*)(?:\r\n|\r|\n|\Z))*')
-_NOUN = "word|term|concept|gene|protein|entity|class|item|label|name|phrase|text|id|iri|uri"
-_SIDES = tuple(
-    re.compile(rf"(?:{_NOUN}|col|column|ent|w)_?(?:id_?)?[{mark}]|(?:{role})_?(?:{_NOUN})")
-    for mark, role in (
-        ("1a", "subject|source|src|first|left"),
-        ("2b", "object|target|tgt|second|right"),
-    )
-)
-_HEADING_PAIRS = {
-    ("subject", "object"),
-    ("source", "target"),
-    ("first", "second"),
-    ("from", "to"),
-    ("a", "b"),
-    ("query", "neighbour"),
-    ("query", "neighbor"),
-    ("term", "neighbour"),
-    ("term", "neighbor"),
-}
-_RATING = re.compile(r"score|rating|similarity|relatedness|confidence|mean|human|gold")
 _GUARDED_FORMULA = re.compile(r"'+\s*[=+\-@]")
 
 RowTest = Callable[[Sequence[str]], bool]
@@ -114,7 +99,7 @@ def pair_table(text: str, source: object, is_known: Callable[[str], bool] | None
 
 def pair_first(table: Table) -> Table:
     """With the pair in its first two columns, and both of its terms in every row."""
-    if places := _pair_places(table.header):
+    if places := pair_places(table.header):
         order = places + [n for n in range(len(table.header)) if n not in places]
         header, columns = [table.header[n] for n in order], [table.columns[n] for n in order]
         table = replace(table, header=header, columns=columns)
@@ -130,7 +115,7 @@ def ratings_of(table: Table) -> Floats | None:
     """The column that is headed as a score, or else the first one of numbers after the pair."""
     names = table.header or [""] * len(table.columns)
     places = [n for n in range(2, len(names)) if names[n] not in ("rank", "id", "index")]
-    headed = (place for place in places if _RATING.search(names[place]))
+    headed = (place for place in places if RATING.search(names[place]))
     numeric = (place for place in places if _holds_numbers(table.columns[place]))
     if (place := next(chain(headed, numeric), None)) is None:
         return None
@@ -251,7 +236,7 @@ def _find_start(top: list[list[str]], is_header: RowTest, source: object) -> tup
         has_numbers = any(cell and _is_number(cell) for cell in top[number][2:])
         # "first, second" heads a table, but with a rating or below another pair it is a pair.
         is_among_data = has_numbers or (number > 0 and widths[number - 1] >= widths[number])
-        if is_header(names) and not (is_among_data and _could_be_a_row(names)):
+        if is_header(names) and not (is_among_data and could_be_a_row(names)):
             return number + 1, header
         if has_numbers:
             break
@@ -261,31 +246,6 @@ def _find_start(top: list[list[str]], is_header: RowTest, source: object) -> tup
     # A title may hold the separator. Then it is set apart, and narrower than the table.
     first, second = (wide * 2)[:2]
     return second if second > first + 1 and widths[first] < widths[second] else first, []
-
-
-def is_pair_header(names: Sequence[str]) -> bool:
-    return bool(_pair_places(names))
-
-
-def _is_plain_header(names: Sequence[str]) -> bool:
-    is_twice = len(names) > 1 and names[0] == names[1] and re.fullmatch(_NOUN, names[0])
-    return bool(is_twice) or tuple(names[:2]) in _HEADING_PAIRS
-
-
-def _could_be_a_row(names: Sequence[str]) -> bool:
-    return _is_plain_header(names) and not any(map(_RATING.search, names[2:]))
-
-
-def _pair_places(names: Sequence[str]) -> list[int]:
-    """The two columns that are headed as a pair's sides, if there are such."""
-    if _is_plain_header(names):
-        return [0, 1]
-    if len(names) > 2 and names[1] in RELATION_HEADINGS and _is_plain_header(names[:3:2]):
-        return [0, 2]
-    sides = [[n for n, name in enumerate(names) if side.fullmatch(name)] for side in _SIDES]
-    # Of a side's columns, its identifiers come before its labels.
-    best = [min(side, key=lambda n: names[n].endswith(("label", "name"))) for side in sides if side]
-    return sorted(best) if len(best) == 2 else []
 
 
 def _unguarded(cells: list[str]) -> list[str]:
