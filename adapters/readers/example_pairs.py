@@ -14,7 +14,7 @@ _ANSWERS = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0
 def read_example_pairs(
     path: PathLike, is_known: Callable[[str], bool]
 ) -> tuple[list[str], list[str], Floats | None]:
-    """Yes and no rate as 1 and 0. Without ratings, a row is a query and one or more of its neighbours."""
+    """Yes and no rate as 1 and 0. Without ratings, a row is a query and its neighbours."""
     table = pair_table(read_text(path), path, is_known)
     first, second, *further = table.columns
     ratings = ratings_of(table)

@@ -30,6 +30,10 @@ class TextualGoogleKl(Measure):
         self._ontology, self._scorer = ontology, Scorer([ontology])
         self._is_first_call = True
 
+    def __reduce__(self) -> tuple[type["TextualGoogleKl"], tuple[Ontology]]:
+        """A cluster's worker opens its own WordNet, and its models are too large to send."""
+        return type(self), (self._ontology,)
+
     def pairs(self, first: Ints, second: Ints) -> Floats:
         # Modelling every term takes seconds on GO, and a short question is often the only one.
         is_short = self._is_first_call and 20 * len(first) < len(self._ontology)
