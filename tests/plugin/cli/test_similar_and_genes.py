@@ -41,6 +41,7 @@ def column(outcome, name):
 def test_one_term_gives_its_neighbours_and_several_give_their_pairs(cli):
     nearest = cli("similar", "go-excerpt", "DNA repair", "--top", 3)
     assert column(nearest, "subject_label") == ["DNA repair"] * 3
+    assert cli("similar", "go-excerpt", "--top", 3, "DNA repair") == nearest
     assert len(column(cli("similar", "go-excerpt", "DNA repair"), "score")) == 10
     paired = cli("similar", "go-excerpt", REPAIR, BREAKS, NUCLEUS)
     assert column(paired, "object_label") == ["double-strand break repair", "nucleus", "nucleus"]
