@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -18,6 +19,7 @@ from ontorank.adapters.readers.vocabulary import OBO
 _ONTOLOGY_FILE = re.compile(
     r"(?i).*\.(owl|owx|ofn|omn|obo|rdfs?|xml|ttl|n3|nt|nq|trig|json|jsonld)(\.(gz|xz|bz2))?"
 )
+_REFERRING = rb"(?:mport|isDefinedBy|IAO_0000412)[^\r\n]{0,200}?(?:[\r\n]|/>|> ?[;.])"
 _HEAD_BYTES = 1 << 20
 
 
@@ -68,6 +70,7 @@ class _Finder:
         self._taken = {main.resolve()} if main else set()
         self._catalogs: dict[Path, Catalog] = {}
         self._declared: dict[Path, set[str]] = {}
+        self._read = lru_cache(maxsize=1)(_read)  # a file is taken just after it is looked into
 
     def find(self, iri: str, importer: Path | None) -> tuple[Triples | None, Path | None] | None:
         """An import's triples and file. There are no triples for a file that was taken before."""
@@ -77,7 +80,7 @@ class _Finder:
             if path.resolve() in self._taken:
                 return None, path
             self._taken.add(path.resolve())
-            return parse(read_document(path), Need.ONTOLOGY), path
+            return self._read(path), path
         url = next(filter(is_web_url, [*urls, iri]), None)
         if url and self._network:
             from ontorank.adapters.readers.download import download
@@ -98,20 +101,29 @@ class _Finder:
         name = unquote(re.split(r"[/\\]", iri.rstrip("#/"))[-1])
         beside = [path for folder in folders for path in _listing(folder)]
         same_name = [path for path in beside if path.name == name]
+        fault = None
         for path in dict.fromkeys(same_name + beside):
-            if (path.name == name or _may_declare(path, name)) and _key(iri) in self._names(path):
-                yield path
+            try:
+                if self._declares(path, iri, name):
+                    yield path
+            except InputError as error:
+                fault = error if path.name == name else fault
         if not is_web_url(iri):  # a place on another machine, such as ROS's package://
             yield from same_name
+        if fault and not self._network:
+            raise fault
 
-    def _names(self, path: Path) -> set[str]:
-        if path not in self._declared:
-            self._declared[path] = set()
-            with suppress(InputError):
-                self._declared[path] = set(
-                    map(_key, parse(read_document(path), Need.ONTOLOGY).ontology_names())
-                )
-        return self._declared[path]
+    def _declares(self, path: Path, iri: str, name: str) -> bool:
+        if path.resolve() in self._taken:  # its names are among those seen
+            return False
+        if path not in self._declared and (path.name == name or _may_declare(path, iri, name)):
+            self._declared[path] = set()  # in case it cannot be read
+            self._declared[path] = set(map(_key, self._read(path).ontology_names()))
+        return _key(iri) in self._declared.get(path, ())
+
+
+def _read(path: Path) -> Triples:
+    return parse(read_document(path), Need.ONTOLOGY)
 
 
 def _is_file(path: Path) -> bool:
@@ -126,12 +138,14 @@ def _listing(folder: Path) -> list[Path]:
     return []
 
 
-def _may_declare(path: Path, name: str) -> bool:
+def _may_declare(path: Path, iri: str, name: str) -> bool:
     """A look at a file's beginning, which spares parsing most of a folder."""
     if not _ONTOLOGY_FILE.fullmatch(path.name):
         return False
-    with suppress(InputError), open_bytes(path) as stream:
-        head = re.sub(rb"mport[^\n]*", b"", stream.read(_HEAD_BYTES).replace(b"\0", b""))
-        stem = re.escape(re.sub(r"\.(owl|obo)$", "", name).encode())
-        return bool(re.search(rb"%b(\.owl|\.obo)?[#/]?[\"'>\r\n]" % stem, head))
-    return False
+    stem = re.escape(re.sub(r"\.(owl|obo)$", "", name).encode())
+    mention = rb"""[/:;"'<]%b(\.owl|\.obo)?[#/]?["'>\s]""" % stem
+    if iri.startswith(OBO) and name.endswith((".owl", ".obo")):  # not `xmlns:go=".../obo/go#"`
+        mention = rb"\b%b\.(owl|obo)\b|ontology:\s*(\S+/)?%b\s" % (stem, stem)
+    with open_bytes(path) as stream:
+        head = stream.read(_HEAD_BYTES).replace(b"\0", b"")
+    return bool(re.search(mention, re.sub(_REFERRING, b"", head)))

@@ -13,7 +13,7 @@ import pytest
 import rdflib
 
 from ontorank import OntorankError, OntorankWarning, load
-from ontorank.adapters.readers import parallel
+from ontorank.adapters.readers import imports, parallel
 from ontorank.adapters.readers.as_rdflib import add_source
 from ontorank.adapters.readers.load import load_all
 from ontorank.ontologies import BUNDLED
@@ -23,9 +23,9 @@ from tests.syntax_samples import PREFIXES, SAMPLES, facts
 pytestmark = pytest.mark.filterwarnings("error::ontorank.OntorankWarning")
 
 
-def write(path, iri, imports=(), body=""):
+def write(path, iri, targets=(), body=""):
     path.parent.mkdir(exist_ok=True)
-    header = "".join(f" ; owl:imports <{target}>" for target in imports)
+    header = "".join(f" ; owl:imports <{target}>" for target in targets)
     path.write_text(f"{PREFIXES}<{iri}> a owl:Ontology {header} .\n{body}")
     return path
 
@@ -160,6 +160,22 @@ class TestImports:
         write(tmp_path / "z.ttl", self.B + "#", body=":Right a owl:Class .")
         with pytest.warns(OntorankWarning, match="left out the catalogue"):
             assert load(write(tmp_path / "a.ttl", "urn:a", [self.B])).labels.tolist() == ["Right"]
+
+    def test_only_likely_files_are_parsed_and_each_once(self, tmp_path, monkeypatch):
+        parsed, read = [], imports.read_document
+        monkeypatch.setattr(imports, "read_document", lambda p: parsed.append(p.name) or read(p))
+        ro = "http://purl.obolibrary.org/obo/ro"
+        mentions = f'@prefix ro: <{ro}#> . :A rdfs:label "in vitro" ; rdfs:isDefinedBy <{ro}.owl> .'
+        write(tmp_path / "b.ttl", "urn:b", [f"{ro}.owl"], mentions)
+        write(tmp_path / "c.ttl", f"{ro}.owl", body=":C a owl:Class .")
+        main = write(tmp_path / "a.ttl", "urn:a", [f"{ro}.owl"], f":A rdfs:seeAlso <{ro}.owl> .")
+        assert load(main).labels.tolist() == ["C"]
+        assert parsed == ["c.ttl"]
+
+    def test_a_file_of_that_name_that_cannot_be_read_is_named(self, tmp_path):
+        (tmp_path / "parts").write_text("<html></html>")
+        with pytest.warns(OntorankWarning, match="parts: a web page"):
+            load(write(tmp_path / "a.ttl", "urn:a", [self.B], ":A a owl:Class ."))
 
     @pytest.mark.parametrize("syntax", SAMPLES)
     def test_an_import_in_any_syntax(self, tmp_path, syntax):
