@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from ontorank.adapters.arrays import (
     Floats,
@@ -23,10 +23,13 @@ from ontorank.adapters.arrays import (
     run_starts,
     split_keys,
 )
+from ontorank.adapters.blocks import row_blocks
 from ontorank.adapters.errors import InputError
 
 MAX_ENTRIES = 100_000_000
 """The most (term, ancestor) entries that are held at once. GO needs 300,000."""
+
+_SETS_PER_BLOCK = 1024  # so that the sort's arrays stay in the processor's cache
 
 
 class Hierarchy:
@@ -72,6 +75,9 @@ class Hierarchy:
 
     def lowest_of_sets(self, sets: csr_array) -> csr_array:
         """A row like those of `lowest` for each row of a set-by-node matrix."""
+        if sets.shape[0] > _SETS_PER_BLOCK:
+            blocks = row_blocks(sets.shape[0], _SETS_PER_BLOCK)
+            return vstack([self.lowest_of_sets(sets[rows]) for rows in blocks], format="csr")
         members = self.lowest[sets.indices]
         owner: Ints = np.repeat(np.arange(sets.shape[0]), np.diff(members.indptr[sets.indptr]))
         # Nodes are numbered down each chain in turn, so after a sort a chain's lowest comes last.
