@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from rdflib import XSD, Literal, URIRef
@@ -15,7 +15,7 @@ from rdflib.plugins.sparql.parserutils import CompValue, value
 from rdflib.plugins.sparql.sparql import QueryContext, SPARQLError
 
 from ontorank.adapters.errors import OntorankError
-from ontorank.sparql.hook import LOOK_AHEAD, NAMESPACE, OPERANDS
+from ontorank.sparql.hook import LOOK_AHEAD, NAMESPACE, Uses
 from ontorank.sparql.knowledge import Knowledge, knowledge_of
 
 SIMILARITY, RELATEDNESS, BEST_MATCH = (
@@ -29,6 +29,10 @@ _MOST_REMEMBERED = 250_000
 _Call = tuple[Any, ...]  # a function's IRI, then its arguments
 
 
+class _EnoughError(Exception):
+    """Ends the rehearsal of a row that makes a whole batch of calls by itself."""
+
+
 class _Run:
     """One execution of one query. It sees the graph as it is at the first call."""
 
@@ -38,6 +42,7 @@ class _Run:
         # FROM copies its graphs into a default graph that stands apart from the dataset.
         self._graph = active if dataset is None or active.store is not dataset.store else dataset
         self.scores: dict[_Call, float] = {}
+        self._noted: list[_Call] | None = None
 
     @classmethod
     def of(cls, context: QueryContext) -> "_Run":
@@ -49,6 +54,17 @@ class _Run:
     def knowledge(self) -> Knowledge:
         return knowledge_of(self._graph)
 
+    def rehearse(self, context: QueryContext, pattern: CompValue) -> list[_Call]:
+        """The calls of `relatedness` that matching the pattern makes, noted and not scored."""
+        noted: list[_Call] = []
+        outer, self._noted = self._noted, noted
+        try:
+            with suppress(_EnoughError):
+                list(islice(evalPart(context, pattern), _FIRST_BATCH))
+        finally:
+            self._noted = outer
+        return noted
+
     def score(self, calls: Iterable[_Call]) -> None:
         if len(self.scores) > _MOST_REMEMBERED:
             self.scores.clear()
@@ -56,6 +72,10 @@ class _Run:
         for call in dict.fromkeys(calls):
             if call not in self.scores:
                 batches[call[0], *call[3:]].append(call)
+        if self._noted is not None:
+            self._noted += batches.pop((RELATEDNESS,), [])
+            if len(self._noted) >= _FIRST_BATCH:
+                raise _EnoughError
         for (function, *measure), batch in batches.items():
             first, second = [call[1] for call in batch], [call[2] for call in batch]
             if function == RELATEDNESS:
@@ -65,22 +85,23 @@ class _Run:
             self.scores.update(zip(batch, scores.tolist(), strict=True))
 
 
-def with_look_ahead(context: QueryContext, part: CompValue, calls: list[CompValue]) -> Any:
-    """Have rdflib evaluate a copy of the operator, whose operand's rows pass `look_ahead`."""
-    for call in calls:
+def with_look_ahead(context: QueryContext, part: CompValue, uses: Uses) -> Any:
+    """Have rdflib evaluate a copy of the operator, whose operands' rows pass `look_ahead`."""
+    for call in uses.calls:
         _check(call)
     _Run.of(context)  # now, since a GRAPH within will change the context's graph
     copy = part.clone()
-    vars(copy).update(vars(part), ontorank_calls=[])
-    pairs = [(call.iri, call.expr) for call in calls if call.iri != BEST_MATCH]
+    vars(copy).update(vars(part), ontorank=None)
 
-    def wrap(name: str, **more: Any) -> None:
-        copy[name] = CompValue(LOOK_AHEAD, **part[name], operand=part[name], calls=pairs, **more)
+    def wrap(name: str, calls: list[CompValue], patterns: list[CompValue]) -> None:
+        pairs = [(call.iri, call.expr) for call in calls if call.iri != BEST_MATCH]
+        ahead = {"operand": part[name], "calls": pairs, "patterns": patterns}
+        copy[name] = CompValue(LOOK_AHEAD, **part[name], **ahead)
 
-    wrap(OPERANDS[part.name])
-    if part.name == "LeftJoin" and any(function == RELATEDNESS for function, _ in pairs):
-        # An OPTIONAL is matched anew for each row. To match it twice costs less than tiny batches.
-        wrap("p1", optional=part.p2)
+    if uses.calls or uses.tests:
+        wrap("p2" if part.name == "LeftJoin" else "p", uses.calls, uses.tests)
+    if uses.in_joined:
+        wrap("p1", [], [copy["p2"]])
     return evalPart(context, copy)
 
 
@@ -89,14 +110,26 @@ def look_ahead(context: QueryContext, part: CompValue) -> Iterator[Any]:
     rows = iter(evalPart(context, part.operand))
     size = _FIRST_BATCH
     while batch := list(islice(rows, size)):
-        coming = batch
-        if part.optional:
-            joined = (evalPart(context.thaw(row), part.optional) for row in batch)
-            coming = list(islice(chain.from_iterable(joined), 4 * size))
         for function, arguments in part.calls:
-            run.score(_calls_on(coming, function, arguments))
-        yield from batch
+            run.score(_calls_on(batch, function, arguments))
+        yield from _rehearsed(context, batch, part.patterns) if part.patterns else batch
         size = min(4 * size, _LARGEST_BATCH)
+
+
+def _rehearsed(context: QueryContext, rows: list[Any], patterns: list[CompValue]) -> Iterator[Any]:
+    """rdflib matches these patterns anew for each row. Matching twice beats tiny batches."""
+    run = _Run.of(context)
+    batch, calls = [], []
+    for row in rows:
+        batch.append(row)
+        for pattern in patterns:
+            calls += run.rehearse(context.thaw(row), pattern)
+        if len(calls) >= _LARGEST_BATCH:
+            run.score(calls)
+            yield from batch
+            batch, calls = [], []
+    run.score(calls)
+    yield from batch
 
 
 def _calls_on(rows: list[Any], function: URIRef, arguments: list[Any]) -> Iterator[_Call]:
@@ -125,7 +158,7 @@ def _score(expression: Any, row: Any) -> Literal:
     call = expression.iri, *_terms(expression.expr)
     if (score := run.scores.get(call)) is None:
         run.score([call])
-        score = run.scores[call]
+        score = run.scores.get(call, math.nan)
     if math.isnan(score):
         raise SPARQLError("no score")
     return Literal(score, datatype=XSD.double)

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from rdflib import Graph, Literal
+from rdflib.graph import ReadOnlyGraphAggregate
 
 from ontorank.adapters.arrays import Bools, Floats, Ints
 from ontorank.adapters.errors import OntorankWarning
@@ -20,6 +21,7 @@ from ontorank.adapters.readers.interpret import NoEntitiesError
 from ontorank.adapters.readers.load import load
 from ontorank.adapters.terms import UNKNOWN, TermFinder
 from ontorank.adapters.writers.claims import namespace_of
+from ontorank.relatedness.concepts import concepts_of_entities
 
 if TYPE_CHECKING:
     from ontorank.relatedness.entities import EntityComparison
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
     from ontorank.similarity.terms import TermSpace
 
 SomeTexts = TypeVar("SomeTexts", bound=Texts)
+
+_NODES_PER_CALL = 200  # what a batch costs however small it is
 
 # By store, then by graph. Nothing in here refers to a store, so it goes when its store does.
 _KNOWN: WeakKeyDictionary[Any, dict[Any, tuple[Any, Knowledge]]] = WeakKeyDictionary()
@@ -47,6 +51,8 @@ def knowledge_of(graph: Graph) -> Knowledge:
 
 
 def _content(graph: Graph) -> Any:
+    if isinstance(graph, ReadOnlyGraphAggregate):  # its own store is empty
+        return list(map(_content, graph.graphs))
     # rdflib's own store keeps sets of triples, which are copied and compared without Python.
     sets = getattr(graph.store, "_Memory__contextTriples", None)
     if sets is not None:
@@ -60,6 +66,7 @@ class Knowledge:
     def __init__(self, ontology: Ontology | None) -> None:
         self._ontology = ontology
         self._mappings: dict[tuple[str, str], dict[str, str]] = {}
+        self._asked = 0
 
     def similarity(self, first: Sequence[Any], second: Sequence[Any], *measure: str) -> Floats:
         if self._ontology is None:
@@ -78,18 +85,21 @@ class Knowledge:
             entities[~is_text] = self._finder.get_all(iris)
 
         scores = np.full(len(first), np.nan)
-        of_entities = (entities[pairs] != UNKNOWN).all(axis=0)
+        # Modelling every entity takes seconds on GO, so it waits until it pays.
+        self._asked += len(nodes) + _NODES_PER_CALL
+        pays = self._ontology is not None and 4 * self._asked > len(self._ontology)
+        of_entities = (entities[pairs] != UNKNOWN).all(axis=0) & pays
         if of_entities.any():
             scores[of_entities] = self._entities.judge(*entities[pairs[:, of_entities]]).scores
-        with_text = (is_text | (entities != UNKNOWN))[pairs].all(axis=0) & ~of_entities
-        if with_text.any():
+        rest = (is_text | (entities != UNKNOWN))[pairs].all(axis=0) & ~of_entities
+        if rest.any():
             from ontorank.relatedness.scorer import Comparison
 
-            used, sides = np.unique(pairs[:, with_text], return_inverse=True)
-            concepts = [self._concept(nodes[n], entities[n]) for n in used.tolist()]
+            used, sides = np.unique(pairs[:, rest], return_inverse=True)
+            concepts = self._concepts([nodes[n] for n in used.tolist()], entities[used])
             distinct = {concept: place for place, concept in enumerate(dict.fromkeys(concepts))}
             places = np.array([distinct[concept] for concept in concepts])[sides.reshape(2, -1)]
-            scores[with_text] = Comparison(self._scorer, list(distinct)).judge(*places).scores
+            scores[rest] = Comparison(self._scorer, list(distinct)).judge(*places).scores
         return scores
 
     def best_match(self, term: str, namespace: str | None = None) -> str | None:
@@ -104,10 +114,16 @@ class Knowledge:
             self._mappings[sides] = _align_namespaces(self._ontology, *sides)
         return self._mappings[sides].get(iri)
 
-    def _concept(self, node: Any, entity: int) -> Concept:
-        if entity == UNKNOWN:
-            return self._scorer.concepts([str(node)])[0][0]
-        return self._entities.comparison.concepts[self._entities.subject_concepts[entity]]
+    def _concepts(self, nodes: Sequence[Any], entities: Ints) -> list[Concept]:
+        """An entity's names, or else the node's own words."""
+        words, numbers = self._scorer.concepts(list(map(str, nodes)))
+        concepts = [words[number] for number in numbers.tolist()]
+        if len(places := np.flatnonzero(entities != UNKNOWN)):
+            assert self._ontology is not None
+            named = concepts_of_entities(self._ontology, entities[places])
+            for place, concept in zip(places.tolist(), named, strict=True):
+                concepts[place] = concept
+        return concepts
 
     @cached_property
     def _finder(self) -> TermFinder:

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rdflib import OWL, RDF, RDFS, Dataset, Graph, Literal, Namespace, URIRef
+from rdflib.graph import ReadOnlyGraphAggregate
 from rdflib.plugins.sparql import CUSTOM_EVALS, prepareQuery
 
 import ontorank
 from ontorank.ontologies import BUNDLED
-from ontorank.sparql import knowledge
+from ontorank.sparql import functions, knowledge
 from tests.needs import need_module
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
@@ -54,7 +55,10 @@ def test_similarity_is_that_of_the_library(graph, measure):
     assert [row[2] for row in found] == pytest.approx(expected.scores.tolist())
 
 
-def test_relatedness_is_that_of_the_library(graph):
+@pytest.mark.parametrize("call_cost", [-1000, 1000], ids=["those asked", "all entities"])
+def test_relatedness_is_that_of_the_library(monkeypatch, call_cost):
+    monkeypatch.setattr(knowledge, "_NODES_PER_CALL", call_cost)
+    graph = robots("a")
     found = rows(graph, f"SELECT ?x ?y (o:relatedness(?x, ?y) AS ?s) {{ {JOINTS} }}")
     expected = ontorank.relate([row[:2] for row in found], ontology=graph)
     assert [row[2] for row in found] == pytest.approx(expected.scores.tolist())
@@ -146,16 +150,42 @@ def test_pairs_are_scored_in_batches_and_the_graph_read_once(monkeypatch):
     assert calls == ["load", "similarity", "similarity"]
 
 
-def test_an_optional_of_one_row_at_a_time_is_batched_too(graph, monkeypatch):
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "OPTIONAL { ?x rdfs:subClassOf ?y FILTER(SCORE > 0.5) } FILTER(BOUND(?y))",
+        "OPTIONAL { ?x rdfs:subClassOf ?y BIND(SCORE AS ?s) } FILTER(?s > 0.5)",
+        "{ ?x rdfs:subClassOf ?y FILTER(SCORE > 0.5) }",
+        "?x rdfs:subClassOf ?y FILTER EXISTS { ?x a ?t FILTER(SCORE > 0.5) }",
+        "OPTIONAL { ?x rdfs:subClassOf ?y FILTER EXISTS { ?x a ?t FILTER(SCORE > 0.5) } } "
+        "FILTER(BOUND(?y))",
+    ],
+)
+def test_a_pattern_matched_row_by_row_is_batched_too(graph, monkeypatch, pattern):
     real, sizes = knowledge.Knowledge.relatedness, []
     monkeypatch.setattr(
         knowledge.Knowledge, "relatedness", lambda *a: sizes.append(len(a[1])) or real(*a)
     )
-    condition = "?x rdfs:subClassOf ?y FILTER(o:relatedness(?x, ?y) > 0.5)"
-    query = f"SELECT ?x ?y {{ ?x a owl:Class OPTIONAL {{ {condition} }} FILTER(BOUND(?y)) }}"
-    found = rows(graph, query)
+
+    def found(pattern):
+        query = f"SELECT ?x ?y {{ ?x a owl:Class . {pattern} }}"
+        return sorted(rows(graph, query.replace("SCORE", "o:relatedness(?x, ?y)")))
+
+    by_row = found(pattern)
     assert len(sizes) == 1
-    assert sorted(found) == sorted(rows(graph, f"SELECT ?x ?y {{ {condition} }}")) != []
+    assert by_row == found("?x rdfs:subClassOf ?y FILTER(SCORE > 0.5)") != []
+    monkeypatch.setattr(functions, "_FIRST_BATCH", 2)
+    monkeypatch.setattr(functions, "_LARGEST_BATCH", 30)
+    assert found(pattern) == by_row
+
+
+def test_an_aggregate_of_graphs_is_never_stale():
+    graph = robots("a")
+    both = ReadOnlyGraphAggregate([graph, Graph()])
+    call = "o:similarity(a:Arm, a:Camera)"
+    before = value(both, call)
+    graph.set((A.Arm, RDFS.subClassOf, A.Camera))
+    assert before < value(both, call) == value(graph, call)
 
 
 @pytest.mark.parametrize("store", ["Memory", "SimpleMemory"])
