@@ -19,7 +19,7 @@ import numpy as np
 
 from ontorank.adapters.arrays import Ints
 from ontorank.adapters.blocks import map_blocks
-from ontorank.adapters.errors import InputError
+from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.evidence.segments import MAX_CHARACTERS, MAX_LINES, Phrases, Segment
 from ontorank.adapters.files import PathLike, atomic_write
@@ -85,10 +85,16 @@ def open_corpus(paths: Sequence[PathLike], field: str | None = None) -> CorpusIn
             raise InputError(saved[0], "an index has no fields; choose one when you make it")
         with Path(saved[0]).open("rb") as file:
             return _mapped(file, saved[0])
-    with tempfile.TemporaryFile() as scratch:
-        _write_corpus(paths, field, scratch)
-        scratch.flush()
-        return _mapped(scratch, paths[0])
+    try:
+        with tempfile.TemporaryFile() as scratch:
+            _write_corpus(paths, field, scratch)
+            scratch.flush()
+            return _mapped(scratch, paths[0])
+    except OSError as error:
+        raise OutputError(
+            f"cannot index the corpus in {tempfile.gettempdir()}: {error.strerror or error}; "
+            "save an index elsewhere with `ontorank index`"
+        ) from None
 
 
 def save_index(paths: Sequence[PathLike], target: PathLike, field: str | None = None) -> None:

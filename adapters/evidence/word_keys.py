@@ -27,11 +27,15 @@ _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], dtype=np.u
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
+def plain_letters(text: str) -> str:
+    """Without case and accents, and with spaces for punctuation. Indic vowel signs are letters."""
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in plain)
+
+
 @lru_cache(maxsize=1 << 16)
 def _folded(characters: str) -> bytes:
-    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", characters).casefold())
-    spaced = "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in plain)
-    return _UNSPACED.sub(r" \g<0> ", spaced).encode()
+    return _UNSPACED.sub(r" \g<0> ", plain_letters(characters)).encode()
 
 
 def _fold(error: UnicodeError) -> tuple[bytes, int]:

@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,12 +17,13 @@ from zipfile import ZipFile
 import numpy as np
 
 from ontorank.adapters.arrays import Floats, Ints, expand_ranges
+from ontorank.adapters.evidence.word_keys import plain_letters
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 ARRAYS = Path(__file__).with_name("wordnet.npz")
-NOUN, VERB, ADJECTIVE, ADVERB = range(4)
+NOUN, VERB, ADJECTIVE = range(3)  # adverbs are 3
 
 # The regular endings of morphy(7WN), and what takes their place.
 _ENDINGS = {
@@ -37,15 +37,12 @@ _RULES = [
     for ending, replacement in (rule.split(":") for rule in rules.split())
 ]
 _ANY_ENDING = tuple(ending for _, ending, _ in _RULES)
-_ACCENT = re.compile("[\u0300-\u036f]")
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile("[a-z0-9]+")
 
 
 def spelling(text: str) -> str:
     """A word or phrase as `WordNet.words` has it: plain lower case, and single spaces."""
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return " ".join(_WORD.findall(text.lower()))
+    return " ".join(_WORD.findall(text.lower()) if text.isascii() else plain_letters(text).split())
 
 
 @dataclass(frozen=True)

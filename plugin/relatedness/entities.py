@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontorank.adapters.arrays import Bools, Floats, Ints
+from ontorank.adapters.arrays import Bools, Ints
 from ontorank.adapters.ontology import Kind, Ontology
 from ontorank.adapters.vectors.sparse import unit_rows, with_data
 from ontorank.relatedness.concepts import concepts_of_entities
@@ -23,14 +23,6 @@ _TELLING_WORDS = 16
 _NAME_WEIGHT = 0.6
 _CANDIDATES_PER_ANSWER, _SPARE_CANDIDATES = 2, 30
 _TOPICS = Kind.CLASS | Kind.CONCEPT | Kind.INDIVIDUAL
-
-
-class Relatedness(NamedTuple):
-    """NaN where a pair has no evidence."""
-
-    score: Floats
-    ngd: Floats  # a distance
-    kl: Floats  # normalised: a likeness
 
 
 class Neighbours(NamedTuple):
@@ -73,16 +65,6 @@ class EntityComparison:
 
     def judge(self, subjects: Ints, objects: Ints) -> Judgement:
         return self.comparison.judge(self.subject_concepts[subjects], self.object_concepts[objects])
-
-    def relatedness(self, subjects: Ints, objects: Ints) -> Relatedness:
-        """The combined score, and each distance as the mean over the sources that have it."""
-        judgement = self.judge(subjects, objects)
-
-        def mean(suffix: str) -> Floats:
-            parts = [part for name, part in judgement.parts.items() if name.endswith(suffix)]
-            return np.ma.masked_invalid(parts).mean(axis=0).filled(np.nan)
-
-        return Relatedness(judgement.scores, mean("_ngd"), mean("_kl_normalised"))
 
     def most_related(self, count: int) -> Neighbours:
         """For each subject, up to `count` objects that it has anything in common with."""

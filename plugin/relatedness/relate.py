@@ -1,7 +1,7 @@
 """`ontorank.relate`: how related concepts are."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -43,10 +43,11 @@ def relate(
 ) -> Links:
     """Score pairs in [0, 1], or list each concept's most related concepts in an ontology.
 
-    `pairs` are pairs of words or phrases, or the path of a table of them. With `ontology` they are
-    its terms, and its own text is evidence too. Without `pairs`, each of `terms` (by default, every
-    concept) gets its `top` most related. A pair without evidence scores NaN, with a warning;
-    if `strict`, it is an error. `explain` puts each count and distance in the result's `details`.
+    `pairs` are pairs of words or phrases, or a data frame or file that begins with such columns.
+    With `ontology` they are its terms, and its own text is evidence too. Without `pairs`, each of
+    `terms` (by default, every concept) gets its `top` most related. A pair without evidence scores
+    NaN, with a warning; if `strict`, it is an error. `explain` puts each count and distance in the
+    result's `details`.
 
     Further evidence, and how it is combined:
 
@@ -118,9 +119,10 @@ def _columns(pairs: Pairs, ontology: Ontology | None) -> tuple[list[str], list[s
             return read_pairs(pairs)
         finder = TermFinder(ontology)
         return read_pairs(pairs, lambda text: finder.get(text) != UNKNOWN)
-    listed = list(pairs)
+    listed = np.asarray(pairs)[:, :2].tolist() if hasattr(pairs, "columns") else list(pairs)
     for pair in listed:
-        if isinstance(pair, str) or len(pair) != 2 or not all(isinstance(t, str) for t in pair):
+        is_row = isinstance(pair, Collection) and not isinstance(pair, str)
+        if not is_row or [isinstance(term, str) for term in pair] != [True, True]:
             raise InputError(
                 "pairs", f"{pair!r} is not a pair of strings, like ('coast', 'forest')"
             )

@@ -59,10 +59,6 @@ class ContextModels:
         none = csr_array(np.zeros((0, len(self._source.background)), np.float32))
         return vstack([none, *parts], format="csr")
 
-    def contexts(self) -> csr_array:
-        """Each concept's c."""
-        return with_data(self._models, self._models.data.real)
-
     def telling(self) -> csr_array:
         """What each context word adds to a concept's distance from the background."""
         return with_data(self._models, self._models.data.real * self._models.data.imag)

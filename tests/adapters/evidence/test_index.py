@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontorank.adapters.errors import InputError
+from ontorank.adapters.errors import InputError, OntorankError
 from ontorank.adapters.evidence import index as index_module
 from ontorank.adapters.evidence.index import MARK, index_texts, open_corpus, save_index
 from ontorank.adapters.evidence.word_keys import word_keys
@@ -119,3 +119,10 @@ def test_a_failed_run_keeps_the_old_index(saved, tmp_path):
     with pytest.raises(InputError, match="holds no text"):
         save_index([tmp_path / "empty.txt"], saved)
     assert saved.read_bytes() == before
+
+
+def test_a_scratch_folder_that_fails_is_named(tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_text("a zorb")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
+    with pytest.raises(OntorankError, match=r"cannot index the corpus in .*gone"):
+        open_corpus([tmp_path / "a.txt"])

@@ -72,7 +72,13 @@ def test_two_ontologies(small):
     robot = ontorank.load("humanoid-a")
     compared = EntityComparison(small, topics(small), robot, topics(robot))
     subjects, objects, judgement = compared.most_related(1)
-    score, ngd, kl = compared.relatedness(subjects, objects)
     assert "MotorTruck" in small.labels[subjects]
-    assert score.tolist() == judgement.scores.tolist()
-    assert ((ngd < 1) | (kl > 0)).all()
+    assert compared.judge(subjects, objects).scores.tolist() == judgement.scores.tolist()
+    assert robot.labels[objects[small.labels[subjects] == "MotorTruck"][0]].endswith("motor")
+
+
+def test_a_few_terms_are_compared_with_every_concept(monkeypatch):
+    exact = ontorank.relate(ontology="humanoid-a", terms="camera", top=3).pairs()
+    monkeypatch.setattr(entities, "ALL_PAIRS", 0)
+    monkeypatch.delattr(entities, "nearest")
+    assert ontorank.relate(ontology="humanoid-a", terms="camera", top=3).pairs() == exact

@@ -9,6 +9,7 @@ from PIL import Image
 import ontorank
 from ontorank import OntorankError, OntorankWarning
 from ontorank.relatedness.scorer import Scorer
+from tests.needs import need_module
 
 PAIRS = [("car", "automobile"), ("car", "road"), ("car", "banana")]
 NAMES = ["coast", "Forests", "knee joint", "rhombomere formation", "zorb", "zorb arm", "qqq", ""]
@@ -67,6 +68,17 @@ def test_an_unknown_word_has_no_score_and_is_named():
     with pytest.warns(OntorankWarning, match="no score for 2 of 3 pairs: no source knows 'zorb'"):
         found = scores([("zorb", "car"), ("car", "road"), ("zorb", "zorb")])
     assert np.isnan(found).tolist() == [True, False, True]
+
+
+def test_a_word_with_vowel_signs_does_not_fall_apart(tmp_path):
+    (tmp_path / "a.txt").write_text("राम घर गया\nन व क\nसीता", encoding="utf-8")
+    found = Scorer(corpus=tmp_path / "a.txt").score(["नीवा", "नया राम"], ["क", "गया"])
+    assert np.isnan(found).tolist() == [True, False]
+
+
+def test_a_data_frame_is_read_by_its_rows():
+    frame = need_module("pandas").DataFrame([(*pair, 1) for pair in PAIRS])
+    assert scores(frame).tolist() == scores(PAIRS).tolist()
 
 
 def test_words_that_no_one_source_has_together_have_no_score(corpus):
@@ -136,6 +148,7 @@ def test_no_pairs_give_no_links():
     [
         (("coast", "forest"), {}, "not a pair of strings"),
         ([("coast", None)], {}, "not a pair of strings"),
+        ([1], {}, "not a pair of strings"),
         (None, {}, "give pairs"),
         (PAIRS, {"top": 3}, "do not apply"),
         (None, {"ontology": "humanoid-a", "top": 0}, "not a positive number"),

@@ -59,7 +59,7 @@ def test_a_corpus_gives_the_kl_of_plainly_counted_windows():
 def test_wordnets_sparse_sums_equal_the_dense_formula():
     source = gloss_contexts()
     models = models_of(glosses(), source, ["coast", "shore", "hot dog", "left knee motor"])
-    contexts, background = models.contexts().toarray(), source.background
+    contexts, background = models._models.toarray().real, source.background
     assert_formula_4(models, contexts.astype(float), background.astype(float), source.strength)
 
 
