@@ -82,7 +82,8 @@ def parse_mappings(data: bytes, source: str, base: str) -> Links:
         return read_link_triples(as_document(data, source, base))
     table = parse_table(text, source, _is_header, verbatim=LABELS)
     if is_sssom_header(table.header):
-        _refuse_marks(table, LABELS, "write Not under predicate_modifier for the wrong ones")
+        advice = "write Not under predicate_modifier for the wrong ones"
+        _refuse_marks(table, (*LABELS, "comment", "match_string", "other"), advice)
         # A sheet that has lost its metadata is as good as any other table of CURIEs.
         return sssom_links(table, keep_curies="curie_map" not in text)
     return _table_links(table)

@@ -169,6 +169,12 @@ def test_ticks_in_sssom_are_not_passed_over(tmp_path):
         read_mappings(tmp_path / "m.tsv")
 
 
+def test_an_sssom_comment_is_no_tick(tmp_path):
+    text = SSSOM.replace("predicate_modifier", "comment").replace("Not", "unsure")
+    (tmp_path / "m.tsv").write_text(text)
+    assert len(read_mappings(tmp_path / "m.tsv").equivalences()) == 2
+
+
 def test_a_pair_labelled_0_among_1s_is_no_mapping(tmp_path):
     (tmp_path / "m.csv").write_text("source,target,label\np,q,1\nr,s,0\n")
     assert read_mappings(tmp_path / "m.csv").equivalences().pairs() == [("p", "q")]
