@@ -17,7 +17,7 @@ _ILLEGAL = r"[ |{}^`\\]"
 _MASK = "%00"
 
 _ATTRIBUTES = r"""(?:[^"'/>]++|"[^"]*+"|'[^']*+')*+"""
-_PREFIX = r"(?:[\w.-]++:)?+"
+_PREFIX = r"(?:[^\s<>/:]*+:)*+"
 _EMPTY_CONTAINER = rf"<({_PREFIX}(?:Literal|Body|Head|Ontology))\b({_ATTRIBUTES})/>"
 # An IRI that is not plainly absolute and legal, in an attribute or as an element's text.
 _ODD_ATTRIBUTE = (

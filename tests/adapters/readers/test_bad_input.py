@@ -56,6 +56,7 @@ def read(tmp_path):
         ("@prefix : <urn:a> .\n:a :b x:c .\n", "not valid Turtle: at line 2"),
         ("Ontology(\nDeclaration(Klass(<urn:a>)))", "line 2"),
         (_RDF_XML("\n<rdfs:Class></rdfs:Klass>"), "mismatched tag: line 2"),
+        ('<a:b:Ontology c="d"/>', "not valid OWL/XML"),
         (_OWL_XML(_LABEL("<Literal>a<b/></Literal>")), "markup in a literal"),
         (_OWL_XML('<Declaration><Class abbreviatedIRI="x:B"/></Declaration>'), "prefix x:"),
         (b'<?xml version="1.0" encoding="made-up"?><a>\xe9</a>', "encoding"),
