@@ -1,8 +1,8 @@
 """Relatedness against people's ratings, the second paper's three experiments, and speed.
 
-    python -m benchmarks.relatedness [quality] [paper] [speed] [growth]
+    python -m benchmarks.relatedness [quality] [paper] [speed] [lists] [growth]
 
-Needs the `embeddings` extra. Without a name, all parts but `growth` run.
+Needs the `embeddings` extra. Without a name, the first three parts run.
 """
 
 import lzma
@@ -29,7 +29,7 @@ from ontorank.adapters.readers.load import load
 from ontorank.adapters.vectors.words import numbered
 from ontorank.evaluation.ratings import compat, pearson, spearman
 from ontorank.learning.training import train
-from ontorank.relatedness.entities import topics
+from ontorank.relatedness.entities import EntityComparison, topics
 from ontorank.relatedness.features import hedged_scores
 from ontorank.relatedness.scorer import Comparison, Scorer
 
@@ -219,6 +219,23 @@ def speed() -> None:
     print_table(["Job", "ontorank"], [["the 5 most related terms of every GO term", top]])
 
 
+def lists() -> None:
+    """Retrieved lists against exact ones, for a sample of terms."""
+    go = load(GO)
+    terms = topics(go)
+    compared = EntityComparison(go, terms, go, terms)
+    subjects, objects, judgement = compared.most_related(5)
+    rows = []
+    for term in np.random.default_rng(1).choice(terms, 100, replace=False):
+        others, listed = terms[terms != term], subjects == term
+        scores = compared.judge(np.full(len(others), term), others).scores
+        best = np.argsort(-scores, kind="stable")[:5]
+        found = np.isin(others[best], objects[listed]).mean()
+        rows.append([found, scores[best].mean(), judgement.scores[listed].mean()])
+    header = ["Of the exact five, found", "Mean score, exact", "Mean score, retrieved"]
+    print_table([f"{len(rows)} terms of GO", *header], [["`--top 5`", *np.mean(rows, axis=0)]])
+
+
 def growth() -> None:
     """Each copy of the corpus has its letters shifted, so that its words are new."""
     text, letters = lzma.decompress(WIKIPEDIA.read_bytes()), b"acdghijklmopqsvwyz"
@@ -237,5 +254,6 @@ def growth() -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["quality", "paper", "speed"]:
-        {"quality": quality, "paper": paper, "speed": speed, "growth": growth}[part]()
+    parts = {part.__name__: part for part in (quality, paper, speed, lists, growth)}
+    for chosen in sys.argv[1:] or ["quality", "paper", "speed"]:
+        parts[chosen]()
