@@ -7,8 +7,9 @@ BIN := $(VENV)/bin
 demo: $(VENV)/.has-product
 	$(BIN)/ontorank align humanoid-a humanoid-b
 
+# One worker per core, so one thread each.
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest -n auto --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --dist loadfile
 
 # mypy cannot follow setup.cfg's package_dir, so it reads a copy laid out as installed.
 lint: $(VENV)/.has-lint

@@ -52,7 +52,9 @@ def cluster(scheduler: Client | str) -> Iterator[None]:
         import dask
         from distributed import Client
     except ImportError:
-        raise OntorankError("a cluster needs Dask: pip install 'ontorank[cluster]'") from None
+        raise OntorankError(
+            "a cluster needs Dask: install ontorank with its extra [cluster]"
+        ) from None
     with ExitStack() as stack:
         # Dask advises scattering large data, but what is scattered dies with its worker.
         stack.enter_context(

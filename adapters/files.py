@@ -3,6 +3,7 @@
 import io
 import lzma
 import os
+import re
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -73,8 +74,8 @@ def read_bytes(path: PathLike) -> bytes:
 
 def decode(data: bytes, source: object) -> str:
     """Text as editors and spreadsheets save it: UTF-8, marked UTF-16, or Windows-1252."""
-    if not data:  # the library takes nothing for a failure
-        return ""
+    if data.isascii() and b"\0" not in data:  # spares the import, which takes 50 ms
+        return data.decode()
     import logging
 
     from bs4.dammit import UnicodeDammit
@@ -85,6 +86,8 @@ def decode(data: bytes, source: object) -> str:
     text = decoded.unicode_markup or ""
     if decoded.contains_replacement_characters or "\0" in text:
         raise InputError(source, "not text in UTF-8, UTF-16 or Windows-1252")
+    if decoded.original_encoding == "windows-1252" and re.search("Ã[\xa0-¿]|â€", text):
+        raise InputError(source, "mixes UTF-8 with another encoding; save it as UTF-8")
     return text
 
 

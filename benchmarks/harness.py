@@ -1,5 +1,6 @@
 """What the benchmarks share: the data's place, timing of whole commands, and Markdown tables."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -40,6 +41,8 @@ def run_once(command: Sequence[object]) -> Cost:
 
 def side_by_side(commands: Mapping[str, Sequence[object]], repeats: int = 3) -> dict[str, Cost]:
     """Each command's median cost. They take turns, so that a busy moment falls on all alike."""
+    for folder in ("adapters", "plugin", "ontologies"):  # as pip does for an installed package
+        compileall.compile_dir(ROOT / folder, quiet=2)
     rounds = [{name: run_once(c) for name, c in commands.items()} for _ in range(repeats)]
     return {
         name: Cost(*map(statistics.median, zip(*(costs[name] for costs in rounds), strict=True)))

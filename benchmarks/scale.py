@@ -2,7 +2,7 @@
 
 python -m benchmarks.scale [growth | cluster] [--copies N]
 
-`cluster` needs `pip install 'ontorank[cluster]'` and Linux. docs/cluster.md explains the model.
+`cluster` needs `pip install '.[cluster]'` and Linux. docs/cluster.md explains the model.
 """
 
 import filecmp

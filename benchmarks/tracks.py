@@ -20,7 +20,7 @@ from ontorank.alignment.candidates import NO_PAIRS, Candidates, find_candidates
 from ontorank.alignment.decisions import Decisions, reference_examples
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.results import mappings
-from ontorank.alignment.task import Task
+from ontorank.alignment.task import INDIVIDUALS, Task
 from ontorank.evaluation.mappings import MappingCounts, score_mappings
 from ontorank.learning.calibration import Logistic
 from ontorank.learning.examples import Examples
@@ -93,6 +93,9 @@ class Case:
         return model.score(ranking.features[rows]), is_right[rows]
 
     def counts(self, result: Links) -> MappingCounts:
+        if self.track == "conference":  # OAEI leaves out its individuals
+            individuals = set(self.task.iris[self.task.family == INDIVIDUALS])
+            result = result.take(np.array([s not in individuals for s, _ in result.pairs()], bool))
         return score_mappings(result, self.reference)
 
     def is_set_aside(self, source_iri: str) -> bool:

@@ -10,7 +10,7 @@ from sparse_dot_topn import sp_matmul_topn
 
 from ontorank.adapters.arrays import Floats, Ints, place_in_run
 from ontorank.adapters.blocks import map_blocks, row_blocks
-from ontorank.adapters.vectors.sparse import entry_rows, from_entries, paired_dots
+from ontorank.adapters.vectors.sparse import entry_rows, from_entries, heaviest, paired_dots
 
 BUDGET = 3000
 """Items that one query may visit. With fewer than this in reach, the answer is exact."""
@@ -27,7 +27,7 @@ def nearest(
     """
     queries, items = queries.astype(np.float32), items.astype(np.float32)
     items.sum_duplicates()
-    postings = _heaviest(csr_array(items.T), budget)
+    postings = heaviest(csr_array(items.T), budget)  # the items in which each feature weighs most
     blocks = [queries[rows] for rows in row_blocks(queries.shape[0], _QUERIES_PER_BLOCK)]
     if not blocks or not items.nnz:
         return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32)
@@ -58,15 +58,6 @@ def _search(
     dots = paired_dots(queries, rows, items, columns)
     best = best_per_row(rows, dots, count)
     return rows[best], columns[best], dots[best]
-
-
-def _heaviest(postings: csr_array, budget: int) -> csr_array:
-    """Each feature's items, cut to those in which it weighs most."""
-    if np.diff(postings.indptr).max(initial=0) <= budget:
-        return postings
-    rows = entry_rows(postings)
-    kept = best_per_row(rows, postings.data, budget)
-    return from_entries(rows[kept], postings.indices[kept], postings.shape, postings.data[kept])
 
 
 def _rarest(queries: csr_array, frequencies: Ints, budget: int) -> csr_array:

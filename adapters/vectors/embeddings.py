@@ -69,7 +69,7 @@ def _load(name: str, origin: str) -> Any:
         from transformers.utils import logging
     except ImportError:
         raise OntorankError(
-            "embeddings need sentence-transformers: pip install 'ontorank[embeddings]'"
+            "embeddings need sentence-transformers: install ontorank with its extra [embeddings]"
         ) from None
 
     had_bars = logging.is_progress_bar_enabled()

@@ -86,3 +86,20 @@ def paired_dots(left: csr_array, left_rows: Ints, right: csr_array, right_rows: 
     for block in row_blocks(len(dots), _PAIRS_PER_BLOCK):
         dots[block] = row_sums(left[left_rows[block]].multiply(right[right_rows[block]]))
     return dots
+
+
+def heaviest(matrix: csr_array, count: int, weights: Floats | None = None) -> csr_array:
+    """Each row's `count` entries with the greatest positive weights, by default their values."""
+    lengths = np.diff(matrix.indptr)
+    if lengths.max(initial=0) <= count:
+        return matrix
+    # Positive floats order as their bits do, and the column settles ties.
+    values = matrix.data if weights is None else weights.astype(np.float32, copy=False)
+    keys = values.view(np.int32).astype(np.int64) << 32 | matrix.indices
+    least = np.zeros(len(lengths), np.int64)
+    bounds = matrix.indptr.tolist()
+    for row in np.flatnonzero(lengths > count).tolist():
+        least[row] = np.partition(keys[bounds[row] : bounds[row + 1]], -count)[-count]
+    kept = np.flatnonzero(keys >= np.repeat(least, lengths))
+    starts = np.concatenate([[0], np.cumsum(np.minimum(lengths, count))]).astype(np.int32)
+    return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)

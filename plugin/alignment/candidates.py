@@ -24,7 +24,7 @@ _PER_ENTITY = 4
 _LEAST_LIKENESS = 0.25
 _SUPPORTING_LIKENESS = 0.6
 _NEAR_MEANING = 0.8
-_BRIDGED, _IMPLIED = 0.95, 0.75
+_TRUST = {"identifier": 0.95, "background": 0.95, "assertion": 0.75}
 NO_PAIRS = np.zeros((0, 2), dtype=np.intp)
 
 
@@ -45,6 +45,7 @@ class Candidates:
     name_features: dict[str, Floats]
     meaning: Floats | None  # how near an embedding model finds the nearest two names
     anchors: Ints  # rows of (source, target) whose equal names leave no doubt
+    bridges: dict[str, Ints]  # the rows of (source, target) that each kind of bridge joins
 
     def __len__(self) -> int:
         return len(self.sources)
@@ -137,9 +138,12 @@ def find_candidates(
     frames = Frames(lexicon)
     word_links = WordLinks(lexicon, frames, thing_of)
     synonymy = proposals.wordnet_synonyms(lexicon)
-    bridged = [bridges.through_background(task, background) for background in backgrounds]
-    bridged.append(bridges.shared_identifiers(task))
-    implied = bridges.through_assertions(task, np.concatenate([anchors, task.shared]))
+    backed = [bridges.through_background(task, background) for background in backgrounds]
+    bridged = {
+        "identifier": bridges.shared_identifiers(task),
+        "background": np.concatenate([NO_PAIRS, *backed]),
+        "assertion": bridges.through_assertions(task, np.concatenate([anchors, task.shared])),
+    }
     proposed = [
         equal,
         NamePairs.of(entry_rows(synonymy), synonymy.indices),
@@ -155,8 +159,7 @@ def find_candidates(
     pairs = NamePairs.merged(
         [
             *(part.take(lexicon.are_comparable(part.first, part.second)) for part in proposed),
-            NamePairs.of_entities(lexicon, np.concatenate(bridged), _BRIDGED),
-            NamePairs.of_entities(lexicon, implied, _IMPLIED),
+            *(NamePairs.of_entities(lexicon, bridged[by], _TRUST[by]) for by in bridged),
             NamePairs.of_entities(lexicon, wanted),
         ],
         len(lexicon),
@@ -170,7 +173,7 @@ def find_candidates(
         pairs = NamePairs(first, second, np.maximum(vouched, translated))
     names = compare_names(lexicon, frames, word_links, pairs, synonymy)
     least = 0 if top else _LEAST_LIKENESS
-    return _by_entity(lexicon, pairs, names, meaning, anchors, wanted, per_entity, least)
+    return _by_entity(lexicon, pairs, names, meaning, anchors, bridged, wanted, per_entity, least)
 
 
 def _by_entity(
@@ -179,6 +182,7 @@ def _by_entity(
     names: NameComparison,
     meaning: Floats | None,
     anchors: Ints,
+    bridged: dict[str, Ints],
     wanted: Ints,
     per_entity: int,
     least_likeness: float,
@@ -221,6 +225,7 @@ def _by_entity(
         features | {name: values[kept] for name, values in overall.items()},
         None if meaning is None else meaning[kept],
         anchors,
+        bridged,
     )
 
 

@@ -53,8 +53,11 @@ class Differences:
         counts = np.where(opposed, np.inf, 0)
         counts[alone] += frames.contrast_counts(self.word[left[alone]], self.word[right[alone]])
         self.contrasts: Floats = group_max(self.pair[left], counts, len(first))
-        """Per pair: how often a word of each name tells entities apart. Infinite for opposites
-        and for two numbers."""
+        """Per pair: how often a word of each name tells entities apart.
+
+        It is infinite for opposites, for two numbers, and for a negation in just one name.
+        """
+        self.contrasts[self.pair[lexicon.is_negation[self.word] & (self.link < LINKED)]] = np.inf
 
     def _are_initial_and_word(self, one: Ints, other: Ints) -> Bools:
         initials, letters = self._lexicon.initials, self._lexicon.letters

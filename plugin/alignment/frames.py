@@ -47,8 +47,7 @@ class Frames:
         """
         lexicon = self._lexicon
         things = thing_of[lexicon.owner]
-        names = np.flatnonzero(lexicon.scope <= Scope.RELATED)
-        names = names[_one_of_each(lexicon.keys[names] + things[names] * _SCRAMBLE)]
+        names = _one_of_each(lexicon.keys + things * _SCRAMBLE)
         is_telling = np.zeros(len(lexicon), dtype=bool)
         is_telling[names] = np.bincount(things[names])[things[names]] > 1
         rows = np.flatnonzero(is_telling[self._name])

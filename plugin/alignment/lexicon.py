@@ -17,6 +17,7 @@ from ontorank.alignment.task import LEFT_OUT, Task
 # Serial numbers, hashes and UUIDs: two ontologies share them by accident.
 _OPAQUE = re.compile(r"\d{5}|(?<!\d)0\d\d|^\w?[-_.]?\d+$|^$|(?:\d[a-f]+){3}")
 _DIGIT = re.compile(r"\d")
+_NEGATIONS = ("non", "not", "no", "without", "anti")
 _DIRECTIONS = ("to", "from", "into")
 _PREPOSITIONS = (*_DIRECTIONS, "of", "in", "on", "for", "by", "with")
 _CAPITALS = re.compile("[A-Z][A-Z]+(?![a-rt-z])")
@@ -30,7 +31,8 @@ class Lexicon:
         self.task = task
         sides = [_names(task.source, 0), _names(task.target, task.first_target)]
         owner, text, language, scope = (np.concatenate(part) for part in zip(*sides, strict=True))
-        rows = np.flatnonzero(task.family[owner] != LEFT_OUT)
+        # A broad or narrow synonym is, by its own account, the name of something else.
+        rows = np.flatnonzero((task.family[owner] != LEFT_OUT) & (scope <= Scope.RELATED))
         rows = rows[np.argsort(pair_keys(owner[rows], scope[rows]), kind="stable")]
         self.owner: Ints = owner[rows]
         self.text: Strings = text[rows]
@@ -51,6 +53,7 @@ class Lexicon:
         self.letters: Ints = np.array([len(w) * w.isalpha() for w in self.words], dtype=np.intp)
         self.is_number: Bools = np.array([not w[0].isalpha() for w in self.words], dtype=bool)
         """Or a sign, such as + and <."""
+        self.is_negation: Bools = np.array([word in _NEGATIONS for word in self.words], dtype=bool)
         self.initials: Ints = np.array([ord(word[0]) for word in self.words], dtype=np.int32)
         self.bags: csr_array = self.tokens.matrix()
         self.lengths: Ints = np.diff(self.bags.indptr)

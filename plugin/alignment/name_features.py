@@ -14,7 +14,7 @@ from ontorank.alignment.lexicon import Lexicon
 from ontorank.alignment.proposals import NamePairs
 from ontorank.alignment.word_links import WordLinks
 
-_TRUST_BY_SCOPE = np.array([1, 0.95, 0.85, 0.75, 0.75])
+_TRUST_BY_SCOPE = np.array([1, 0.95, 0.85])
 _WORDNET_SYNONYM = 0.8
 _SURE_CONTRASTS = 2
 _PAIRS_PER_BLOCK = 1 << 15

@@ -18,12 +18,12 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
     """The rows to keep beside the `accepted` pairs, strongest first.
 
     Classes come before properties and individuals, whose mappings rest on theirs.
-    An entity gets a further partner only if that partner is free, has the very same name, and
-    is likely, and nearly as likely as the first.
+    An entity gets a further partner only if that one is free, has the very same name, and is
+    likely, and nearly as likely as the first. One with an accepted partner gets no other.
     """
     task, pairs = candidates.task, candidates.pairs
     is_decided = Matches(task, accepted).is_matched
-    rows = np.flatnonzero(is_eligible & ~candidates.are_opposed & ~is_decided[pairs].all(axis=1))
+    rows = np.flatnonzero(is_eligible & ~candidates.are_opposed & ~is_decided[pairs].any(axis=1))
     rows = rows[~_are_toss_ups(candidates, rows, confidence[rows])]
     rows = rows[np.argsort(-confidence[rows], kind="stable")]
     best = np.maximum(
@@ -32,13 +32,13 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
     may_share = candidates.are_equal & (confidence > np.maximum(best - _SECOND_PARTNER, 0.5))
     is_class = task.family[candidates.sources[rows]] == CLASSES
 
-    classes = _greedy(rows[is_class], pairs, may_share, is_decided)
+    classes = _greedy(rows[is_class], pairs, may_share, task.size)
     matches = Matches(task, np.concatenate([pairs[classes], accepted, task.shared]))
     others = rows[~is_class]
     if len(others):
         others = others[_signatures_agree(task, matches, *pairs[others].T)]
         others = others[~_types_differ(task, matches, *pairs[others].T)]
-    return np.concatenate([classes, _greedy(others, pairs, may_share, is_decided)])
+    return np.concatenate([classes, _greedy(others, pairs, may_share, task.size)])
 
 
 def _are_toss_ups(candidates: Candidates, rows: Ints, confidence: Floats) -> Bools:
@@ -60,8 +60,8 @@ def _are_toss_ups(candidates: Candidates, rows: Ints, confidence: Floats) -> Boo
     return np.where(candidates.are_equal[rows], are_random, np.abs(lead) < _TOSS_UP)
 
 
-def _greedy(rows: Ints, pairs: Ints, may_share: Bools, is_decided: Bools) -> Ints:
-    is_used = is_decided.tolist()
+def _greedy(rows: Ints, pairs: Ints, may_share: Bools, size: int) -> Ints:
+    is_used = [False] * size
     chosen = []
     columns = (rows, pairs[rows, 0], pairs[rows, 1], may_share[rows])
     for row, source, target, shares in zip(*(column.tolist() for column in columns), strict=True):

@@ -50,7 +50,9 @@ def _endings(lexicon: Lexicon) -> tuple[Ints, Ints, Ints]:
     """Each class whose label ends in another's label, that other, and the ending's length."""
     tokens = lexicon.tokens
     is_label = lexicon.is_matchable & (lexicon.scope == Scope.LABEL) & (lexicon.family == CLASSES)
-    labels = np.flatnonzero(is_label & ~lexicon.has_preposition)  # a wall of heart is no heart
+    # A wall of heart is no heart, nor is a non-metal a metal.
+    is_plain = ~lexicon.has_preposition & (lexicon.bags @ lexicon.is_negation == 0)
+    labels = np.flatnonzero(is_label & is_plain)
     which, places = expand_ranges(tokens.starts[labels] + 1, np.diff(tokens.starts)[labels] - 1)
     ends = tokens.starts[labels + 1][which]
     sums = np.concatenate([[0], np.cumsum(lexicon.word_keys[tokens.ids])])

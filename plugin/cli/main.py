@@ -57,6 +57,8 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
             if name in _DISTRIBUTED:
                 add_cluster_option(command)
             command.set_defaults(run=module.run)
+            if name != "train":  # argparse cannot intermix where there are commands within
+                return command.parse_intermixed_args(words[1:], argparse.Namespace(cluster=None))
     return parser.parse_args(words or ["--help"])
 
 

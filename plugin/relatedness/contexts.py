@@ -17,11 +17,12 @@ from ontorank.adapters.vectors.sparse import (
     column_counts,
     entry_rows,
     from_entries,
+    heaviest,
     row_sums,
     weigh_columns,
     with_data,
 )
-from ontorank.relatedness.rows import heaviest, scaled_rows, shares
+from ontorank.relatedness.rows import scaled_rows, shares
 
 
 class ContextSource(Protocol):

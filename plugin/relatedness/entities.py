@@ -8,9 +8,8 @@ from scipy.sparse import csr_array, hstack
 
 from ontorank.adapters.arrays import Bools, Ints
 from ontorank.adapters.ontology import Kind, Ontology
-from ontorank.adapters.vectors.sparse import unit_rows, with_data
+from ontorank.adapters.vectors.sparse import heaviest, unit_rows, with_data
 from ontorank.relatedness.concepts import concepts_of_entities
-from ontorank.relatedness.rows import heaviest
 from ontorank.relatedness.scorer import Comparison, Judgement, Scorer
 from ontorank.retrieval import best_per_row, nearest
 

@@ -14,11 +14,11 @@ from scipy.sparse import csr_array, vstack
 from ontorank.adapters.arrays import Bools, Floats, Ints, pair_keys, split_keys
 from ontorank.adapters.blocks import map_blocks, row_blocks
 from ontorank.adapters.evidence.hits import Concept
-from ontorank.adapters.vectors.sparse import column_counts, row_sums, with_data
+from ontorank.adapters.vectors.sparse import column_counts, heaviest, row_sums, with_data
 from ontorank.relatedness.backoff import Reading
 from ontorank.relatedness.contexts import ContextSource
 from ontorank.relatedness.distances import normalised_kl
-from ontorank.relatedness.rows import heaviest, shares
+from ontorank.relatedness.rows import shares
 
 CONTEXT_WORDS = 400
 """A model keeps the context words that set it furthest from the background."""

@@ -7,9 +7,8 @@ from scipy.sparse import csr_array, hstack
 
 from ontorank.adapters.arrays import Floats, Ints
 from ontorank.adapters.ontology import Ontology
-from ontorank.adapters.vectors.sparse import unit_rows
+from ontorank.adapters.vectors.sparse import heaviest, unit_rows
 from ontorank.relatedness.entities import EntityComparison
-from ontorank.relatedness.rows import heaviest
 from ontorank.relatedness.scorer import Scorer
 from ontorank.similarity.cosine import Cosine
 from ontorank.similarity.measure import Measure

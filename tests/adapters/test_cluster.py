@@ -275,4 +275,4 @@ def test_without_dask_the_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     status, _, err = cli(*ALIGN, "--cluster", "127.0.0.1:8786")
     assert status == 1
-    assert "ontorank[cluster]" in err
+    assert "extra [cluster]" in err

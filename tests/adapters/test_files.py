@@ -48,6 +48,11 @@ def test_windows_text_reads_back():
     assert decode("name: Bézier’s".encode("cp1252"), "file") == "name: Bézier’s"
 
 
+def test_mixed_encodings_are_refused():
+    with pytest.raises(InputError, match="mixes"):
+        decode("Bézier ".encode() + "Bézier".encode("cp1252"), "file")
+
+
 def test_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
     (tmp_path / "a").write_text("old")
     with pytest.raises(KeyboardInterrupt), atomic_write(tmp_path / "a") as stream:

@@ -69,6 +69,7 @@ def labelled(one, other):
         ("0.5 mg dose", "5.0 mg dose", False),
         ("hospital room 101", "hospital room 102", False),
         ("ER to Golgi transport", "Golgi to ER transport", False),
+        ("small cell lung carcinoma", "non-small cell lung carcinoma", False),
         ("パン", "バン", False),
     ],
 )
@@ -236,6 +237,17 @@ def test_examples_are_kept_as_given():
     assert ("Tendon", "Tendon") not in found
     backwards = {link[4:6]: link for link in ontorank.align(target, source, examples=given_)}
     assert backwards["Bone", "Bone"].predicate == Predicate.NARROW_MATCH
+
+
+def test_an_accepted_partner_is_the_only_one():
+    given_ = examples(("Mouse", Predicate.EXACT_MATCH, "Pointer", Verdict.ACCEPTED))
+    assert aligned("Mouse", "Mouse Pointer", examples=given_) == {("Mouse", "Pointer")}
+
+
+def test_a_broad_synonym_is_not_a_name():
+    assert (
+        aligned("Apoptosis", "CellDeath", ':Apoptosis oio:hasBroadSynonym "cell death" .') == set()
+    )
 
 
 def test_examples_may_be_a_table_of_labels(tmp_path):

@@ -45,6 +45,12 @@ def test_the_main_job(cli, shared, tmp_path):
     assert len(set(rdflib.Graph().parse(into).subject_objects(SKOS.exactMatch))) == scores["found"]
 
 
+def test_options_may_stand_between_the_arguments(cli):
+    assert cli("relate", "coast", "--explain", "forest") == cli(
+        "relate", "coast", "forest", "--explain"
+    )
+
+
 def test_no_mappings_is_said_in_words(cli, tmp_path):
     sketch_graph("a", "Zorb").serialize(tmp_path / "a.ttl")
     done = cli("align", tmp_path / "a.ttl", "humanoid-b")
