@@ -25,14 +25,12 @@ _SPACE_OPTIONS = ("relations", "exclude_evidence", "keep", "information", "impor
 
 def add_question_options(parser: ArgumentParser, noun: str) -> None:
     add = parser.add_argument
-    # With "*", argparse would settle on no names at the first option, and refuse any after it.
-    names = add(
+    add(
         "names",
-        nargs="+",
+        nargs="*",
         metavar=noun.upper(),
         help=f"one: its neighbours; several: all their pairs; none: every {noun}'s neighbours",
     )
-    names.required = False
     add("--list", type=Path, metavar="FILE", help=f"read the {noun}s from a file, one a line")
     add("--pairs", metavar="FILE", help="a table whose first two columns are the pairs to score")
     add("--top", type=int, metavar="N", help=f"list each {noun}'s N nearest (default: 10)")
