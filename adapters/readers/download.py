@@ -52,6 +52,7 @@ def _without_secrets(url: str) -> str:
     """A password may stand before the host, and a key in the query."""
     try:
         parts = urlsplit(url)
+        _ = parts.port  # a password with "/", "?" or "#" in it looks like a bad port
     except ValueError:
-        raise InputError("the URL", "its host is not valid") from None
+        raise InputError("the URL", "its host is not valid; percent-encode any password") from None
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

@@ -73,6 +73,7 @@ class Explanation:
     reason: str  # why it is not proposed
     confidence: float | None  # None for a pair that the ranker has not scored
     names: tuple[Name, ...]  # the source's and the target's that agree best
+    bridge: str  # other evidence that makes those names count as alike
     neighbours: tuple[Neighbour, ...]
     shares: tuple[Share, ...]  # from the most in favour to the most against
     runner_up: Rival | None
@@ -87,6 +88,8 @@ class Explanation:
         if self.names:
             yield ""
             yield "Names: " + " and ".join(f"“{name.text}” ({name.scope})" for name in self.names)
+        if self.bridge:
+            yield f"  They count as alike because {self.bridge}"
         yield "Neighbours:" if self.neighbours else "Neighbours: none are mapped to each other"
         yield from (f"  {neighbour.relation}: {_both(neighbour)}" for neighbour in self.neighbours)
         if self.shares:
@@ -155,6 +158,7 @@ def explanations(ranking: Ranking, pairs: Ints) -> Iterator[Explanation]:
             grounds.reasons[at],
             None if grounds.rows[at] == NONE else float(grounds.confidence[at]),
             tuple(Name(lexicon.text[name], SCOPES[lexicon.scope[name]]) for name in names),
+            grounds.bridges[at],
             tuple(Neighbour(RELATIONS[row[1]], *entities(row[2:])) for row in neighbours),
             _shares(ranking.model.feature_names, grounds.points[at].tolist()),
             runner_up,

@@ -18,6 +18,11 @@ NONE = -1
 """In place of a row of the candidates."""
 RELATIONS = ("parents", "both point to", "ancestors", "children", "pointing to both")
 _MOST_PER_RELATION = 4
+_BRIDGES = {
+    "assertion": "matched individuals relate to both in the same way",
+    "background": "they are one entity of a background ontology",
+    "identifier": "they share a cross-reference, or one refers to the other",
+}
 
 
 class Status(StrEnum):
@@ -91,6 +96,15 @@ class Grounds:
         candidates = self.ranking.candidates
         both = np.column_stack([candidates.source_names, candidates.target_names])
         return np.vstack([both, [NONE, NONE]])[self.rows]
+
+    @cached_property
+    def bridges(self) -> Strings:
+        """What makes the two names count as alike though their words may differ, or ""."""
+        bridges = np.full(len(self.rows), "", dtype=object)
+        for kind, words in _BRIDGES.items():
+            bridged = Matches(self._task, self.ranking.candidates.bridges[kind])
+            bridges[bridged.hold(*self.pairs.T)] = words
+        return bridges
 
     @cached_property
     def points(self) -> Floats:

@@ -30,6 +30,7 @@ function explanationOf(pair) {
       text: data.names[at] || data.labels[data.pairs[at]],
       scope: data.scopeNames[data.scopes[at]],
     })),
+    bridge: decoded(data.bridges, pair),
     neighbours: range(start, end - start).map((at) => {
       const [relation, source, target] = data.neighbours.slice(3 * at, 3 * at + 3);
       return { relation: data.relations[relation], source: entity(source), target: entity(target) };

@@ -121,6 +121,7 @@ def _data(
         "reasons": _coded(np.where(np.isin(statuses, list(Status)), grounds.reasons, "").tolist()),
         "names": _encodable(np.where(names == task.labels[grounds.pairs], "", names).ravel()),
         "scopes": _flat(np.append(lexicon.scope.astype(int), NONE)[grounds.names]),
+        "bridges": _coded(grounds.bridges.tolist()),
         "scopeNames": SCOPES,
         "neighbourStarts": _flat(grounds.neighbours[:, 0].searchsorted(np.arange(len(rivals) + 1))),
         "neighbours": _flat(grounds.neighbours[:, 1:]),

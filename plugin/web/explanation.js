@@ -29,6 +29,7 @@ function drawExplanation(why) {
     ...(lines.length ? lines : [faint(otherwise)]).map((line) => make("div", {}, line)),
   ];
   const names = why.names.map((name) => [make("bdi", {}, name.text), faint(` ${name.scope}`)]);
+  if (why.bridge) names.push(faint(`They count as alike because ${why.bridge}.`));
   const neighbours = why.neighbours.map((one) => [faint(`${one.relation}: `), ...pairOf(one)]);
   const rival = why.runner_up && [...pairOf(why.runner_up), faint(` ${chance(why.runner_up.confidence)}`)];
   const facts = make(

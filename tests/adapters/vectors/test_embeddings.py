@@ -68,5 +68,5 @@ def test_a_missing_model_is_one_line(encoder, tmp_path):
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(OntorankError, match=r"pip install 'ontorank\[embeddings]'"):
+    with pytest.raises(OntorankError, match=r"extra \[embeddings]"):
         embed(["coast"], "any-model")

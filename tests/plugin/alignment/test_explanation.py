@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from rdflib import SKOS, Graph
 
 import ontorank
 from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
@@ -38,6 +39,19 @@ def test_a_mapping_has_its_names_neighbours_and_runner_up(task):
     ]
     assert why.runner_up.confidence < why.confidence
     assert why.confidence in ontorank.align(*task).scores
+
+
+def test_unlike_names_that_count_as_alike_say_why(task):
+    def thesaurus(iri, facts):
+        return Graph().parse(data=f"@prefix : <{SKOS}> . <{iri}> a :Concept ; {facts} .")
+
+    plain = thesaurus("urn:a:1", ':prefLabel "zorp"')
+    citing = thesaurus("urn:a:1", ':prefLabel "zorp" ; :exactMatch <urn:b:1>')
+    target = thesaurus("urn:b:1", ':prefLabel "blip"')
+    background = thesaurus("urn:c:1", ':prefLabel "zorp", "blip"')
+    assert "one refers to the other" in str(ontorank.explain(citing, target, "zorp"))
+    assert "background" in ontorank.explain(plain, target, "zorp", background=background).bridge
+    assert ontorank.explain(*task, "camera").bridge == ""
 
 
 def test_terms_may_come_from_either_side_in_either_order(task):

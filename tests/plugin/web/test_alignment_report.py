@@ -1,6 +1,7 @@
 from contextlib import contextmanager
 
 import pytest
+from rdflib import SKOS, Graph
 
 import ontorank
 from tests.browser import chromium, visiting
@@ -45,6 +46,19 @@ def test_it_shows_the_mapped_the_removed_and_the_unmatched(report, task):
         assert column(page, 1) == ["monitor", "zeppelin"]
         page.click("text=Unmatched in the target 2")
         assert column(page, 1) == ["monitor", "blimp hangar"]
+
+
+def test_a_row_names_the_bridge_between_unlike_names(report):
+    source, target = (
+        Graph().parse(data=f"@prefix : <{SKOS}> . {facts} ; a :Concept .")
+        for facts in (
+            '<urn:a:1> :prefLabel "zorp" ; :exactMatch <urn:b:1>',
+            '<urn:b:1> :prefLabel "blip"',
+        )
+    )
+    with report(ontorank.align(source, target)) as page:
+        page.click("#list tbody tr")
+        assert "one refers to the other" in page.inner_text(".details")
 
 
 def test_a_row_opens_into_what_explain_says(report, task):
