@@ -284,7 +284,7 @@ def test_no_fork_while_another_thread_runs(site):
 
 @pytest.mark.parametrize("password", ["se/cret", "se?cret", "se#cret"])
 def test_a_password_that_breaks_its_url_is_not_shown(password):
-    with pytest.raises(ontorank.OntorankError) as refusal:
-        ontorank.load(f"http://me:{password}@127.0.0.1/arm.owl")
+    with pytest.raises(OntorankError) as refusal:
+        load(f"http://me:{password}@127.0.0.1/arm.owl")
     assert "cret" not in str(refusal.value)
     assert "me:se" not in str(refusal.value)
