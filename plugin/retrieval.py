@@ -25,7 +25,7 @@ def nearest(
 
     The probe's best `count * spare` items are scored in full.
     """
-    queries, items = queries.astype(np.float32), items.astype(np.float32)
+    queries, items = queries.astype(np.float32, copy=False), items.astype(np.float32)
     items.sum_duplicates()
     postings = heaviest(csr_array(items.T), budget)  # the items in which each feature weighs most
     blocks = [queries[rows] for rows in row_blocks(queries.shape[0], _QUERIES_PER_BLOCK)]

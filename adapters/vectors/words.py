@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -25,6 +25,7 @@ _WORD = re.compile(
 _ACCENTS = re.compile("(?<=[A-Za-zΑ-ω])[\u0300-\u036f]+")
 _ENDINGS = re.compile(r"(?<=\w)['’]s(?![^\W_])|(?<=\d)(?:st|nd|rd|th)(?![^\W_])")
 _END_OF_TEXT = "\0"
+_BATCH = 2000  # texts whose chunks fit the processor's cache
 
 
 def split_words(text: str) -> list[str]:
@@ -61,7 +62,7 @@ class Tokens:
 
     def rewritten(self, replacements: Sequence[Sequence[str]]) -> "Tokens":
         """With each word of the vocabulary replaced by any number of words."""
-        vocabulary, replacement_ids = numbered(list(chain.from_iterable(replacements)))
+        vocabulary, replacement_ids = numbered(chain.from_iterable(replacements))
         lengths = np.fromiter(map(len, replacements), np.intp, len(replacements))
         token_lengths = lengths[self.ids]
         _, places = expand_ranges((np.cumsum(lengths) - lengths)[self.ids], token_lengths)
@@ -78,20 +79,25 @@ class Tokens:
         return matrix
 
 
-def numbered(values: Sequence[str]) -> tuple[list[str], Ints]:
+def numbered(values: Iterable[str]) -> tuple[list[str], Ints]:
     """The distinct values in order of appearance, and each value's number among them."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    ids = np.fromiter(map(numbers.__getitem__, values), np.int32, len(values))
+    ids = np.fromiter(map(numbers.__getitem__, values), np.int32)
     return list(numbers), ids
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
     """`split_words` of every text, at the cost of splitting each distinct chunk once."""
-    if _END_OF_TEXT in "".join(texts):
-        texts = [text.replace(_END_OF_TEXT, " ") for text in texts]
-    ended = f" {_END_OF_TEXT} ".join(["", *texts, ""])
-    for mark in "_-,:/()":  # fewer distinct chunks
-        ended = ended.replace(mark, " ")
-    chunks, ids = numbered(ended.split())
+    batches = (_chunks(texts[at : at + _BATCH]) for at in range(0, len(texts), _BATCH))
+    chunks, ids = numbered(chain([_END_OF_TEXT], chain.from_iterable(batches)))
     # The end mark is chunk 0. It holds no word, so the rewriting drops it.
     return Tokens(chunks, ids, np.flatnonzero(ids == 0)).rewritten(list(map(split_words, chunks)))
+
+
+def _chunks(texts: Sequence[str]) -> list[str]:
+    if _END_OF_TEXT in "".join(texts):
+        texts = [text.replace(_END_OF_TEXT, " ") for text in texts]
+    ended = f" {_END_OF_TEXT} ".join([*texts, ""])
+    for mark in "_-,:/()":  # fewer distinct chunks
+        ended = ended.replace(mark, " ")
+    return ended.split()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from ontorank.adapters.arrays import Bools, Floats, Ints, distinct_pairs, join, place_in_run
 from ontorank.adapters.evidence.wordnet import wordnet
@@ -82,10 +82,10 @@ def near_names(
 ) -> Iterator[NamePairs]:
     """For each name of an open entity, the nearest names of the other side."""
     vectors = unit_rows(weigh_columns(lexicon.bags, lexicon.weights))
+    itself = eye_array(len(lexicon.words), dtype=np.float32, format="csr")
+    widening = itself + _LINKED_WORD_SHARE * word_links
     for asking, offered in both_ways(lexicon, is_open):
-        queries = vectors[asking]
-        queries = queries + _LINKED_WORD_SHARE * (queries @ word_links)
-        rows, columns, cosines = _nearest(queries, vectors[offered], count)
+        rows, columns, cosines = _nearest(vectors[asking] @ widening, vectors[offered], count)
         near = cosines > _LEAST_COSINE
         yield in_order(asking[rows[near]], offered[columns[near]])
 
