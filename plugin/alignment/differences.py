@@ -40,9 +40,7 @@ class Differences:
         best = (group_max(side, strength, len(self.word)) for side in (left, right))
         self.link: Floats = np.maximum(np.maximum(*best), _ACRONYM * self._are_in_acronym())
         """How surely the other name has this word in another form."""
-        self.context: Floats = self._in_context()
-        """How far what lies above the other entity supplies it: "masseter" under "muscle"."""
-        self.excuse: Floats = np.max([self.link, self.context, self._goes_unsaid()], axis=0)
+        self.excuse: Floats = np.max([self.link, self._in_context(), self._goes_unsaid()], axis=0)
 
         # An opposite has often the same root or the same neighbours, so no link excuses it.
         opposed = values_at(links.opposites, self.word[left], self.word[right]) > 0
@@ -87,6 +85,7 @@ class Differences:
         return found
 
     def _in_context(self) -> Floats:
+        """How far what lies above the other entity supplies it: "masseter" under "muscle"."""
         lexicon, task = self._lexicon, self._lexicon.task
         others, rows = np.unique(lexicon.owner[self._other_name], return_inverse=True)
         words = lexicon.exact_words

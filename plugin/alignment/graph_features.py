@@ -36,26 +36,24 @@ def neighbour_features(
 ) -> dict[str, Floats]:
     is_matched = matches.is_matched.astype(np.float32)
 
-    def compare(neighbours: csr_array, common: Floats) -> tuple[Floats, Floats]:
+    def compare(neighbours: csr_array) -> tuple[Floats, Floats]:
         """The share of matched neighbours that are common, and -1 where both have only others."""
+        common = matches.among(neighbours, sources, targets)
         matched = neighbours @ is_matched
         mine, theirs = matched[sources], matched[targets]
         return 2 * common / (mine + theirs + 0.5), -1.0 * ((common == 0) & (mine * theirs > 0))
 
-    parents, _ = compare(task.above, matches.among(task.above, sources, targets))
-    common_ancestors = matches.among(task.three_above, sources, targets)
-    ancestors, other_ancestors = compare(task.three_above, common_ancestors)
+    parents, _ = compare(task.above)
+    ancestors, other_ancestors = compare(task.three_above)
     # Counted from below, since a class may have 100,000 children.
     below = csr_array(task.above[matches.pairs[:, 0]].T @ task.above[matches.pairs[:, 1]])
     common_children = values_at(below, sources, targets)
-    _, other_children = compare(csr_array(task.above.T), common_children)
     return {
         "matched_parents": parents,
-        "a_matched_ancestor": np.minimum(common_ancestors, 1),
+        "a_matched_ancestor": 1.0 * (ancestors > 0),
         "matched_ancestors": ancestors,
         "other_ancestors": other_ancestors,
         "a_matched_child": np.minimum(common_children, 1),
-        "other_children": other_children,
     }
 
 
@@ -77,7 +75,6 @@ def rival_features(
     _, difference = np.unique(difference_keys, return_inverse=True)
     likely, refuted = (np.bincount(difference, x)[difference] - x for x in (is_likely, is_claimed))
     return {
-        "claimed_by_another": -1.0 * is_claimed,
         "behind_a_rival": np.clip(lead, -_CLEAR_LEAD, 0),
         "ahead_of_rivals": np.clip(wider_lead, -_CLEAR_LEAD, _CLEAR_LEAD),
         "recurring_difference": (difference_keys != 0) * likely / (likely + refuted + 2),

@@ -116,13 +116,6 @@ class Lexicon:
         return np.array([word in capitals for word in self.words], dtype=bool)
 
     @cached_property
-    def order_keys(self) -> Ints:
-        """Equal for names with the same words in the same order."""
-        tokens = self.tokens
-        place = np.arange(len(tokens.ids)) - tokens.starts[tokens.text_numbers]
-        return _sums(self.word_keys[tokens.ids] * (2 * place + 1), tokens.starts)
-
-    @cached_property
     def entity_words(self) -> csr_array:
         """Entities by words, 1 where any of the entity's names has the word."""
         return self._words_of_owners(np.arange(len(self)))

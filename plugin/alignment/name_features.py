@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, group_max
+from ontorank.adapters.arrays import Bools, Floats, Ints
 from ontorank.adapters.blocks import map_blocks, row_blocks
 from ontorank.adapters.vectors.sparse import values_at
 from ontorank.alignment.differences import LINKED, Differences
@@ -65,15 +65,10 @@ def _compare(
         "all_words_explained": np.exp(np.bincount(pair, np.log(kept), count)),
         "shared_weight": np.minimum(total * (1 - share(1.0)) / 3, 1),
     }
-    disagreement = {
-        "other_number": -group_max(pair, lexicon.is_number[word] * (link < LINKED) * 1.0, count),
-        "contrasting_words": 1 / (1 + differences.contrasts) - 1,
-    }
     features = {
         **{name: np.maximum(values, vouched) for name, values in agreement.items()},
-        **{name: values * (1 - vouched) for name, values in disagreement.items()},
-        "words_in_context": share(differences.context * unlinked),
-        "same_word_order": (lexicon.order_keys[first] == lexicon.order_keys[second]) * 1.0,
+        "contrasting_words": (1 / (1 + differences.contrasts) - 1) * (1 - vouched),
+        # Only a near-certain bridge or translation counts as much as a dictionary's word.
         "known_synonyms": np.maximum(synonymy, vouched**8) * ~are_equal,
     }
 
@@ -91,9 +86,9 @@ def _compare(
 
 
 def have_same_text(lexicon: Lexicon, first: Ints, second: Ints) -> Bools:
-    """Beyond equal words: signs and punctuation agree too, as in 3'-O and 3-O they do not."""
+    """Beyond equal words: order and punctuation agree too, as in 3'-O and 3-O they do not."""
     same = lexicon.text[first] == lexicon.text[second]
-    close = np.flatnonzero(~same & (lexicon.order_keys[first] == lexicon.order_keys[second]))
+    close = np.flatnonzero(~same & (lexicon.keys[first] == lexicon.keys[second]))
     same[close] = [
         one.lower().replace("_", " ") == other.lower().replace("_", " ")
         for one, other in zip(lexicon.text[first[close]], lexicon.text[second[close]], strict=True)
