@@ -8,10 +8,10 @@ from scipy.sparse import csr_array
 
 from ontorank.adapters.evidence.glosses import glosses
 from ontorank.adapters.evidence.index import index_texts
+from ontorank.adapters.vectors.sparse import heaviest
 from ontorank.relatedness.backoff import Reading, Wording
 from ontorank.relatedness.contexts import CorpusContexts, gloss_contexts
 from ontorank.relatedness.distances import normalised_kl, symmetric_kl
-from ontorank.relatedness.rows import heaviest
 from ontorank.relatedness.textual_kl import ContextModels
 
 FIRST, SECOND = np.triu_indices(4)
