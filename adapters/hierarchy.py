@@ -123,7 +123,7 @@ class Hierarchy:
         row_keys = np.arange(len(self) + 1) * width
         edge_keys = row_keys[child]
 
-        levels = np.append(run_starts(self.depth[order]), len(self))
+        levels = np.append(run_starts(self.depth[order]), [len(self)])
         bounds = zip(levels.tolist(), np.searchsorted(child, levels).tolist(), strict=True)
         for (first, first_edge), (last, last_edge) in pairwise(bounds):
             edges = slice(first_edge, last_edge)
@@ -146,7 +146,7 @@ class Hierarchy:
             starts[len(self) + first : len(self) + last] = used + cuts[:-1]
             lengths[len(self) + first : len(self) + last] = cuts[1:] - cuts[:-1]
             used += len(keys)
-        ends = np.append(starts[len(self) :], used).astype(np.int32) - len(self)
+        ends = np.append(starts[len(self) :], [used]).astype(np.int32) - len(self)
         rows = (pool_values[len(self) : used], pool_columns[len(self) : used], ends)
         return csr_array(rows, shape=(len(self), width))[place]
 

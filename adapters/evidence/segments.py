@@ -77,7 +77,7 @@ class Segment(NamedTuple):
         positions = keys & np.uint64((1 << 64 - KEY_BITS) - 1)
         keys ^= positions
         order = positions.view(np.int64)
-        starts = np.append(run_starts(keys), len(keys))
+        starts = np.append(run_starts(keys), [len(keys)])
         words = np.empty(len(keys), np.uint32)
         words[order] = np.repeat(np.arange(len(starts) - 1, dtype=np.uint32), np.diff(starts))
         distinct = keys[starts[:-1]]

@@ -72,7 +72,7 @@ def interpret(
     thing = triples.numbers[THING]
     existentials = axioms.existentials[(kinds[axioms.existentials[:, :2]] != 0).all(axis=1)]
     existentials[kinds[existentials[:, 2]] == 0, 2] = thing
-    members = np.append(members, thing) if thing in existentials[:, 2] else members
+    members = np.append(members, [thing]) if thing in existentials[:, 2] else members
     members = members[sorted(range(len(members)), key=nodes[members].tolist().__getitem__)]
     entity_of = np.full(len(nodes), -1, dtype=np.int32)
     entity_of[members] = np.arange(len(members))

@@ -42,12 +42,12 @@ class Grounds:
         self._task = ranking.candidates.task
         keys, wanted = pair_keys(*ranking.candidates.pairs.T), pair_keys(*pairs.T)
         places = np.searchsorted(keys, wanted)
-        self.rows: Ints = np.where(np.append(keys, NONE)[places] == wanted, places, NONE)
+        self.rows: Ints = np.where(np.append(keys, [NONE])[places] == wanted, places, NONE)
         """Each pair's row among the candidates."""
 
     @cached_property
     def confidence(self) -> Floats:
-        return np.append(self.ranking.confidence, np.nan)[self.rows]
+        return np.append(self.ranking.confidence, [np.nan])[self.rows]
 
     @cached_property
     def statuses(self) -> Strings:
@@ -130,7 +130,7 @@ class Grounds:
         best_two[entities[best], place_in_run(entities[best])] = rows[best]
         rivals = best_two[self.pairs].reshape(-1, 4)
         rivals[rivals == self.rows[:, np.newaxis]] = NONE
-        strongest = np.append(self.ranking.confidence, -1)[rivals].argmax(axis=1)
+        strongest = np.append(self.ranking.confidence, [-1])[rivals].argmax(axis=1)
         return rivals[np.arange(len(rivals)), strongest]
 
     @cached_property

@@ -65,7 +65,7 @@ class BestAncestor(Measure):
         """Each pair's best common node, the deepest among equals; `NOTHING` if there is none."""
         order = np.lexsort((self.hierarchy.depth, self.values))
         nodes = self.hierarchy.node_of[first], self.hierarchy.node_of[second]
-        return np.append(order, NOTHING)[best_common(self.lowest, *nodes, np.argsort(order))]
+        return np.append(order, [NOTHING])[best_common(self.lowest, *nodes, np.argsort(order))]
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
         """Below any one ancestor the most general items score best, so a few of each suffice."""
@@ -99,7 +99,7 @@ class LevelsApart(Measure):
         self._hierarchy = hierarchy = measure.hierarchy
         order = np.lexsort((hierarchy.depth, measure.values))
         self._rank = BestAncestor(hierarchy, np.argsort(order) + 1.0, resnik)
-        self._depth_by_rank = np.append(NOTHING, hierarchy.depth[order])
+        self._depth_by_rank = np.append([NOTHING], hierarchy.depth[order])
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         return self._levels(self._rank.pairs(first, second), first, second)
@@ -128,7 +128,7 @@ def _first_below(hierarchy: Hierarchy, nodes: Ints, order: Ints, count: int) -> 
     while len(rising):
         merged = distinct(np.concatenate([kept, rising]))
         merged = merged[place_in_run(merged >> 32) < count]
-        new = merged[np.append(kept, -1)[np.searchsorted(kept, merged)] != merged]
+        new = merged[np.append(kept, [-1])[np.searchsorted(kept, merged)] != merged]
         above = hierarchy.parents[new >> 32]
         kept, rising = (
             merged,

@@ -103,7 +103,7 @@ def _data(
         Predicate(p).name.lower().replace("_", " ") for p in links.predicates[looser].tolist()
     ]
     points[looser] = 0
-    names = np.append(lexicon.text, "")[grounds.names]
+    names = np.append(lexicon.text, [""])[grounds.names]
     rivals = grounds.runners_up
     return {
         "firstTarget": task.first_target,
@@ -120,7 +120,7 @@ def _data(
         "statuses": _coded(statuses.tolist()),
         "reasons": _coded(np.where(np.isin(statuses, list(Status)), grounds.reasons, "").tolist()),
         "names": _encodable(np.where(names == task.labels[grounds.pairs], "", names).ravel()),
-        "scopes": _flat(np.append(lexicon.scope.astype(int), NONE)[grounds.names]),
+        "scopes": _flat(np.append(lexicon.scope.astype(int), [NONE])[grounds.names]),
         "bridges": _coded(grounds.bridges.tolist()),
         "scopeNames": SCOPES,
         "neighbourStarts": _flat(grounds.neighbours[:, 0].searchsorted(np.arange(len(rivals) + 1))),
@@ -129,7 +129,7 @@ def _data(
         "features": list(map(in_words, ranking.model.feature_names)),
         "hundredths": _flat(points.T),
         "rivals": _flat(np.vstack([candidates.pairs, [NONE, NONE]])[rivals]),
-        "rivalConfidence": _thousandths(np.append(ranking.confidence, 0)[rivals]),
+        "rivalConfidence": _thousandths(np.append(ranking.confidence, [0])[rivals]),
     }
 
 
