@@ -24,7 +24,7 @@ from ontorank.adapters.version import VERSION
 from ontorank.alignment import meanings
 from ontorank.alignment.candidates import find_candidates
 from ontorank.alignment.task import Task
-from ontorank.ontologies import BUNDLED
+from ontorank.ontologies import BUNDLED, HUMANOID_REFERENCE
 from ontorank.similarity.best_match import BestMatch
 from ontorank.similarity.gene_measures import GENE_MEASURES
 from ontorank.similarity.measures import MEASURES
@@ -113,6 +113,10 @@ def jobs(tmp_path, monkeypatch):
         "similar": (["similar", "go-excerpt", "--top", "3", "--measure", "wang"], "search"),
         "top genes": ([*genes, "--top", "3"], "search"),
         "all genes": ([*genes, "--matrix", "-o", "out.tsv"], "tile"),
+        "train": (
+            ["train", *ALIGN, HUMANOID_REFERENCE, "--complete", "-o", "out.json"],
+            "try-fold",
+        ),
         "index": (["index", "corpus.txt", "-o", "out.index"], "segment"),
         "pictures": (["index", "--images", "photos", "-o", "out.npz"], "count-block"),
         "relate": (
@@ -137,7 +141,7 @@ def result_of(cli, words, folder):
 
 
 @pytest.mark.parametrize(
-    "job", ["align", "similar", "top genes", "all genes", "index", "pictures", "relate"]
+    "job", ["align", "similar", "top genes", "all genes", "index", "pictures", "relate", "train"]
 )
 def test_a_job_runs_on_the_workers_and_gives_the_same_bytes(dask, cli, jobs, job, tmp_path):
     words, task = jobs[job]
