@@ -93,6 +93,8 @@ def _from_gaf(
 
 
 def _from_table(table: Table) -> Associations:
+    if not any(table.columns):
+        raise InputError(table.source, "holds no annotations")
     header = table.header
     if not header and table.comments:  # as in NCBI's gene2go, and HPO's older files
         commented = [heading(cell) for cell in table.comments[-1].split("\t")]
@@ -121,7 +123,7 @@ def _from_table(table: Table) -> Associations:
         for row in rows
         for term in (_CURIE.findall(row[3]) if _CURIES.fullmatch(row[3]) else [row[3]])
     ]
-    ids, names, *rest = zip(*single, strict=True) if single else [()] * 5
+    ids, names, *rest = zip(*single, strict=True)
     coded, symbol_of = Coded.of(ids), dict(zip(ids, names, strict=True))
     listed = [symbol_of[gene] for gene in coded.values]
     return _tidy(table.source, coded, listed, *map(Coded.of, rest))

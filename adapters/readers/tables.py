@@ -158,7 +158,7 @@ def parse_table(
         [cell.strip() for cell in row] for row in islice(zip(*columns, strict=True), _SAMPLE_ROWS)
     ]
     start, header = _find_start(top, is_header or is_pair_header, source)
-    while header and not header[0]:  # a data frame's row numbers
+    while header and not header[0] and len(columns) > 2:  # a data frame's row numbers
         del header[0], columns[0]
     columns = [
         column[start:] if name in verbatim else list(map(str.strip, column[start:]))

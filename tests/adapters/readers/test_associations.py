@@ -158,3 +158,9 @@ def test_a_list_of_names(tmp_path, text):
 def test_an_unknown_name_on_top_is_not_taken_for_a_header(tmp_path, top, kept):
     (tmp_path / "a.txt").write_text(f"{top}\nTP53\n")
     assert read_names(tmp_path / "a.txt", "TP53".__eq__) == [*kept, "TP53"]
+
+
+@pytest.mark.parametrize("header", ["gene\tterm\n", "gene\tsymbol\tqualifier\tterm\tevidence\n"])
+def test_a_header_alone_holds_no_annotations(tmp_path, header):
+    with pytest.raises(InputError, match="no annotations"):
+        rows_of(tmp_path / "table.tsv", header)

@@ -130,3 +130,7 @@ def test_what_the_csv_module_writes_reads_back(rows, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("word1", "word2"), *rows])
     assert list(parse_table(text.getvalue(), "test").rows()) == rows
+
+
+def test_unnamed_columns_never_leave_fewer_than_two():
+    assert len(parse_table("title\n&,,score\ncat,dog,1\n", "pairs.csv").columns) == 2
