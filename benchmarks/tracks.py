@@ -16,11 +16,11 @@ from benchmarks.harness import CACHE, DATA, SHARED
 from ontorank.adapters.links import Links, Verdict
 from ontorank.adapters.readers.load import load
 from ontorank.adapters.readers.mappings import read_mappings
-from ontorank.alignment.candidates import NO_PAIRS, Candidates, find_candidates
+from ontorank.alignment.candidates import Candidates, find_candidates
 from ontorank.alignment.decisions import Decisions, reference_examples
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.results import mappings
-from ontorank.alignment.task import INDIVIDUALS, Task
+from ontorank.alignment.task import INDIVIDUALS, NO_PAIRS, Task
 from ontorank.evaluation.mappings import MappingCounts, score_mappings
 from ontorank.learning.calibration import Logistic
 from ontorank.learning.examples import Examples

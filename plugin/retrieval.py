@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 from sparse_dot_topn import sp_matmul_topn
 
-from ontorank.adapters.arrays import Floats, Ints, place_in_run
+from ontorank.adapters.arrays import Floats, Ints, pair_keys, place_in_run
 from ontorank.adapters.blocks import map_blocks, row_blocks
 from ontorank.adapters.vectors.sparse import entry_rows, from_entries, heaviest, paired_dots
 
@@ -63,7 +63,7 @@ def _search(
 def _rarest(queries: csr_array, frequencies: Ints, budget: int) -> csr_array:
     """Each query's rarest features, as many as fit the budget."""
     rows, costs = entry_rows(queries), frequencies[queries.indices]
-    order = np.argsort((rows.astype(np.int64) << 32) + costs, kind="stable")
+    order = np.argsort(pair_keys(rows, costs), kind="stable")
     spent = np.concatenate([[0], np.cumsum(costs[order])])
     kept = order[spent[1:] - spent[queries.indptr[rows]] <= budget]
     return from_entries(rows[kept], queries.indices[kept], queries.shape, queries.data[kept])

@@ -13,11 +13,11 @@ from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links
 from ontorank.adapters.progress import working
 from ontorank.adapters.readers.load import OntologySource, load_all
-from ontorank.alignment.candidates import NO_PAIRS, find_candidates
+from ontorank.alignment.candidates import find_candidates
 from ontorank.alignment.decisions import Decisions
 from ontorank.alignment.ranking import MIN_CONFIDENCE, Ranking, shipped_model
 from ontorank.alignment.results import best_candidates, mappings
-from ontorank.alignment.task import Task
+from ontorank.alignment.task import NO_PAIRS, Task
 from ontorank.learning.model import Model, load_model
 
 _REMOVALS_SHOWN = 3
@@ -133,7 +133,7 @@ def _cut_off(given: float | None, usual: float) -> float:
 
 def _refuse(way: str, options: dict[str, Any]) -> None:
     if given := [name for name, value in options.items() if value]:
-        raise OntorankError(f"{way} takes no {' and no '.join(given).replace('_', ' ')}")
+        raise OntorankError(f"{way} takes no {' and no '.join(given)}")
 
 
 def _warn_of_removals(ranking: Ranking) -> None:

@@ -10,7 +10,7 @@ from ontorank.adapters.readers.obo_ids import contract_iri
 from ontorank.adapters.vectors.words import numbered
 from ontorank.alignment.lexicon import Lexicon
 from ontorank.alignment.proposals import equal_names, unambiguous
-from ontorank.alignment.task import INDIVIDUALS, Task
+from ontorank.alignment.task import INDIVIDUALS, NO_PAIRS, Task
 
 _MOST_PAIRS_PER_BRIDGE = 4
 # These name a publication or a person that an entity cites, not the entity.
@@ -36,7 +36,7 @@ def shared_identifiers(task: Task) -> Ints:
     stated = stated[np.isin(stated[:, 1], task.shared)]
     citing = np.concatenate([stated[:, 0], task.numbers(lambda side: side.xrefs.owner)])
     if not len(citing):
-        return np.zeros((0, 2), dtype=np.intp)
+        return NO_PAIRS
     cited = np.concatenate([task.iris[stated[:, 1]], task.joined(lambda side: side.xrefs.text)])
     owners = np.concatenate([np.arange(task.size), citing])
     identifiers, keys = numbered([contract_iri(text).lower() for text in [*task.iris, *cited]])

@@ -7,7 +7,7 @@ from ontorank.adapters.links import Links, Predicate
 from ontorank.alignment.graph_features import leads
 from ontorank.alignment.lexicon import Lexicon
 from ontorank.alignment.results import links_of
-from ontorank.alignment.task import Task
+from ontorank.alignment.task import NO_PAIRS, Task
 from ontorank.relatedness.entities import EntityComparison
 from ontorank.relatedness.scorer import Scorer
 
@@ -29,7 +29,7 @@ def align_by_relatedness(task: Task, top: int | None, least: float) -> Links:
 
 def _most_related(task: Task, count: int) -> tuple[Ints, Floats]:
     scorer = Scorer([task.source, task.target])
-    pairs: list[Ints] = [np.zeros((0, 2), dtype=np.intp)]
+    pairs: list[Ints] = [NO_PAIRS]
     scores: list[Floats] = [np.zeros(0)]
     is_named = Lexicon(task).first_name >= 0
     for family in np.unique(task.family[task.is_matchable]):

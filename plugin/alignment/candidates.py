@@ -16,7 +16,7 @@ from ontorank.alignment.graph_features import Matches, leads, neighbour_features
 from ontorank.alignment.lexicon import Lexicon
 from ontorank.alignment.name_features import NameComparison, compare_names, have_same_text
 from ontorank.alignment.proposals import NamePairs
-from ontorank.alignment.task import FAMILIES, Task
+from ontorank.alignment.task import FAMILIES, NO_PAIRS, Task
 from ontorank.alignment.word_links import WordLinks
 from ontorank.retrieval import best_per_row
 
@@ -25,7 +25,6 @@ _LEAST_LIKENESS = 0.25
 _SUPPORTING_LIKENESS = 0.6
 _NEAR_MEANING = 0.8
 _TRUST = {"identifier": 0.95, "background": 0.95, "assertion": 0.75}
-NO_PAIRS = np.zeros((0, 2), dtype=np.intp)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +144,6 @@ def find_candidates(
         "assertion": bridges.through_assertions(task, np.concatenate([anchors, task.shared])),
     }
     proposed = [
-        equal,
         NamePairs.of(entry_rows(synonymy), synonymy.indices),
         *proposals.near_names(lexicon, word_links.strengths, is_open, per_entity + 1),
         *proposals.near_vertices(lexicon, is_open, per_entity // 2),
@@ -158,6 +156,7 @@ def find_candidates(
         proposed += meanings.near_names(is_open, per_entity - 1)
     pairs = NamePairs.merged(
         [
+            equal,
             *(part.take(lexicon.are_comparable(part.first, part.second)) for part in proposed),
             *(NamePairs.of_entities(lexicon, bridged[by], _TRUST[by]) for by in bridged),
             NamePairs.of_entities(lexicon, wanted),

@@ -11,8 +11,8 @@ from ontorank.adapters.link_vocabulary import legal_iri
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.terms import UNKNOWN, TermFinder
-from ontorank.alignment.candidates import NO_PAIRS, Candidates
-from ontorank.alignment.task import Task
+from ontorank.alignment.candidates import Candidates
+from ontorank.alignment.task import NO_PAIRS, Task
 from ontorank.learning.examples import Examples
 
 _CONVERSE = {

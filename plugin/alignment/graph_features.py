@@ -26,6 +26,10 @@ class Matches:
         """Whether one of each pair is matched with something else."""
         return (self.is_matched[sources] | self.is_matched[targets]) & ~self.hold(sources, targets)
 
+    def count_matched(self, neighbours: csr_array) -> Floats:
+        """How many of each entity's neighbours are matched with anything."""
+        return neighbours @ self.is_matched.astype(np.float32)
+
     def among(self, neighbours: csr_array, sources: Ints, targets: Ints) -> Floats:
         """How many of a source's neighbours are matched with one of its target's."""
         return paired_dots(neighbours @ self.matrix, sources, neighbours, targets)
@@ -34,12 +38,10 @@ class Matches:
 def neighbour_features(
     task: Task, matches: Matches, sources: Ints, targets: Ints
 ) -> dict[str, Floats]:
-    is_matched = matches.is_matched.astype(np.float32)
-
     def compare(neighbours: csr_array) -> tuple[Floats, Floats]:
         """The share of matched neighbours that are common, and -1 where both have only others."""
         common = matches.among(neighbours, sources, targets)
-        matched = neighbours @ is_matched
+        matched = matches.count_matched(neighbours)
         mine, theirs = matched[sources], matched[targets]
         return 2 * common / (mine + theirs + 0.5), -1.0 * ((common == 0) & (mine * theirs > 0))
 

@@ -20,7 +20,7 @@ from ontorank.retrieval import nearest
 _MOST_PAIRS_PER_NAME = 400
 _LINKED_WORD_SHARE = 0.8
 _LEAST_COSINE = 0.35
-# A third of retrieval's usual effort finds the same mappings on every track.
+# A third of retrieval's usual effort moves F1 by under 0.001 on Anatomy, FMA-NCI and GO.
 _nearest = partial(nearest, budget=1000, spare=2)
 _LONGEST_WORDNET_PHRASE = 3
 

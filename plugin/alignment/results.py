@@ -7,6 +7,7 @@ import numpy as np
 
 from ontorank.adapters.arrays import Floats, Ints
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms, Verdict
+from ontorank.alignment.graph_features import Matches
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.task import Task
 from ontorank.retrieval import best_per_row
@@ -61,7 +62,6 @@ def best_candidates(ranking: Ranking, count: int) -> Links:
 
 
 def _subsumptions(ranking: Ranking, same: Ints, confidence: Floats) -> tuple[Ints, Ints, Floats]:
-    from ontorank.alignment.graph_features import Matches
     from ontorank.alignment.subsumptions import broader_partners
 
     task = ranking.candidates.task

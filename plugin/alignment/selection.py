@@ -22,8 +22,8 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
     likely, and nearly as likely as the first. One with an accepted partner gets no other.
     """
     task, pairs = candidates.task, candidates.pairs
-    is_decided = Matches(task, accepted).is_matched
-    rows = np.flatnonzero(is_eligible & ~candidates.are_opposed & ~is_decided[pairs].any(axis=1))
+    is_decided = np.isin(pairs, accepted).any(axis=1)
+    rows = np.flatnonzero(is_eligible & ~candidates.are_opposed & ~is_decided)
     rows = rows[~_are_toss_ups(candidates, rows, confidence[rows])]
     rows = rows[np.argsort(-confidence[rows], kind="stable")]
     best = np.maximum(
@@ -82,7 +82,7 @@ def _signatures_agree(task: Task, matches: Matches, sources: Ints, targets: Ints
         widened = task.with_ancestors(stated)
         meet = paired_dots(stated @ matches.matrix, sources, widened, targets)
         meet += paired_dots(widened @ matches.matrix, sources, stated, targets)
-        is_placed = stated @ matches.is_matched.astype(np.float32) > 0
+        is_placed = matches.count_matched(stated) > 0
         agree &= (meet > 0) | ~is_placed[sources] | ~is_placed[targets]
     return agree
 
@@ -90,5 +90,5 @@ def _signatures_agree(task: Task, matches: Matches, sources: Ints, targets: Ints
 def _types_differ(task: Task, matches: Matches, sources: Ints, targets: Ints) -> Bools:
     """Both individuals are of classes that have a partner, but no partner is the other's."""
     types = task.with_ancestors(task.matrix(task.edges(Relation.TYPE)))
-    is_placed = types @ matches.is_matched.astype(np.float32) > 0
+    is_placed = matches.count_matched(types) > 0
     return is_placed[sources] & is_placed[targets] & (matches.among(types, sources, targets) == 0)

@@ -16,6 +16,7 @@ from ontorank.adapters.vectors.sparse import from_entries, leading_entries, pres
 FAMILIES = (Kind.CLASS | Kind.CONCEPT, Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY, Kind.INDIVIDUAL)
 CLASSES, OBJECT_PROPERTIES, DATA_PROPERTIES, INDIVIDUALS = range(len(FAMILIES))
 LEFT_OUT = -1
+NO_PAIRS = np.zeros((0, 2), dtype=np.intp)
 
 # A hub says little about each of its neighbours, and paths through it would be quadratic.
 _MOST_ABOVE = 24
