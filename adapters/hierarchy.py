@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from ontorank.adapters.arrays import (
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.numeric.arrays import (
     Floats,
     Ints,
     expand_ranges,
@@ -23,8 +24,7 @@ from ontorank.adapters.arrays import (
     run_starts,
     split_keys,
 )
-from ontorank.adapters.blocks import row_blocks
-from ontorank.adapters.errors import InputError
+from ontorank.adapters.runtime.blocks import row_blocks
 
 MAX_ENTRIES = 100_000_000
 """The most (term, ancestor) entries that are held at once. GO needs 300,000."""

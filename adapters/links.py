@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, Strings, strings
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, Strings, strings
 from ontorank.adapters.ontology import Ontology
 
 if TYPE_CHECKING:
@@ -159,12 +159,12 @@ class Links:
 
     def to_pandas(self) -> DataFrame:
         """A row per link, with the columns of the TSV output."""
-        from ontorank.adapters.writers.frame import data_frame
+        from ontorank.adapters.tables.frame import data_frame
 
         return data_frame(self)
 
     def _repr_html_(self) -> str:
-        from ontorank.adapters.writers.display import html_table
+        from ontorank.adapters.tables.display import html_table
 
         return html_table(self, most_rows=20)
 

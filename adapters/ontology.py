@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Ints, Strings, run_starts
+from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, run_starts
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -30,7 +30,7 @@ from benchmarks.tracks import (
     track_f1,
 )
 from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
-from ontorank.adapters.readers.mappings import read_mappings
+from ontorank.adapters.mappings.read import read_mappings
 from ontorank.alignment.task import CLASSES
 from ontorank.evaluation.mappings import score_mappings
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import ontorank
 from benchmarks.harness import DATA, ONTORANK, print_table, side_by_side
 from benchmarks.tracks import folder_of
-from ontorank.adapters.files import read_bytes
+from ontorank.adapters.runtime.files import read_bytes
 from ontorank.ontologies import HUMANOID_REFERENCE
 
 Job = tuple[list[object], Callable[[], object] | None]

@@ -10,13 +10,13 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.harness import DATA, print_table
-from ontorank.adapters.arrays import Floats
-from ontorank.adapters.evidence.pictures import find_pictures
-from ontorank.adapters.evidence.pixels import read_views
-from ontorank.adapters.evidence.visual_counts import TRIGRAMS, WORDS
-from ontorank.relatedness.visual import visual_models
-from ontorank.relatedness.visual_katz import conditional_probabilities
-from ontorank.relatedness.visual_words import DETAIL, SIDE, trigrams, visual_words
+from ontorank.adapters.evidence.pictures.collection import find_pictures
+from ontorank.adapters.evidence.pictures.pixels import read_views
+from ontorank.adapters.evidence.pictures.visual_counts import TRIGRAMS, WORDS
+from ontorank.adapters.numeric.arrays import Floats
+from ontorank.relatedness.visual.katz import conditional_probabilities
+from ontorank.relatedness.visual.models import visual_models
+from ontorank.relatedness.visual.words import DETAIL, SIDE, trigrams, visual_words
 
 IMAGES = DATA / "relatedness" / "images"
 FOLDS = 5

@@ -11,13 +11,13 @@ from scipy.stats import rankdata
 
 import ontorank
 from benchmarks.harness import DATA
-from ontorank.adapters.arrays import Bools, Floats, Ints
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
 from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
-from ontorank.similarity.gene_features import feature_names, gene_features
-from ontorank.similarity.gene_measures import Profiles
-from ontorank.similarity.learned import ROOT
+from ontorank.similarity.genes.features import feature_names, gene_features
+from ontorank.similarity.genes.measures import Profiles
+from ontorank.similarity.measures.learned import ROOT
 from ontorank.similarity.terms import GO_ASPECTS, TermSpace
 from ontorank.similarity.training import feature_matrix
 

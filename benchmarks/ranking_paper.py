@@ -20,13 +20,13 @@ import ontorank
 from benchmarks.harness import DATA, ROOT, print_table
 from benchmarks.ranking_methods import PAPER, RANKERS, ontology_regression
 from benchmarks.tracks import folder_of, model_without
-from ontorank.adapters.readers.mappings import read_mappings
-from ontorank.adapters.vectors.sparse import from_entries, present, unit_rows
+from ontorank.adapters.mappings.read import read_mappings
+from ontorank.adapters.numeric.sparse import from_entries, present, unit_rows
 from ontorank.alignment.task import LEFT_OUT
-from ontorank.learning.kernels import kernel_for
-from ontorank.learning.paper import nearest_values
-from ontorank.learning.paper_graph import Graph
+from ontorank.learning.solver.kernels import kernel_for
 from ontorank.ontologies import HUMANOID_REFERENCE
+from ontorank.paper.graph import Graph
+from ontorank.paper.method import nearest_values
 from ontorank.similarity.terms import TermSpace
 
 CHARTS = ROOT / "docs" / "charts"

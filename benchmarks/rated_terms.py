@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.harness import DATA
-from ontorank.adapters.arrays import Floats, join
-from ontorank.adapters.evidence.wordnet import NOUN, wordnet
+from ontorank.adapters.evidence.wordnet.database import NOUN, wordnet
+from ontorank.adapters.numeric.arrays import Floats, join
+from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.ontology import Ontology
-from ontorank.adapters.readers.interpret import interpret
-from ontorank.adapters.readers.tables import read_rated_pairs
-from ontorank.adapters.readers.triples import Row, Triples
+from ontorank.adapters.readers.interpret.interpret import interpret
+from ontorank.adapters.readers.interpret.triples import Row, Triples
+from ontorank.adapters.tables.reader import read_rated_pairs
 from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
-from ontorank.retrieval import best_per_row
-from ontorank.similarity.learned import TERM_FEATURES, term_feature
+from ontorank.similarity.measures.learned import TERM_FEATURES, term_feature
 from ontorank.similarity.terms import TermSpace
 from ontorank.similarity.training import feature_matrix
 

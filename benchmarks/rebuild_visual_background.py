@@ -8,8 +8,8 @@ Normalised scores are measured against it, so they all move when its pictures do
 import sys
 
 from benchmarks.harness import DATA
-from ontorank.adapters.evidence.visual_counts import BACKGROUND, write_counts
-from ontorank.relatedness.visual import pooled, visual_models
+from ontorank.adapters.evidence.pictures.visual_counts import BACKGROUND, write_counts
+from ontorank.relatedness.visual.models import pooled, visual_models
 
 if __name__ == "__main__":
     models = visual_models(sys.argv[1:] or [DATA / "relatedness" / "images"])

@@ -14,10 +14,10 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints
-from ontorank.adapters.evidence.wordnet import ARRAYS, WordNet, spelling
-from ontorank.adapters.files import atomic_write
-from ontorank.adapters.vectors.words import stems
+from ontorank.adapters.evidence.wordnet.database import ARRAYS, WordNet, spelling
+from ontorank.adapters.numeric.arrays import Ints
+from ontorank.adapters.runtime.files import atomic_write
+from ontorank.adapters.text.tokens import stems
 
 PARTS = ("noun", "verb", "adj", "adv")
 PART_OF_LETTER = {"n": 0, "v": 1, "a": 2, "s": 2, "r": 3}

@@ -23,10 +23,10 @@ from benchmarks.harness import DATA, ONTORANK, print_table, run_once, side_by_si
 from benchmarks.rated_pairs import EMBEDDINGS, WIKIPEDIA, Rated, rated, wikipedia_index
 from benchmarks.rebuild_relatedness import men_examples
 from benchmarks.wu_palmer import senses, wu_palmer
-from ontorank.adapters.arrays import Floats
-from ontorank.adapters.evidence.index import open_corpus
+from ontorank.adapters.evidence.corpus.index import open_corpus
+from ontorank.adapters.numeric.arrays import Floats
 from ontorank.adapters.readers.load import load
-from ontorank.adapters.vectors.words import numbered
+from ontorank.adapters.text.tokens import numbered
 from ontorank.evaluation.ratings import compat, pearson, spearman
 from ontorank.learning.training import train
 from ontorank.relatedness.entities import EntityComparison, topics

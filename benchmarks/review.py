@@ -19,11 +19,11 @@ import numpy as np
 
 from benchmarks.harness import print_table
 from benchmarks.tracks import Case, cases, model_without
-from ontorank.adapters.decision_file import DecisionFile
-from ontorank.alignment.decisions import Decisions
+from ontorank.adapters.mappings.decision_file import DecisionFile
 from ontorank.alignment.ranking import Ranking, shipped_model
 from ontorank.alignment.results import mappings
-from ontorank.alignment.review import Review
+from ontorank.alignment.review.decisions import Decisions
+from ontorank.alignment.review.session import Review
 from ontorank.evaluation.mappings import score_mappings
 from ontorank.web.review_routes import MAX_REQUEST_BYTES, review_routes
 from ontorank.web.server import Server

@@ -6,8 +6,8 @@ import numpy as np
 
 import ontorank
 from benchmarks.harness import DATA
+from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.ontology import Ontology, Relation
-from ontorank.adapters.readers.mappings import read_mappings
 from ontorank.evaluation.mappings import MappingCounts, score_mappings
 
 TASKS = {

@@ -22,8 +22,8 @@ import ontorank
 from benchmarks.grown_task import grow
 from benchmarks.harness import CACHE, DATA, ONTORANK, print_table, run_once, side_by_side
 from benchmarks.tracks import folder_of
-from ontorank.adapters.files import open_bytes
-from ontorank.adapters.readers.mappings import read_mappings
+from ontorank.adapters.mappings.read import read_mappings
+from ontorank.adapters.runtime.files import open_bytes
 from ontorank.evaluation.mappings import score_mappings
 from tests.dask_cluster import Cluster
 

@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import DATA, ONTORANK, print_table, run_once, side_by_side
-from ontorank.adapters.files import read_bytes
-from ontorank.similarity.gene_measures import Profiles
+from ontorank.adapters.runtime.files import read_bytes
+from ontorank.similarity.genes.measures import Profiles
 from ontorank.similarity.terms import TermSpace
 
 _JOBS = [sys.executable, Path(__file__).with_name("similarity_jobs.py")]

@@ -8,10 +8,10 @@ from scipy.stats import rankdata
 from benchmarks import proteins, rated_terms
 from benchmarks.harness import DATA, print_table
 from benchmarks.proteins import Target
-from ontorank.adapters.arrays import Floats
+from ontorank.adapters.numeric.arrays import Floats
 from ontorank.evaluation.ratings import spearman
 from ontorank.learning.model import Model, load_model
-from ontorank.similarity.learned import SHIPPED_TERM_MODEL
+from ontorank.similarity.measures.learned import SHIPPED_TERM_MODEL
 from ontorank.similarity.similar import term_neighbours
 from ontorank.similarity.terms import GO_ASPECTS, TermSpace
 

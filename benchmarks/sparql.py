@@ -15,7 +15,7 @@ from rdflib.plugins.sparql import CUSTOM_EVALS, prepareQuery
 
 import ontorank
 from benchmarks.harness import CACHE, DATA, ONTORANK, print_table, side_by_side
-from ontorank.adapters.files import read_bytes
+from ontorank.adapters.runtime.files import read_bytes
 from ontorank.ontologies import BUNDLED
 from ontorank.sparql.hook import evaluate
 from tests.sparql_servers import OXIGRAPH, oxigraph

@@ -14,12 +14,12 @@ import numpy as np
 
 from benchmarks.harness import CACHE, DATA, SHARED
 from ontorank.adapters.links import Links, Verdict
+from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.readers.load import load
-from ontorank.adapters.readers.mappings import read_mappings
-from ontorank.alignment.candidates import Candidates, find_candidates
-from ontorank.alignment.decisions import Decisions, reference_examples
+from ontorank.alignment.candidates.candidates import Candidates, find_candidates
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.results import mappings
+from ontorank.alignment.review.decisions import Decisions, reference_examples
 from ontorank.alignment.task import INDIVIDUALS, NO_PAIRS, Task
 from ontorank.evaluation.mappings import MappingCounts, score_mappings
 from ontorank.learning.calibration import Logistic

@@ -20,12 +20,12 @@ import rdflib
 from rdflib import OWL, RDF, SKOS, BNode, Literal, URIRef
 
 from benchmarks.harness import DATA, print_table
-from ontorank.adapters.arrays import strings
-from ontorank.adapters.link_vocabulary import OWN, SEMAPV, SSSOM
+from ontorank.adapters.iris.link_vocabulary import OWN, SEMAPV, SSSOM
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
+from ontorank.adapters.mappings.read import read_mappings
+from ontorank.adapters.numeric.arrays import strings
 from ontorank.adapters.ontology import Kind
-from ontorank.adapters.readers.mappings import read_mappings
-from ontorank.adapters.readers.tables import read_pairs
+from ontorank.adapters.tables.reader import read_pairs
 from ontorank.adapters.writers.targets import SUFFIXES
 
 FEW, MANY, TABLE_ROWS, TERM_COUNT = 1500, 400_000, 1_000_000, 40_000

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ontorank.adapters.evidence.wordnet import wordnet
+from ontorank.adapters.evidence.wordnet.database import wordnet
 
 _ROOT = -1  # above every hierarchy, at depth 1
 

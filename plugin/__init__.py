@@ -6,40 +6,40 @@ from typing import TYPE_CHECKING, Any
 from ontorank.adapters.version import VERSION as __version__  # noqa: F401
 
 if TYPE_CHECKING:
-    from ontorank.adapters.cluster import cluster as cluster
     from ontorank.adapters.errors import OntorankError as OntorankError
     from ontorank.adapters.errors import OntorankWarning as OntorankWarning
     from ontorank.adapters.links import Links as Links
     from ontorank.adapters.ontology import Ontology as Ontology
     from ontorank.adapters.readers.load import load as load
+    from ontorank.adapters.runtime.cluster import cluster as cluster
     from ontorank.alignment.aligner import align as align
-    from ontorank.alignment.explanation import explain as explain
+    from ontorank.alignment.review.explanation import explain as explain
     from ontorank.evaluation.evaluate import evaluate as evaluate
     from ontorank.learning.ranksvm import RankSVM as RankSVM
     from ontorank.learning.vectorizer import VertexVectorizer as VertexVectorizer
     from ontorank.relatedness.relate import relate as relate
-    from ontorank.similarity.genes import gene_matrix as gene_matrix
-    from ontorank.similarity.genes import genes as genes
+    from ontorank.similarity.genes.compare import gene_matrix as gene_matrix
+    from ontorank.similarity.genes.compare import genes as genes
     from ontorank.similarity.similar import similar as similar
     from ontorank.similarity.similar import term_matrix as term_matrix
     from ontorank.similarity.terms import TermSpace as TermSpace
 
 # Imported on first use: a command, or an rdflib query, pays only for what it calls.
 _MODULE_OF = {
-    "cluster": "adapters.cluster",
+    "cluster": "adapters.runtime.cluster",
     "OntorankError": "adapters.errors",
     "OntorankWarning": "adapters.errors",
     "Links": "adapters.links",
     "Ontology": "adapters.ontology",
     "load": "adapters.readers.load",
     "align": "alignment.aligner",
-    "explain": "alignment.explanation",
+    "explain": "alignment.review.explanation",
     "evaluate": "evaluation.evaluate",
     "RankSVM": "learning.ranksvm",
     "VertexVectorizer": "learning.vectorizer",
     "relate": "relatedness.relate",
-    "gene_matrix": "similarity.genes",
-    "genes": "similarity.genes",
+    "gene_matrix": "similarity.genes.compare",
+    "genes": "similarity.genes.compare",
     "similar": "similarity.similar",
     "term_matrix": "similarity.similar",
     "TermSpace": "similarity.terms",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol, TypeAlias
 
-from ontorank.adapters.arrays import Ints
+from ontorank.adapters.numeric.arrays import Ints
 
 Concept: TypeAlias = tuple[str, ...]
 """A concept's names, its label first. A document holds it if it holds any of them as a phrase."""

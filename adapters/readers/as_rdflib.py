@@ -7,15 +7,15 @@ from typing import Any
 import pyoxigraph
 from rdflib import XSD, BNode, Graph, Literal, URIRef
 
-from ontorank.adapters.link_vocabulary import legal_iri
-from ontorank.adapters.progress import working
-from ontorank.adapters.readers.documents import Syntax
+from ontorank.adapters.iris.link_vocabulary import legal_iri
+from ontorank.adapters.iris.vocabulary import BLANK, OWL
+from ontorank.adapters.readers.interpret.triples import Triples
 from ontorank.adapters.readers.load import open_document, read_source
-from ontorank.adapters.readers.obo_owl import read_whole_obo
-from ontorank.adapters.readers.parsers import parse
-from ontorank.adapters.readers.rdf import FORMATS, open_quads
-from ontorank.adapters.readers.triples import Triples
-from ontorank.adapters.readers.vocabulary import BLANK, OWL
+from ontorank.adapters.readers.syntaxes.documents import Syntax
+from ontorank.adapters.readers.syntaxes.obo_owl import read_whole_obo
+from ontorank.adapters.readers.syntaxes.parsers import parse
+from ontorank.adapters.readers.syntaxes.rdf import FORMATS, open_quads
+from ontorank.adapters.runtime.progress import working
 
 
 def add_source(graph: Graph, source: str) -> None:

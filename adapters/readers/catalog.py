@@ -6,9 +6,9 @@ from urllib.parse import urljoin
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ontorank.adapters.errors import InputError, warn
-from ontorank.adapters.files import read_text
 from ontorank.adapters.readers.locations import local_path
-from ontorank.adapters.readers.plain_xml import plain_xml
+from ontorank.adapters.readers.syntaxes.plain_xml import plain_xml
+from ontorank.adapters.runtime.files import read_text
 
 _BASE = "{http://www.w3.org/XML/1998/namespace}base"
 

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 from requests import Response
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.files import MAX_BYTES, MAX_EXPANSION, read_bytes
-from ontorank.adapters.http import Client, RefusalError
-from ontorank.adapters.readers.documents import Document, as_document
+from ontorank.adapters.readers.syntaxes.documents import Document, as_document
+from ontorank.adapters.runtime.files import MAX_BYTES, MAX_EXPANSION, read_bytes
+from ontorank.adapters.runtime.http import Client, RefusalError
 
 _ACCEPT = (
     "application/rdf+xml, text/turtle, application/owl+xml;q=0.9, application/n-triples;q=0.9, "

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints, distinct, run_starts, strings
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.readers.triples import Row, Triples
-from ontorank.adapters.readers.vocabulary import BLANK
+from ontorank.adapters.iris.vocabulary import BLANK
+from ontorank.adapters.numeric.arrays import Ints, distinct, run_starts, strings
+from ontorank.adapters.readers.interpret.triples import Row, Triples
 
 _NO_ONTOLOGY = "http://anonymous/"  # every world has it
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from ontorank.adapters.errors import InputError, OntorankError, warn
-from ontorank.adapters.files import open_bytes
+from ontorank.adapters.iris.vocabulary import OBO
 from ontorank.adapters.readers.catalog import Catalog
-from ontorank.adapters.readers.documents import read_document
+from ontorank.adapters.readers.interpret.triples import Need, Triples
 from ontorank.adapters.readers.locations import is_web_url, local_path
-from ontorank.adapters.readers.parsers import parse
-from ontorank.adapters.readers.triples import Need, Triples
-from ontorank.adapters.readers.vocabulary import OBO
+from ontorank.adapters.readers.syntaxes.documents import read_document
+from ontorank.adapters.readers.syntaxes.parsers import parse
+from ontorank.adapters.runtime.files import open_bytes
 
 _ONTOLOGY_FILE = re.compile(
     r"(?i).*\.(owl|owx|ofn|omn|obo|rdfs?|xml|ttl|n3|nt|nq|trig|json|jsonld)(\.(gz|xz|bz2))?"

@@ -9,21 +9,21 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, get_args
 
-from ontorank.adapters.blocks import core_count
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.ontology import Ontology
-from ontorank.adapters.progress import working
-from ontorank.adapters.readers import parallel
-from ontorank.adapters.readers.documents import Document, Syntax, read_document
-from ontorank.adapters.readers.interpret import interpret
+from ontorank.adapters.readers.interpret.interpret import interpret
+from ontorank.adapters.readers.interpret.triples import Need, Triples
 from ontorank.adapters.readers.locations import is_web_url, local_path
-from ontorank.adapters.readers.parsers import parse
-from ontorank.adapters.readers.triples import Need, Triples
+from ontorank.adapters.readers.syntaxes.documents import Document, Syntax, read_document
+from ontorank.adapters.readers.syntaxes.parsers import parse
+from ontorank.adapters.runtime import parallel
+from ontorank.adapters.runtime.blocks import core_count
+from ontorank.adapters.runtime.progress import working
 
 if TYPE_CHECKING:
     from rdflib import Graph
 
-    from ontorank.adapters.endpoint import Endpoint
+    from ontorank.adapters.endpoints.address import Endpoint
 
 
 class _Owlready(Protocol):
@@ -129,7 +129,7 @@ def open_document(source: object) -> Document | None:
     if path := local_path(source):
         return None if _is_sqlite(path) else read_document(path)
 
-    from ontorank.adapters.endpoint import as_endpoint
+    from ontorank.adapters.endpoints.address import as_endpoint
 
     if is_web_url(source) and not as_endpoint(source):
         from ontorank.adapters.readers.download import download
@@ -144,13 +144,13 @@ def read_source(source: Any, need: Need = Need.GRAPH) -> tuple[Triples, list[Tri
     if document := open_document(source):
         return parse(document, need), [], str(source) if path else document.source, document.syntax
 
-    from ontorank.adapters.endpoint import as_endpoint
+    from ontorank.adapters.endpoints.address import as_endpoint
     from ontorank.adapters.readers import graphs
 
     if path:
         return graphs.read_quadstore_file(path), [], str(source), "owlready2"
     if endpoint := as_endpoint(source):
-        from ontorank.adapters.readers.endpoint import read_endpoint
+        from ontorank.adapters.endpoints.read import read_endpoint
 
         return read_endpoint(endpoint), [], str(endpoint), "SPARQL"
     packages = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats
-from ontorank.adapters.blocks import row_blocks
-from ontorank.adapters.cache import Cache
 from ontorank.adapters.errors import InputError, OntorankError
-from ontorank.adapters.files import PathLike
-from ontorank.adapters.progress import progress
+from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.runtime.blocks import row_blocks
+from ontorank.adapters.runtime.cache import Cache
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.runtime.progress import progress
 
 _STORED = np.dtype("<f4")
 _TEXTS_PER_BLOCK = 1024

@@ -11,9 +11,8 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, Strings, distinct
-from ontorank.adapters.ontology import Ontology, Relation, Scope
-from ontorank.adapters.vectors.sparse import (
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, Strings, distinct
+from ontorank.adapters.numeric.sparse import (
     column_counts,
     from_entries,
     present,
@@ -21,7 +20,8 @@ from ontorank.adapters.vectors.sparse import (
     weigh_columns,
     with_data,
 )
-from ontorank.adapters.vectors.words import stems, tokenize
+from ontorank.adapters.ontology import Ontology, Relation, Scope
+from ontorank.adapters.text.tokens import stems, tokenize
 
 DIMENSIONS = 1 << 20
 GRAPH_SHARE = 0.5

@@ -9,12 +9,12 @@ from urllib.parse import quote
 
 import numpy as np
 
-from ontorank.adapters import link_vocabulary as terms
-from ontorank.adapters.arrays import Floats, Ints, Strings, strings
 from ontorank.adapters.errors import warn
+from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.links import Links, Predicate, Terms, Verdict
+from ontorank.adapters.numeric.arrays import Floats, Ints, Strings, strings
 from ontorank.adapters.ontology import Kind
-from ontorank.adapters.writers.columns import used
+from ontorank.adapters.tables.columns import used
 
 # The first kind that both sides have decides. SKOS concepts have no logic to change.
 _LOGICAL_KINDS = {

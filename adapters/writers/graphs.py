@@ -6,8 +6,8 @@ from typing import Any
 
 from rdflib import BNode, Graph, Literal, URIRef
 
-from ontorank.adapters import link_vocabulary as terms
 from ontorank.adapters.errors import OutputError
+from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.writers.ownership import plan_change
 from ontorank.adapters.writers.triples import (
     DOUBLE,

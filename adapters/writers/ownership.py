@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from ontorank.adapters import link_vocabulary as terms
 from ontorank.adapters.errors import OutputError
+from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.writers.triples import (
     ANNOTATION_PROPERTY,
     AXIOM,

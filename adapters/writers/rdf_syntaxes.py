@@ -7,9 +7,9 @@ from html import escape
 from operator import itemgetter
 from typing import NamedTuple
 
-from ontorank.adapters.blocks import row_blocks
-from ontorank.adapters.link_vocabulary import OWN, PREFIXES, XSD
-from ontorank.adapters.progress import progress
+from ontorank.adapters.iris.link_vocabulary import OWN, PREFIXES, XSD
+from ontorank.adapters.runtime.blocks import row_blocks
+from ontorank.adapters.runtime.progress import progress
 from ontorank.adapters.writers.triples import (
     DOUBLE,
     SCORES,

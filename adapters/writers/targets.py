@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from ontorank.adapters.errors import OutputError
-from ontorank.adapters.files import PathLike, atomic_write, open_bytes, read_bytes
 from ontorank.adapters.links import Links
-from ontorank.adapters.progress import working
+from ontorank.adapters.mappings import alignment_writer as alignment_format
+from ontorank.adapters.mappings.sssom_writer import write_sssom
 from ontorank.adapters.readers.locations import is_web_url, local_path
-from ontorank.adapters.writers import alignment_format, rdf_syntaxes
-from ontorank.adapters.writers.sssom import write_sssom
+from ontorank.adapters.runtime.files import PathLike, atomic_write, open_bytes, read_bytes
+from ontorank.adapters.runtime.progress import working
+from ontorank.adapters.tables.tsv import write_tsv
+from ontorank.adapters.writers import rdf_syntaxes
 from ontorank.adapters.writers.triples import Triples, described
-from ontorank.adapters.writers.tsv import write_tsv
 from ontorank.ontologies import BUNDLED
 
 _LAYOUTS = {
@@ -49,7 +50,7 @@ class Targets:
                 "importing the source needs an ontology, and -o with a file of triples"
             )
         if self.import_source:
-            from ontorank.adapters.writers.sources import check_is_file
+            from ontorank.adapters.writers.into.sources import check_is_file
 
             check_is_file(self.source)
         inputs = list(inputs)
@@ -61,11 +62,11 @@ class Targets:
                     "use --into, or choose a new name"
                 )
         if self._into_endpoint:
-            from ontorank.adapters.writers.endpoint import check_endpoint
+            from ontorank.adapters.endpoints.write import check_endpoint
 
             check_endpoint(self.into)
         elif self.into is not None:
-            from ontorank.adapters.writers.into import check_into
+            from ontorank.adapters.writers.into.into import check_into
 
             into = _path(self.into)
             in_place = _is_same_file(into, self.source)
@@ -82,7 +83,7 @@ class Targets:
         """
         contents = {_path(file): self._content(links, _path(file)) for file in self.files}
         if self.into is not None and not self._into_endpoint:
-            from ontorank.adapters.writers.into import with_links
+            from ontorank.adapters.writers.into.into import with_links
 
             into, triples = _path(self.into), Triples.of(links, self.logical)
             in_place = _is_same_file(into, self.source)
@@ -94,7 +95,7 @@ class Targets:
                 draft.flush()
                 os.fsync(draft.fileno())  # some file systems report a full disk no sooner
             if self._into_endpoint:
-                from ontorank.adapters.writers.endpoint import write_endpoint
+                from ontorank.adapters.endpoints.write import write_endpoint
 
                 return write_endpoint(links, self.into, self.logical)
         return None
@@ -112,12 +113,12 @@ class Targets:
         if suffix == ".rdf":
             return alignment_format.write_alignment(links)
         if suffix == ".html":
-            from ontorank.adapters.writers.display import html_page
+            from ontorank.adapters.tables.display import html_page
 
             return iter([(links.report or html_page)(links).encode(errors="replace")])
         triples = Triples.of(links, self.logical)
         if self.import_source:
-            from ontorank.adapters.writers.importing import importing_ontology
+            from ontorank.adapters.writers.into.importing import importing_ontology
 
             return _LAYOUTS[suffix].write(importing_ontology(triples, self.source))
         return _LAYOUTS[suffix].write(described(triples.declarations), triples.assertions)

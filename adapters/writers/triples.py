@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 import orjson
 
-from ontorank.adapters import link_vocabulary as terms
+from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.links import Links, Verdict
 from ontorank.adapters.version import VERSION
 from ontorank.adapters.writers.claims import (

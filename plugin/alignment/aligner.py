@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints
 from ontorank.adapters.errors import OntorankError, warn
-from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links
-from ontorank.adapters.progress import working
+from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.readers.load import OntologySource, load_all
-from ontorank.alignment.candidates import find_candidates
-from ontorank.alignment.decisions import Decisions
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.runtime.progress import working
+from ontorank.alignment.candidates.candidates import find_candidates
 from ontorank.alignment.ranking import MIN_CONFIDENCE, Ranking, shipped_model
 from ontorank.alignment.results import best_candidates, mappings
+from ontorank.alignment.review.decisions import Decisions
 from ontorank.alignment.task import NO_PAIRS, Task
 from ontorank.learning.model import Model, load_model
 
@@ -49,7 +49,7 @@ def align(
         _refuse("top", {"subsumptions": subsumptions, "cut-off": min_confidence is not None})
     unused = {"background": background, "embeddings": embeddings, "subsumptions": subsumptions}
     if (method, measure) == ("paper", "learned"):
-        from ontorank.learning.paper import paper_links
+        from ontorank.paper.method import paper_links
 
         _refuse(
             "the paper's method",
@@ -118,7 +118,7 @@ def rank(
 
 
 def read_decisions(task: Task, examples: PathLike | Links) -> Decisions:
-    from ontorank.adapters.readers.mappings import read_mappings
+    from ontorank.adapters.mappings.read import read_mappings
 
     if isinstance(examples, Links):
         return Decisions.of(task, examples)

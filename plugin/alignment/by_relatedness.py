@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats, Ints
 from ontorank.adapters.links import Links, Predicate
-from ontorank.alignment.graph_features import leads
-from ontorank.alignment.lexicon import Lexicon
+from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.alignment.features.graph import leads
+from ontorank.alignment.names.lexicon import Lexicon
 from ontorank.alignment.results import links_of
 from ontorank.alignment.task import NO_PAIRS, Task
 from ontorank.relatedness.entities import EntityComparison

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats, Ints
-from ontorank.alignment.adaptation import adapted
-from ontorank.alignment.candidates import Candidates
-from ontorank.alignment.decisions import Decisions
-from ontorank.alignment.repair import Conflict, repair
-from ontorank.alignment.selection import select
+from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.alignment.candidates.candidates import Candidates
+from ontorank.alignment.review.adaptation import adapted
+from ontorank.alignment.review.decisions import Decisions
+from ontorank.alignment.selection.greedy import select
+from ontorank.alignment.selection.repair import Conflict, repair
 from ontorank.learning.model import Model, load_model
 
 MODELS = Path(__file__).with_name("models")

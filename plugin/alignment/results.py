@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats, Ints
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms, Verdict
-from ontorank.alignment.graph_features import Matches
+from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.numeric.retrieval import best_per_row
+from ontorank.alignment.features.graph import Matches
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.task import Task
-from ontorank.retrieval import best_per_row
 
 METHOD = "ranksvm"
 
@@ -62,7 +62,7 @@ def best_candidates(ranking: Ranking, count: int) -> Links:
 
 
 def _subsumptions(ranking: Ranking, same: Ints, confidence: Floats) -> tuple[Ints, Ints, Floats]:
-    from ontorank.alignment.subsumptions import broader_partners
+    from ontorank.alignment.selection.subsumptions import broader_partners
 
     task = ranking.candidates.task
     upward, scores = broader_partners(ranking.candidates.lexicon, same, confidence)
@@ -78,6 +78,6 @@ def _subsumptions(ranking: Ranking, same: Ints, confidence: Floats) -> tuple[Int
 
 
 def _report(ranking: Ranking, links: Links) -> str:
-    from ontorank.web.alignment_report import alignment_report
+    from ontorank.reports.alignment_report import alignment_report
 
     return alignment_report(ranking, links)

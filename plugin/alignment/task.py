@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ontorank.adapters.arrays import Bools, Ints, Strings
+from ontorank.adapters.numeric.arrays import Bools, Ints, Strings
+from ontorank.adapters.numeric.sparse import from_entries, leading_entries, present
 from ontorank.adapters.ontology import Kind, Ontology, Relation
-from ontorank.adapters.vectors.sparse import from_entries, leading_entries, present
 
 # Like matches like. An entity of several kinds belongs to the first of its families.
 FAMILIES = (Kind.CLASS | Kind.CONCEPT, Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY, Kind.INDIVIDUAL)

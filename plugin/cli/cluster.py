@@ -20,7 +20,7 @@ def on_cluster(address: str | None) -> Iterator[None]:
         return
     import logging
 
-    from ontorank.adapters.cluster import cluster
+    from ontorank.adapters.runtime.cluster import cluster
 
     # Dask logs tracebacks for what it recovers from, and for what we then say in one line.
     logging.disable()

@@ -14,7 +14,7 @@ from ontorank.cli.output import check_outputs, emit
 
 if TYPE_CHECKING:
     from ontorank.adapters.links import Links
-    from ontorank.adapters.writers.matrix import Matrix
+    from ontorank.adapters.tables.matrix import Matrix
 
 ONTOLOGY_HELP = "a file, URL, endpoint or bundled name"
 ANNOTATIONS_HELP = "a GAF file, or a table of entity and term"
@@ -97,7 +97,7 @@ def answer(
 
 
 def _check_matrix(arguments: Namespace, inputs: list[object]) -> None:
-    from ontorank.adapters.writers.matrix import check_matrix_path
+    from ontorank.adapters.tables.matrix import check_matrix_path
     from ontorank.adapters.writers.targets import check_output
 
     if arguments.pairs or arguments.into or arguments.top is not None:
@@ -114,7 +114,7 @@ def _emit_matrix(matrix: Matrix, paths: list[str]) -> None:
 
 
 def _emit_clusters(matrix: Matrix, count: int, paths: list[str]) -> None:
-    from ontorank.adapters.files import atomic_write
+    from ontorank.adapters.runtime.files import atomic_write
     from ontorank.similarity.clustering import clusters
 
     table = b"".join(matrix.row_names(clusters(matrix.scores, count)))

@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     options = task_options(arguments) | ranking_options(arguments)
-    from ontorank.alignment.explanation import explain
+    from ontorank.alignment.review.explanation import explain
 
     found = explain(
         term=arguments.term, other=arguments.other, examples=arguments.examples, **options

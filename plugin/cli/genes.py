@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ontorank.similarity.genes import gene_matrix, genes
+    from ontorank.similarity.genes.compare import gene_matrix, genes
 
     files = arguments.ontology, arguments.annotations
     links = partial(genes, *files, term_measure=arguments.term_measure)

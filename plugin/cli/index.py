@@ -24,18 +24,18 @@ def run(arguments: Namespace) -> None:
         raise OntorankError("give either a corpus or --images")
     _check_output(Path(arguments.output), arguments.corpus or arguments.images)
     if arguments.corpus:
-        from ontorank.adapters.evidence.index import save_index
+        from ontorank.adapters.evidence.corpus.index import save_index
 
         save_index(arguments.corpus, arguments.output, arguments.field)
     else:
-        from ontorank.relatedness.visual import visual_models
+        from ontorank.relatedness.visual.models import visual_models
 
         visual_models(arguments.images).save(arguments.output)
 
 
 def _check_output(output: Path, inputs: list[str]) -> None:
-    from ontorank.adapters.evidence.index import is_index
-    from ontorank.adapters.evidence.visual_counts import is_models
+    from ontorank.adapters.evidence.corpus.index import is_index
+    from ontorank.adapters.evidence.pictures.visual_counts import is_models
     from ontorank.adapters.writers.targets import check_output
 
     check_output(output, inputs)

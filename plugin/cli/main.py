@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from ontorank.adapters.errors import OntorankError, OntorankWarning
-from ontorank.adapters.progress import line_cleared
+from ontorank.adapters.runtime.progress import line_cleared
 from ontorank.adapters.version import VERSION
 from ontorank.cli.cluster import add_cluster_option, on_cluster
 from ontorank.cli.ending import standard_streams, stopping_cleanly

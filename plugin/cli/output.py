@@ -59,13 +59,13 @@ def emit(links: Links, arguments: Namespace, source: object = None) -> None:
             where = ", ".join(filter(None, places))
             print(f"ontorank: wrote {len(links):,} {noun} to {where}", file=sys.stderr)
     elif sys.stdout.isatty():
-        from ontorank.adapters.writers.display import terminal_lines
+        from ontorank.adapters.tables.display import terminal_lines
 
         if len(links):
             lines = terminal_lines(links, shutil.get_terminal_size().columns)
             sys.stdout.buffer.writelines(x.encode(sys.stdout.encoding, "replace") for x in lines)
     else:
-        from ontorank.adapters.writers.tsv import write_tsv
+        from ontorank.adapters.tables.tsv import write_tsv
 
         sys.stdout.buffer.writelines(write_tsv(links))
 

@@ -27,11 +27,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    from ontorank.adapters.decision_file import DecisionFile
+    from ontorank.adapters.mappings.decision_file import DecisionFile
     from ontorank.adapters.writers.targets import check_output
     from ontorank.alignment.aligner import rank
-    from ontorank.alignment.review import Review
-    from ontorank.web.explained_page import short_name
+    from ontorank.alignment.review.session import Review
+    from ontorank.reports.explained_page import short_name
     from ontorank.web.review_routes import MAX_REQUEST_BYTES, review_routes
     from ontorank.web.server import Server
 

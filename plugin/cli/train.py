@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontorank.adapters.errors import OntorankError, OutputError
-from ontorank.adapters.progress import working
+from ontorank.adapters.runtime.progress import working
 from ontorank.cli.cluster import add_cluster_option
 from ontorank.cli.inputs import add_input_options, load_inputs
 
 if TYPE_CHECKING:
     from ontorank.learning.model import Model
-    from ontorank.learning.paper_model import PaperModel
+    from ontorank.paper.model import PaperModel
 
 # Each has a module here with `add_training_arguments(parser)` and `training_examples(arguments)`.
 JOBS = {
@@ -105,9 +105,9 @@ def _train(arguments: Namespace) -> Model:
 
 
 def _train_paper(arguments: Namespace) -> PaperModel:
-    from ontorank.learning.paper_examples import paper_examples
-    from ontorank.learning.paper_graph import Graph
-    from ontorank.learning.paper_training import train_paper
+    from ontorank.paper.examples import paper_examples
+    from ontorank.paper.graph import Graph
+    from ontorank.paper.training import train_paper
 
     graph = Graph(*load_inputs(arguments, *filter(None, [arguments.source, arguments.target])))
     examples = paper_examples(graph, arguments.examples)

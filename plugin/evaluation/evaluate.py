@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 import numpy as np
 
 from ontorank.adapters.errors import InputError, warn
-from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Predicate
+from ontorank.adapters.mappings.read import PLAIN_TABLE, read_mappings
 from ontorank.adapters.ontology import Kind
-from ontorank.adapters.progress import working
-from ontorank.adapters.readers.mappings import PLAIN_TABLE, read_mappings
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.runtime.progress import working
 from ontorank.evaluation.mappings import score_mappings
 from ontorank.evaluation.rankings import CUTOFFS, score_rankings
 from ontorank.evaluation.ratings import score_ratings, scores_for

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats
 from ontorank.adapters.links import Links
+from ontorank.adapters.numeric.arrays import Floats
 
 _USUAL_SCALE_TOPS = (1, 4, 5, 7, 10, 50, 100)
 

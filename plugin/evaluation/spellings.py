@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from ontorank.adapters.arrays import strings
-from ontorank.adapters.link_vocabulary import looks_like_iri
+from ontorank.adapters.iris.link_vocabulary import looks_like_iri
 from ontorank.adapters.links import Links, Terms
+from ontorank.adapters.numeric.arrays import strings
 from ontorank.adapters.ontology import local_name
 
 

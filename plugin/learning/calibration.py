@@ -5,7 +5,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats
+from ontorank.adapters.numeric.arrays import Floats
 
 _MAX_KNOTS = 16
 _NEWTON_STEPS = 100

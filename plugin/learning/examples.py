@@ -6,8 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Floats, Ints
 from ontorank.adapters.errors import InputError
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

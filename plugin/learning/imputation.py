@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats
+from ontorank.adapters.numeric.arrays import Floats
 
 _RIDGE = 0.01
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.files import PathLike
+from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.runtime.files import PathLike
 from ontorank.learning.calibration import Calibration, Logistic, Monotone
 from ontorank.learning.imputation import Imputer
-from ontorank.learning.kernels import VECTOR_KERNELS, Expansion, Kernel
 from ontorank.learning.model_file import check_job, numbers, read_model, write_model
+from ontorank.learning.solver.kernels import VECTOR_KERNELS, Expansion, Kernel
 
 _METHOD = "default"
 

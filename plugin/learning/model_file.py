@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats
 from ontorank.adapters.errors import InputError, OntorankError
-from ontorank.adapters.files import PathLike, atomic_write, open_bytes, read_bytes
+from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.runtime.files import PathLike, atomic_write, open_bytes, read_bytes
 
 FORMAT = "ontorank-model"
 VERSION = 1

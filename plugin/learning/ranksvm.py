@@ -13,15 +13,21 @@ from sklearn.utils import Tags
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ontorank.adapters.arrays import Floats, Ints
 from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.ontology import Ontology
-from ontorank.learning.heat import DEFAULT_TIME, Heat
-from ontorank.learning.kernels import VECTOR_KERNELS, Matrix, dense, kernel_for
-from ontorank.learning.newton import MAX_STEPS, TOLERANCE
-from ontorank.learning.pairs import Loss, Sample, checked_pairs, checked_weights, listed_pairs
-from ontorank.learning.ranked_groups import pair_accuracy, ranked_groups
-from ontorank.learning.solving import (
+from ontorank.learning.solver.heat import DEFAULT_TIME, Heat
+from ontorank.learning.solver.kernels import VECTOR_KERNELS, Matrix, dense, kernel_for
+from ontorank.learning.solver.newton import MAX_STEPS, TOLERANCE
+from ontorank.learning.solver.pairs import (
+    Loss,
+    Sample,
+    checked_pairs,
+    checked_weights,
+    listed_pairs,
+)
+from ontorank.learning.solver.ranked_groups import pair_accuracy, ranked_groups
+from ontorank.learning.solver.solving import (
     DEFAULT_C,
     LANDMARKS,
     MAX_GRAM_ROWS,
@@ -33,7 +39,7 @@ from ontorank.learning.solving import (
     shortfall,
     solve,
 )
-from ontorank.learning.spaces import KernelSpace
+from ontorank.learning.solver.spaces import KernelSpace
 
 _POSITIVE = Interval(Real, 0, None, closed="neither")
 _NOT_NEGATIVE = Interval(Real, 0, None, closed="left")

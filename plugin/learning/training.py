@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Floats
 from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.numeric.arrays import Bools, Floats
 from ontorank.learning.calibration import Calibration, Logistic, Monotone
 from ontorank.learning.examples import Examples
 from ontorank.learning.imputation import Imputer
-from ontorank.learning.kernels import VECTOR_KERNELS, kernel_for
 from ontorank.learning.model import Model
-from ontorank.learning.pairs import Loss
-from ontorank.learning.ranked_groups import pair_accuracy, ranked_groups
-from ontorank.learning.solving import (
+from ontorank.learning.solver.kernels import VECTOR_KERNELS, kernel_for
+from ontorank.learning.solver.pairs import Loss
+from ontorank.learning.solver.ranked_groups import pair_accuracy, ranked_groups
+from ontorank.learning.solver.solving import (
     DEFAULT_C,
     NOTHING_LEARNED,
     Basis,

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, place_in_run
-from ontorank.adapters.blocks import map_blocks
 from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, place_in_run
+from ontorank.adapters.runtime.blocks import map_blocks
 from ontorank.learning.examples import Examples
-from ontorank.learning.ranked_groups import group_numbers, has_pairs
+from ontorank.learning.solver.ranked_groups import group_numbers, has_pairs
 
 FOLDS = 5
 

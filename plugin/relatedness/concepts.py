@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Ints
 from ontorank.adapters.evidence.hits import Concept
+from ontorank.adapters.numeric.arrays import Bools, Ints
 from ontorank.adapters.ontology import Ontology, Scope, Texts
 
 _HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats, Ints
+from ontorank.adapters.numeric.arrays import Floats, Ints
 
 
 def google_distance(first: Ints, second: Ints, both: Ints, documents: int) -> Floats:

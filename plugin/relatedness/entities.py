@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontorank.adapters.arrays import Bools, Ints
+from ontorank.adapters.numeric.arrays import Bools, Ints
+from ontorank.adapters.numeric.retrieval import best_per_row, nearest
+from ontorank.adapters.numeric.sparse import heaviest, unit_rows, with_data
 from ontorank.adapters.ontology import Kind, Ontology
-from ontorank.adapters.vectors.sparse import heaviest, unit_rows, with_data
 from ontorank.relatedness.concepts import concepts_of_entities
 from ontorank.relatedness.scorer import Comparison, Judgement, Scorer
-from ontorank.retrieval import best_per_row, nearest
 
 ALL_PAIRS = 50_000
 """Up to this many pairs are all scored. Beyond it, only those that share telling context words."""

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontorank.adapters.arrays import Floats
+from ontorank.adapters.numeric.arrays import Floats
 from ontorank.learning.model import Model
-from ontorank.relatedness.sources import Finding
-from ontorank.relatedness.textual_kl import LOWEST_LIKENESS
+from ontorank.relatedness.text.sources import Finding
+from ontorank.relatedness.text.textual_kl import LOWEST_LIKENESS
 
 WORDNET = "wordnet"
 CORPUS_FEATURES = ("corpus_ngd", "corpus_kl")

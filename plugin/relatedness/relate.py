@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints, strings
 from ontorank.adapters.errors import InputError, UnknownTermError, warn
-from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
+from ontorank.adapters.lookup import UNKNOWN, TermFinder, some
+from ontorank.adapters.numeric.arrays import Ints, strings
 from ontorank.adapters.ontology import Ontology
-from ontorank.adapters.progress import working
-from ontorank.adapters.terms import UNKNOWN, TermFinder, some
-from ontorank.adapters.vectors.words import numbered
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.runtime.progress import working
+from ontorank.adapters.text.tokens import numbered
 from ontorank.relatedness.scorer import JOB, Comparison, Judgement, Scorer
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ def judge_pairs(
 
 def _columns(pairs: Pairs, ontology: Ontology | None) -> tuple[list[str], list[str]]:
     if isinstance(pairs, str | os.PathLike):
-        from ontorank.adapters.readers.tables import read_pairs
+        from ontorank.adapters.tables.reader import read_pairs
 
         if ontology is None:
             return read_pairs(pairs)

@@ -13,18 +13,16 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ontorank.adapters.arrays import Bools, Floats, Ints
 from ontorank.adapters.errors import InputError, warn
-from ontorank.adapters.evidence.glosses import glosses
+from ontorank.adapters.evidence.corpus.index import index_texts, open_corpus
 from ontorank.adapters.evidence.hits import Concept, HitSource
-from ontorank.adapters.evidence.index import index_texts, open_corpus
-from ontorank.adapters.files import PathLike
+from ontorank.adapters.evidence.wordnet.glosses import glosses
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
 from ontorank.adapters.ontology import Ontology
-from ontorank.adapters.vectors.words import numbered
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.text.tokens import numbered
 from ontorank.learning.model import Model, load_model
-from ontorank.relatedness.backoff import Wording
 from ontorank.relatedness.concepts import entity_texts, plain, spaced
-from ontorank.relatedness.contexts import CorpusContexts, gloss_contexts
 from ontorank.relatedness.features import (
     FEATURES,
     WORDNET,
@@ -34,8 +32,10 @@ from ontorank.relatedness.features import (
     shown_parts,
     text_features,
 )
-from ontorank.relatedness.label_vectors import LabelVectors
-from ontorank.relatedness.sources import TextSource, Witness
+from ontorank.relatedness.text.backoff import Wording
+from ontorank.relatedness.text.contexts import CorpusContexts, gloss_contexts
+from ontorank.relatedness.text.label_vectors import LabelVectors
+from ontorank.relatedness.text.sources import TextSource, Witness
 
 JOB = "relate"
 SHIPPED_MODEL = Path(__file__).with_name("model.json")
@@ -79,7 +79,7 @@ class Scorer:
 
         self.sources: list[TextSource] = []  # most specific first
         if isinstance(hits, str):
-            from ontorank.adapters.evidence.services import open_service
+            from ontorank.adapters.evidence.services.registry import open_service
 
             hits = open_service(hits)
         if hits is not None:
@@ -149,7 +149,7 @@ class Comparison:
         self.scorer, self.concepts = scorer, concepts
         self.pictures = None
         if scorer.images:
-            from ontorank.relatedness.visual import visual_models
+            from ontorank.relatedness.visual.models import visual_models
 
             self.pictures = visual_models(scorer.images, concepts)
         self.vectors = LabelVectors(scorer.embeddings, concepts) if scorer.embeddings else None

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats
 from ontorank.adapters.errors import InputError
+from ontorank.adapters.numeric.arrays import Floats
 from ontorank.learning.examples import Examples
 from ontorank.relatedness.scorer import JOB
 

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from ontorank.adapters.arrays import Floats, Ints
 from ontorank.adapters.errors import OntorankError
+from ontorank.adapters.numeric.arrays import Floats, Ints
 
 
 def tree_of(scores: Floats, ordered: bool = False) -> Floats:

@@ -11,16 +11,16 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats, Ints, strings
 from ontorank.adapters.errors import InputError, OntorankError, warn
-from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
-from ontorank.adapters.progress import working
-from ontorank.adapters.terms import UNKNOWN, Finder
-from ontorank.adapters.vectors.words import numbered
-from ontorank.adapters.writers.matrix import Matrix
-from ontorank.similarity.common import renumber
-from ontorank.similarity.measure import Measure, score_matrix, score_pairs
+from ontorank.adapters.lookup import UNKNOWN, Finder
+from ontorank.adapters.numeric.arrays import Floats, Ints, strings
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.runtime.progress import working
+from ontorank.adapters.tables.matrix import Matrix
+from ontorank.adapters.text.tokens import numbered
+from ontorank.similarity.measures.base import Measure, score_matrix, score_pairs
+from ontorank.similarity.measures.common import renumber
 from ontorank.similarity.neighbours import Scored, check_size
 from ontorank.similarity.terms import TermSpace, choose
 
@@ -136,7 +136,7 @@ class Comparison:
         )
 
     def _report(self, links: Links) -> str:
-        from ontorank.similarity.report import report
+        from ontorank.reports.similarity import report
 
         return report(links, self.space, self.measure)
 
@@ -151,7 +151,7 @@ def measure_name(measure: str | None, model: object, choices: Collection[str]) -
 
 def listed_names(names: Names, finder: Finder) -> list[str]:
     if isinstance(names, os.PathLike):
-        from ontorank.adapters.readers.name_lists import read_names
+        from ontorank.adapters.tables.name_lists import read_names
 
         return read_names(names, finder.knows)
     texts = [names] if isinstance(names, str) else list(map(str, () if names is None else names))
@@ -163,7 +163,7 @@ def listed_names(names: Names, finder: Finder) -> list[str]:
 def paired_names(pairs: PathLike | Iterable[Sequence[str]], finder: Finder) -> list[str]:
     """The pairs end to end."""
     if isinstance(pairs, str | os.PathLike):
-        from ontorank.adapters.readers.tables import read_pairs
+        from ontorank.adapters.tables.reader import read_pairs
 
         first, second = read_pairs(pairs, finder.knows)
         names = [""] * (2 * len(first))

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, distinct_pairs, place_in_run
-from ontorank.adapters.blocks import map_blocks, row_blocks
 from ontorank.adapters.errors import OntorankError
-from ontorank.similarity.measure import Measure, score_pairs
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct_pairs, place_in_run
+from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
+from ontorank.similarity.measures.base import Measure, score_pairs
 
 MAX_LINKS = 200_000_000
 TIE = 1e-10

@@ -7,11 +7,11 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.arrays import Bools, Ints, distinct_pairs
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.hierarchy import Hierarchy
+from ontorank.adapters.lookup import TermFinder
+from ontorank.adapters.numeric.arrays import Bools, Ints, distinct_pairs
 from ontorank.adapters.ontology import Kind, Ontology, Relation, local_name
-from ontorank.adapters.terms import TermFinder
 
 Relations: TypeAlias = Mapping[str, float] | Iterable[str]
 """Names with Wang's weights, as a mapping or as `name` and `name=weight`."""

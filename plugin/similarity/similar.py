@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints
 from ontorank.adapters.errors import OntorankError
-from ontorank.adapters.files import PathLike
 from ontorank.adapters.links import Links, Provenance, Terms
+from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.readers.load import OntologySource
-from ontorank.adapters.writers.matrix import Matrix
-from ontorank.similarity.ancestor import LevelsApart
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.tables.matrix import Matrix
 from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_name
-from ontorank.similarity.measure import Measure
-from ontorank.similarity.measures import HIERARCHICAL, MEASURES
+from ontorank.similarity.measures.ancestor import LevelsApart
+from ontorank.similarity.measures.base import Measure
+from ontorank.similarity.measures.overlap import Jaccard, Wang
+from ontorank.similarity.measures.registry import HIERARCHICAL, MEASURES
 from ontorank.similarity.neighbours import Scored, top_neighbours
-from ontorank.similarity.overlap import Jaccard, Wang
 from ontorank.similarity.relations import is_property
 from ontorank.similarity.terms import TermSpace, choose
 
@@ -110,11 +110,11 @@ def _comparison(
 ) -> Comparison:
     measure: Measure
     if name == "paper":
-        from ontorank.similarity.paper import PaperMeasure
+        from ontorank.similarity.measures.paper import PaperMeasure
 
         measure = paper = PaperMeasure(space.ontology, examples, model)
     elif model is not None:
-        from ontorank.similarity.learned import learned_terms
+        from ontorank.similarity.measures.learned import learned_terms
 
         measure = learned_terms(space, model)
     else:

@@ -11,21 +11,21 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.arrays import Bools, Floats, Ints, distinct_pairs
 from ontorank.adapters.errors import OntorankError
-from ontorank.adapters.files import PathLike
 from ontorank.adapters.hierarchy import Hierarchy
+from ontorank.adapters.lookup import UNKNOWN, CurrentTermFinder, fold, some
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct_pairs
+from ontorank.adapters.numeric.sparse import from_entries
 from ontorank.adapters.ontology import Ontology, Scope
-from ontorank.adapters.progress import working
-from ontorank.adapters.readers import parallel
-from ontorank.adapters.readers.associations import Associations, read_associations
 from ontorank.adapters.readers.load import Imports, OntologySource, load
-from ontorank.adapters.terms import UNKNOWN, CurrentTermFinder, fold, some
-from ontorank.adapters.vectors.sparse import from_entries
-from ontorank.similarity.ancestor import BestAncestor, shared_part
-from ontorank.similarity.annotations import Annotations
-from ontorank.similarity.measure import Measure, score_pairs
-from ontorank.similarity.measures import MEASURES
+from ontorank.adapters.runtime import parallel
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.runtime.progress import working
+from ontorank.adapters.tables.associations import Associations, read_associations
+from ontorank.similarity.genes.annotations import Annotations
+from ontorank.similarity.measures.ancestor import BestAncestor, shared_part
+from ontorank.similarity.measures.base import Measure, score_pairs
+from ontorank.similarity.measures.registry import MEASURES
 from ontorank.similarity.relations import (
     DEFAULT_RELATIONS,
     PROPERTIES,

@@ -6,16 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from ontorank.adapters.arrays import Floats, Ints, distinct_pairs, pair_keys
 from ontorank.adapters.errors import InputError, warn
-from ontorank.adapters.files import PathLike
-from ontorank.adapters.readers.example_pairs import read_example_pairs
-from ontorank.adapters.terms import Finder
+from ontorank.adapters.lookup import Finder
+from ontorank.adapters.numeric.arrays import Floats, Ints, distinct_pairs, pair_keys
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.tables.example_pairs import read_example_pairs
 from ontorank.learning.examples import Examples
-from ontorank.similarity.gene_features import FEATURES, feature_names, gene_features
-from ontorank.similarity.gene_measures import Profiles
-from ontorank.similarity.learned import TERM_FEATURES, base_measures, feature_columns, term_feature
-from ontorank.similarity.measure import Measure, score_pairs
+from ontorank.similarity.genes.features import FEATURES, feature_names, gene_features
+from ontorank.similarity.genes.measures import Profiles
+from ontorank.similarity.measures.base import Measure, score_pairs
+from ontorank.similarity.measures.learned import (
+    TERM_FEATURES,
+    base_measures,
+    feature_columns,
+    term_feature,
+)
 from ontorank.similarity.neighbours import Scored, top_neighbours
 from ontorank.similarity.similar import term_neighbours
 from ontorank.similarity.terms import GO_ASPECTS, TermSpace

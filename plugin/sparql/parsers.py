@@ -5,14 +5,14 @@ from typing import Any
 from rdflib import Graph
 from rdflib.parser import InputSource, Parser
 
-from ontorank.adapters.files import decode
 from ontorank.adapters.readers.as_rdflib import add_statements, add_triples
-from ontorank.adapters.readers.documents import as_document
+from ontorank.adapters.readers.syntaxes.documents import as_document
+from ontorank.adapters.runtime.files import decode
 
 
 class OboParser(Parser):
     def parse(self, source: InputSource, sink: Graph, **_: Any) -> None:
-        from ontorank.adapters.readers.obo_owl import read_whole_obo
+        from ontorank.adapters.readers.syntaxes.obo_owl import read_whole_obo
 
         data, name = _content(source)
         add_triples(sink, read_whole_obo(as_document(data, name, base="")))
@@ -20,7 +20,7 @@ class OboParser(Parser):
 
 class SssomParser(Parser):
     def parse(self, source: InputSource, sink: Graph, **_: Any) -> None:
-        from ontorank.adapters.readers.sssom_owl import sssom_triples
+        from ontorank.adapters.mappings.sssom_owl import sssom_triples
 
         data, name = _content(source)
         add_statements(sink, *sssom_triples(decode(data, name), name))

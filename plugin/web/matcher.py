@@ -11,11 +11,11 @@ from werkzeug import Request, Response, exceptions
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.readers.download import download
-from ontorank.adapters.readers.interpret import interpret
+from ontorank.adapters.readers.interpret.interpret import interpret
+from ontorank.adapters.readers.interpret.triples import Need
 from ontorank.adapters.readers.load import load
 from ontorank.adapters.readers.locations import local_path
-from ontorank.adapters.readers.parsers import parse
-from ontorank.adapters.readers.triples import Need
+from ontorank.adapters.readers.syntaxes.parsers import parse
 from ontorank.web.melt import fetch, match
 
 _SOURCE, _TARGET, _KNOWN = "source", "target", "inputAlignment"

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ontorank.adapters.files import PathLike
+from ontorank.adapters.mappings.alignment_writer import write_alignment
 from ontorank.adapters.ontology import Ontology
-from ontorank.adapters.writers.alignment_format import write_alignment
+from ontorank.adapters.runtime.files import PathLike
 from ontorank.alignment.aligner import align
 
 

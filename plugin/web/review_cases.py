@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.arrays import Ints, Strings, strings
 from ontorank.adapters.errors import OntorankError
+from ontorank.adapters.lookup import fold
+from ontorank.adapters.numeric.arrays import Ints, Strings, strings
 from ontorank.adapters.ontology import Kind, Relation, local_name
-from ontorank.adapters.terms import fold
-from ontorank.alignment.candidates import Candidates
-from ontorank.alignment.explanation import Entity, best_pair, explanations
+from ontorank.alignment.candidates.candidates import Candidates
 from ontorank.alignment.ranking import Ranking
-from ontorank.alignment.review import Pair
+from ontorank.alignment.review.explanation import Entity, best_pair, explanations
+from ontorank.alignment.review.session import Pair
 
 _MOST_OTHERS = 4
 _MOST_LISTED = 60

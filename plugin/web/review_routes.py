@@ -10,11 +10,11 @@ from typing import Any
 from werkzeug import Request, Response
 
 from ontorank.adapters.errors import OntorankError
-from ontorank.alignment.explanation import Entity
 from ontorank.alignment.results import mappings
-from ontorank.alignment.review import Pair, Review
-from ontorank.web.alignment_report import alignment_report
-from ontorank.web.explained_page import asset, explained_page, short_name
+from ontorank.alignment.review.explanation import Entity
+from ontorank.alignment.review.session import Pair, Review
+from ontorank.reports.alignment_report import alignment_report
+from ontorank.reports.explained_page import asset, explained_page, short_name
 from ontorank.web.review_cases import Cases
 from ontorank.web.server import Routes
 

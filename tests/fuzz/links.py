@@ -18,17 +18,17 @@ import atheris
 with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.errors import OntorankError
     from ontorank.adapters.links import Verdict
-    from ontorank.adapters.readers import link_triples  # noqa: F401 (imported late otherwise)
-    from ontorank.adapters.readers.mappings import parse_mappings
-    from ontorank.adapters.readers.tables import pair_table, ratings_of, table_text
+    from ontorank.adapters.mappings import link_triples  # noqa: F401 (imported late otherwise)
+    from ontorank.adapters.mappings.alignment_writer import write_alignment
+    from ontorank.adapters.mappings.read import parse_mappings
+    from ontorank.adapters.mappings.sssom_writer import write_sssom
+    from ontorank.adapters.tables.reader import pair_table, ratings_of, table_text
+    from ontorank.adapters.tables.tsv import write_tsv
     from ontorank.adapters.writers import rdf_syntaxes
-    from ontorank.adapters.writers.alignment_format import write_alignment
     from ontorank.adapters.writers.claims import writable
+    from ontorank.adapters.writers.into.quads import default_graph
     from ontorank.adapters.writers.ownership import plan_change
-    from ontorank.adapters.writers.quads import default_graph
-    from ontorank.adapters.writers.sssom import write_sssom
     from ontorank.adapters.writers.triples import Triples, described
-    from ontorank.adapters.writers.tsv import write_tsv
 
 from tests.sample_links import mappings
 

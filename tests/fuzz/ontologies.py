@@ -17,11 +17,16 @@ from benchmarks.harness import CACHE
 
 with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.errors import OntorankError
-    from ontorank.adapters.readers import obo, obo_graphs, owl, urdf  # noqa: F401
-    from ontorank.adapters.readers.documents import as_document
-    from ontorank.adapters.readers.interpret import interpret
-    from ontorank.adapters.readers.parsers import parse
-    from ontorank.adapters.readers.triples import Need
+    from ontorank.adapters.readers.interpret.interpret import interpret
+    from ontorank.adapters.readers.interpret.triples import Need
+    from ontorank.adapters.readers.syntaxes import (
+        obo,  # noqa: F401
+        obo_graphs,  # noqa: F401
+        owl,  # noqa: F401
+        urdf,  # noqa: F401
+    )
+    from ontorank.adapters.readers.syntaxes.documents import as_document
+    from ontorank.adapters.readers.syntaxes.parsers import parse
     from tests.syntax_samples import SAMPLES, URDF
 
 _WORDS = r"""

@@ -13,9 +13,10 @@ import pytest
 import rdflib
 
 from ontorank import OntorankError, OntorankWarning, load
-from ontorank.adapters.readers import imports, parallel
+from ontorank.adapters.readers import imports
 from ontorank.adapters.readers.as_rdflib import add_source
 from ontorank.adapters.readers.load import load_all
+from ontorank.adapters.runtime import parallel
 from ontorank.ontologies import BUNDLED
 from tests.needs import need, need_module
 from tests.syntax_samples import PREFIXES, SAMPLES, facts

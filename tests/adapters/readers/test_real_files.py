@@ -8,9 +8,9 @@ from rdflib import OWL, RDF, RDFS, URIRef
 
 from benchmarks.harness import ROOT
 from ontorank import OntorankError, OntorankWarning, load
+from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.ontology import Kind, Relation, Scope
 from ontorank.adapters.readers.load import load_all
-from ontorank.adapters.readers.mappings import read_mappings
 from tests.syntax_samples import facts
 
 pytestmark = pytest.mark.filterwarnings("ignore::ontorank.OntorankWarning")

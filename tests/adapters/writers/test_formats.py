@@ -14,11 +14,11 @@ from rdflib.compare import isomorphic
 
 from ontorank import OntorankError, OntorankWarning
 from ontorank.adapters.links import Link, Predicate, Verdict
+from ontorank.adapters.mappings.read import parse_mappings, read_mappings
+from ontorank.adapters.mappings.sssom_writer import write_sssom
 from ontorank.adapters.ontology import Kind
-from ontorank.adapters.readers.mappings import parse_mappings, read_mappings
-from ontorank.adapters.writers.display import terminal_lines
-from ontorank.adapters.writers.sssom import write_sssom
-from ontorank.adapters.writers.tsv import write_tsv
+from ontorank.adapters.tables.display import terminal_lines
+from ontorank.adapters.tables.tsv import write_tsv
 from tests.needs import need_module
 from tests.sample_links import SOURCE, A, B, link, links_of, mappings
 

@@ -8,8 +8,8 @@ import pytest
 
 from ontorank import OntorankError, load
 from ontorank.adapters.links import Links, Provenance
+from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.ontology import Kind
-from ontorank.adapters.readers.mappings import read_mappings
 from tests.needs import need
 from tests.sample_links import B, link, links_of, of_kind
 

@@ -8,9 +8,9 @@ from benchmarks import robots
 from benchmarks.alignment import equal_names, f1
 from benchmarks.tracks import cases, model_without
 from ontorank.adapters.links import Verdict
-from ontorank.alignment.decisions import Decisions
 from ontorank.alignment.ranking import Ranking, shipped_model
 from ontorank.alignment.results import mappings
+from ontorank.alignment.review.decisions import Decisions
 
 pytestmark = [
     pytest.mark.usefixtures("shared"),

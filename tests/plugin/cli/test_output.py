@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from ontorank import OntorankError, OntorankWarning
-from ontorank.adapters.readers.mappings import read_mappings
+from ontorank.adapters.mappings.read import read_mappings
 from ontorank.cli.output import add_output_options, check_outputs, emit
 from tests.sample_links import SOURCE, mappings
 

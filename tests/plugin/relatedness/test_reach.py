@@ -5,7 +5,7 @@ import pytest
 
 import ontorank
 from benchmarks.rated_pairs import EMBEDDINGS, WIKIPEDIA, rated
-from ontorank.adapters.evidence.index import save_index
+from ontorank.adapters.evidence.corpus.index import save_index
 from ontorank.evaluation.ratings import score_ratings
 from ontorank.relatedness.entities import topics
 from ontorank.relatedness.scorer import Scorer

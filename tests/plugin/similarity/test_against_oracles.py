@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ontorank
-from ontorank.similarity.gene_measures import Profiles
-from ontorank.similarity.genes import gene_matrix
-from ontorank.similarity.measure import Measure
-from ontorank.similarity.measures import HIERARCHICAL
+from ontorank.similarity.genes.compare import gene_matrix
+from ontorank.similarity.genes.measures import Profiles
+from ontorank.similarity.measures.base import Measure
+from ontorank.similarity.measures.registry import HIERARCHICAL
 from ontorank.similarity.similar import term_matrix
 from ontorank.similarity.terms import TermSpace
 from tests.needs import need_module

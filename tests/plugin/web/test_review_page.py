@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import pytest
 import requests
 
-from ontorank.adapters.decision_file import DecisionFile
+from ontorank.adapters.mappings.decision_file import DecisionFile
 from ontorank.alignment.aligner import rank
-from ontorank.alignment.review import Review
+from ontorank.alignment.review.session import Review
 from ontorank.web.review_routes import MAX_REQUEST_BYTES, review_routes
 from ontorank.web.server import Server
 from tests.browser import chromium, visiting

@@ -1,0 +1,178 @@
+"""An ontology from a SPARQL endpoint: a census of its predicates, then each one's triples.
+
+A blank node's label holds for one reply only. So an anonymous expression comes whole, in the same
+reply as the triple that ties it to a named entity.
+"""
+
+from collections.abc import Iterator
+from multiprocessing.pool import ThreadPool
+from typing import NamedTuple
+
+from pyoxigraph import Literal
+
+from ontorank.adapters.endpoints.address import Endpoint
+from ontorank.adapters.endpoints.pages import Part, Pattern, named_part, read_pages
+from ontorank.adapters.endpoints.protocol import Connection, iri_term, is_writable, keep_backslashes
+from ontorank.adapters.errors import InputError, ServiceError
+from ontorank.adapters.iris.link_vocabulary import OWN, RDFS, SKOS
+from ontorank.adapters.iris.vocabulary import OWL, RDF, SUBCLASS_OF
+from ontorank.adapters.readers.interpret.triples import Triples
+from ontorank.adapters.readers.syntaxes.rdf import from_quads
+from ontorank.adapters.runtime.progress import progress
+
+_REQUESTS_AT_ONCE = 2
+_CENSUS_ROWS = 5000
+_SHOWN_GRAPHS = 10
+_VIRTUOSO_SCHEMA = "http://www.openlinksw.com/schemas/virtrdf#"
+_VIRTUOSO_GRAPHS = (
+    "http://www.openlinksw.com/",
+    "http://www.w3.org/ns/ldp#",
+    "http://www.w3.org/2002/07/owl#",
+    "http://localuriqaserver/",
+    "urn:core:services:sparql",
+    "urn:activitystreams-owl:map",
+)
+_SAID_IN_ONTOLOGIES = (
+    f"a <{OWL}Ontology>",
+    *(f"<{iri}> ?o" for iri in (SUBCLASS_OF, RDFS + "label", SKOS + "prefLabel")),
+)
+# How an anonymous subject that nothing points to is tied to a named entity.
+_PATHS_FROM_ANONYMOUS = {
+    OWL + "members": f"<{OWL}members>/<{RDF}first>",
+    OWN + "job": f"<{OWN}job> ?job ; <{OWL}annotatedSource>",  # ours, as Protégé saves them
+    **{
+        iri: f"<{iri}>"
+        for iri in (SUBCLASS_OF, OWL + "equivalentClass", OWL + "disjointWith", OWL + "imports")
+    },
+}
+
+
+class _Tally(NamedTuple):
+    predicate: str
+    blank_subject: bool
+    blank_object: bool
+    size: int
+
+
+def read_endpoint(endpoint: Endpoint) -> Triples:
+    connection = Connection(endpoint)
+    dataset = " ".join(f"FROM {iri_term(graph)}" for graph in _choose_graphs(connection))
+    census = _take_census(connection, dataset)
+    parts = [*_anonymous_parts(connection, dataset, census), *_named_parts(census)]
+
+    def read(part: Part) -> list[Triples]:
+        return [from_quads(page) for page in read_pages(connection, dataset, part)]
+
+    triples = Triples()
+    # Threads of its own: these wait on the server, and hold credentials that must stay here.
+    # Unlike an executor's, they do not delay the exit after Ctrl-C or an error.
+    with ThreadPool(_REQUESTS_AT_ONCE) as pool:
+        for pages in progress(pool.imap(read, parts), f"reading {endpoint.url}", len(parts)):
+            for page in pages:
+                triples.add(page)
+    return triples
+
+
+def _choose_graphs(connection: Connection) -> tuple[str, ...]:
+    """Those asked for; else the default graph; else, if that is of no use, the only named one."""
+    endpoint = connection.endpoint
+    for graph in endpoint.graphs:
+        if not connection.exists("?s ?p ?o", f"FROM {iri_term(graph)}"):
+            raise InputError(endpoint.url, f"has no graph {graph}; {_list(_graphs(connection))}")
+    if endpoint.graphs:
+        return endpoint.graphs
+    # Virtuoso's default graph is all of its graphs, with those that describe the server.
+    is_virtuoso = connection.exists(f"GRAPH <{_VIRTUOSO_SCHEMA}> {{ ?s ?p ?o }}")
+    if not is_virtuoso and connection.exists("?s ?p ?o"):
+        return ()
+    graphs = _graphs(connection)
+    if len(graphs) > 1:
+        results = _result_graphs(connection)
+        graphs = [graph for graph in graphs if graph not in results] or graphs
+    if len(graphs) > 1:
+        raise InputError(endpoint.url, f"add #graph=IRI to choose a graph; {_list(graphs)}")
+    if not graphs:
+        raise InputError(endpoint.url, "holds no triples")
+    return (graphs[0],)
+
+
+def _graphs(connection: Connection) -> list[str]:
+    # Virtuoso 7.2 can take minutes over SELECT DISTINCT ?g, and a moment over this.
+    rows = connection.select("SELECT ?g (COUNT(*) AS ?n) { GRAPH ?g { ?s ?p ?o } } GROUP BY ?g")
+    graphs = sorted(row["g"] for row in rows if not row["g"].startswith(OWN))
+    if _VIRTUOSO_SCHEMA in graphs:
+        return [g for g in graphs if not g.startswith(_VIRTUOSO_GRAPHS) and not g.endswith("/DAV/")]
+    return graphs
+
+
+def _result_graphs(connection: Connection) -> set[str]:
+    """Those that hold ontorank's links, and no labels or hierarchy of their own."""
+    marked = connection.select(f"SELECT ?g {{ GRAPH ?g {{ <{OWN}job> a ?type }} }}")
+    own_content = " UNION ".join(f"{{ ?s {said} }}" for said in _SAID_IN_ONTOLOGIES)
+    return {
+        r["g"] for r in marked if not connection.exists(own_content, f"FROM {iri_term(r['g'])}")
+    }
+
+
+def _list(graphs: list[str]) -> str:
+    if not graphs:
+        return "it shows no named graphs"
+    return "it has " + ", ".join(graphs[:_SHOWN_GRAPHS]) + ", …" * (len(graphs) > _SHOWN_GRAPHS)
+
+
+def _take_census(connection: Connection, dataset: str) -> list[_Tally]:
+    total = connection.count("?s ?p ?o", dataset)
+    query = (
+        f"SELECT ?p ?a ?b (COUNT(*) AS ?n) {dataset} WHERE {{ ?s ?p ?o "
+        "BIND(IF(isBlank(?s), 1, 0) AS ?a) BIND(IF(isBlank(?o), 1, 0) AS ?b) } "
+        f"GROUP BY ?p ?a ?b ORDER BY ?p ?a ?b LIMIT {_CENSUS_ROWS}"
+    )
+    census: list[_Tally] = []
+    while (counted := sum(tally.size for tally in census)) < total:
+        rows = connection.select(f"{query} OFFSET {len(census)}")
+        try:
+            page = [_Tally(r["p"], r["a"] == "1", r["b"] == "1", int(r["n"])) for r in rows]
+        except (KeyError, ValueError):
+            page = []
+        if not page or not set(census).isdisjoint(page):
+            raise ServiceError(f"{connection.endpoint}: told of {counted:,} of {total:,} triples")
+        census += page
+    return census
+
+
+def _named_parts(census: list[_Tally]) -> Iterator[Part]:
+    with_blanks = {t.predicate for t in census if t.blank_subject or t.blank_object}
+    for predicate, blank_subject, blank_object, size in sorted(census, key=lambda t: -t.size):
+        if blank_subject or blank_object:
+            continue
+        triple = f"?s <{predicate}> ?o" if is_writable(predicate) else "?s ?p ?o"
+        where = triple
+        if not is_writable(predicate):
+            where += f" FILTER(STR(?p) = {keep_backslashes(str(Literal(predicate)))})"
+        if predicate in with_blanks:
+            where += " FILTER(!isBlank(?s) && !isBlank(?o))"
+        yield named_part(where, triple, size)
+
+
+def _anonymous_parts(connection: Connection, dataset: str, census: list[_Tally]) -> Iterator[Part]:
+    """Annotated axioms with no name, most of a large ontology, are never asked for."""
+    census = [tally for tally in census if is_writable(tally.predicate)]
+    nesting = [t.predicate for t in census if t.blank_subject and t.blank_object]
+    steps = "|".join(f"<{p}>" for p in nesting if not p.startswith(OWL + "annotated"))
+
+    def under(before: str, after: str) -> str:
+        """All that is said of the blank node between the two, and of those beneath it."""
+        entry = f"{before} ?top {after} FILTER(isBlank(?top))"
+        # A path is slow on most servers, so ask first whether anything is nested.
+        if steps and connection.exists(f"{entry} ?top ?p ?o FILTER(isBlank(?o))", dataset):
+            return f"{entry} ?top ({steps})* ?s . ?s ?p ?o FILTER(isBlank(?s))"
+        return f"{before} ?s {after} FILTER(isBlank(?s)) ?s ?p ?o"
+
+    for predicate in (t.predicate for t in census if t.blank_object and not t.blank_subject):
+        tie = f"?a <{predicate}> ?b"
+        ties = Pattern(f"{tie} FILTER(isIRI(?a) && isBlank(?b))", "STR(?a)", tie)
+        expressions = Pattern(under(f"?key <{predicate}>", "FILTER(isIRI(?key))"), "STR(?key)")
+        yield Part([ties, expressions])
+    for predicate in sorted({t.predicate for t in census if t.blank_subject}):
+        if path := _PATHS_FROM_ANONYMOUS.get(predicate):
+            yield Part([Pattern(under("", f"{path} ?key"), 'IF(isIRI(?key), STR(?key), "")')])

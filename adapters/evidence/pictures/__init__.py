@@ -1,0 +1,1 @@
+"""Pictures of concepts, and the file of their visual models."""

@@ -1,0 +1,1 @@
+"""Search services that give hit counts."""

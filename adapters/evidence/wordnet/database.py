@@ -1,0 +1,199 @@
+"""The built-in WordNet 3.0: words, their senses, the hierarchy and the words of each gloss.
+
+`python -m benchmarks.rebuild_wordnet` makes the arrays. Each is unpacked when first used.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+from zipfile import ZipFile
+
+import numpy as np
+
+from ontorank.adapters.numeric.arrays import Floats, Ints, expand_ranges
+from ontorank.adapters.text.index_keys import plain_letters
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+ARRAYS = Path(__file__).with_name("wordnet.npz")
+NOUN, VERB, ADJECTIVE = range(3)  # adverbs are 3
+
+# The regular endings of morphy(7WN), and what takes their place.
+_ENDINGS = {
+    NOUN: "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
+    VERB: "s: ies:y es: ed:e ed: ing:e ing:",
+    ADJECTIVE: "er: est: er:e est:e",
+}
+_RULES = [
+    (part, ending, replacement)
+    for part, rules in _ENDINGS.items()
+    for ending, replacement in (rule.split(":") for rule in rules.split())
+]
+_ANY_ENDING = tuple(ending for _, ending, _ in _RULES)
+_WORD = re.compile("[a-z0-9]+")
+
+
+def spelling(text: str) -> str:
+    """A word or phrase as `WordNet.words` has it: plain lower case, and single spaces."""
+    return " ".join(_WORD.findall(text.lower()) if text.isascii() else plain_letters(text).split())
+
+
+@dataclass(frozen=True)
+class Lists:
+    """A list of numbers for each row."""
+
+    starts: Ints
+    values: Ints
+
+    def places(self, rows: Ints) -> tuple[Ints, Ints]:
+        lengths = np.where(rows < 0, 0, self.starts[rows + 1] - self.starts[rows])
+        return expand_ranges(self.starts[rows], lengths)
+
+    def of(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The rows' lists end to end: each item's place in `rows`, and its value. -1 has none."""
+        which, places = self.places(rows)
+        return which, self.values[places]
+
+    def matrix(self, width: int, weights: Floats | None = None) -> csr_array:
+        from scipy.sparse import csr_array
+
+        data = np.ones(len(self.values), np.float32) if weights is None else weights
+        shape = (len(self.starts) - 1, width)
+        return csr_array((data, self.values, self.starts), shape=shape, copy=True)
+
+
+class WordNet:
+    """Words (phrases too) and synonym sets are numbered; -1 stands for an unknown word."""
+
+    def __init__(self, arrays: Path | BinaryIO = ARRAYS) -> None:
+        self._arrays = arrays
+        # Each step of a comparison asks about the same names.
+        self._lemma_of = lru_cache(1 << 18)(lambda text: self._lemma(spelling(text)))
+
+    def _array(self, name: str) -> Ints:
+        with ZipFile(self._arrays) as arrays, arrays.open(f"{name}.npy") as stream:
+            return np.lib.format.read_array(stream)
+
+    def _lines(self, name: str) -> list[str]:
+        return self._array(name).tobytes().decode().split("\n")
+
+    def _lists(self, name: str) -> Lists:
+        starts = np.concatenate([[0], np.cumsum(self._array(f"{name}_lengths"))])
+        # Stored as planes of bytes, which pack far better than whole numbers.
+        low, middle, high = self._array(name).astype(np.int32)
+        return Lists(starts.astype(np.int32), low | middle << 8 | high << 16)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Sorted. Those that occur only in glosses have no senses."""
+        return self._lines("words")
+
+    @cached_property
+    def senses(self) -> Lists:
+        """Each word's synonym sets: nouns, verbs, adjectives, adverbs, each commonest first."""
+        return self._lists("senses")
+
+    @cached_property
+    def sense_counts(self) -> Ints:
+        """Beside `senses.values`: how often WordNet's tagged texts use that word in that sense."""
+        return self._array("sense_counts")
+
+    @cached_property
+    def parts_of_speech(self) -> Ints:
+        """Of each synonym set."""
+        return self._array("parts_of_speech")
+
+    @cached_property
+    def hypernyms(self) -> Lists:
+        """Each synonym set's parents, or the classes of which it is an instance."""
+        return self._lists("hypernyms")
+
+    @cached_property
+    def neighbours(self) -> Lists:
+        """The later synonym sets to which each is linked in any other way."""
+        return self._lists("neighbours")
+
+    @cached_property
+    def derivations(self) -> Lists:
+        """The words that each word derives from, gives rise to or pertains to: renal, kidney."""
+        return self._lists("derivations")
+
+    @cached_property
+    def antonyms(self) -> Lists:
+        """Each word's opposites, in any of its senses."""
+        return self._lists("antonyms")
+
+    @cached_property
+    def definitions(self) -> Lists:
+        """The lemmas in each synonym set's definition, in the order of the alphabet."""
+        return self._lists("definitions")
+
+    @cached_property
+    def examples(self) -> Lists:
+        """The further lemmas in each synonym set's examples of use."""
+        return self._lists("examples")
+
+    @cached_property
+    def stems(self) -> Ints:
+        """For each word, the first word that has the same Snowball stem."""
+        return np.arange(len(self.words)) - self._array("stems")
+
+    @cached_property
+    def irregular(self) -> dict[str, list[tuple[int, str]]]:
+        """Each irregular form's parts of speech and base forms."""
+        bases: dict[str, list[tuple[int, str]]] = {}
+        for line in self._lines("irregular"):
+            form, part, base = line.split("\t")
+            bases.setdefault(form, []).append((int(part), base))
+        return bases
+
+    def find(self, texts: Iterable[str]) -> Ints:
+        """The number of each word or phrase as it is written, apart from case and punctuation."""
+        return np.array([self._number(spelling(text)) for text in texts], dtype=np.int32)
+
+    def lemmas(self, texts: Iterable[str]) -> Ints:
+        """The number of each word's or phrase's base form: vertebrae, vertebra; ran, run."""
+        return np.fromiter(map(self._lemma_of, texts), np.int32)
+
+    def _number(self, word: str) -> int:
+        place = bisect_left(self.words, word)
+        return place if place < len(self.words) and self.words[place] == word else -1
+
+    def _lemma(self, word: str) -> int:
+        own = self._number(word)
+        bases = self.irregular.get(word, [])
+        if not bases and len(word) > 3 and word.endswith(_ANY_ENDING) and not word.endswith("ss"):
+            bases = [(p, word[: -len(end)] + new) for p, end, new in _RULES if word.endswith(end)]
+        if not bases:
+            return own
+        # A word with senses of its own yields only to a commoner singular: bones, but building.
+        best, most = own, sum(self._usage(own, part) for part in range(4))
+        stands_alone = most > 0
+        for part, base in bases:
+            if part == NOUN or not stands_alone:
+                number = self._number(base)
+                if (usage := self._usage(number, part)) > most:
+                    best, most = number, usage
+        return best
+
+    def _usage(self, word: int, part: int) -> int:
+        return self._usages.item(4 * word + part) if word >= 0 else 0
+
+    @cached_property
+    def _usages(self) -> Ints:
+        starts = self.senses.starts
+        words = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+        cells = 4 * words + self.parts_of_speech[self.senses.values]
+        return np.bincount(cells, self.sense_counts + 1, 4 * len(self.words)).astype(np.int32)
+
+
+@cache
+def wordnet() -> WordNet:
+    return WordNet()

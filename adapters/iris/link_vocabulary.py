@@ -1,0 +1,64 @@
+"""The terms in which links are written as RDF and as SSSOM, and read back."""
+
+import re
+from urllib.parse import quote, unquote
+
+from ontorank.adapters.iris import vocabulary
+from ontorank.adapters.links import Predicate
+
+RDF, RDFS, OWL = vocabulary.RDF, vocabulary.RDFS, vocabulary.OWL
+XSD, SKOS = vocabulary.XSD, vocabulary.SKOS
+SSSOM = "https://w3id.org/sssom/"
+SEMAPV = "https://w3id.org/semapv/vocab/"
+OWN = vocabulary.ONTORANK
+PREFIXES = {
+    "rdf": RDF,
+    "rdfs": RDFS,
+    "owl": OWL,
+    "xsd": XSD,
+    "skos": SKOS,
+    "sssom": SSSOM,
+    "semapv": SEMAPV,
+    "ontorank": OWN,
+}
+
+FORMAT_VERSION = 1
+VERSIONED = f"{OWN}v{FORMAT_VERSION}:"
+NAMED = f"{OWN}name:"  # words and accessions, which have no IRI of their own
+
+PREDICATE_IRIS = {
+    Predicate.EXACT_MATCH: SKOS + "exactMatch",
+    Predicate.BROAD_MATCH: SKOS + "broadMatch",
+    Predicate.NARROW_MATCH: SKOS + "narrowMatch",
+    Predicate.CLOSE_MATCH: SKOS + "closeMatch",
+    Predicate.RELATED_MATCH: SKOS + "relatedMatch",
+    Predicate.SIMILAR: OWN + "similarTo",
+    Predicate.RELATED: OWN + "relatedTo",
+}
+EQUIVALENT_CLASS, EQUIVALENT_PROPERTY = OWL + "equivalentClass", OWL + "equivalentProperty"
+SAME_AS = OWL + "sameAs"
+PREDICATE_OF = {iri: predicate for predicate, iri in PREDICATE_IRIS.items()} | {
+    EQUIVALENT_CLASS: Predicate.EXACT_MATCH,
+    EQUIVALENT_PROPERTY: Predicate.EXACT_MATCH,
+    SAME_AS: Predicate.EXACT_MATCH,
+}
+
+CONFIDENCE, SIMILARITY_SCORE = SSSOM + "confidence", SSSOM + "similarity_score"
+RAW_SCORE = OWN + "score"  # for scales other than SSSOM's [0, 1]
+SCORE_PROPERTIES = (CONFIDENCE, SIMILARITY_SCORE, RAW_SCORE)
+MANUAL_CURATION = SEMAPV + "ManualMappingCuration"
+
+_IRI_START = re.compile(r"[a-z][a-z0-9+.-]*:/|(?:urn|tag|mailto|info):", re.IGNORECASE)
+_NOT_IN_IRIS = re.compile('[\x00-\x20<>"{}|^`\\\\\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]')
+
+
+def looks_like_iri(text: str) -> bool:
+    return _IRI_START.match(text) is not None
+
+
+def legal_iri(iri: str) -> str:
+    return _NOT_IN_IRIS.sub(lambda illegal: quote(illegal.group(), errors="replace"), iri)
+
+
+def as_identifier(iri: str) -> str:
+    return unquote(iri.removeprefix(NAMED)) if iri.startswith(NAMED) and iri != NAMED else iri

@@ -1,0 +1,1 @@
+"""The formats in which mappings are exchanged, and the decisions of a review."""

@@ -1,0 +1,198 @@
+"""An SSSOM file that reviews add rows to, and that other people and programs may edit too."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from filelock import FileLock, Timeout
+
+from ontorank.adapters.errors import InputError, OntorankWarning, OutputError
+from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.links import Links, Provenance
+from ontorank.adapters.mappings.sssom_reader import COLUMNS, curie_map, is_sssom_header, parse_sssom
+from ontorank.adapters.mappings.sssom_writer import write_sssom
+from ontorank.adapters.runtime.files import PathLike, atomic_write, read_text
+from ontorank.adapters.tables.reader import heading, parse_table, separator_of
+from ontorank.adapters.writers.triples import literal
+
+Row: TypeAlias = dict[str, str]
+"""The cells that are not empty, by column."""
+
+_LOCK_SECONDS = 20
+_CURIE_COLUMNS = (*COLUMNS, "mapping_justification")
+_CURIE_MAP = re.compile(
+    r"^(#+ *)curie_map:[ \t,;]*(?:\r\n|\r|\n)(?:(?=\"?(\1 +)\S))?", re.MULTILINE
+)
+_WRITTEN_BY_ALIGN = re.compile(r"mapping_set_description:\W*ontorank align")
+
+
+class DecisionFile:
+    """Each change reads the file afresh under a lock, and is on disk when it returns."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path).expanduser()
+        if self.path.suffix.lower() not in ((".tsv", ".csv") if self.path.exists() else (".tsv",)):
+            raise OutputError(f"{path}: decisions are SSSOM, so the name must end in .tsv")
+        if _WRITTEN_BY_ALIGN.search(self._text()):
+            raise InputError(
+                path,
+                "is a result of `align`, and all its mappings would count as accepted; "
+                "name a new file, and the review will propose them again",
+            )
+
+    def read(self) -> Links:
+        return self._links(self._text())
+
+    def add(self, links: Links) -> list[Row]:
+        """Append the links, and return the rows that `remove` would take out again."""
+        written = b"".join(write_sssom(links)).decode()
+        new = _Sheet(written, self.path)
+        with self._locked():
+            text = self._text()
+            sheet = _Sheet(text or new.preamble + new.lines[0], self.path)
+            rows = [sheet.in_own_prefixes(row, new.prefixes) for row in new.rows()]
+            for row in rows:
+                sheet.append(row)
+            if self._pairs(str(sheet)) != self._pairs(text) + self._pairs(written):
+                raise InputError(
+                    self.path, "a new row would be lost; is a quotation mark unpaired?"
+                )
+            self._save(sheet, text)
+        return rows
+
+    def remove(self, rows: list[Row]) -> bool:
+        """Take out the last copy of each row, or none if someone has changed one of them."""
+        with self._locked():
+            text = self._text()
+            sheet = _Sheet(text, self.path)
+            if is_whole := all(map(sheet.remove, rows)):
+                self._save(sheet, text)
+        return is_whole
+
+    def _text(self) -> str:
+        text = read_text(self.path) if self.path.exists() else ""
+        return text if text.strip() else ""
+
+    def _links(self, text: str) -> Links:
+        return parse_sssom(text, self.path) if text else Links.from_rows([], Provenance("", ""))
+
+    def _pairs(self, text: str) -> list[tuple[str, str]]:
+        return self._links(text).pairs()
+
+    def _save(self, sheet: "_Sheet", before: str) -> None:
+        # A spreadsheet that saved another encoding knows UTF-8 only by its mark.
+        is_plain = not before or self.path.read_bytes() == before.encode()
+        with atomic_write(self.path) as stream:
+            stream.write(str(sheet).encode("utf-8" if is_plain else "utf-8-sig"))
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        # The file itself cannot hold the lock, since each change replaces it.
+        real = self.path.resolve()
+        try:
+            with (
+                FileLock(real.with_name(f".{real.name}.lock"), _LOCK_SECONDS),
+                warnings.catch_warnings(action="ignore", category=OntorankWarning),
+            ):
+                yield
+        except Timeout:
+            raise OutputError(f"{self.path}: another review has locked it") from None
+        except OSError as error:
+            raise OutputError(f"{self.path}: {error.strerror or error}") from None
+
+
+class _Sheet:
+    """SSSOM text, cut into records that join up again exactly as they were."""
+
+    def __init__(self, text: str, source: Path) -> None:
+        self.source = source
+        lines = io.StringIO(text, newline="").readlines()
+        start = next((at for at, line in enumerate(lines) if _is_header(line)), None)
+        if start is None:
+            raise InputError(source, f"not SSSOM: it needs the columns {', '.join(COLUMNS)}")
+        self.preamble, lines = "".join(lines[:start]), lines[start:]
+        self.prefixes = curie_map(parse_table(self.preamble + lines[0], source, is_sssom_header))
+        self.separator = separator_of(lines[0])
+        self.newline = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
+        if not lines[-1].endswith(("\r", "\n")):
+            lines[-1] += self.newline
+        self.lines: list[str] = []
+        self.cells: list[list[str]] = []
+        reader = csv.reader(
+            lines, delimiter=self.separator, skipinitialspace=self.separator != "\t"
+        )
+        start = 0
+        try:
+            for cells in reader:
+                self.lines.append("".join(lines[start : reader.line_num]))
+                self.cells.append(cells)
+                start = reader.line_num
+        except csv.Error as error:
+            raise InputError(source, f"not a table: {error}") from None
+
+    def __str__(self) -> str:
+        return self.preamble + "".join(self.lines)
+
+    def rows(self) -> list[Row]:
+        names = list(map(heading, self.cells[0]))
+        names += [f"column {n}" for n in range(len(names), max(map(len, self.cells)))]
+        return [
+            {name: cell for name, cell in zip(names, cells, strict=False) if cell}
+            for cells in self.cells[1:]
+        ]
+
+    def append(self, row: Row) -> None:
+        for name in row:
+            if name not in map(heading, self.cells[0]):
+                self._add_column(name)
+        cells = [row.get(heading(name), "") for name in self.cells[0]]
+        line = io.StringIO()
+        csv.writer(line, delimiter=self.separator).writerow(cells)
+        self.lines.append(line.getvalue().removesuffix("\r\n") + self.newline)
+        self.cells.append(cells)
+
+    def remove(self, row: Row) -> bool:
+        places = [at for at, other in enumerate(self.rows(), 1) if other == row]
+        if places:
+            del self.lines[places[-1]], self.cells[places[-1]]
+        return bool(places)
+
+    def in_own_prefixes(self, row: Row, prefixes: dict[str, str]) -> Row:
+        respelt = {}
+        for name in _CURIE_COLUMNS:
+            prefix, _, local = row[name].partition(":")
+            respelt[name] = self._start_for(prefixes[prefix], prefix) + local
+        return row | respelt
+
+    def _start_for(self, namespace: str, wish: str) -> str:
+        """A prefix and its colon, or the namespace itself if there is no curie_map to add to."""
+        known = self.prefixes | terms.PREFIXES
+        if prefix := next((name for name in known if known[name] == namespace), None):
+            return f"{prefix}:"
+        if not (found := _CURIE_MAP.search(self.preamble)):
+            return namespace
+        while wish.casefold() in map(str.casefold, known):
+            wish += "_"
+        self.prefixes[wish] = namespace
+        entry = f"{found[2] or found[1] + '  '}{wish}: {literal(namespace)}{self.newline}"
+        self.preamble = self.preamble[: found.end()] + entry + self.preamble[found.end() :]
+        return f"{wish}:"
+
+    def _add_column(self, name: str) -> None:
+        width = max(map(len, self.cells))
+        for at, cells in enumerate(self.cells):
+            if cells:
+                more = [""] * (width - len(cells)) + ["" if at else name]
+                record = self.lines[at].rstrip("\r\n")
+                self.lines[at] = self.separator.join([record, *more]) + self.newline
+                cells += more
+
+
+def _is_header(line: str) -> bool:
+    names = [heading(cell) for cell in re.split(r"[\t,;|]", line)]
+    return not line.lstrip('"').startswith("#") and is_sssom_header(names)

@@ -1,0 +1,1 @@
+"""Array and sparse-matrix operations that know nothing of ontologies."""

@@ -1,0 +1,112 @@
+"""Row-wise arithmetic on sparse vectors."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.numeric.arrays import (
+    Floats,
+    Ints,
+    expand_ranges,
+    pair_keys,
+    run_starts,
+    split_keys,
+)
+from ontorank.adapters.runtime.blocks import row_blocks
+
+_PAIRS_PER_BLOCK = 50_000
+
+
+def from_entries(
+    rows: Ints, columns: Ints, shape: tuple[int, int], values: Floats | None = None
+) -> csr_array:
+    """A matrix of the given entries, 1 by default. Repeated entries add up."""
+    data = np.ones(len(rows), np.float32) if values is None else values.astype(np.float32)
+    return csr_array((data, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+
+
+def from_largest(rows: Ints, columns: Ints, shape: tuple[int, int], values: Floats) -> csr_array:
+    """A matrix of the given entries. Of repeated entries the largest stands."""
+    keys = pair_keys(rows, columns)
+    order = np.argsort(keys)
+    starts = run_starts(keys[order])
+    largest = np.maximum.reduceat(values[order], starts)
+    return from_entries(*split_keys(keys[order[starts]]), shape, largest)
+
+
+def with_data(matrix: csr_array, data: Floats) -> csr_array:
+    """The same entries with other values."""
+    parts = (data.astype(np.float32, copy=False), matrix.indices.copy(), matrix.indptr.copy())
+    return csr_array(parts, shape=matrix.shape)
+
+
+def present(matrix: csr_array) -> csr_array:
+    """1 in place of each stored entry. Rows come out sorted, so that threads can share them."""
+    matrix.sum_duplicates()
+    return with_data(matrix, np.ones(matrix.nnz, dtype=np.float32))
+
+
+def entry_rows(matrix: csr_array) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def leading_entries(matrix: csr_array, most: int) -> csr_array:
+    """Each row cut to its first `most` entries."""
+    lengths = np.minimum(np.diff(matrix.indptr), most)
+    if lengths.sum() == matrix.nnz:
+        return matrix
+    rows, kept = expand_ranges(matrix.indptr[:-1], lengths)
+    return from_entries(rows, matrix.indices[kept], matrix.shape, matrix.data[kept])
+
+
+def row_sums(matrix: csr_array) -> Floats:
+    return matrix @ np.ones(matrix.shape[1], dtype=matrix.dtype)
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    rows = entry_rows(matrix)
+    lengths = np.sqrt(np.bincount(rows, np.square(matrix.data), matrix.shape[0]))
+    return with_data(matrix, matrix.data / np.maximum(lengths, 1e-30)[rows])
+
+
+def weigh_columns(matrix: csr_array, weights: Floats) -> csr_array:
+    return with_data(matrix, matrix.data * weights[matrix.indices])
+
+
+def column_counts(matrix: csr_array) -> Ints:
+    """How many rows use each column."""
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def values_at(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
+    if not len(rows):  # SciPy would answer with a sparse array
+        return np.zeros(0, dtype=matrix.dtype)
+    matrix.sum_duplicates()  # lets SciPy bisect long rows
+    return matrix[rows, columns]
+
+
+def paired_dots(left: csr_array, left_rows: Ints, right: csr_array, right_rows: Ints) -> Floats:
+    """The dot product of each listed row of `left` with the listed row of `right`."""
+    left.sum_duplicates()  # sorted rows multiply by merging, with no scratch as wide as the matrix
+    right.sum_duplicates()
+    dots = np.zeros(len(left_rows), dtype=np.float32)
+    for block in row_blocks(len(dots), _PAIRS_PER_BLOCK):
+        dots[block] = row_sums(left[left_rows[block]].multiply(right[right_rows[block]]))
+    return dots
+
+
+def heaviest(matrix: csr_array, count: int, weights: Floats | None = None) -> csr_array:
+    """Each row's `count` entries with the greatest positive weights, by default their values."""
+    lengths = np.diff(matrix.indptr)
+    if lengths.max(initial=0) <= count:
+        return matrix
+    # Positive floats order as their bits do, and the column settles ties.
+    values = matrix.data if weights is None else weights.astype(np.float32, copy=False)
+    keys = values.view(np.int32).astype(np.int64) << 32 | matrix.indices
+    least = np.zeros(len(lengths), np.int64)
+    bounds = matrix.indptr.tolist()
+    for row in np.flatnonzero(lengths > count).tolist():
+        least[row] = np.partition(keys[bounds[row] : bounds[row + 1]], -count)[-count]
+    kept = np.flatnonzero(keys >= np.repeat(least, lengths))
+    starts = np.concatenate([[0], np.cumsum(np.minimum(lengths, count))]).astype(np.int32)
+    return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)

@@ -1,0 +1,1 @@
+"""Triples are interpreted here as the entities, texts and edges of an ontology."""

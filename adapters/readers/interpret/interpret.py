@@ -1,0 +1,163 @@
+"""From triples to an `Ontology`. Every source comes this way, so all are read alike."""
+
+from collections.abc import Sequence
+from itertools import repeat
+
+import numpy as np
+
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.iris.obo_ids import expand_id
+from ontorank.adapters.iris.vocabulary import (
+    BLANK,
+    DCTERMS,
+    LABEL,
+    LANGUAGES,
+    OBO_IN_OWL,
+    OBSOLESCENCE_REASON,
+    OWL,
+    RDFS,
+    REPLACED_BY,
+    SUBCLASS_OF,
+    TERMS_MERGED,
+    THING,
+    TYPE,
+)
+from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, pair_keys, strings
+from ontorank.adapters.ontology import Kind, Ontology, Relation
+from ontorank.adapters.readers.interpret.axioms import read_axioms
+from ontorank.adapters.readers.interpret.entities import entity_kinds
+from ontorank.adapters.readers.interpret.own_triples import drop_own_triples
+from ontorank.adapters.readers.interpret.texts import read_annotations
+from ontorank.adapters.readers.interpret.triples import Triples, is_among
+from ontorank.adapters.readers.syntaxes.limits import LimitError
+
+
+class NoEntitiesError(InputError):
+    """An input that is valid, but describes nothing."""
+
+
+def interpret(
+    triples: Triples,
+    source: str,
+    syntax: str,
+    imported: Sequence[Triples] = (),
+    labels_only: bool = False,
+) -> Ontology:
+    """The ontology that the triples describe. They are used up."""
+    names, imports = triples.ontology_names(), triples.imports()
+    for document in (triples, *imported):
+        drop_own_triples(document)
+    foreign = _merge(triples, imported)
+    triples.number([THING, *triples.links, *triples.literals])
+    replacements = _replacements(triples)
+    nodes = strings(list(triples.numbers))
+    is_blank = _start_with(nodes, BLANK)
+    is_own = ~is_blank
+    is_own[is_own] = ~_start_with(nodes[is_own], LANGUAGES)
+
+    try:
+        axioms = read_axioms(triples, is_blank, source)
+    except LimitError as error:
+        raise InputError(source, str(error)) from None
+    kinds = entity_kinds(triples, axioms, nodes, is_own)
+    # OWL gives each of OBO's former identifiers an empty class. Here it is an `alt_id` alone.
+    reasons = triples.pairs(OBSOLESCENCE_REASON)
+    merged = reasons[reasons[:, 1] == triples.numbers.get(TERMS_MERGED, -1), 0]
+    kinds[merged[~is_among(merged, triples.texts(LABEL).owner)]] = 0
+
+    members = np.flatnonzero(kinds)
+    if not len(members):
+        raise NoEntitiesError(source, "holds no classes, properties, individuals or concepts")
+    # owl:Thing has no kind and no edges. It is there to say that something must exist.
+    thing = triples.numbers[THING]
+    existentials = axioms.existentials[(kinds[axioms.existentials[:, :2]] != 0).all(axis=1)]
+    existentials[kinds[existentials[:, 2]] == 0, 2] = thing
+    members = np.append(members, [thing]) if thing in existentials[:, 2] else members
+    members = members[sorted(range(len(members)), key=nodes[members].tolist().__getitem__)]
+    entity_of = np.full(len(nodes), -1, dtype=np.int32)
+    entity_of[members] = np.arange(len(members))
+    existentials = _distinct(entity_of[existentials])
+    entity_of[thing] = -1
+
+    edges = {**axioms.edges, Relation.REPLACED_BY: replacements}
+    return Ontology(
+        iris=nodes[members],
+        kinds=kinds[members],
+        deprecated=is_among(members, _deprecated(triples)),
+        imported=is_among(members, foreign),
+        **read_annotations(triples, nodes, entity_of, labels_only),
+        edges={
+            relation: _distinct(entity_of[rows[rows[:, 0] != rows[:, 1]]])
+            for relation, rows in edges.items()
+        },
+        existentials=existentials,
+        universals=_distinct(entity_of[axioms.universals]),
+        assertions=_distinct(entity_of[_assertions(triples, kinds)]),
+        iri=names[0] if names else "",
+        source=source,
+        syntax=syntax,
+        imports=tuple(imports),
+        prefixes=triples.prefixes,
+    )
+
+
+def _merge(triples: Triples, imported: Sequence[Triples]) -> Ints:
+    """Add the imports' triples. Gives the nodes that belong to them.
+
+    Protégé declares again each imported entity that a file uses, which does not make it its own.
+    """
+    if not imported:
+        return np.empty(0, dtype=np.int32)
+    own_count = len(triples.numbers)
+    types = triples.pairs(TYPE)
+    is_declaration = _start_with(strings(list(triples.numbers))[types[:, 1]], (OWL, RDFS))
+    described = [
+        types[~is_declaration, 0],
+        triples.pairs(*(triples.links.keys() - {TYPE}))[:, 0],
+        triples.texts(*triples.literals).owner,
+    ]
+    declared = [triples.add(other)[other.pairs(*other.links)[:, 0]] for other in imported]
+    brought = np.concatenate([np.arange(own_count, len(triples.numbers)), *declared])
+    return brought[~is_among(brought, np.concatenate(described))]
+
+
+def _start_with(nodes: Strings, start: str | tuple[str, ...]) -> Bools:
+    return np.fromiter(map(str.startswith, nodes, repeat(start)), bool, len(nodes))
+
+
+def _distinct(rows: Ints) -> Ints:
+    """The rows that are wholly of entities, once each and sorted."""
+    rows = rows[(rows >= 0).all(axis=1)]
+    keys = pair_keys(rows[:, 0], rows[:, 1])
+    rows = rows[np.argsort(keys) if rows.shape[1] == 2 else np.lexsort((rows[:, 2], keys))]
+    is_new = np.ones(len(rows), dtype=bool)
+    is_new[1:] = (rows[1:] != rows[:-1]).any(axis=1)
+    return rows[is_new]
+
+
+def _replacements(triples: Triples) -> Ints:
+    """Some files give the replacement as an IRI, and others as an identifier in a literal."""
+    owner, text, _ = triples.texts(REPLACED_BY)
+    targets = triples.number([expand_id(name.strip(), triples.prefixes) for name in text])
+    stated = triples.pairs(REPLACED_BY, DCTERMS + "isReplacedBy")
+    return np.concatenate([stated, np.column_stack([owner, targets])])
+
+
+def _deprecated(triples: Triples) -> Ints:
+    owner, text, _ = triples.texts(OWL + "deprecated")
+    flagged = np.array([value.strip().lower() in ("true", "1") for value in text], dtype=bool)
+    parents = triples.pairs(SUBCLASS_OF)
+    filed = parents[:, 1] == triples.numbers.get(OBO_IN_OWL + "ObsoleteClass", -1)
+    typed = triples.instances(OWL + "DeprecatedClass", OWL + "DeprecatedProperty")
+    return np.concatenate([owner[flagged], parents[filed, 0], typed])
+
+
+def _assertions(triples: Triples, kinds: Ints) -> Ints:
+    rows = [np.empty((0, 3), dtype=np.int32)]
+    for predicate in triples.links:
+        node = triples.numbers[predicate]
+        if kinds[node] & int(Kind.OBJECT_PROPERTY):
+            pairs = triples.pairs(predicate)
+            between = (kinds[pairs] & int(Kind.INDIVIDUAL | Kind.CONCEPT)).all(axis=1)
+            rows.append(np.insert(pairs[between], 1, node, axis=1))
+    return np.concatenate(rows)

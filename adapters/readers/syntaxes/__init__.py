@@ -1,0 +1,1 @@
+"""Each ontology syntax is parsed here into triples."""

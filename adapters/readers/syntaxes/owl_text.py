@@ -1,0 +1,118 @@
+"""OWL/XML, Functional and Manchester syntax, put in the form that horned-owl reads rightly."""
+
+import re
+from contextlib import suppress
+from html import escape, unescape
+from urllib.parse import quote, unquote, urljoin
+
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.iris.vocabulary import OWL, RDF, RDFS, XSD
+from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
+from ontorank.adapters.readers.syntaxes.nesting import OWL_TEXT, check_manchester, open_brackets
+from ontorank.adapters.readers.syntaxes.plain_xml import without_comments
+
+# These need no declaration, says the specification.
+_PREDEFINED = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
+_ILLEGAL = r"[ |{}^`\\]"
+_MASK = "%00"
+
+_ATTRIBUTES = r"""(?:[^"'/>]++|"[^"]*+"|'[^']*+')*+"""
+_PREFIX = r"(?:[^\s<>/:]*+:)*+"
+_EMPTY_CONTAINER = rf"<({_PREFIX}(?:Literal|Body|Head|Ontology))\b({_ATTRIBUTES})/>"
+# An IRI that is not plainly absolute and legal, in an attribute or as an element's text.
+_ODD_ATTRIBUTE = (
+    r"""IRI(?<!abbreviatedIRI)\s*+=\s*+(["'])(?![A-Za-z][\w+.-]*+:[^\s"'<|{}^`\\]*+\1)"""
+    r"((?:(?!\1)[^<])*+)\1(?=\s*+(?:/?>|[\w:]++\s*+=))"  # within a tag, not a literal's text
+)
+_ODD_TEXT = rf"(<{_PREFIX}(?:IRI|Import)>)(?![A-Za-z][\w+.-]*+:[^\s<|{{}}^`\\]*+<)([^<]*+)"
+
+_NEEDS_NO_FRAME = (
+    rb'[")}\]>\d]$|"[@^]|^(owl|xsd|rdfs):|^(true|false|Self)$'
+    rb"|(Functional|[rR]eflexive|[sS]ymmetric|Transitive)$"
+)
+
+
+def plain_owl(document: Document) -> str:
+    return _plain_xml(document) if document.syntax == Syntax.OWL_XML else _plain_text(document)
+
+
+def unmask(text: str) -> str:
+    return re.sub(f"{_MASK}(%[0-9A-F]{{2}})", lambda masked: unquote(masked[1]), text)
+
+
+def _mask(iri: str) -> str:
+    """Hide from horned-owl the illegal characters that the other parsers let pass."""
+    return re.sub(_ILLEGAL, lambda character: _MASK + quote(character[0]), iri)
+
+
+def _plain_xml(document: Document) -> str:
+    text = without_comments(document.data).decode()
+    # horned-owl looks for the end tag of `<Literal/>` until memory runs out, and garbles markup.
+    text = re.sub(_EMPTY_CONTAINER, r"<\1\2></\1>", text)
+    if marked := re.search(rf"<{_PREFIX}Literal\b{_ATTRIBUTES}>[^<]*+<(?!/)", text):
+        line = text.count("\n", 0, marked.end()) + 1
+        raise InputError(document.source, f"not valid OWL/XML: markup in a literal at line {line}")
+
+    root = re.search(rf"<({_PREFIX})Ontology\b{_ATTRIBUTES}>", text)
+    assert root  # it told the syntax
+    text = (
+        text[: root.end()] + _missing_prefixes(text, root[1], document.source) + text[root.end() :]
+    )
+
+    base = document.base
+    for attribute in ("ontologyIRI", "xml:base"):
+        if given := re.search(rf"""\s{attribute}\s*=\s*(["'])(.*?)\1""", root[0]):
+            base = unescape(given[2])
+    return _with_absolute_iris(text, escape(base.partition("#")[0]))
+
+
+def _missing_prefixes(text: str, tag_prefix: str, source: str) -> str:
+    """horned-owl takes a name with an unknown prefix for a whole IRI."""
+    declared = set(re.findall(r"""Prefix\s[^<>]*?\bname\s*=\s*["']([^"':]*)""", text))
+    used = set(re.findall(r"""bbreviatedIRI(?:>\s*+|\s*+=\s*+["'])([^"':<]*+):(?!//)""", text))
+    if unknown := used - declared - _PREDEFINED.keys():
+        raise InputError(source, f"not valid OWL/XML: the prefix {min(unknown)}: is not declared")
+    form = '<{}Prefix name="{}" IRI="{}"/>'
+    return "".join(form.format(tag_prefix, p, _PREDEFINED[p]) for p in sorted(used - declared))
+
+
+def _with_absolute_iris(text: str, base: str) -> str:
+    """horned-owl resolves relative IRIs against the wrong base."""
+
+    def absolute(iri: str) -> str:
+        if iri.startswith("#"):  # `urljoin` knows no URNs, and drops an empty fragment
+            iri = base + iri
+        elif not re.match(r"[A-Za-z][\w+.-]*:", iri):
+            with suppress(ValueError):
+                iri = urljoin(base, iri)
+        return _mask(iri)
+
+    text = re.sub(_ODD_ATTRIBUTE, lambda f: f"IRI={f[1]}{absolute(f[2].strip())}{f[1]}", text)
+    return re.sub(_ODD_TEXT, lambda f: f[1] + absolute(f[2].strip()), text)
+
+
+def _plain_text(document: Document) -> str:
+    data, syntax, source, _ = document
+    if syntax == Syntax.MANCHESTER:
+        check_manchester(data, source)
+    if open_brackets(data, OWL_TEXT, source) > 0 or _ends_within_a_name(document):
+        raise InputError(source, f"the {syntax} is cut short")
+    text = data.decode()
+    if re.search(rf"<[A-Za-z][^<>\n\" |{{}}^`\\]*+{_ILLEGAL}", text):
+        text = re.sub(OWL_TEXT.decode(), lambda t: _mask(t[0]) if t[0][0] == "<" else t[0], text)
+    form = "Prefix({}:=<{}>)" if syntax == Syntax.FUNCTIONAL else "Prefix: {}: <{}> "
+    declared = re.findall(r"Prefix\s*[(:]\s*(\w+):", text)
+    return "".join(form.format(*p) for p in _PREDEFINED.items() if p[0] not in declared) + text
+
+
+def _ends_within_a_name(document: Document) -> bool:
+    """Manchester syntax has no closing mark, but each name in it has a frame."""
+    if document.syntax != Syntax.MANCHESTER or document.data[-1:].isspace():
+        return False
+    *_, last = [b"", *document.data[-1000:].split()]
+    if re.search(_NEEDS_NO_FRAME, last):
+        return False
+    name = re.escape(last.rpartition(b",")[2])
+    return not re.search(
+        rb"(?:Class|Property|Individual|Datatype):\s+%b(?!\S)" % name, document.data
+    )

@@ -1,0 +1,211 @@
+"""XML made safe for the parsers: known to be whole, and with no DTD or CDATA left.
+
+Oxigraph's parser takes a document that is cut short, expands entities without a limit, refuses
+CDATA, and crawls on deep nesting.
+"""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+from xml.parsers import expat
+
+import numpy as np
+
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.iris.vocabulary import RDF
+from ontorank.adapters.readers.syntaxes.limits import (
+    MAX_ATTRIBUTES,
+    MAX_ENTITY_GROWTH,
+    MAX_NESTING,
+    TOO_DEEP,
+)
+
+_ALWAYS_ALLOWED_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 14
+_SCAN_BYTES = 1 << 18
+_TAIL_BYTES = 1 << 12
+_MAX_NESTED_ENTITIES = 5000  # older versions of expat recurse on a chain of them
+_COMMENT_OR_CDATA = re.compile(rb"(?s)(<!(?:--.*?(?:-->|\Z)|\[CDATA\[.*?(?:\]\]>|\Z)))")
+_REFERENCE = re.compile(rb"&([^\s#&;<]++);")
+_DECLARATION = re.compile(rb"<\?xml\s[^>]*>")
+_PREDEFINED = (b"amp", b"lt", b"gt", b"quot", b"apos")
+_ENDED_EARLY = {
+    expat.errors.codes[message]
+    for message in (
+        expat.errors.XML_ERROR_NO_ELEMENTS,
+        expat.errors.XML_ERROR_UNCLOSED_TOKEN,
+        expat.errors.XML_ERROR_PARTIAL_CHAR,
+        expat.errors.XML_ERROR_UNCLOSED_CDATA_SECTION,
+    )
+}
+_RUNAWAY = f"its XML entities expand past the limit of {MAX_ENTITY_GROWTH} times its size"
+
+
+class Root(NamedTuple):
+    name: str  # as written, with its prefix
+    declares_rdf: bool
+
+
+class _RootReachedError(Exception):
+    pass
+
+
+def plain_xml(data: bytes, source: str) -> tuple[bytes, Root]:
+    data = data.lstrip()
+    root, start, entities = _read_prolog(data, source)
+    prolog = data[:start]
+    declaration = _DECLARATION.match(prolog)
+    is_foreign = declaration and re.search(rb"(?i)encoding\s*=\s*.(?!utf-8)", declaration[0])
+    if is_foreign or b"<!DOCTYPE" in prolog:
+        data = b"\n" * prolog.count(b"\n") + data[start:]  # keeps the lines' numbers
+    if entities:
+        data = _Entities(entities, len(data), source).replace(data)
+    if b"![CDATA[" in data:
+        data = _COMMENT_OR_CDATA.sub(_as_text, data)
+
+    # The RDF/XML parser itself checks that tags match, so a closed root means a whole document.
+    ending = rb"</%b\s*>(?:\s|<!--(?:[^-]|-[^-])*+-->)*+\Z" % re.escape(root.name.encode())
+    is_closed = root.name.endswith("RDF") and re.search(ending, data[-_TAIL_BYTES:])
+    if not is_closed or not _looks_tame(data):
+        check_well_formed(data, source)
+    return data, root
+
+
+def without_comments(data: bytes) -> bytes:
+    """Or processing instructions. The lines keep their numbers."""
+    pattern = rb"(?s)<(?:!--.*?(?:-->|\Z)|\?.*?(?:\?>|\Z))"
+    return re.sub(pattern, lambda found: b"\n" * found[0].count(b"\n"), data)
+
+
+def _as_text(found: re.Match[bytes]) -> bytes:
+    if not found[0].startswith(b"<![CDATA["):
+        return found[0]
+    text = found[0].removeprefix(b"<![CDATA[").removesuffix(b"]]>")
+    return text.replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;")
+
+
+def check_well_formed(data: bytes, source: str) -> None:
+    """And within the limits."""
+    depth = 0
+
+    def enter(_name: str, attributes: list[str]) -> None:
+        nonlocal depth
+        depth += 1
+        if depth > MAX_NESTING:
+            raise InputError(source, TOO_DEEP)
+        if len(attributes) > 2 * MAX_ATTRIBUTES:
+            raise InputError(source, f"an element is past the limit of {MAX_ATTRIBUTES} attributes")
+
+    def leave(_name: str) -> None:
+        nonlocal depth
+        depth -= 1
+
+    parser = expat.ParserCreate("utf-8")
+    if not _looks_tame(without_comments(data)):  # the handlers take as long as parsing does
+        parser.ordered_attributes = True
+        parser.StartElementHandler, parser.EndElementHandler = enter, leave
+    try:
+        parser.Parse(data, True)
+    except expat.ExpatError as error:
+        raise _explain(error, source) from None
+
+
+def _looks_tame(data: bytes) -> bool:
+    """A quick count of tags, which spares ordinary documents the full check."""
+    codes = np.frombuffer(data, np.uint8)
+    depth = last_start = 0
+    for offset in range(0, len(data) - 2, _SCAN_BYTES):
+        starts = np.flatnonzero(codes[offset : offset + _SCAN_BYTES] == ord("<")) + offset
+        second = codes.take(starts + 1, mode="clip")
+        marked = starts[second == ord("!")]
+        if codes.take(marked + 2, mode="clip").tobytes().strip(b"-["):
+            return False  # a DTD in the middle
+        bounds = np.concatenate([[last_start], starts])
+        for n in np.flatnonzero(np.diff(bounds) > MAX_ATTRIBUTES * len('a="" ')):
+            if data.count(b"=", bounds[n], bounds[n + 1]) > MAX_ATTRIBUTES:
+                return False
+        last_start = bounds[-1]
+
+        ends = np.flatnonzero(codes[offset : offset + _SCAN_BYTES] == ord(">")) + offset
+        steps = np.where(second == ord("/"), -1, (second != ord("!")) & (second != ord("?")))
+        emptied = ends[codes[ends - 1] == ord("/")]
+        depths = depth + np.cumsum(steps) - np.searchsorted(emptied, starts)
+        if depths.max(initial=0) > MAX_NESTING or depths.min(initial=0) < 0:
+            return False
+        depth += steps.sum() - len(emptied)
+    return depth == 0
+
+
+def _explain(error: expat.ExpatError, source: str) -> InputError:
+    if error.code in _ENDED_EARLY:
+        return InputError(source, f"the XML is cut short at line {error.lineno}")
+    if "amplification" in str(error):
+        return InputError(source, _RUNAWAY)
+    return InputError(source, f"not well-formed XML: {error}")
+
+
+def _read_prolog(data: bytes, source: str) -> tuple[Root, int, dict[bytes, bytes | None]]:
+    """The root, where it starts, and the entities. An external one, never opened, is None."""
+    parser = expat.ParserCreate("utf-8")
+    entities: dict[bytes, bytes | None] = {}
+    found: list[tuple[Root, int]] = []
+
+    def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        if not is_parameter and name.encode() not in _PREDEFINED:
+            entities.setdefault(name.encode(), None if value is None else value.encode())
+        if value and "&" in value and len(entities) > _MAX_NESTED_ENTITIES:
+            raise InputError(source, f"declares over {_MAX_NESTED_ENTITIES:,} XML entities")
+
+    def begin(name: str, attributes: dict[str, str]) -> None:
+        is_rdf = RDF in attributes.values() and "ontologyIRI" not in attributes
+        found.append((Root(name, is_rdf), parser.CurrentByteIndex))
+        raise _RootReachedError
+
+    parser.EntityDeclHandler = declare
+    parser.StartElementHandler = begin
+    try:
+        with suppress(_RootReachedError):
+            start, size = 0, _CHUNK_BYTES
+            while True:  # expat copies what it is given, and the root comes early
+                parser.Parse(data[start : start + size], start + size >= len(data))
+                start, size = start + size, size * 2
+    except expat.ExpatError as error:
+        raise _explain(error, source) from None
+    return *found[0], entities
+
+
+class _Entities(dict[bytes, bytes]):
+    """What each reference stands for, worked out when it is first met."""
+
+    def __init__(self, declared: dict[bytes, bytes | None], size: int, source: str) -> None:
+        self._declared = declared
+        self._allowance = max(size * MAX_ENTITY_GROWTH, _ALWAYS_ALLOWED_BYTES)
+        self._source = source
+        self._depth = 0
+
+    def replace(self, text: bytes) -> bytes:
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise InputError(self._source, f"its XML entities are {TOO_DEEP}")
+        stretches = _COMMENT_OR_CDATA.split(text)
+        for place in range(0, len(stretches), 2):
+            parts = _REFERENCE.split(stretches[place])
+            parts[1::2] = values = [self[name] for name in parts[1::2]]
+            self._allowance -= sum(map(len, values))
+            if self._allowance < 0:
+                raise InputError(self._source, _RUNAWAY)
+            stretches[place] = b"".join(parts)
+        self._depth -= 1
+        return b"".join(stretches)
+
+    def __missing__(self, name: bytes) -> bytes:
+        if name not in self._declared:
+            return b"&%b;" % name
+        value = self._declared[name]
+        if value is None:
+            cause = f"the XML entity &{name.decode()}; is another file, which is never read"
+            raise InputError(self._source, cause)
+        if b"<" not in value:  # it may stand inside an attribute's quotes
+            value = value.replace(b'"', b"&quot;").replace(b"'", b"&apos;")
+        self[name] = self.replace(value)
+        return self[name]

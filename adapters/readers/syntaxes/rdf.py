@@ -1,0 +1,135 @@
+"""The RDF syntaxes, through Oxigraph's parsers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from pyoxigraph import BlankNode, Literal, NamedNode, QuadParser, RdfFormat, parse
+
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.iris.vocabulary import BLANK, ONTORANK, OWL, TYPE
+from ontorank.adapters.readers.interpret.triples import Need, Triples
+from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
+from ontorank.adapters.readers.syntaxes.nesting import check_json, check_triple_terms
+from ontorank.adapters.readers.syntaxes.plain_xml import check_well_formed, without_comments
+
+FORMATS = {
+    Syntax.RDF_XML: RdfFormat.RDF_XML,
+    Syntax.TURTLE: RdfFormat.TURTLE,
+    Syntax.N_TRIPLES: RdfFormat.N_TRIPLES,
+    Syntax.TRIG: RdfFormat.TRIG,
+    Syntax.N_QUADS: RdfFormat.N_QUADS,
+    Syntax.JSON_LD: RdfFormat.JSON_LD,
+}
+_TAG_UP_TO = rb"""(<[^\s<>]++\s++(?:[^\s<>=]++=(?:"[^"<]*+"|'[^'<]*+')\s++)*?)"""
+_MENDS = (
+    # Attributes without a prefix, as in the RDF of 1999.
+    (_TAG_UP_TO + rb"(about|ID|resource|parseType)=", rb"\1rdf:\2="),
+    # An identifier that is no XML name, such as 3D_shape.
+    (_TAG_UP_TO + rb"""rdf:ID=(["'])(?![A-Za-z_][\w.-]*+\2)""", rb"\1rdf:about=\2#"),
+    (_TAG_UP_TO + rb"""rdf:nodeID=(["'])""", rb"\1rdf:nodeID=\2n"),
+    (rb"""\srdf:parseType=["']Literal["'](?=\s*+(?:/>|>\s*+</))""", b""),
+)
+
+
+@contextmanager
+def open_quads(document: Document) -> Iterator[QuadParser]:
+    """Stream a document's quads. The parser has its `prefixes` once they have been read."""
+    data, syntax, source, base = document
+    if syntax == Syntax.JSON_LD:
+        check_json(data, source)
+    elif syntax != Syntax.RDF_XML:
+        check_triple_terms(data, source)
+    # Only its two ends showed that a file is N-Triples, and a graph may be named in between.
+    rdf_format = FORMATS[Syntax.N_QUADS if syntax == Syntax.N_TRIPLES else syntax]
+    try:
+        yield parse(BytesIO(data), rdf_format, base_iri=base or None, lenient=True)
+    except SyntaxError as error:
+        if syntax == Syntax.RDF_XML:
+            check_well_formed(data, source)  # expat's message has the line
+        raise InputError(source, _explain(error, document)) from None
+    except MemoryError as error:
+        if "buffer" not in str(error):
+            raise
+        raise InputError(source, "holds a literal or name past the limit of 16 MB") from None
+
+
+def _explain(error: SyntaxError, document: Document) -> str:
+    data, syntax, *_ = document
+    if "LoadDocumentCallback" in error.msg:
+        return "its JSON-LD context is another document, which is never fetched: put it inline"
+    ends_there = error.lineno == data.count(b"\n") + 1 and not data.endswith((b".", b"}", b"]"))
+    if ends_there or re.search("unexpected end", error.msg, re.I):
+        return f"the {syntax} is cut short"
+    return f"not valid {syntax}: {error.msg.removeprefix('Parser error ')[:300]}"
+
+
+def read_rdf(document: Document, need: Need = Need.GRAPH) -> Triples:
+    with_axioms = need == Need.GRAPH or ONTORANK.encode() in document.data
+    try:
+        return _read(document, with_axioms)
+    except InputError:
+        if document.syntax == Syntax.RDF_XML and (data := _mended(document.data)) != document.data:
+            return _read(document._replace(data=data), with_axioms)
+        if document.syntax == Syntax.N_TRIPLES:  # only its two ends were looked at
+            with suppress(InputError):
+                return _read(document._replace(syntax=Syntax.TRIG), with_axioms)
+        raise
+
+
+def _read(document: Document, with_axioms: bool) -> Triples:
+    with open_quads(document) as quads:
+        triples = from_quads(quads, with_axioms)
+        triples.prefixes = quads.prefixes
+    return triples
+
+
+def _mended(data: bytes) -> bytes:
+    """RDF/XML without the forms that Oxigraph refuses, and that Protégé opens."""
+    data = without_comments(data)
+    for pattern, replacement in _MENDS:
+        data = re.sub(pattern, replacement, data)
+    return data
+
+
+def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:
+    """From Oxigraph's quads or triples. This loop is most of the time that reading takes.
+
+    Annotated axioms are half of GO's triples, and an ontology needs only ontorank's own.
+    """
+    triples = Triples()
+    numbers = triples.numbers
+    links: defaultdict[str, list[int]] = defaultdict(list)
+    literals: defaultdict[str, list[Any]] = defaultdict(list)
+    languages: dict[str | None, str] = {None: ""}  # one string for each, not one for each literal
+    unwanted = None if with_axioms else OWL + "Axiom"
+    last, number = None, -1
+    for quad in quads:
+        subject = quad.subject
+        if subject != last:
+            last = subject
+            number = numbers[subject.value if type(subject) is NamedNode else BLANK + subject.value]
+        elif number < 0:
+            continue
+        value = quad.object
+        kind = type(value)
+        if kind is Literal:
+            tag = value.language
+            literals[quad.predicate.value] += number, value.value, languages.setdefault(tag, tag)
+        elif kind is BlankNode:
+            links[quad.predicate.value] += number, numbers[BLANK + value.value]
+        elif kind is NamedNode:
+            iri = value.value
+            if iri == unwanted and quad.predicate.value == TYPE:
+                number = -1
+            else:
+                links[quad.predicate.value] += number, numbers[iri]
+    for predicate, pairs in links.items():
+        triples.add_links(predicate, *np.array(pairs, np.int32).reshape(-1, 2).T)
+    for predicate, cells in literals.items():
+        triples.add_literals(predicate, np.array(cells[::3], np.int32), cells[1::3], cells[2::3])
+    return triples

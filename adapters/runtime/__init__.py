@@ -1,0 +1,1 @@
+"""Files, requests, caches, progress and parallel work."""

@@ -1,0 +1,88 @@
+"""Heavy steps as blocks of work, so that one code path serves one core, many, or a cluster."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeAlias, TypeVar
+
+from ontorank.adapters.runtime.progress import progress
+
+Result = TypeVar("Result")
+Runner: TypeAlias = Callable[[Callable[..., Any], Iterable[Any], tuple[Any, ...]], Iterator[Any]]
+"""Gives `function(block, *shared)` for each block, in order."""
+
+
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def row_blocks(row_count: int, rows_per_block: int) -> list[slice]:
+    """Blocks that depend on the data alone, so that results do not depend on the machine."""
+    starts = range(0, row_count, rows_per_block)
+    return [slice(start, min(start + rows_per_block, row_count)) for start in starts]
+
+
+def map_blocks(
+    function: Callable[..., Result],
+    blocks: Iterable[Any],
+    *shared: Any,
+    what: str,
+    local: bool = False,
+) -> Iterator[Result]:
+    """`function(block, *shared)` for each block, in order, with few blocks in memory at once.
+
+    It may run on another machine. So the function is defined at the top of a module, changes none
+    of its arguments, opens none of the user's files, and returns its warnings. A step that cannot
+    keep to this, or whose arguments cost more to send than to use, is `local`.
+    """
+    run = _runner.get()
+    if local and run is not in_turn:
+        run = _on_threads
+    total = len(blocks) if isinstance(blocks, Sized) else None
+    return iter(progress(run(function, blocks, shared), what, total))
+
+
+@contextmanager
+def blocks_run_by(runner: Runner) -> Iterator[None]:
+    token = _runner.set(runner)
+    try:
+        yield
+    finally:
+        _runner.reset(token)
+
+
+def in_turn(
+    function: Callable[..., Result], blocks: Iterable[Any], shared: tuple[Any, ...]
+) -> Iterator[Result]:
+    """For the blocks within a block: the other cores are busy already."""
+    return (function(block, *shared) for block in blocks)
+
+
+def _on_threads(
+    function: Callable[..., Result], blocks: Iterable[Any], shared: tuple[Any, ...]
+) -> Iterator[Result]:
+    if isinstance(blocks, Sized) and len(blocks) == 1:
+        yield from in_turn(function, blocks, shared)
+        return
+    workers = core_count()
+    pool = ThreadPoolExecutor(workers, initializer=_runner.set, initargs=(in_turn,))
+    running: deque[Future[Result]] = deque()
+    try:
+        for block in blocks:
+            running.append(pool.submit(function, block, *shared))
+            if len(running) > workers:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    except BaseException:
+        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C waits for no block
+        raise
+    pool.shutdown()
+
+
+_runner: ContextVar[Runner] = ContextVar("runner", default=_on_threads)

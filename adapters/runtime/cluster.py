@@ -1,0 +1,200 @@
+"""Blocks of work on a dask.distributed cluster.
+
+All that travels is pickled here and opened only on a worker, so the scheduler needs no ontorank.
+"""
+
+from __future__ import annotations
+
+import pickle
+import pkgutil
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias
+from uuid import uuid4
+from weakref import WeakKeyDictionary
+
+from ontorank.adapters.errors import OntorankError, ServiceError
+from ontorank.adapters.runtime.blocks import blocks_run_by, in_turn
+from ontorank.adapters.runtime.progress import working
+from ontorank.adapters.version import VERSION
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+Step: TypeAlias = Callable[[], Any]
+"""Unpickles a function and its shared arguments."""
+
+CONNECTING_SECONDS = 10
+SECONDS_WITHOUT_WORKERS = 60
+"""Long enough for a dead worker to be restarted, or for a cluster to grow from nothing."""
+
+# A long queue, since Dask drops a worker's copy of the shared arguments when no block needs it.
+_AHEAD, _BYTES_AHEAD = 2000, 128 << 20
+_BLOCKS_PER_THREAD = 2  # however large they are
+_NEEDED = f"each worker needs ontorank {VERSION}"
+
+_opened: WeakKeyDictionary[Step, Any] = WeakKeyDictionary()
+_opening = threading.Lock()
+
+
+@contextmanager
+def cluster(scheduler: Client | str) -> Iterator[None]:
+    """Run the heavy steps of every job in this `with` block on a Dask cluster's workers.
+
+    Takes a `distributed.Client`, which is left open, or a scheduler's address.
+    """
+    try:
+        import dask
+        from distributed import Client
+    except ImportError:
+        raise OntorankError(
+            "a cluster needs Dask: install ontorank with its extra [cluster]"
+        ) from None
+    with ExitStack() as stack:
+        # Dask advises scattering large data, but what is scattered dies with its worker.
+        stack.enter_context(
+            dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"})
+        )
+        with working("connecting to the cluster"):
+            if not isinstance(scheduler, Client):
+                scheduler = _connect(scheduler)
+                stack.callback(scheduler.close)
+            workers = _Workers(scheduler)
+            workers.check()
+        stack.enter_context(blocks_run_by(workers.run))
+        yield
+
+
+def _connect(address: str) -> Client:
+    from distributed import Client
+
+    if not address:  # Dask would start a cluster of its own
+        raise ServiceError("the cluster's address is empty")
+    try:
+        return Client(address, timeout=CONNECTING_SECONDS, set_as_default=False, name="ontorank")
+    except OSError:
+        raise ServiceError(f"{address}: no Dask scheduler answers there") from None
+    except (ValueError, TypeError, RuntimeError, ImportError) as error:
+        hint = "expected a Dask scheduler's address, such as tcp://HOST:8786"
+        raise ServiceError(f"{address}: {hint} ({error})") from None
+
+
+class _Workers:
+    def __init__(self, client: Client) -> None:
+        if client.status != "running":
+            raise ServiceError(f"the Dask client is {client.status}")
+        self._client, self._address = client, client.scheduler.address
+
+    def check(self) -> None:
+        """Refuse before the work. Workers that join later are checked with each block."""
+        name = "ontorank.adapters.version:VERSION"
+        with self._failures_in_words():
+            versions = self._client.run(pkgutil.resolve_name, name, on_error="return")
+        for worker, version in sorted(versions.items()):
+            if isinstance(version, ImportError):
+                raise ServiceError(f"the worker {worker} has no ontorank; {_NEEDED}")
+            if isinstance(version, str) and version != VERSION:
+                raise ServiceError(f"the worker {worker} has ontorank {version}; {_NEEDED}")
+
+    def run(
+        self, function: Callable[..., Any], blocks: Iterable[Any], shared: tuple[Any, ...]
+    ) -> Iterator[Any]:
+        # As a task's result, the step reaches each worker once, and is made again if it is lost.
+        # The wrapping hides its size, for which Dask would keep every block on its first holder.
+        step = self._submit("ontorank-shared", partial, pickle.loads, _pickled((function, shared)))
+        task = _block_task(VERSION)
+        name = f"ontorank-{function.__name__.strip('_').replace('_', '-')}"
+        least = _BLOCKS_PER_THREAD * self._threads()
+        running: deque[tuple[Future, int]] = deque()
+        weight = 0
+        try:
+            for block in map(_pickled, blocks):
+                running.append((self._submit(name, task, step, block), len(block)))
+                weight += len(block)
+                while len(running) > least and (weight > _BYTES_AHEAD or len(running) > _AHEAD):
+                    future, size = running.popleft()
+                    weight -= size
+                    yield self._result(future)
+            while running:
+                yield self._result(running.popleft()[0])
+        finally:  # a traceback may hold them for long, and the workers would go on
+            for future in (step, *(future for future, _ in running)):
+                future.release()
+
+    def _submit(self, name: str, function: Callable[..., Any], *arguments: Any) -> Future:
+        with self._failures_in_words():
+            return self._client.submit(function, *arguments, key=f"{name}-{uuid4().hex}")
+
+    def _result(self, future: Future) -> Any:
+        with self._failures_in_words(), ExitStack() as stack:
+            stack.callback(future.release)
+            while not future.done():
+                try:
+                    future.exception(timeout=1)
+                except TimeoutError:
+                    self._threads()
+            return pickle.loads(future.result())
+
+    def _threads(self) -> int:
+        """How many blocks the workers can run at once. Waits for a worker, if there is none."""
+        with self._failures_in_words():
+            if threads := sum(self._client.nthreads().values()):
+                return threads
+            with working("waiting for a worker"):
+                deadline = time.monotonic() + SECONDS_WITHOUT_WORKERS
+                while not (threads := sum(self._client.nthreads().values())):
+                    if time.monotonic() > deadline:
+                        cause = f"has had no workers for {SECONDS_WITHOUT_WORKERS} s"
+                        raise ServiceError(f"the cluster at {self._address} {cause}")
+                    time.sleep(0.2)
+            return threads
+
+    @contextmanager
+    def _failures_in_words(self) -> Iterator[None]:
+        from distributed import KilledWorker
+
+        try:
+            yield
+        except KilledWorker:
+            cause = "several workers died on the same block; they may need more memory"
+            raise ServiceError(f"the cluster at {self._address}: {cause}") from None
+        except ImportError as error:
+            raise ServiceError(f"on a worker: {error}; {_NEEDED}") from None
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, CancelledError | OSError):
+                raise
+            raise ServiceError(f"lost the cluster at {self._address}") from None
+
+
+def _block_task(version: str) -> Callable[[Step, bytes], bytes]:
+    """A closure travels as code, so a worker without this ontorank can load it, and say so."""
+
+    def task(step: Step, block: bytes) -> bytes:
+        from ontorank.adapters.version import VERSION as installed
+
+        if installed != version:
+            raise ImportError(f"found ontorank {installed}")
+        from ontorank.adapters.runtime.cluster import run_block
+
+        return run_block(step, block)
+
+    return task
+
+
+def run_block(step: Step, block: bytes) -> bytes:
+    """On a worker, which opens each step once, and forgets it when Dask does."""
+    with _opening:
+        if step not in _opened:
+            _opened[step] = step()
+        function, shared = _opened[step]
+    with blocks_run_by(in_turn):
+        return _pickled(function(pickle.loads(block), *shared))
+
+
+def _pickled(value: object) -> bytes:
+    return pickle.dumps(value, protocol=5)

@@ -1,0 +1,94 @@
+"""Links for people to read: a table on a terminal or in a notebook."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from math import isnan
+
+from ontorank.adapters.links import Links, Predicate
+from ontorank.adapters.ontology import local_name
+from ontorank.adapters.tables.tsv import has_labels
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_NARROWEST = 12
+_GAP = "  "
+_ROWS_ON_A_PAGE = 50_000
+_PAGE = """<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8"><title>{title}</title>
+<style>
+body {{ font: 15px system-ui, sans-serif; margin: 2rem }}
+table {{ border-collapse: collapse }}
+caption, th, td {{ padding: .3rem .8rem; text-align: left; border-bottom: 1px solid #ddd }}
+</style></head>
+<body><h1>{title}</h1>
+{table}
+</body></html>
+"""
+
+
+def terminal_lines(links: Links, width: int) -> Iterator[str]:
+    """Aligned columns. Where they are too wide, the labels are cut and nothing else."""
+    columns = _shown_columns(links)
+    widths = {name: max(map(len, [name, *cells])) for name, cells in columns.items()}
+    labels = [name for name in columns if name.endswith("label")]
+    while labels and sum(widths.values()) + len(_GAP) * (len(widths) - 1) > width:
+        widest = max(labels, key=widths.__getitem__)
+        if widths[widest] <= _NARROWEST + 1:
+            break
+        widths[widest] = min(widths[widest] - 1, width)
+    for row in [tuple(columns), *zip(*columns.values(), strict=True)]:
+        cells = zip(row, widths.values(), strict=True)
+        fitted = (c.ljust(w) if len(c) <= w else c[: w - 1] + "…" for c, w in cells)
+        yield _GAP.join(fitted).rstrip() + "\n"
+
+
+def html_table(links: Links, most_rows: int) -> str:
+    columns = _shown_columns(links.take(slice(most_rows)))
+    head = "".join(f"<th>{escape(name)}</th>" for name in columns)
+    body = "".join(
+        "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>\n"
+        for row in zip(*columns.values(), strict=True)
+    )
+    count = f"{len(links):,}" if len(links) <= most_rows else f"{most_rows:,} of {len(links):,}"
+    caption = escape(f"{count} links from {links.provenance.command}")
+    # The classes keep a notebook from typesetting a label's dollar signs.
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore"><caption>{caption}</caption>\n'
+        f"<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody></table>"
+    )
+
+
+def html_page(links: Links) -> str:
+    """The report of a job that draws none of its own."""
+    title = escape(f"ontorank {links.provenance.command}")
+    return _PAGE.format(title=title, table=html_table(links, _ROWS_ON_A_PAGE))
+
+
+def _shown_columns(links: Links) -> dict[str, list[str]]:
+    columns: dict[str, list[object]] = {}
+    for side, terms, index in (
+        ("subject", links.subjects, links.subject_index),
+        ("object", links.objects, links.object_index),
+    ):
+        ids = terms.ids[index].tolist()
+        columns[side] = [local_name(id_) if "://" in id_ else id_ for id_ in ids]
+        if has_labels(terms) and (labels := terms.labels[index].tolist()) != columns[side]:
+            columns[f"{side} label"] = labels
+    if len(set(links.predicates.tolist())) > 1:
+        columns["predicate"] = [Predicate(p).name.lower() for p in links.predicates.tolist()]
+    if links.verdicts is not None:
+        columns["verdict"] = [link.verdict.name.lower() for link in links]
+    columns["score"] = links.scores.tolist()
+    columns |= {name: values.tolist() for name, values in links.details.items()}
+    return {name: [_shown(value) for value in values] for name, values in columns.items()}
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, float):
+        return "" if isnan(value) else f"{value:.3f}"
+    return "" if value is None else printable(str(value))
+
+
+def printable(text: str) -> str:
+    """Without the characters that would break a line, or steer a terminal."""
+    return _CONTROL.sub(" ", text)

@@ -1,0 +1,76 @@
+"""Tables that teach the paper's method: terms with numbers, or pairs of terms in order."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.runtime.files import PathLike, read_text
+from ontorank.adapters.tables.reader import Table, parse_table
+
+
+class LabelledTerms(NamedTuple):
+    terms: list[str]
+    labels: Floats
+
+
+class OrderedTerms(NamedTuple):
+    higher: list[str]
+    lower: list[str]
+    margins: Floats
+
+
+def read_vertex_labels(path: PathLike, or_mappings: bool) -> LabelledTerms | OrderedTerms | None:
+    """None if the file is neither kind of table, and so may hold mappings."""
+    text = read_text(path)
+    try:
+        table = parse_table(text, path, _is_header)
+    except InputError:
+        if or_mappings:
+            return None
+        raise
+    higher, lower, cells = map(table.column, ("higher", "lower", "margin"))
+    if higher is not None and lower is not None:
+        margins = table.numbers(cells) if cells else np.ones(len(higher))
+        return OrderedTerms(higher, lower, _complete(table, higher, margins))
+    if labelled := _labelled_terms(table):
+        return labelled
+    if or_mappings:
+        return None
+    # Without the header, pairs could as well be meant as alike or as rated.
+    raise InputError(
+        path,
+        "the paper's method learns from a table of terms and numbers, "
+        "or of pairs under the header `higher, lower`",
+    )
+
+
+def _is_header(names: Sequence[str]) -> bool:
+    return {"higher", "lower"} <= set(names)
+
+
+def _labelled_terms(table: Table) -> LabelledTerms | None:
+    """The first two columns, in either order, under any header or none."""
+    for terms, cells in (table.columns[:2], table.columns[1::-1]):
+        if any(_is_number(table, cell) for cell in cells[:3]):
+            start = int(bool(cells[0]) and not table.header and not _is_number(table, cells[0]))
+            terms, labels = terms[start:], table.numbers(cells[start:])
+            return LabelledTerms(terms, _complete(table, terms, labels))
+    return None
+
+
+def _is_number(table: Table, cell: str) -> bool:
+    try:
+        return bool(np.isfinite(table.numbers([cell])[0]))
+    except InputError:
+        return False
+
+
+def _complete(table: Table, terms: list[str], numbers: Floats) -> Floats:
+    if not len(numbers):
+        raise InputError(table.source, "holds no examples")
+    if len(gaps := np.flatnonzero(~np.isfinite(numbers))):
+        raise InputError(table.source, f"the row of {terms[gaps[0]][:80]!r} has no number")
+    return numbers

@@ -1,0 +1,1 @@
+"""Names and running text as words."""

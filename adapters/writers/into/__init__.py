@@ -1,0 +1,1 @@
+"""Saving links inside an ontology file."""

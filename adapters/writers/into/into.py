@@ -1,0 +1,181 @@
+"""Saving a source ontology with a job's links in it."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+from ontorank.adapters.errors import OutputError
+from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.readers.interpret.triples import Row
+from ontorank.adapters.readers.locations import local_path
+from ontorank.adapters.readers.syntaxes.documents import Syntax
+from ontorank.adapters.readers.syntaxes.parsers import parse
+from ontorank.adapters.readers.syntaxes.rdf import FORMATS
+from ontorank.adapters.runtime.files import read_bytes
+from ontorank.adapters.writers.into import copies
+from ontorank.adapters.writers.into.edits import edited
+from ontorank.adapters.writers.into.quads import Quads, converted, default_graph, fingerprint
+from ontorank.adapters.writers.into.sources import SourceFile, check_is_file
+from ontorank.adapters.writers.ownership import Change, plan_change
+from ontorank.adapters.writers.rdf_syntaxes import N_TRIPLES
+from ontorank.adapters.writers.triples import (
+    ANNOTATION_PROPERTY,
+    DOUBLE,
+    IMPORTS,
+    SCORES,
+    TYPE,
+    Triple,
+    Triples,
+    flattened,
+    literal,
+)
+
+_RDF_SUFFIXES = {
+    ".ttl": Syntax.TURTLE,
+    ".owl": Syntax.RDF_XML,
+    ".rdf": Syntax.RDF_XML,
+    ".xml": Syntax.RDF_XML,
+    ".nt": Syntax.N_TRIPLES,
+    ".jsonld": Syntax.JSON_LD,
+    ".trig": Syntax.TRIG,
+    ".nq": Syntax.N_QUADS,
+}
+# These can be added to, but not converted: the triples that we read from them do not say all.
+_OWL_SUFFIXES = {Syntax.FUNCTIONAL: (".owl", ".ofn"), Syntax.OWL_XML: (".owl", ".owx", ".xml")}
+_COMPRESSIONS = {
+    ".gz": ("gzip", b"\x1f\x8b"),
+    ".xz": ("lzma", b"\xfd7zXZ"),
+    ".bz2": ("bz2", b"BZh"),
+}
+_ADVICE = "use -o FILE.ttl, with --import-source for a separate ontology that imports the source"
+
+
+def check_into(path: Path, source: object, in_place: bool) -> None:
+    """The refusals that need no parsing, for use before the work."""
+    check_is_file(source)
+    if path.exists() and not in_place and b"copiedFrom" not in read_bytes(path):
+        raise copies.not_a_copy(path)
+    if (local := local_path(source)) and local.is_file():
+        _syntax_for(path, SourceFile.of(source))
+
+
+def with_links(triples: Triples, path: Path, source: object, in_place: bool) -> bytes:
+    """What `path` is to hold: the source, or the earlier result at `path`, and the links."""
+    file = SourceFile.of(source)
+    syntax = _syntax_for(path, file)
+    earlier = SourceFile.of(path) if path.exists() and not in_place else None
+    if earlier and earlier.document.syntax not in (FORMATS if syntax in FORMATS else [syntax]):
+        raise OutputError(f"{path}: its {earlier.document.syntax} cannot be updated; {_ADVICE}")
+    try:
+        if syntax in FORMATS:
+            data = _as_rdf(triples, file, earlier, syntax, in_place)
+        else:
+            data = _as_owl(triples, file, earlier, in_place)
+    except _LossError as error:
+        raise OutputError(f"{path}: cannot be saved without loss: {error}; {_ADVICE}") from None
+    return _compressed(data, path)
+
+
+class _LossError(Exception):
+    pass
+
+
+def _as_rdf(
+    triples: Triples, file: SourceFile, earlier: SourceFile | None, syntax: Syntax, in_place: bool
+) -> bytes:
+    quads, text = Quads.of(file.document), file.text
+    stamp = None if in_place else fingerprint(quads.text)
+    irrelevant = b"" if _bears_on(quads.text, triples) else quads.text
+    if earlier:
+        syntax, before = earlier.document.syntax, Quads.of(earlier.document)
+        quads = copies.brought_up_to_date(before, quads, earlier.document.source)
+        text = earlier.text if quads is before else b""
+    elif not in_place:
+        # Relative IRIs would mean something else in another place.
+        is_relative = f"<{file.document.base.rpartition('/')[0]}/".encode() in quads.text
+        text = text if syntax == file.document.syntax and not is_relative else b""
+
+    existing = default_graph(quads.text.removeprefix(irrelevant))
+    if IMPORTS.encode() in quads.text:
+        existing += file.property_declarations()
+    change = copies.stamped(plan_change(triples, existing), existing, stamp)
+    if text and (result := edited(text, syntax, quads.prefixes, change)):
+        return result
+
+    if doomed := set("".join(map(N_TRIPLES.line, change.remove)).encode().splitlines(True)):
+        kept = (line for line in quads.text.splitlines(True) if line not in doomed)
+        quads = quads._replace(text=b"".join(kept))
+    try:
+        text = converted(quads, syntax)
+    except ValueError as error:
+        raise _LossError(error) from None
+    return _edited_or_lost(text, syntax, Change([], change.add))
+
+
+def _as_owl(
+    triples: Triples, file: SourceFile, earlier: SourceFile | None, in_place: bool
+) -> bytes:
+    stamp = None if in_place else fingerprint(file.text)
+    base = earlier or file
+    existing = list(map(_as_triple, parse(base.document).rows()))
+    if earlier:
+        copies.check_is_copy(existing, stamp, earlier.document.source)
+    existing += file.property_declarations()
+    change = copies.stamped(plan_change(triples, existing), existing, stamp)
+    declared = {*existing, *flattened(change.add)}
+    if any((a.triple[1], TYPE, ANNOTATION_PROPERTY) not in declared for a in triples.assertions):
+        raise _LossError(f"only annotations can be added to {file.document.syntax}")
+    return _edited_or_lost(base.text, file.document.syntax, change)
+
+
+def _edited_or_lost(text: bytes, syntax: Syntax, change: Change) -> bytes:
+    if (result := edited(text, syntax, {}, change)) is None:
+        raise _LossError(f"its {syntax} is not laid out in a way that we can edit")
+    return result
+
+
+def _as_triple(row: Row) -> Triple:
+    subject, predicate, object_ = (x if x.startswith("_:") else f"<{x}>" for x in row[:3])
+    if row[3] is not None:  # a row has no datatype, and only those of scores matter here
+        object_ = literal(row[2]) + (DOUBLE if predicate in SCORES else "")
+    return subject, predicate, object_
+
+
+def _bears_on(text: bytes, triples: Triples) -> bool:
+    """Whether statements could affect the change. A source's usually cannot."""
+    if any(kind != ANNOTATION_PROPERTY for _, _, kind in triples.declarations):
+        return True
+    names = ["<" + terms.OWN, *(name for name, _, _ in triples.declarations)]
+    return re.search("|".join(names).encode(), text) is not None
+
+
+def _syntax_for(path: Path, source: SourceFile) -> Syntax:
+    """The syntax that the suffix of a new file asks for."""
+    name, syntax = source.document.source, source.document.syntax
+    if syntax not in FORMATS and syntax not in _OWL_SUFFIXES:
+        raise OutputError(f"{name}: {syntax} cannot be saved without loss; {_ADVICE}")
+    if path.exists():
+        return syntax
+    suffix = (path.with_suffix("") if path.suffix.lower() in _COMPRESSIONS else path).suffix.lower()
+    if syntax in _OWL_SUFFIXES and suffix not in _OWL_SUFFIXES[syntax]:
+        raise OutputError(
+            f"{name}: {syntax} cannot be converted without loss; "
+            f"name the result {' or '.join(_OWL_SUFFIXES[syntax])} to keep that syntax, "
+            f"or {_ADVICE}"
+        )
+    if syntax in FORMATS and suffix not in _RDF_SUFFIXES:
+        raise OutputError(f"{path}: --into needs one of the suffixes {', '.join(_RDF_SUFFIXES)}")
+    return _RDF_SUFFIXES[suffix] if syntax in FORMATS else syntax
+
+
+def _compressed(data: bytes, path: Path) -> bytes:
+    """As the file already is, or as the suffix of a new one says."""
+    start = b""
+    if path.exists():
+        with path.open("rb") as file:
+            start = file.read(8)
+    for suffix, (module, magic) in _COMPRESSIONS.items():
+        if start.startswith(magic) if start else path.suffix.lower() == suffix:
+            options = {"compresslevel": 6, "mtime": 0} if module == "gzip" else {}
+            return import_module(module).compress(data, **options)
+    return data

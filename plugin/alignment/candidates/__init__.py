@@ -1,0 +1,1 @@
+"""Finding the pairs of entities that are worth comparing."""

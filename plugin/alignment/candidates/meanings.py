@@ -1,0 +1,56 @@
+"""Names as a sentence-transformers model sees them, for retrieval and for ranking."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
+from ontorank.adapters.text.tokens import numbered, split_words
+from ontorank.adapters.vectors.embeddings import embed
+from ontorank.alignment.candidates.proposals import NamePairs, both_ways, in_order
+from ontorank.alignment.names.lexicon import Lexicon
+
+_CELLS_PER_BLOCK = 1 << 23
+_PAIRS_PER_BLOCK = 1 << 14
+
+
+class Meanings:
+    def __init__(self, lexicon: Lexicon, model: str) -> None:
+        self._lexicon = lexicon
+        names = np.flatnonzero(lexicon.is_matchable)
+        texts, text_of = numbered([_as_prose(text) for text in lexicon.text[names].tolist()])
+        self._vectors = embed(texts, model)
+        self._row = np.zeros(len(lexicon), dtype=np.intp)
+        self._row[names] = text_of
+        # Models differ in the cosine that they give to unrelated texts: from 0.1 to 0.8.
+        self._chance = min(float(np.square(self._vectors.mean(axis=0)).sum()), 0.9) if texts else 0
+
+    def near_names(self, is_open: Bools, count: int) -> Iterator[NamePairs]:
+        for asking, offered in both_ways(self._lexicon, is_open):
+            queries, items = (self._vectors[self._row[names]] for names in (asking, offered))
+            blocks = row_blocks(len(queries), max(1, _CELLS_PER_BLOCK // len(items)))
+            found = map_blocks(
+                _nearest, [queries[b] for b in blocks], items, count, what="embeddings"
+            )
+            columns = np.concatenate(list(found))
+            yield in_order(np.repeat(asking, columns.shape[1]), offered[columns.ravel()])
+
+    def likeness(self, first: Ints, second: Ints) -> Floats:
+        """0 for names no nearer than chance, and 1 for the same name."""
+        cosines = np.zeros(len(first))
+        for block in row_blocks(len(first), _PAIRS_PER_BLOCK):
+            one, other = (self._vectors[self._row[names[block]]] for names in (first, second))
+            cosines[block] = np.einsum("ij,ij->i", one, other)
+        return np.clip((cosines - self._chance) / (1 - self._chance), 0, 1)
+
+
+def _nearest(queries: Floats, items: Floats, count: int) -> Ints:
+    count = min(count, len(items))
+    return np.argpartition(queries @ items.T, -count, axis=1)[:, -count:]
+
+
+def _as_prose(name: str) -> str:
+    """Identifiers are split into words. Other names keep their accents, which models read."""
+    is_identifier = name.isascii() and " " not in name
+    return " ".join(split_words(name)) if is_identifier else name.replace("_", " ").lower()

@@ -1,0 +1,1 @@
+"""The pair features that the ranker weighs."""

@@ -1,0 +1,1 @@
+"""The names of two ontologies, and how they differ."""

@@ -1,0 +1,1 @@
+"""Explaining mappings, and learning from a curator's decisions."""

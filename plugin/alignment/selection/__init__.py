@@ -1,0 +1,1 @@
+"""Choosing mappings among scored candidates."""

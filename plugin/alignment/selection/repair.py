@@ -1,0 +1,193 @@
+"""Drop the weakest mappings that, read as equivalences, would leave a class without members.
+
+The reasoning is sound but not complete. It follows subclasses, disjointness, domains, ranges,
+inverses, existential and universal restrictions and unions, and knows nothing of cardinalities.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ontorank.adapters.numeric.arrays import Ints
+from ontorank.adapters.ontology import Relation
+from ontorank.alignment.task import Task
+
+_XSD = "http://www.w3.org/2001/XMLSchema#"
+# OWL 2's datatypes that share no value. All the integer types lie within the decimals.
+_VALUE_SPACES = {
+    _XSD + name: names.split()[0]
+    for names in (
+        "string normalizedString token language Name NCName NMTOKEN",
+        "decimal integer int long short byte nonNegativeInteger positiveInteger negativeInteger "
+        "nonPositiveInteger unsignedLong unsignedInt unsignedShort unsignedByte",
+        "dateTime dateTimeStamp",
+        *("date", "time", "boolean", "float", "double", "anyURI", "hexBinary", "base64Binary"),
+    )
+    for name in names.split()
+}
+
+
+class Conflict(NamedTuple):
+    """`victim` would fall under both `one` and `other`, which are disjoint."""
+
+    victim: str
+    one: str
+    other: str
+
+    def __str__(self) -> str:
+        return f"{self.victim} would be both {self.one} and {self.other}, which are disjoint"
+
+
+def repair(task: Task, pairs: Ints, accepted: Ints) -> dict[int, Conflict]:
+    """The rows of `pairs`, given strongest first, to drop. The accepted stay whatever follows."""
+    graph = _Subsumptions(task)
+    if not graph.disjoint:
+        return {}
+    for source, target in [*task.shared.tolist(), *accepted.tolist()]:
+        graph.equate(source, target, insist=True)
+    conflicts = (graph.equate(source, target, insist=False) for source, target in pairs.tolist())
+    return {row: conflict for row, conflict in enumerate(conflicts) if conflict}
+
+
+class _Subsumptions:
+    """Classes, each marked with those of its ancestors that are disjoint from something.
+
+    A property's own number stands for the class of its subjects, and that number plus the task's
+    size for the class of its values. Further numbers stand for the fillers of restrictions.
+    """
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.disjoint: dict[int, set[int]] = defaultdict(set)
+        self.children: dict[int, list[int]] = defaultdict(list)
+        self.marks: dict[int, frozenset[int]] = defaultdict(frozenset)
+        self.owner_of_filler: list[int] = []
+
+        for one, other in [*task.edges(Relation.DISJOINT).tolist(), *self._datatype_clashes()]:
+            if not task.is_property[one]:  # disjoint properties may well share subjects
+                self.disjoint[one].add(other)
+        if not self.disjoint:
+            return
+        for child, parent in self._subsumptions():
+            self.children[parent].append(child)
+        for node in list(self.disjoint):
+            self._mark(node, frozenset([node]))
+        self._resolve_unions()
+        self.already_empty = {
+            node for node, marks in self.marks.items() if self._clash(marks, marks)
+        }
+
+    def equate(self, source: int, target: int, insist: bool) -> Conflict | None:
+        """Make two entities equivalent, unless that empties a class."""
+        edges = [(source, target), (target, source)]
+        if self.task.is_property[source]:
+            edges += [(child + self.task.size, parent + self.task.size) for child, parent in edges]
+        before: dict[int, frozenset[int]] = {}
+        for child, parent in edges:
+            self.children[parent].append(child)
+        for child, parent in edges:
+            for node, old in self._spread(child, self.marks[parent]):
+                before.setdefault(node, old)
+                if node in self.already_empty:
+                    continue
+                if clash := self._clash(self.marks[node] - old, self.marks[node]):
+                    if insist:
+                        self.already_empty.add(node)
+                        continue
+                    self.marks.update(before)
+                    for _, above in edges:
+                        self.children[above].pop()
+                    return Conflict(*map(self._describe, (node, *clash)))
+        return None
+
+    def _spread(self, top: int, marks: frozenset[int]) -> Iterator[tuple[int, frozenset[int]]]:
+        """Mark a node and all below it, yielding each one that changes with its former marks."""
+        waiting = [top]
+        while waiting:
+            node = waiting.pop()
+            if not marks <= (old := self.marks[node]):
+                self.marks[node] = marks if old <= marks else old | marks
+                waiting += self.children.get(node, ())
+                yield node, old
+
+    def _mark(self, top: int, marks: frozenset[int]) -> None:
+        for _ in self._spread(top, marks):
+            pass
+
+    def _clash(self, some: Iterable[int], marks: frozenset[int]) -> tuple[int, int] | None:
+        found = ((one, min(both)) for one in some if (both := self.disjoint[one] & marks))
+        return min(found, default=None)
+
+    def _subsumptions(self) -> list[list[int]]:
+        """Rows of (narrower, broader)."""
+        task, size = self.task, self.task.size
+        below = task.edges(Relation.PARENT, Relation.EQUIVALENT)
+        below = below[~task.is_concept[below[:, 0]]]  # skos:broader entails nothing
+        inverses = task.edges(Relation.INVERSE)
+        ranges = task.numbers(lambda side: side.edges[Relation.RANGE])
+        some = task.numbers(lambda side: side.existentials)
+        fillers = 2 * size + np.arange(len(some))
+        self.owner_of_filler = some[:, 0].tolist()
+        parts = [
+            below,
+            below[task.is_property[below[:, 0]]] + size,
+            task.edges(Relation.DOMAIN),
+            ranges + np.array([size, 0]),
+            inverses + np.array([size, 0]),
+            inverses + np.array([0, size]),
+            some[:, :2],
+            np.column_stack([fillers, some[:, 2]]),
+            np.column_stack([fillers, some[:, 1] + size]),
+        ]
+        only = defaultdict(list)
+        for subject, along, filler in task.numbers(lambda side: side.universals).tolist():
+            only[subject, along].append(filler)
+        narrowed = [
+            [node, filler]
+            for node, (subject, along, _) in zip(fillers.tolist(), some.tolist(), strict=True)
+            for filler in only.get((subject, along), ())
+        ] if only else []  # fmt: skip
+        return np.concatenate(parts).tolist() + narrowed
+
+    def _datatype_clashes(self) -> list[list[int]]:
+        ranges = np.unique(self.task.numbers(lambda side: side.edges[Relation.RANGE][:, 1]))
+        spaces = {
+            r: _VALUE_SPACES[i]
+            for r in ranges.tolist()
+            if (i := self.task.iris[r]) in _VALUE_SPACES
+        }
+        return [[one, other] for one in spaces for other in spaces if spaces[one] != spaces[other]]
+
+    def _resolve_unions(self) -> None:
+        """A union is under all that its members share, and apart from all that they all avoid."""
+        task = self.task
+        members = defaultdict(list)
+        for union, member in task.edges(Relation.UNION_MEMBER, Relation.DOMAIN_MEMBER).tolist():
+            members[union].append(member)
+        for union, member in task.edges(Relation.RANGE_MEMBER).tolist():
+            members[union + task.size].append(member)
+        for _ in range(2):  # the second pass sets unions apart from each other
+            for union, options in members.items():
+                self._mark(union, reduce(frozenset.__and__, (self.marks[m] for m in options)))
+                avoided = reduce(set.__and__, (self._avoided(member) for member in options))
+                if avoided := avoided - self._avoided(union):
+                    self.disjoint[union] |= avoided
+                    for other in avoided:
+                        self.disjoint[other].add(union)
+                    self._mark(union, frozenset([union]))
+
+    def _avoided(self, node: int) -> set[int]:
+        return set().union(*(self.disjoint[mark] for mark in self.marks[node]))
+
+    def _describe(self, node: int) -> str:
+        task = self.task
+        if node >= 2 * task.size:
+            owner = self.owner_of_filler[node - 2 * task.size]
+            return f"something that “{task.labels[owner]}” requires"
+        name = f"“{task.labels[node % task.size]}”"
+        if node >= task.size:
+            return f"a value of {name}"
+        return f"a subject of {name}" if task.is_property[node] else name

@@ -1,0 +1,1 @@
+"""The ranking SVM's objective, kernels and solvers."""

@@ -1,0 +1,53 @@
+"""The heat kernel exp(−tL) of a graph. It is applied to vectors, and never formed in full."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import laplacian
+from scipy.sparse.linalg import LinearOperator, expm_multiply
+
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.ontology import Ontology
+from ontorank.adapters.vectors.vertex import upward_edges
+from ontorank.learning.solver.kernels import Matrix
+from ontorank.learning.solver.solving import Basis
+from ontorank.learning.solver.spaces import KernelSpace
+
+DEFAULT_TIME = 3.0
+_MAX_FORMED_CELLS = 1 << 21
+
+
+class Heat:
+    """L is the normalised Laplacian, whose norm, and so the cost, is bounded whatever the hubs."""
+
+    def __init__(self, graph: Any, time: float) -> None:
+        """`graph` is an ontology or an adjacency matrix. Directions are ignored."""
+        adjacency: Matrix = upward_edges(graph) if isinstance(graph, Ontology) else graph
+        edges: Matrix = csr_array(adjacency, dtype=np.float64)
+        if (
+            edges.shape[0] != edges.shape[-1]
+            or not ((edges.data >= 0) & (edges.data < np.inf)).all()
+        ):
+            raise InputError("graph", "must be a square matrix of finite, non-negative weights")
+        undirected: Matrix = laplacian(edges.maximum(edges.T), normed=True)
+        self.generator = csr_array(-time * undirected)
+        self.size = int(edges.shape[0])
+
+    def flow(self, vertices: Ints, amounts: Floats) -> Floats:
+        """Σ amounts[i] · K(vertices[i], ·), on every vertex."""
+        return expm_multiply(self.generator, np.bincount(vertices, amounts, self.size))
+
+    def basis(self, vertices: Ints) -> Basis[Floats]:
+        """Its function is f on every vertex."""
+        count = len(vertices)
+        if count * self.size <= _MAX_FORMED_CELLS:
+            sources = np.zeros((self.size, count))
+            sources[vertices, np.arange(count)] = 1
+            columns = expm_multiply(self.generator, sources)
+            return Basis(KernelSpace(columns[vertices]), columns.dot)
+        gram = LinearOperator(
+            (count, count), lambda point: self.flow(vertices, point)[vertices], dtype=np.float64
+        )
+        return Basis(KernelSpace(gram), lambda point: self.flow(vertices, point))

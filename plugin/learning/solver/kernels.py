@@ -1,0 +1,89 @@
+"""Kernels on vectors, and functions expanded in them: equation (5)."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
+
+Matrix: TypeAlias = Any
+"""A NumPy array or a SciPy CSR array."""
+
+VECTOR_KERNELS = ("linear", "gaussian", "polynomial")
+_BLOCK_CELLS = 1 << 21
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """x·y, exp(−gamma ‖x − y‖²) or (gamma x·y + coef0)^degree.
+
+    scikit-learn has these too, but applying a model must not wait for its import.
+    """
+
+    name: str = "linear"
+    gamma: float = 1.0
+    degree: int = 3
+    coef0: float = 1.0
+
+    def __call__(self, rows: Matrix, columns: Matrix) -> Floats:
+        if self.name == "gaussian":
+            rows, columns = near_origin(rows, columns), near_origin(columns, columns)
+        gram = dense(rows @ columns.T).astype(np.float64, copy=False)
+        if self.name == "gaussian":
+            gram *= 2 * self.gamma
+            gram -= self.gamma * squared_norms(rows)[:, None]
+            gram -= self.gamma * squared_norms(columns)
+            np.exp(gram, out=gram)
+        elif self.name == "polynomial":
+            gram *= self.gamma
+            gram += self.coef0
+            gram **= self.degree
+        return gram
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """f(x) = Σ coefficients[i] · kernel(support[i], x)"""
+
+    kernel: Kernel
+    support: Matrix
+    coefficients: Floats
+
+    def __call__(self, rows: Matrix) -> Floats:
+        blocks = row_blocks(rows.shape[0], _BLOCK_CELLS // (len(self.coefficients) + 1) + 1)
+        return np.concatenate([[], *map_blocks(_expand, blocks, rows, self, what="scoring")])
+
+
+def _expand(block: slice, rows: Matrix, expansion: Expansion) -> Floats:
+    return expansion.kernel(rows[block], expansion.support) @ expansion.coefficients
+
+
+def dense(matrix: Matrix) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def near_origin(rows: Matrix, anchors: Matrix) -> Matrix:
+    """Dense rows less the first anchor, so that an offset such as a date's drowns no distance."""
+    both_dense = isinstance(rows, np.ndarray) and isinstance(anchors, np.ndarray)
+    return rows - anchors[0] if both_dense and len(anchors) else rows
+
+
+def squared_norms(rows: Matrix) -> Floats:
+    if isinstance(rows, np.ndarray):
+        return np.einsum("ij,ij->i", rows, rows)
+    return np.asarray(rows.multiply(rows).sum(axis=1)).ravel()
+
+
+def kernel_for(
+    rows: Matrix, name: str, gamma: float | None = None, degree: int = 3, coef0: float = 1.0
+) -> Kernel:
+    """By default gamma is 1 over the rows' mean square: about their centre, for the Gaussian."""
+    if gamma is None:
+        rows = near_origin(rows, rows) if name == "gaussian" else rows
+        centre = np.asarray(rows.sum(axis=0)).ravel() / rows.shape[0]
+        mean_square = float(squared_norms(rows).mean())
+        spread = mean_square - float(centre @ centre) * (name == "gaussian")
+        gamma = 1 / spread if spread > 1e-12 * mean_square else 1.0
+    return Kernel(name, gamma, degree, coef0)

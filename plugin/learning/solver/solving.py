@@ -1,0 +1,128 @@
+"""Choose a space for the rows and a solver, and turn the solution into a function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.runtime.blocks import row_blocks
+from ontorank.learning.solver.descent import algorithm_a, gradient_descent
+from ontorank.learning.solver.kernels import Expansion, Kernel, Matrix, dense, near_origin
+from ontorank.learning.solver.newton import MAX_STEPS, TOLERANCE, Solution, newton
+from ontorank.learning.solver.pairs import Sample
+from ontorank.learning.solver.spaces import FeatureSpace, KernelSpace, Space
+
+DEFAULT_C = 1000.0
+SOLVERS = ("newton", "gradient", "algorithm-a")
+MAX_GRAM_ROWS = 8000
+"""Rows whose Gram matrix takes 512 MB."""
+LANDMARKS = 500
+NOTHING_LEARNED = (
+    "every row gets the same score: the examples contradict each other, "
+    "no feature tells them apart, ε is above every margin, or the margins dwarf C"
+)
+
+_MAX_MAPPED_CELLS = 1 << 27
+_FEW_LANDMARKS = 100
+_MAPPED_ROWS_PER_BLOCK = 10_000
+
+Function = TypeVar("Function", covariant=True)
+
+
+class Basis(NamedTuple, Generic[Function]):
+    """A space to solve in, for any C and ε, and what a point in it means."""
+
+    space: Space
+    function: Callable[[Floats], Function]
+    caveat: str = ""  # to be said to the user
+
+
+def solve(
+    space: Space,
+    sample: Sample,
+    solver: str = "newton",
+    tol: float = TOLERANCE,
+    max_steps: int = MAX_STEPS,
+    eta: float | None = None,
+) -> Solution:
+    with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+        try:
+            if solver == "newton":
+                solution = newton(space, sample, tol, max_steps)
+            else:
+                descend = gradient_descent if solver == "gradient" else algorithm_a
+                solution = descend(space, sample, tol, max_steps, eta)
+            if np.isfinite([solution.objective, solution.gap]).all():
+                return solution
+        except np.linalg.LinAlgError:
+            pass
+    raise InputError("the fit", "its numbers overflowed; scale the features, or lower C")
+
+
+def shortfall(solution: Solution, tol: float = TOLERANCE) -> str:
+    """What to warn of, if the solver did not converge."""
+    if solution.gap <= tol:
+        return ""
+    return (
+        f"the ranker did not converge: after {solution.steps} steps its duality gap is "
+        f"{solution.gap:.2g}, above {tol:g}; scale the features, lower C or allow more steps"
+    )
+
+
+def linear_basis(rows: Matrix, nonnegative: ArrayLike) -> Basis[Floats]:
+    """Its function is a weight per feature."""
+    count, width = rows.shape
+    if np.shape(nonnegative) not in ((), (width,)) or np.asarray(nonnegative).dtype != bool:
+        raise InputError(
+            "nonnegative", f"must be True, False, or one of those for {width} features"
+        )
+    if width <= count or np.any(nonnegative):
+        return Basis(
+            FeatureSpace(rows, np.broadcast_to(np.asarray(nonnegative), width)), np.asarray
+        )
+    # Wide data has fewer unknowns as a coefficient per row.
+    columns = rows.T
+    if count**2 <= 4 * rows.size:
+        return Basis(KernelSpace(dense(rows @ columns)), columns.dot)
+    from scipy.sparse.linalg import LinearOperator
+
+    gram = LinearOperator((count, count), lambda v: rows @ (columns @ v), dtype=np.float64)
+    return Basis(KernelSpace(gram), columns.dot)
+
+
+def kernel_basis(
+    rows: Matrix, kernel: Kernel, max_gram_rows: int = MAX_GRAM_ROWS, landmarks: int = LANDMARKS
+) -> Basis[Expansion]:
+    count = rows.shape[0]
+    if count <= max_gram_rows:
+        return Basis(
+            KernelSpace(kernel(rows, rows)),
+            lambda point: Expansion(kernel, rows[np.flatnonzero(point)], point[point != 0]),
+        )
+    from sklearn.kernel_approximation import Nystroem
+
+    landmarks = min(landmarks, count, max(_MAX_MAPPED_CELLS // count, _FEW_LANDMARKS))
+    moved = near_origin(rows, rows) if kernel.name == "gaussian" else rows
+    nystroem = Nystroem(
+        "rbf" if kernel.name == "gaussian" else kernel.name,
+        gamma=kernel.gamma,
+        degree=kernel.degree,
+        coef0=kernel.coef0,
+        n_components=landmarks,
+        random_state=0,
+    ).fit(moved)
+    mapped = np.empty((count, landmarks))
+    for block in row_blocks(count, _MAPPED_ROWS_PER_BLOCK):
+        mapped[block] = nystroem.transform(moved[block])
+    support = rows[nystroem.component_indices_]
+    return Basis(
+        FeatureSpace(mapped, np.zeros(landmarks, dtype=bool)),
+        lambda point: Expansion(kernel, support, point @ nystroem.normalization_),
+        f"{count:,} rows are more than the {max_gram_rows:,} that get a full Gram matrix, "
+        f"so the kernel is approximated by a Nyström map on {landmarks} of them",
+    )

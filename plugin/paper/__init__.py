@@ -1,0 +1,1 @@
+"""Gao and Lan's method, which learns one number for each vertex."""

@@ -1,0 +1,165 @@
+"""Google distance between concepts, which fall back on their words where a source lacks them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.evidence.hits import Concept, HitSource
+from ontorank.adapters.evidence.wordnet.database import spelling
+from ontorank.adapters.numeric.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    distinct,
+    expand_ranges,
+    pair_keys,
+    split_keys,
+)
+from ontorank.adapters.numeric.retrieval import best_per_row
+from ontorank.adapters.numeric.rows import shares
+from ontorank.adapters.numeric.sparse import entry_rows, from_entries, row_sums, weigh_columns
+from ontorank.adapters.runtime.blocks import row_blocks
+from ontorank.relatedness.distances import google_distance
+
+MAX_WORDS = 24
+"""Of a longer name, the first words stand for it."""
+
+_FUNCTION_WORD = re.compile(
+    "an|and|are|as|at|be|by|for|from|had|has|have|in|into|is|it|its|not|of|on|or|s|than|that|the|"
+    "this|to|via|was|were|which|with"
+)
+_PAIRS_PER_BLOCK = 100_000
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The words of every name of some concepts."""
+
+    concepts: Sequence[Concept]
+    words: list[str]  # sorted, so that sums run in the same order whatever else is compared
+    names: csr_array  # names by words
+    owners: Ints  # each name's concept
+
+    @classmethod
+    def of(cls, concepts: Sequence[Concept]) -> Self:
+        split = [_content_words(name) for names in concepts for name in names]
+        words = sorted({word for name in split for word in name})
+        number = {word: place for place, word in enumerate(words)}
+        rows = np.repeat(np.arange(len(split)), [len(name) for name in split])
+        columns = np.array([number[word] for name in split for word in name], dtype=np.intp)
+        owners = np.repeat(np.arange(len(concepts)), [len(names) for names in concepts])
+        return cls(concepts, words, from_entries(rows, columns, (len(split), len(words))), owners)
+
+
+def _content_words(name: str) -> list[str]:
+    words = spelling(name).split()
+    if words == [name]:  # nothing to fall back on
+        return []
+    return [word for word in words if not _FUNCTION_WORD.fullmatch(word)][:MAX_WORDS]
+
+
+def _has_meaning(word: str) -> bool:
+    """A number or a letter tells names apart, but alone it says nothing of them."""
+    return not word.isdigit() and (len(word) > 1 or not word.isascii())
+
+
+def _best_names(names: csr_array, owners: Ints, known: Bools, count: int) -> csr_array:
+    """For each concept, the words of the name with the largest share of known ones, if any."""
+    known_share = (names @ known.astype(np.float32)) / np.maximum(row_sums(names), 1)
+    best = best_per_row(owners, known_share, 1)
+    best = best[known_share[best] > 0]
+    chosen = from_entries(owners[best], best, (count, len(owners))) @ names
+    chosen.sort_indices()
+    return chosen
+
+
+class Counts(NamedTuple):
+    """The hits are those of the concepts as wholes; the distance may come from their words."""
+
+    first: Ints
+    second: Ints
+    both: Ints
+    distance: Floats
+
+
+class Reading:
+    """How one source knows some concepts: as wholes, by their words, or not at all.
+
+    `units` are the concepts and then the words. `words` weighs, for each concept, the words of its
+    best-known name. Words of concepts that have hits are looked up only with `every_word`.
+    """
+
+    def __init__(self, source: HitSource, wording: Wording, every_word: bool) -> None:
+        self.source, self.documents = source, source.document_count()
+        count = len(wording.concepts)
+        self.units = [*wording.concepts, *((word,) for word in wording.words)]
+        self.hits = np.zeros(len(self.units), np.int64)
+        self.hits[:count] = source.hits(wording.concepts)
+        self.is_whole: Bools = self.hits[:count] > 0
+        wanted = np.flatnonzero(every_word | ~self.is_whole[wording.owners])
+        names, owners = wording.names[wanted], wording.owners[wanted]
+        asked = count + distinct(names.indices)
+        self.hits[asked] = source.hits([self.units[unit] for unit in asked])
+
+        word_hits = self.hits[count:]
+        known = (word_hits > 0) & np.array(list(map(_has_meaning, wording.words)), dtype=bool)
+        rarity = np.log1p(self.documents / np.maximum(word_hits, 1))
+        weighted = shares(weigh_columns(_best_names(names, owners, known, count), rarity))
+        shape = (count, len(self.units))
+        self.words = csr_array((weighted.data, weighted.indices + count, weighted.indptr), shape)
+        self.is_known: Bools = self.is_whole | (np.diff(self.words.indptr) > 0)
+
+    def mixture(self, whole_shares: Floats) -> csr_array:
+        """Concepts by units: the given share to the concept itself, and the rest to its words."""
+        count = len(self.is_whole)
+        rows = entry_rows(self.words)
+        mixed = from_entries(
+            np.concatenate([np.arange(count), rows]),
+            np.concatenate([np.arange(count), self.words.indices]),
+            self.words.shape,
+            np.concatenate([whole_shares, self.words.data * (1 - whole_shares[rows])]),
+        )
+        mixed.eliminate_zeros()
+        return mixed
+
+    def counts(self, first: Ints, second: Ints) -> Counts:
+        """Each word takes its distance to the nearest on the other side; the sides are averaged."""
+        sides = self.mixture(self.is_whole.astype(np.float32))
+        both, distance = np.zeros(len(first), np.int64), np.full(len(first), np.nan)
+        known = np.flatnonzero(self.is_known[first] & self.is_known[second])
+        for block in row_blocks(len(known), _PAIRS_PER_BLOCK):
+            pairs = known[block]
+            left, right = sides[first[pairs]], sides[second[pairs]]
+            pair_of = entry_rows(left)
+            lefts, rights = expand_ranges(right.indptr[pair_of], np.diff(right.indptr)[pair_of])
+            joint, distances = self._between(left.indices[lefts], right.indices[rights])
+            both[pairs[pair_of[lefts]]] = joint
+            distance[pairs] = (
+                _nearest(left, lefts, distances) + _nearest(right, rights, distances)
+            ) / 2
+        both *= self.is_whole[first] & self.is_whole[second]
+        return Counts(self.hits[first], self.hits[second], both, distance)
+
+    def _between(self, ones: Ints, others: Ints) -> tuple[Ints, Floats]:
+        """Joint hits and distances of units. An unknown word is near nothing but itself."""
+        keys = pair_keys(np.minimum(ones, others), np.maximum(ones, others))
+        keys, numbers = np.unique(keys, return_inverse=True)
+        ones, others = split_keys(keys)
+        joint = np.minimum(self.hits[ones], self.hits[others])
+        asked = np.flatnonzero((joint > 0) & (ones != others))
+        used, places = np.unique(np.stack([ones[asked], others[asked]]), return_inverse=True)
+        answers = self.source.joint_hits([self.units[unit] for unit in used], *places)
+        joint[asked] = np.minimum(joint[asked], answers)
+        distances = google_distance(self.hits[ones], self.hits[others], joint, self.documents)
+        return joint[numbers], np.where(np.isnan(distances), ones != others, distances)[numbers]
+
+
+def _nearest(side: csr_array, entries: Ints, distances: Floats) -> Floats:
+    least = np.ones(side.nnz)
+    np.minimum.at(least, entries, distances)
+    rows = entry_rows(side)
+    return np.bincount(rows, least * side.data) / np.bincount(rows, side.data)

@@ -1,0 +1,62 @@
+"""What one source of text says about pairs of concepts."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ontorank.adapters.evidence.hits import HitSource
+from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.relatedness.text.backoff import Counts, Reading, Wording
+from ontorank.relatedness.text.contexts import ContextSource
+from ontorank.relatedness.text.textual_kl import ContextModels
+
+HALF_TRUSTED_HITS = 10
+"""A concept with this many hits is half-way to being fully known to a source."""
+
+
+class TextSource(NamedTuple):
+    name: str
+    hits: HitSource
+    contexts: ContextSource | None  # a live service gives counts alone
+
+
+class Finding(NamedTuple):
+    """NaN where the source cannot say."""
+
+    counts: Counts
+    documents: int
+    kl: Floats
+    likeness: Floats
+    # Both in [0, 1], and of the less known side:
+    coverage: Floats  # how much of its name the source has
+    trust: Floats  # the same, and how often
+
+
+class Witness:
+    """One source, ready to answer about the concepts of a wording."""
+
+    def __init__(self, source: TextSource, wording: Wording) -> None:
+        self.source = source
+        self.reading = Reading(source.hits, wording, every_word=source.contexts is not None)
+
+    @cached_property
+    def models(self) -> ContextModels | None:
+        contexts = self.source.contexts
+        return None if contexts is None else ContextModels(contexts, self.reading)
+
+    def finding(self, first: Ints, second: Ints, with_kl: bool = True) -> Finding:
+        reading = self.reading
+        kl = likeness = np.full(len(first), np.nan)
+        if with_kl and self.models:
+            kl, likeness = self.models.compare(first, second)
+
+        def least(of_units: Floats) -> Floats:
+            whole = of_units[: len(reading.is_whole)]
+            of_concepts = whole + (1 - whole) * (reading.words @ of_units)
+            return np.minimum(of_concepts[first], of_concepts[second])
+
+        coverage = least(np.sign(reading.hits))
+        trust = least(reading.hits / (reading.hits + HALF_TRUSTED_HITS))
+        counts = reading.counts(first, second)
+        return Finding(counts, reading.documents, kl, likeness, coverage, trust)

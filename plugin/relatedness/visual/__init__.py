@@ -1,0 +1,1 @@
+"""The evidence of relatedness that pictures give."""

@@ -1,0 +1,1 @@
+"""The similarity of genes, or of anything else that is annotated with terms."""

@@ -1,0 +1,116 @@
+"""The features of the learned measure of genes.
+
+Each is a share of what two genes have in common. None counts a gene's annotations.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.numeric.sparse import (
+    column_counts,
+    from_entries,
+    present,
+    unit_rows,
+    weigh_columns,
+)
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.text.tokens import numbered, stems, tokenize
+from ontorank.learning.model import Model, load_model
+from ontorank.similarity.genes.best_match import BestMatch, Maximum
+from ontorank.similarity.genes.measures import Profiles, for_genes
+from ontorank.similarity.measures.base import Measure
+from ontorank.similarity.measures.cosine import Cosine
+from ontorank.similarity.measures.learned import ROOT, SHIPPED_GENE_MODEL, Learned, term_feature
+from ontorank.similarity.measures.overlap import Cover
+from ontorank.similarity.terms import GO_ASPECTS
+
+
+def _words(genes: Profiles, with_definitions: bool) -> csr_array:
+    """Genes by the stems in their terms' labels."""
+    ontology = genes.space.ontology
+    is_used = column_counts(genes.terms) > 0
+    owners = np.flatnonzero(is_used)
+    texts = ontology.labels[owners].tolist()
+    if with_definitions:
+        defined = is_used[ontology.definitions.owner]
+        owners = np.concatenate([owners, ontology.definitions.owner[defined]])
+        texts += ontology.definitions.text[defined].tolist()
+    tokens = tokenize(texts)
+    known, stem_of = numbered(stems(tokens.vocabulary))
+    shape = len(ontology), len(known)
+    of_terms = from_entries(owners[tokens.text_numbers], stem_of[tokens.ids], shape)
+    return present(genes.terms @ of_terms)
+
+
+def _by_rarity(uses: csr_array) -> Cosine:
+    genes = np.count_nonzero(np.diff(uses.indptr))
+    return Cosine(unit_rows(weigh_columns(uses, np.log((genes + 1) / (column_counts(uses) + 0.5)))))
+
+
+def _ancestor_cosine(genes: Profiles) -> Cosine:
+    ancestors = genes.space.hierarchy.ancestors(genes.lowest)
+    return Cosine(unit_rows(weigh_columns(ancestors, genes.space.information)))
+
+
+FEATURES: dict[str, Callable[[Profiles], Measure]] = {
+    "bma": lambda genes: genes.measure("bma"),
+    "bma-resnik": lambda genes: BestMatch(term_feature(genes.space, "resnik"), genes.by_realm),
+    "max-resnik": lambda genes: Maximum(term_feature(genes.space, "resnik"), genes.by_realm),
+    "simgic": lambda genes: genes.measure("simgic"),
+    "cover": lambda genes: Cover(genes.space.hierarchy, genes.lowest, genes.space.information),
+    "ancestors": _ancestor_cosine,
+    "terms": lambda genes: _by_rarity(genes.terms),
+    "labels": lambda genes: _by_rarity(_words(genes, with_definitions=False)),
+    "definitions": lambda genes: _by_rarity(_words(genes, with_definitions=True)),
+}
+
+
+def feature_names(aspects: Iterable[str] = ()) -> list[str]:
+    """Each feature over all terms and in each of the aspects, and the square roots of these."""
+    names = [*FEATURES, *(f"{name} in {aspect}" for aspect in aspects for name in FEATURES)]
+    return names + [ROOT + name for name in names]
+
+
+def gene_features(genes: Profiles) -> Callable[[str], Measure]:
+    """A feature's measure, from its name."""
+    in_aspect = cache(lambda aspect: Profiles(genes.space, aspect))
+
+    @cache
+    def feature(name: str) -> Measure:
+        kind, _, aspect = name.partition(" in ")
+        if not aspect:
+            return for_genes(FEATURES[kind](genes))
+        narrow = in_aspect(aspect)
+        return for_genes(_InAspect(FEATURES[kind](narrow), narrow.has_terms, feature(kind)))
+
+    return feature
+
+
+def learned_genes(genes: Profiles, source: PathLike | Model | None) -> Learned:
+    model = load_model(source or SHIPPED_GENE_MODEL, "genes", feature_names(GO_ASPECTS))
+    return Learned(model, gene_features(genes))
+
+
+class _InAspect(Measure):
+    """Where a gene lacks the aspect, the score over all terms: 0 would say it is little studied."""
+
+    def __init__(self, narrow: Measure, has_terms: Bools, overall: Measure) -> None:
+        self._narrow, self._has_terms, self._overall = narrow, has_terms, overall
+        self.pairs_per_block = narrow.pairs_per_block
+
+    def pairs(self, first: Ints, second: Ints) -> Floats:
+        scores = self._narrow.pairs(first, second)
+        lacking = ~(self._has_terms[first] & self._has_terms[second])
+        scores[lacking] = self._overall.pairs(first[lacking], second[lacking])
+        return scores
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        scores = self._narrow.block(rows, columns)
+        down, across = ~self._has_terms[rows], ~self._has_terms[columns]
+        scores[down] = self._overall.block(rows[down], columns)
+        scores[:, across] = self._overall.block(rows, columns[across])
+        return scores

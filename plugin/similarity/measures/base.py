@@ -1,0 +1,97 @@
+"""What every measure of terms or genes can do, and the loops that run one over many pairs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontorank.adapters.errors import OntorankError
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
+
+MAX_MATRIX_ROWS = 50_000
+
+_DOUBLE_PRECISION_ROWS = 10_000
+_MOST_SPARE_CELLS = 50_000_000
+
+
+class Measure:
+    """A symmetric score for numbered things. Subclasses give `pairs`, and a quicker `block`."""
+
+    precision: type[np.floating[Any]] = np.float64
+    pairs_per_block = 1 << 15
+    tile = (8192, 256)
+    """The rows and columns that `block` takes at a time."""
+    cells_per_pair = 0
+    """How many cells of a block cost as much as one listed pair."""
+    most_cells = float("inf")
+    """Past this many pairs, neighbours are sought among `candidates`."""
+
+    def pairs(self, first: Ints, second: Ints) -> Floats:
+        raise NotImplementedError
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        every = np.repeat(rows, len(columns)), np.tile(columns, len(rows))
+        return self.pairs(*every).reshape(len(rows), len(columns))
+
+    def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
+        """Places in `queries` and in `items`, among which are each query's best `count`."""
+        raise NotImplementedError
+
+
+def score_pairs(measure: Measure, first: Ints, second: Ints) -> Floats:
+    """The scores of any number of pairs; NaN where either number is negative."""
+    scores = np.full(len(first), np.nan, dtype=measure.precision)
+    known: Bools = (first >= 0) & (second >= 0)
+    first, second = first[known], second[known]
+    if measure.cells_per_pair:
+        members, place = np.unique([first, second], return_inverse=True)
+        if len(members) ** 2 < min(measure.cells_per_pair * len(first), _MOST_SPARE_CELLS):
+            scores[known] = score_matrix(measure, members)[*place]
+            return scores
+    blocks = [(first[at], second[at]) for at in row_blocks(len(first), measure.pairs_per_block)]
+    if blocks:
+        scores[known] = np.concatenate(list(map_blocks(_pairs, blocks, measure, what="scoring")))
+    return scores
+
+
+def score_matrix(measure: Measure, members: Ints) -> Floats:
+    """Every member against every other; NaN for those whose number is negative."""
+    size = len(members)
+    if size > MAX_MATRIX_ROWS:
+        raise OntorankError(
+            f"a matrix of {size:,} rows passes the limit of {MAX_MATRIX_ROWS:,}; ask for the top N"
+        )
+    precision = measure.precision if size <= _DOUBLE_PRECISION_ROWS else np.float32
+    matrix = np.empty((size, size), dtype=precision)
+    tiles = [
+        (rows, columns)
+        for columns in row_blocks(size, measure.tile[1])
+        for rows in row_blocks(columns.stop, measure.tile[0])
+    ]
+    known = np.maximum(members, 0)
+    scored = map_blocks(_tile, tiles, measure, known, what="scoring")
+    for (rows, columns), scores in zip(tiles, scored, strict=True):
+        matrix[rows, columns] = scores
+        matrix[columns, rows] = scores.T
+    matrix[members < 0] = matrix[:, members < 0] = np.nan
+    return matrix
+
+
+def ratio(numerator: NDArray[Any], denominator: NDArray[Any]) -> Floats:
+    """0 where there is nothing to divide by."""
+    return numerator / np.maximum(denominator, 1e-30)
+
+
+def exact_for_self(scores: Floats, same: Bools) -> Floats:
+    """The scores, rid of the rounding that takes one past 1 or keeps a thing's own from it."""
+    scores[same] = 1
+    return np.minimum(scores, 1, out=scores)
+
+
+def _pairs(block: tuple[Ints, Ints], measure: Measure) -> Floats:
+    return measure.pairs(*block)
+
+
+def _tile(tile: tuple[slice, slice], measure: Measure, members: Ints) -> Floats:
+    return measure.block(members[tile[0]], members[tile[1]])

@@ -1,0 +1,147 @@
+"""Measures that weigh all common ancestors: Jaccard's and simGIC, and Wang's."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.hierarchy import Hierarchy, sum_within_runs
+from ontorank.adapters.numeric.arrays import Floats, Ints, pair_keys, place_in_run
+from ontorank.adapters.numeric.sparse import entry_rows, row_sums, unit_rows, values_at
+from ontorank.adapters.runtime.blocks import row_blocks
+from ontorank.similarity.measures.base import Measure, exact_for_self, ratio
+from ontorank.similarity.measures.common import meeting_table, meetings, renumber
+
+WHOLE_GO_CELLS = 2.5e9
+"""Up to this many pairs, which covers all of GO against itself, every one is scored."""
+
+_NEGLIGIBLE = 1e-12
+_NEAR_ANCESTORS = 20
+_SPARE, _BUDGET = 4, 10_000
+
+
+def retrieve(vectors: csr_array, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
+    """Candidates by the cosine of the vectors, with some to spare."""
+    from ontorank.adapters.numeric.retrieval import nearest
+
+    return nearest(vectors[queries], vectors[items], _SPARE * count, budget=_BUDGET, spare=3)[:2]
+
+
+class Overlap(Measure):
+    """The weight of the ancestors in common, over the weight of those of either side."""
+
+    def __init__(self, hierarchy: Hierarchy, lowest: csr_array, weights: Floats) -> None:
+        self._hierarchy, self._lowest = hierarchy, lowest
+        self._running = hierarchy.sum_down_chains(weights)
+        self._totals: Floats = np.bincount(
+            entry_rows(lowest), self._running[lowest.data - 1], lowest.shape[0]
+        ).astype(float)
+
+    def pairs(self, first: Ints, second: Ints) -> Floats:
+        pair, node = meetings(self._lowest, first, second)
+        shared = np.bincount(pair, self._running[node], len(first)).astype(float)
+        scores = self._share(shared, self._totals[first], self._totals[second])
+        return exact_for_self(scores, first == second)
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        scores = np.empty((len(rows), len(columns)), dtype=self.precision)
+        lowest = self._lowest[rows]
+        for part in row_blocks(len(columns), Measure.tile[1]):
+            across = self._lowest[columns[part]]
+            picks, table = meeting_table(self._hierarchy, lowest, across, self._running, 0)
+            totals = self._totals[rows][:, None], self._totals[columns[part]]
+            scores[:, part] = self._share(picks @ table, *totals)
+        return exact_for_self(scores, rows[:, None] == columns)
+
+    def _share(self, shared: Floats, first: Floats, second: Floats) -> Floats:
+        return ratio(shared, first + second - shared)
+
+
+class Cover(Overlap):
+    """The same, over the weight of the lighter side alone."""
+
+    def _share(self, shared: Floats, first: Floats, second: Floats) -> Floats:
+        return ratio(shared, np.minimum(first, second))
+
+
+class Jaccard(Overlap):
+    most_cells = WHOLE_GO_CELLS
+
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        super().__init__(hierarchy, hierarchy.lowest[hierarchy.node_of], np.ones(len(hierarchy)))
+
+    def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
+        near = self._hierarchy.ancestors(self._lowest, _NEAR_ANCESTORS)
+        return retrieve(unit_rows(near), queries, items, count)
+
+
+class Wang(Measure):
+    """Each ancestor counts for the largest product of edge weights on a path to it."""
+
+    most_cells = WHOLE_GO_CELLS
+
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self._hierarchy, self._lowest = hierarchy, hierarchy.lowest
+        size = len(hierarchy)
+        self._shares = shares = hierarchy.inherit(
+            np.arange(size), np.ones(size), hierarchy.parents.data, _NEGLIGIBLE
+        )
+        self._totals = row_sums(shares)
+        runs = pair_keys(entry_rows(shares), hierarchy.chain_of[shares.indices])
+        running = sum_within_runs(shares.data, place_in_run(runs))
+        self._running = csr_array((running, shares.indices, shares.indptr), shape=shares.shape)
+        self._keys = pair_keys(entry_rows(shares), shares.indices)
+
+    def pairs(self, first: Ints, second: Ints) -> Floats:
+        first, second = self._hierarchy.node_of[first], self._hierarchy.node_of[second]
+        pair, node = meetings(self._lowest, first, second)
+        shares = self._down_to(first[pair], node) + self._down_to(second[pair], node)
+        shared = np.bincount(pair, shares, len(first)).astype(float)
+        return self._scores(shared, first, second)
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        hierarchy = self._hierarchy
+        rows, columns = hierarchy.node_of[rows], hierarchy.node_of[columns]
+        across = self._lowest[columns]
+        chains, chain = renumber(across.indices, across.shape[1])
+        # The rows' shares, at the nodes that lie above each column.
+        reached = np.zeros((len(chains), len(columns)), dtype=np.int32)
+        reached[chain, entry_rows(across)] = across.data
+        nodes: Ints = np.flatnonzero(np.isin(hierarchy.chain_of, chains))
+        shares = self._shares[rows][:, nodes]
+        used, _ = renumber(shares.indices, len(nodes))
+        nodes, shares = nodes[used], shares[:, used]
+        is_above = reached[np.searchsorted(chains, hierarchy.chain_of[nodes])] > nodes[:, None]
+        shared = shares @ is_above.astype(np.float64)
+        # The columns' shares, summed down each chain as far as each row reaches.
+        shares = self._shares[columns]
+        nodes, _ = renumber(shares.indices, len(hierarchy))
+        running = np.zeros((len(nodes) + 1, len(columns)))
+        shares[:, nodes].T.toarray().cumsum(axis=0, out=running[1:])
+        lowest = self._lowest[rows][:, chains]
+        before = np.searchsorted(nodes, hierarchy.chain_start[chains])
+        tops = running[before]
+        running[1:] -= tops[np.searchsorted(chains, hierarchy.chain_of[nodes])]
+        last = np.searchsorted(nodes, lowest.data)
+        on_chain = (last > before[lowest.indices]).astype(np.float64)
+        shared += csr_array((on_chain, last, lowest.indptr), (len(rows), len(running))) @ running
+        return self._scores(shared, rows[:, None], columns)
+
+    def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
+        vectors = self._shares.multiply(self._shares > 0.01).sqrt()
+        node_of = self._hierarchy.node_of
+        return retrieve(unit_rows(csr_array(vectors)), node_of[queries], node_of[items], count)
+
+    def _down_to(self, terms: Ints, nodes: Ints) -> Floats:
+        """The sum of each term's shares on a chain, down to the given node."""
+        sums = values_at(self._running, terms, nodes)
+        # The node's own share may be negligible, and a shortcut still lead further up.
+        far = np.flatnonzero(sums == 0)
+        at = np.searchsorted(self._keys, pair_keys(terms[far], nodes[far])) - 1
+        top = self._hierarchy.chain_start[self._hierarchy.chain_of[nodes[far]]]
+        found = (at >= 0) & (self._keys[at] >= pair_keys(terms[far], top))
+        sums[far] = self._running.data[at] * found
+        return sums
+
+    def _scores(self, shared: Floats, first: Ints, second: Ints) -> Floats:
+        return exact_for_self(
+            shared / (self._totals[first] + self._totals[second]), first == second
+        )

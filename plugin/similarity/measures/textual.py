@@ -1,0 +1,66 @@
+"""The Google and KL distances between terms where there are no genes: those of their names."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.numeric.sparse import heaviest, unit_rows
+from ontorank.adapters.ontology import Ontology
+from ontorank.relatedness.entities import EntityComparison
+from ontorank.relatedness.scorer import Scorer
+from ontorank.similarity.measures.base import Measure
+from ontorank.similarity.measures.cosine import Cosine
+from ontorank.similarity.neighbours import top_neighbours
+
+_TELLING_WORDS = 32
+_WORDNET_SHARE = 0.7
+_SPARE = 200
+
+
+class TextualGoogleKl(Measure):
+    """What `relate` gives on the ontology's own text and WordNet."""
+
+    tile = (2048, 16)
+    most_cells = 2e6
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology, self._scorer = ontology, Scorer([ontology])
+        self._is_first_call = True
+
+    def __reduce__(self) -> tuple[type["TextualGoogleKl"], tuple[Ontology]]:
+        """A cluster's worker opens its own WordNet, and its models are too large to send."""
+        return type(self), (self._ontology,)
+
+    def pairs(self, first: Ints, second: Ints) -> Floats:
+        # Modelling every term takes seconds on GO, and a short question is often the only one.
+        is_short = self._is_first_call and 20 * len(first) < len(self._ontology)
+        self._is_first_call = False
+        comparison = self._compare(first, second) if is_short else self._of_everyone
+        return comparison.judge(first, second).scores
+
+    def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
+        """The nearest by telling context words, and a few for names that WordNet hardly knows."""
+        witnesses = self._of_everyone.comparison.witnesses
+        general, own = (
+            unit_rows(heaviest(models.telling(), _TELLING_WORDS).sqrt())
+            for name in ("wordnet", "ontology")
+            if (models := witnesses[name].models)
+        )
+        both = hstack([general * _WORDNET_SHARE**0.5, own * (1 - _WORDNET_SHARE) ** 0.5], "csr")
+        words = unit_rows(witnesses["ontology"].reading.words)
+        found = []
+        for vectors, wanted in ((both, 10 * count + _SPARE), (own, 3 * count), (words, 3 * count)):
+            cosine = Cosine(csr_array(vectors)[self._of_everyone.subject_concepts])
+            found.append(top_neighbours(cosine, queries, items, wanted)[:2])
+        places, listed = map(np.concatenate, zip(*found, strict=True))
+        return places, np.searchsorted(items, listed)
+
+    @cached_property
+    def _of_everyone(self) -> EntityComparison:
+        everyone = np.flatnonzero(~self._ontology.deprecated)
+        return self._compare(everyone, everyone)
+
+    def _compare(self, first: Ints, second: Ints) -> EntityComparison:
+        return EntityComparison(self._ontology, first, self._ontology, second, self._scorer)

@@ -1,0 +1,234 @@
+import gzip
+import json
+
+import pytest
+import rdflib
+from rdflib import OWL, RDF, RDFS, SKOS, Literal, URIRef
+from rdflib.compare import isomorphic
+
+from ontorank import OntorankError, OntorankWarning
+from ontorank.adapters.mappings.read import read_mappings
+from tests.sample_links import SOURCE, A, B, mappings
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
+
+FORMATS = {".ttl": "turtle", ".owl": "xml", ".nt": "nt", ".jsonld": "json-ld"}
+NOTE = (URIRef(A + "Arm"), RDFS.comment, Literal("added later"))
+
+
+@pytest.fixture
+def source(tmp_path):
+    (tmp_path / "arm.ttl").write_text(SOURCE)
+    return tmp_path / "arm.ttl"
+
+
+def graph_of(path):
+    return rdflib.Graph().parse(path, format=FORMATS[path.suffix])
+
+
+def saved(graph, path):
+    graph.serialize(path, format=FORMATS[path.suffix], encoding="utf-8")
+    return path
+
+
+def theirs(graph):
+    """All but what ontorank adds."""
+    rest = rdflib.Graph()
+    rest += (
+        (s, p, o)
+        for s, p, o in graph
+        if not s.startswith("urn:ontorank:")
+        and p != SKOS.exactMatch
+        and o != OWL.AnnotationProperty
+    )
+    return rest
+
+
+def matched(path):
+    graph = graph_of(path)
+    names = sorted(o.removeprefix(B) for o in graph.objects(None, SKOS.exactMatch))
+    assert sorted(o.removeprefix(B) for o in graph.objects(None, OWL.annotatedTarget)) == names
+    return names
+
+
+@pytest.mark.parametrize("given", FORMATS)
+@pytest.mark.parametrize("wanted", [*FORMATS, None])
+def test_every_triple_is_kept_and_a_rerun_replaces_the_links(source, tmp_path, given, wanted):
+    source = saved(graph_of(source), tmp_path / f"source{given}")
+    before = graph_of(source)
+    result = tmp_path / f"result{wanted}" if wanted else source
+    mappings("Arm", "Elbow").write(result, source=source)
+    first = result.read_bytes()
+    mappings("Arm", "Elbow").write(result, source=source)
+    assert result.read_bytes() == first
+    mappings("Elbow", "Wrist", score=0.5).write(result, source=source)
+    assert matched(result) == ["Elbow", "Wrist"]
+    assert isomorphic(theirs(graph_of(result)), before)
+
+
+def test_the_same_input_gives_the_same_file(source, tmp_path):
+    for name in "one.owl", "two.owl":
+        mappings("Arm").write(tmp_path / name, source=source)
+    assert (tmp_path / "one.owl").read_bytes() == (tmp_path / "two.owl").read_bytes()
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_comments_and_layout_survive(source, newline):
+    text = SOURCE.replace("\n", newline).encode()
+    source.write_bytes(text + b"# no line end")
+    for name in "Arm", "Elbow":
+        mappings(name).write(source, source=source)
+    assert source.read_bytes().startswith(text + b"# no line end" + newline.encode())
+    assert matched(source) == ["Elbow"]
+
+
+@pytest.mark.parametrize("encoding", ["iso-8859-1", "utf-16"])
+def test_xml_keeps_its_meaning_whatever_its_encoding_and_language(tmp_path, encoding):
+    path = tmp_path / "a.owl"
+    path.write_text(
+        f'<?xml version="1.0" encoding="{encoding}"?><!DOCTYPE r:RDF [<!ENTITY a "{A}">]>\n'
+        f'<r:RDF xmlns:r="{RDF}" xmlns:owl="{RDFS}" xml:lang="fr"><!-- à garder -->'
+        '<owl:Class r:about="&a;Épaule" owl:label="épaule"/></r:RDF>\n<!-- </r:RDF> -->',
+        encoding=encoding,
+    )
+    before = graph_of(path)
+    for name in "Arm", "Épaule":
+        mappings(name).write(path, source=path)
+    assert matched(path) == ["Épaule"]
+    assert isomorphic(theirs(graph_of(path)), before)
+    assert Literal("ontorank", lang="fr") not in graph_of(path).objects()
+    assert b"garder" in path.read_bytes()
+
+
+def test_an_xml_literal_is_the_same_in_another_syntax(tmp_path):
+    markup = '<p xmlns="http://www.w3.org/1999/xhtml">a "é" &amp; <b>b</b></p> c'
+    (tmp_path / "a.owl").write_text(
+        f'<rdf:RDF xmlns="{A}" xmlns:rdf="{RDF}" xmlns:s="{RDFS}"><s:Class rdf:about="{A}Arm">'
+        f'<s:comment rdf:parseType="Literal">{markup}</s:comment></s:Class></rdf:RDF>',
+        encoding="utf-8",
+    )
+    mappings("Arm").write(tmp_path / "a.nt", source=tmp_path / "a.owl")
+    assert json.dumps(markup, ensure_ascii=False).encode() in (tmp_path / "a.nt").read_bytes()
+
+
+def test_json_keeps_its_context_and_keys_that_are_no_triples(tmp_path):
+    path = tmp_path / "a.jsonld"
+    document = {"@context": {"@language": "fr", "skos": A}, "@id": A + "Arm", "skos:x": "y", "z": 1}
+    path.write_text(json.dumps(document))
+    for name in "Arm", "Elbow":
+        mappings(name).write(path, source=path)
+    assert json.loads(path.read_text())[0] == document
+    assert matched(path) == ["Elbow"]
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_edits_to_a_result_are_kept_after_another_tool_saved_it(source, tmp_path, suffix):
+    result = tmp_path / f"result{suffix}"
+    mappings("Arm", "Elbow", score=1 / 3).write(result, source=source)
+    edited = graph_of(result).add(NOTE).remove((None, RDFS.label, None))
+    saved(edited, result)
+    before = theirs(graph_of(result))
+    mappings("Wrist").write(result, source=source)
+    assert matched(result) == ["Wrist"]
+    assert isomorphic(theirs(graph_of(result)), before)
+
+
+@pytest.mark.filterwarnings("error::ontorank.OntorankWarning")
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_result_follows_its_source(source, tmp_path, suffix):
+    result = tmp_path / f"result{suffix}"
+    mappings("Arm", target=B + "other/").write(result, source=source)
+    for new in ":Hand", ":Palm":
+        source.write_text(SOURCE.replace(":Wrist", new))
+        mappings("Elbow").write(result, source=source)
+        assert isomorphic(theirs(graph_of(result)), graph_of(source))
+    assert matched(result) == ["Elbow", "other/Arm"]
+
+
+def test_edits_to_both_are_merged_and_said(source, tmp_path):
+    result = tmp_path / "result.nt"
+    mappings("Arm").write(result, source=source)
+    result.write_text(
+        "".join(sorted(saved(graph_of(result).add(NOTE), result).read_text().splitlines(True)))
+    )
+    source.write_text(
+        SOURCE + ":Hand rdfs:subClassOf [ owl:complementOf [ owl:unionOf (:Arm) ] ] ."
+    )
+    with pytest.warns(OntorankWarning, match="both been edited"):
+        mappings("Elbow").write(result, source=source)
+    assert isomorphic(theirs(graph_of(result)), graph_of(source).add(NOTE))
+
+
+def test_any_other_existing_file_is_refused(source, tmp_path):
+    other = tmp_path / "other.ttl"
+    other.write_text(SOURCE.replace("example.org/a", "example.org/z"))
+    mappings("Arm").write(tmp_path / "result-of-other.ttl", source=other)
+    mappings("Arm").write(tmp_path / "links.ttl")
+    (tmp_path / "twin.ttl").write_text(SOURCE)
+    for name in "other.ttl", "result-of-other.ttl", "links.ttl", "twin.ttl":
+        before = (tmp_path / name).read_bytes()
+        with pytest.raises(OntorankError, match="neither the source nor an earlier result"):
+            mappings("Arm").write(tmp_path / name, source=source)
+        assert (tmp_path / name).read_bytes() == before
+
+
+def test_a_result_can_be_the_next_source(source, tmp_path):
+    first, second = tmp_path / "first.ttl", tmp_path / "second.ttl"
+    mappings("Arm").write(first, source=source)
+    for name in "Elbow", "Wrist":
+        mappings(name, target=B + "other/").write(second, source=first)
+    assert matched(second) == ["Arm", "other/Wrist"]
+
+
+def test_relative_iris_keep_their_meaning_elsewhere(source, tmp_path):
+    source.write_text(SOURCE + "<#Local> a owl:Class .")
+    mappings("Arm").write(tmp_path / "result.ttl", source=source)
+    assert (URIRef(source.as_uri() + "#Local"), None, None) in graph_of(tmp_path / "result.ttl")
+
+
+def test_a_compressed_source_stays_compressed(source):
+    source.write_bytes(gzip.compress(SOURCE.encode()))
+    mappings("Arm").write(source, source=source)
+    assert gzip.decompress(source.read_bytes()).startswith(SOURCE.encode())
+    assert len(read_mappings(source)) == 1
+
+
+def test_named_graphs_are_kept_or_refused(tmp_path):
+    source = tmp_path / "a.trig"
+    source.write_text(SOURCE + ":g { :Arm a :Thing }")
+    with pytest.raises(OntorankError, match="without loss"):
+        mappings("Arm").write(tmp_path / "result.ttl", source=source)
+    mappings("Arm").write(tmp_path / "result.nq", source=source)
+    assert f"<{A}Thing> <{A}g> ." in (tmp_path / "result.nq").read_text()
+
+
+@pytest.mark.parametrize(
+    "triple", [':Arm rdfs:label "\\u0007" .', ":Arm <http://example.org/1> :Arm ."]
+)
+def test_what_xml_cannot_hold_is_refused(source, tmp_path, triple):
+    source.write_text(SOURCE + triple)
+    with pytest.raises(OntorankError, match="XML cannot hold"):
+        mappings("Arm").write(tmp_path / "result.owl", source=source)
+    assert list(tmp_path.iterdir()) == [source]
+
+
+def test_a_triple_with_an_rdf_12_annotation_stays(source):
+    mappings("Arm").write(source, source=source)
+    source.write_text(
+        source.read_text() + f':Arm skos:exactMatch <{B}Arm> {{| rdfs:comment "yes" |}} .'
+    )
+    before = source.read_text()
+    mappings().write(source, source=source)
+    assert source.read_text() == before
+
+
+def test_an_import_that_declares_the_predicate_is_respected(source, tmp_path):
+    (tmp_path / "base.ttl").write_text(
+        f"<{B}base> a <{OWL.Ontology}> . <{SKOS.exactMatch}> a <{OWL.ObjectProperty}> ."
+    )
+    source.write_text(SOURCE + f"<{A[:-1]}> owl:imports <{(tmp_path / 'base.ttl').as_uri()}> .")
+    mappings("Arm").write(tmp_path / "copy.ttl", source=source)
+    mappings("Arm").write(tmp_path / "links.ttl", source=source, import_source=True)
+    for name in "copy.ttl", "links.ttl":
+        assert (SKOS.exactMatch, RDF.type, None) not in graph_of(tmp_path / name)
+    assert (None, OWL.imports, URIRef(A[:-1])) in graph_of(tmp_path / "links.ttl")

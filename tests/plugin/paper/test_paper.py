@@ -1,0 +1,139 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ontorank
+from ontorank.adapters.links import Predicate
+from ontorank.adapters.mappings.read import read_mappings
+from ontorank.adapters.ontology import Kind, Relation
+from ontorank.ontologies import HUMANOID_REFERENCE
+from ontorank.paper.examples import paper_examples
+from ontorank.paper.graph import Graph
+from ontorank.paper.method import nearest_values, paper_links, paper_values
+from ontorank.paper.model import load_paper_model
+from ontorank.paper.training import train_paper
+
+TERMS = ["knee joint", "camera", "gripper", "battery"]
+
+
+@pytest.fixture(scope="module")
+def robots():
+    return ontorank.load("humanoid-a"), ontorank.load("humanoid-b")
+
+
+def values_from(text, ontology, folder):
+    (folder / "labels.csv").write_text(text)
+    graph = Graph(ontology)
+    model = train_paper(graph, paper_examples(graph, folder / "labels.csv"))
+    return model.values(graph)[[ontology.labels.tolist().index(term) for term in TERMS]]
+
+
+@given(st.lists(st.integers(0, 20), min_size=1, max_size=30), st.integers(1, 12))
+def test_sorting_finds_what_all_distances_would(items, count):
+    items, queries = np.array(items, dtype=float), np.arange(-2, 23, 0.7)
+    found = np.abs(items[nearest_values(queries, items, count)] - queries[:, None])
+    assert found == pytest.approx(np.sort(np.abs(items - queries[:, None]))[:, :count])
+
+
+def test_depth_first_labels_give_a_subtree_one_stretch(tmp_path):
+    edges = ["a r", "x r", "b a", "y x", "z a", "c y", "p q", "q p"]
+    lines = [
+        f"<urn:{e[0]}> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <urn:{e[2]}> ."
+        for e in edges
+    ]
+    (tmp_path / "tree.nt").write_text("\n".join(lines))
+    tree = ontorank.load(tmp_path / "tree.nt")
+    assert "".join(tree.labels[np.argsort(Graph(tree).depth_first_labels())]) == "rabzxycpq"
+
+
+def test_neighbours_are_mostly_near_in_the_hierarchy(robots):
+    robot = robots[0]
+    links = ontorank.similar(robot, top=3, method="paper")
+    around = robot.matrix(Relation.PARENT).toarray() + np.eye(len(robot))
+    is_kin = around @ around.T > 0
+    assert is_kin[links.subject_index, links.object_index].mean() > 5 * is_kin.mean()
+    assert (links.subject_index != links.object_index).all()
+
+
+def test_mapping_candidates_cross_over_and_claim_no_identity(robots):
+    links = paper_links(*robots, top=4)
+    classes = robots[0].is_kind(Kind.CLASS) & ~robots[0].deprecated
+    assert (np.bincount(links.subject_index, minlength=len(classes))[classes] == 4).all()
+    assert (robots[0].kinds[links.subject_index] == robots[1].kinds[links.object_index]).all()
+    assert set(links.predicates) == {Predicate.SIMILAR}
+    assert (np.diff(links.scores)[np.diff(links.subject_index) == 0] <= 0).all()
+
+
+def test_known_mappings_pull_their_vertices_together(robots):
+    reference = set(read_mappings(HUMANOID_REFERENCE).equivalences().pairs())
+    untaught, taught = (
+        len(reference & set(paper_links(*robots, top=5, examples=examples).pairs()))
+        for examples in (None, HUMANOID_REFERENCE)
+    )
+    assert taught > 0.8 * len(reference) > untaught > 0
+
+
+def test_listed_pairs_keep_their_order(robots):
+    pairs = [("camera", "camera"), ("knee joint", "battery"), ("knee joint", "hip joint")]
+    same, far, near = ontorank.similar(robots[0], pairs=pairs, method="paper").scores
+    assert same == 1 > near > far >= 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "knee joint,0\ncamera,10\ngripper,2.5\nbattery,5\n",
+        "\ufeffMine\r\nTerm;Value\r\nKnee Joint;0\r\ncamera;10\r\n\r\ngripper;2,5\r\nbattery;5",
+        "value|term\n0|knee joint\n10|camera\n2.5|gripper\n5|battery",
+        "Higher,Lower,Margin\ncamera,knee joint,8\nbattery,gripper,2\nknee joint,gripper,-2",
+    ],
+)
+def test_f_takes_the_users_differences(text, robots, tmp_path):
+    values = values_from(text, robots[0], tmp_path)
+    assert values - values[0] == pytest.approx([0, 1, 0.25, 0.5], abs=0.025)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("camera,1\nbatery,2\n", "batery.*battery"),
+        ("camera,1\nbattery,1\n", "equal throughout"),
+        ("camera,1\nbattery,\ngripper,2\n", "'battery' has no number"),
+        ("camera,battery,0.9\ngripper,battery,0.1\n", "higher, lower"),
+        ("camera,1\nbattery,about 2\n", "'about 2' is not a number"),
+        ("higher,lower\n", "no examples"),
+        ("higher,lower\ncamera,battery\nbattery,camera\n", "contradict"),
+    ],
+)
+def test_bad_examples_are_named(text, cause, robots, tmp_path):
+    with pytest.raises(ontorank.OntorankError, match=cause):
+        values_from(text, robots[0], tmp_path)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "gaussian", "polynomial", "heat"])
+@pytest.mark.parametrize("sides", [1, 2])
+def test_every_kernel_generalises_and_survives_its_file(kernel, sides, robots, tmp_path):
+    graph = Graph(*robots[:sides])
+    model = train_paper(graph, paper_examples(graph), kernel=kernel, folds=2)
+    model.save(tmp_path / "f.json")
+    loaded = load_paper_model(tmp_path / "f.json", graph.job)
+    assert loaded.held_out["pair_accuracy"] > 0.65
+    assert loaded.values(graph) == pytest.approx(model.values(graph), abs=1e-5)
+
+
+def test_models_that_do_not_fit_are_refused(robots, tmp_path):
+    graph, path = Graph(robots[0]), tmp_path / "f.json"
+    heat = train_paper(graph, paper_examples(graph), kernel="heat")
+    with pytest.raises(ontorank.OntorankError, match="other ontologies"):
+        paper_values(Graph(robots[1]), model=heat)
+    train_paper(graph, paper_examples(graph)).save(path)
+    with pytest.raises(ontorank.OntorankError, match="`align` cannot use"):
+        paper_values(Graph(*robots), model=path)
+    document = json.loads(path.read_text())
+    document["expansion"]["columns"][0] = 1 << 30
+    path.write_text(json.dumps(document))
+    with pytest.raises(ontorank.OntorankError, match="damaged"):
+        paper_values(graph, model=path)
