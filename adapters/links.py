@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import repeat
@@ -91,7 +91,7 @@ class Links:
     scores: Floats  # NaN where a pair could not be scored
     provenance: Provenance
     details: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # further columns
-    report: Callable[[Links], str] | None = None  # draws the job's own HTML page
+    workings: object = None  # what the job computed on the way; reports explain scores from it
     verdicts: Ints | None = None  # `Verdict` values, if anyone has reviewed the links
 
     @classmethod

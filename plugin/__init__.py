@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ontorank.adapters.version import VERSION as __version__  # noqa: F401
+from ontorank.adapters.writers.renderers import RENDERERS as _RENDERERS
 
 if TYPE_CHECKING:
     from ontorank.adapters.errors import OntorankError as OntorankError
@@ -56,3 +57,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _html_report(links: "Links") -> str:
+    from ontorank.reports.report import report
+
+    return report(links)
+
+
+_RENDERERS[".html"] = _html_report

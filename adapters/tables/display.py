@@ -12,18 +12,6 @@ from ontorank.adapters.tables.tsv import has_labels
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST = 12
 _GAP = "  "
-_ROWS_ON_A_PAGE = 50_000
-_PAGE = """<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8"><title>{title}</title>
-<style>
-body {{ font: 15px system-ui, sans-serif; margin: 2rem }}
-table {{ border-collapse: collapse }}
-caption, th, td {{ padding: .3rem .8rem; text-align: left; border-bottom: 1px solid #ddd }}
-</style></head>
-<body><h1>{title}</h1>
-{table}
-</body></html>
-"""
 
 
 def terminal_lines(links: Links, width: int) -> Iterator[str]:
@@ -56,12 +44,6 @@ def html_table(links: Links, most_rows: int) -> str:
         f'<table class="tex2jax_ignore mathjax_ignore"><caption>{caption}</caption>\n'
         f"<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody></table>"
     )
-
-
-def html_page(links: Links) -> str:
-    """The report of a job that draws none of its own."""
-    title = escape(f"ontorank {links.provenance.command}")
-    return _PAGE.format(title=title, table=html_table(links, _ROWS_ON_A_PAGE))
 
 
 def _shown_columns(links: Links) -> dict[str, list[str]]:

@@ -17,6 +17,7 @@ from ontorank.adapters.runtime.files import PathLike, atomic_write, open_bytes, 
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.tsv import write_tsv
 from ontorank.adapters.writers import rdf_syntaxes
+from ontorank.adapters.writers.renderers import RENDERERS
 from ontorank.adapters.writers.triples import Triples, described
 from ontorank.ontologies import BUNDLED
 
@@ -112,10 +113,8 @@ class Targets:
             return write_tsv(links)
         if suffix == ".rdf":
             return alignment_format.write_alignment(links)
-        if suffix == ".html":
-            from ontorank.adapters.tables.display import html_page
-
-            return iter([(links.report or html_page)(links).encode(errors="replace")])
+        if suffix in RENDERERS:
+            return iter([RENDERERS[suffix](links).encode(errors="replace")])
         triples = Triples.of(links, self.logical)
         if self.import_source:
             from ontorank.adapters.writers.into.importing import importing_ontology

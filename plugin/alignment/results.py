@@ -1,7 +1,6 @@
 """A ranking as the links that users get."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -45,7 +44,7 @@ def mappings(ranking: Ranking, with_subsumptions: bool = False) -> Links:
     return replace(
         links_of(candidates.task, pairs, predicates, scores, METHOD),
         verdicts=verdicts if accepted else None,
-        report=partial(_report, ranking),
+        workings=ranking,
     )
 
 
@@ -58,7 +57,7 @@ def best_candidates(ranking: Ranking, count: int) -> Links:
     links = links_of(
         candidates.task, candidates.pairs[rows], Predicate.SIMILAR, scores[rows], METHOD
     )
-    return replace(links, report=partial(_report, ranking))
+    return replace(links, workings=ranking)
 
 
 def _subsumptions(ranking: Ranking, same: Ints, confidence: Floats) -> tuple[Ints, Ints, Floats]:
@@ -75,9 +74,3 @@ def _subsumptions(ranking: Ranking, same: Ints, confidence: Floats) -> tuple[Int
     )
     kept = (scores >= ranking.min_confidence) & ~Matches(task, settled).hold(*pairs.T)
     return pairs[kept], predicates[kept], scores[kept]
-
-
-def _report(ranking: Ranking, links: Links) -> str:
-    from ontorank.reports.alignment_report import alignment_report
-
-    return alignment_report(ranking, links)

@@ -1,4 +1,4 @@
-"""From a ranker's scores, which only order, to probabilities or ratings."""
+"""Calibration turns a ranker's scores, which only give an order, into probabilities or ratings."""
 
 from dataclasses import dataclass
 from typing import Self, TypeAlias
@@ -9,12 +9,13 @@ from ontorank.adapters.numeric.arrays import Floats
 
 _MAX_KNOTS = 16
 _NEWTON_STEPS = 100
-_FLAT = 1e-3  # the slope for scores that say nothing: it keeps their order, and no more
+_FLAT_SLOPE = 1e-3  # for scores that do not predict the labels; it only preserves their order
+_LEAST_RISE = 1e-5  # knots closer than this could tie once a model file has rounded them
 
 
 @dataclass(frozen=True)
 class Logistic:
-    """A probability: 1 / (1 + exp(−slope · score − intercept))."""
+    """Maps a score to the probability 1 / (1 + exp(−slope · score − intercept))."""
 
     slope: float = 1.0
     intercept: float = 0.0
@@ -24,7 +25,7 @@ class Logistic:
 
     @classmethod
     def fit(cls, scores: Floats, labels: Floats, weights: Floats) -> Self:
-        """Platt's scaling, whose softened targets keep the slope finite on separable scores."""
+        """Fit by Platt scaling, whose smoothed targets keep the slope finite on separable data."""
         weights = weights / weights.mean()
         hits = weights @ labels
         targets = np.where(labels > 0, (hits + 1) / (hits + 2), 1 / (len(labels) - hits + 2))
@@ -46,14 +47,17 @@ class Logistic:
             if np.abs(step).max() < 1e-8:
                 break
         if line[0] <= 0:
-            line = np.array([_FLAT, np.log((weights @ targets) / (weights @ (1 - targets)))])
+            line = np.array([_FLAT_SLOPE, np.log((weights @ targets) / (weights @ (1 - targets)))])
         slope = line[0] / spread
         return cls(float(slope), float(line[1] - slope * scores.mean()))
 
 
 @dataclass(frozen=True)
 class Monotone:
-    """A rating: straight between the knots, and beyond them nearing `lowest` and `highest`."""
+    """Maps a score to a rating by linear interpolation between knots.
+
+    Beyond the outer knots, the rating approaches `lowest` and `highest` without reaching them.
+    """
 
     scores: tuple[float, ...]
     ratings: tuple[float, ...]
@@ -62,22 +66,29 @@ class Monotone:
 
     def __call__(self, scores: Floats) -> Floats:
         first, last = self.scores[0], self.scores[-1]
-        slope = (self.ratings[-1] - self.ratings[0]) / (last - first) if last > first else _FLAT
+        rise = self.ratings[-1] - self.ratings[0]
+        slope = rise / (last - first) if last > first else _FLAT_SLOPE
         below, above = slope * np.maximum(first - scores, 0), slope * np.maximum(scores - last, 0)
         return (
             np.interp(scores, self.scores, self.ratings)
-            - _levelled(below, self.ratings[0] - self.lowest)
-            + _levelled(above, self.highest - self.ratings[-1])
+            - _saturated(below, self.ratings[0] - self.lowest)
+            + _saturated(above, self.highest - self.ratings[-1])
         )
 
     @classmethod
     def fit(cls, scores: Floats, labels: Floats, weights: Floats) -> Self:
-        """The means of equal bins of scores, pooled until they rise: no two scores come to tie."""
+        """Fit by isotonic regression on equal-sized bins of scores.
+
+        Adjacent bins are pooled until their means rise strictly, so that two different scores
+        never get the same rating.
+        """
         bins = min(_MAX_KNOTS, int(np.ceil(np.sqrt(len(scores)))))
         pools: list[Floats] = []  # weighted sums of score, label and 1
         for rows in np.array_split(np.argsort(scores, kind="stable"), bins):
             pool = weights[rows] @ np.column_stack([scores[rows], labels[rows], np.ones(len(rows))])
-            while pools and (pool[:2] / pool[2] <= pools[-1][:2] / pools[-1][2] + 1e-5).any():
+            while (
+                pools and (pool[:2] / pool[2] <= pools[-1][:2] / pools[-1][2] + _LEAST_RISE).any()
+            ):
                 pool += pools.pop()
             pools.append(pool)
         knots, ratings = zip(*((pool[:2] / pool[2]).tolist() for pool in pools), strict=True)
@@ -87,8 +98,8 @@ class Monotone:
 Calibration: TypeAlias = Logistic | Monotone
 
 
-def _levelled(rise: Floats, room: float) -> Floats:
-    """Near `rise` while that is small, and always under `room`."""
+def _saturated(rise: Floats, room: float) -> Floats:
+    """Return a value that is close to `rise` while that is small, and always less than `room`."""
     return rise * room / (rise + room) if room > 0 else 0 * rise
 
 

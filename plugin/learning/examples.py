@@ -1,4 +1,4 @@
-"""What a job hands to the learner."""
+"""The labelled pair features that a job hands to the learner."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,7 +23,7 @@ class Examples:
     nonnegative: Collection[str] = ()  # features that may only count in a row's favour
     no_match: bool = False  # each group has an all-zero row that stands for "none of these"
     impute: bool = False  # features may be missing later, even if none is here
-    settings: Mapping[str, Any] = field(default_factory=dict)  # the job's own, kept in the model
+    settings: Mapping[str, Any] = field(default_factory=dict)  # copied into the model
     weights: Floats | None = None  # how much each row counts; the same throughout a group
 
     def __post_init__(self) -> None:
@@ -40,7 +40,7 @@ class Examples:
 
     @property
     def is_candidate(self) -> Bools:
-        """Every row but those that stand for no match."""
+        """Which rows are real pairs, as opposed to the all-zero rows that stand for no match."""
         return np.asarray(self.features.any(axis=1)) | (not self.no_match)
 
     @property
@@ -52,6 +52,7 @@ class Examples:
         return np.ones(len(self.labels)) if self.weights is None else self.weights
 
     def take(self, rows: Ints | Bools) -> Self:
+        """Return the examples in the given rows."""
         return replace(
             self,
             features=self.features[rows],

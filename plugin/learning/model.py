@@ -19,27 +19,31 @@ _METHOD = "default"
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Either `weights` on the features as given, or an `expansion` on features / scales."""
+    """A trained ranker for one job.
+
+    A linear model has `weights`, which apply to the features as given. A kernel model has an
+    `expansion`, which applies to the features divided by `scales`.
+    """
 
     job: str
     feature_names: tuple[str, ...]
     weights: Floats | None
     calibration: Calibration = field(default_factory=Logistic)
     trained_on: str = ""
-    scales: Floats | None = None  # each feature's spread in training
+    scales: Floats | None = None  # each feature's standard deviation in training
     expansion: Expansion | None = None
     imputer: Imputer | None = None
-    settings: Mapping[str, Any] = field(default_factory=dict)  # the job's own
-    training: Mapping[str, Any] = field(default_factory=dict)  # C, ε and the like, for the record
-    held_out: Mapping[str, float] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)  # options that the job needs again
+    training: Mapping[str, Any] = field(default_factory=dict)  # C, ε and the like, as a record
+    held_out: Mapping[str, float] = field(default_factory=dict)  # cross-validated quality
 
     def select(self, columns: Mapping[str, Floats]) -> Floats:
-        """The model's features in its order. One that is absent counts as missing."""
+        """Return the model's features as a matrix in its order, with NaN for an absent column."""
         absent = np.full(len(next(iter(columns.values()))), np.nan)
         return np.column_stack([columns.get(name, absent) for name in self.feature_names])
 
     def score(self, features: Floats) -> Floats:
-        """Higher is better, and a row of zeros scores 0."""
+        """Return each row's ranking score. Higher is better, and a row of zeros scores 0."""
         if self.imputer:
             features = self.imputer.fill(features)
         if self.expansion and self.scales is not None:
@@ -48,10 +52,11 @@ class Model:
         return features @ np.asarray(self.weights)
 
     def predict(self, features: Floats) -> Floats:
-        """A probability or a rating, according to the labels that it was trained on."""
+        """Return each row's probability, or its rating if the training labels were ratings."""
         return self.calibration(self.score(features))
 
     def save(self, path: PathLike) -> None:
+        """Write the model as versioned JSON."""
         kind = "logistic" if isinstance(self.calibration, Logistic) else "monotone"
         content = {
             "trained_on": self.trained_on,
@@ -73,7 +78,7 @@ class Model:
 def load_model(
     source: PathLike | Model, job: str, known_features: Collection[str] | None = None
 ) -> Model:
-    """A model for `job`, refused if it needs a feature that the job does not know."""
+    """Return a model for `job`, or raise InputError if it needs a feature that the job lacks."""
     if isinstance(source, Model):
         check_job("model", source.job, job)
         model = source
@@ -89,6 +94,7 @@ def load_model(
 
 
 def read_kernel(part: Mapping[str, Any]) -> Kernel:
+    """Return the kernel that a part of a model file describes."""
     if part["name"] not in VECTOR_KERNELS:
         raise KeyError(part["name"])
     gamma, coef0 = numbers([part["gamma"], part["coef0"]], 2).tolist()

@@ -1,4 +1,4 @@
-"""What every model file shares: JSON that names its format, version and job."""
+"""Reading and writing model files, which are JSON that names its format, version and job."""
 
 import json
 import re
@@ -14,13 +14,14 @@ from ontorank.adapters.runtime.files import PathLike, atomic_write, open_bytes, 
 
 FORMAT = "ontorank-model"
 VERSION = 1
-_DIGITS = 8
+_SIGNIFICANT_DIGITS = 8
 _LIST_OF_NUMBERS = re.compile(r"\[\n[-+.,\de\s]*\]")
 
 
 def write_model(path: PathLike, job: str, method: str, content: Mapping[str, Any]) -> None:
+    """Write `content` under the common header, with each list of numbers on one line."""
     document = {"format": FORMAT, "version": VERSION, "job": job, "method": method, **content}
-    text = json.dumps(_plain(document), indent=2, ensure_ascii=False, allow_nan=False)
+    text = json.dumps(_for_json(document), indent=2, ensure_ascii=False, allow_nan=False)
     text = _LIST_OF_NUMBERS.sub(lambda found: f"[{' '.join(found[0][1:-1].split())}]", text)
     with atomic_write(path) as stream:
         stream.write(f"{text}\n".encode())
@@ -28,7 +29,11 @@ def write_model(path: PathLike, job: str, method: str, content: Mapping[str, Any
 
 @contextmanager
 def read_model(path: PathLike, job: str, method: str) -> Iterator[dict[str, Any]]:
-    """The file's content. A part that the block finds missing or misshapen is told in words."""
+    """Yield the content of a model file after checking its header.
+
+    If the `with` block trips over a missing or misshapen part, that error is raised again as an
+    InputError that calls the model damaged.
+    """
     data = read_bytes(path)
     try:
         document = json.loads(data)
@@ -59,28 +64,30 @@ def read_model(path: PathLike, job: str, method: str) -> Iterator[dict[str, Any]
 
 
 def is_model_file(path: PathLike) -> bool:
+    """Return whether a file begins as a model does, without parsing it."""
     with open_bytes(path) as stream:
         return f'"{FORMAT}"'.encode() in stream.read(100)
 
 
 def check_job(source: object, found: str, wanted: str) -> None:
+    """Raise InputError if a model was trained for another job than the one that wants it."""
     if found != wanted:
         raise InputError(source, f"a model for `{found}`, which `{wanted}` cannot use")
 
 
 def numbers(value: Any, *shape: int) -> Floats:
-    """Finite numbers of the given shape, in which -1 is any length."""
+    """Return `value` as finite numbers of the given shape, in which -1 stands for any length."""
     array = np.array(value, dtype=np.float64).reshape(shape)
     if not np.isfinite(array).all():
         raise ValueError("a number is not finite")
     return array
 
 
-def _plain(value: Any) -> Any:
+def _for_json(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: _for_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value
+        return [_for_json(item) for item in value]
+    return float(f"{value:.{_SIGNIFICANT_DIGITS}g}") if isinstance(value, float) else value

@@ -1,4 +1,4 @@
-"""From a job's examples to a calibrated model, with C and ε chosen by cross-validation."""
+"""Trains a calibrated model on a job's examples, choosing C and ε by cross-validation."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -45,10 +45,11 @@ def train(
     degree: int = 3,
     folds: int | None = None,
 ) -> Model:
-    """Labels are scaled to a range of 1, and ε is on that scale.
+    """Train a ranking SVM on the examples, and calibrate its scores.
 
-    Cross-validates when given `folds`, several values to choose from, or a kernel, whose scores
-    on its own training rows are too sure to calibrate.
+    Labels are scaled to a range of 1, and `epsilon` is on that scale. Cross-validation runs when
+    `folds` is given, when there are several values of C or ε to choose from, or with a kernel,
+    whose scores on its own training rows are too confident to calibrate on.
     """
     if kernel not in VECTOR_KERNELS:
         raise InputError("kernel", f"pair features take {', '.join(VECTOR_KERNELS)}, not {kernel}")
@@ -80,7 +81,7 @@ def train(
 
 
 class _Learner:
-    """What is the same for every C and ε: the filled and scaled features, and their basis."""
+    """Imputes and scales the features once, so that many values of C and ε can be tried."""
 
     def __init__(
         self, examples: Examples, two_sided: bool, kernel: str, gamma: float | None, degree: int
@@ -92,6 +93,7 @@ class _Learner:
             imputer = Imputer.fit(features)
             features = imputer.fill(features)
         spreads = features.std(axis=0)
+        # A column that is constant but for rounding errors is left unscaled.
         scales = np.where(spreads > 1e-9 * np.abs(features).max(axis=0), spreads, 1.0)
         rows = features / scales
         self.basis: Basis[Any]
@@ -110,7 +112,7 @@ class _Learner:
         )
 
     def fit(self, setting: Setting) -> tuple[Model, str]:
-        """The model, and what to warn of."""
+        """Return the model, and a warning that is empty if the solver converged."""
         examples, loss = self.examples, Loss(setting.epsilon, self.two_sided)
         labels = examples.labels / np.ptp(examples.labels.astype(np.float64))
         sample = ranked_groups(labels, examples.groups, setting.C, loss, examples.weights)
@@ -120,7 +122,7 @@ class _Learner:
             model = replace(self.blank, weights=function / self.blank.scales)
         else:
             model = replace(self.blank, expansion=function)
-        # Cheaper than scoring every row again: only the constant is missing.
+        # The solver's scores lack only a constant, so one row is enough to score again.
         scores = self.basis.space.scores(solution.point)
         scores = scores + (model.score(examples.features[:1]) - scores[0])
         return replace(model, calibration=_calibration(examples, scores)), shortfall(solution)
@@ -129,7 +131,7 @@ class _Learner:
 def _try_fold(
     test: Bools, grid: Sequence[Setting], examples: Examples, *options: Any
 ) -> list[tuple[float, Floats]]:
-    """For each setting: the pair accuracy on the test rows, and their scores and predictions."""
+    """Return, for each setting, the test rows' pair accuracy and their scores and predictions."""
     learner, tested, trials = _Learner(examples.take(~test), *options), examples.take(test), []
     for setting in grid:
         model = learner.fit(setting)[0]

@@ -16,7 +16,7 @@ from ontorank.similarity.terms import TermSpace
 _MOST_MAPPED, _MOST_DRAWN, _MOST_LISTED = 300, 10, 2000
 
 
-def report(links: Links, space: TermSpace, measure: Measure) -> str:
+def similarity_report(links: Links, space: TermSpace, measure: Measure) -> str:
     noun = "genes" if links.provenance.command == "genes" else "terms"
     scored = links.take(~np.isnan(links.scores))
     named = np.column_stack([scored.subject_index, scored.object_index]).ravel()

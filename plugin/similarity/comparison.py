@@ -131,14 +131,7 @@ class Comparison:
             warn(f"no score for {count:,} pairs, of which {self.provenance.method} knows nothing")
         predicates = np.full(len(scores), Predicate.SIMILAR, dtype=np.uint8)
         provenance = replace(self.provenance, terms=(*self.provenance.terms, *asked))
-        return Links(
-            things, things, first, second, predicates, scores, provenance, report=self._report
-        )
-
-    def _report(self, links: Links) -> str:
-        from ontorank.reports.similarity import report
-
-        return report(links, self.space, self.measure)
+        return Links(things, things, first, second, predicates, scores, provenance, workings=self)
 
 
 def measure_name(measure: str | None, model: object, choices: Collection[str]) -> str | None:

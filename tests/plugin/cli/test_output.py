@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 from argparse import ArgumentParser
-from dataclasses import replace
 
 import pytest
 
@@ -99,9 +98,9 @@ def test_no_mappings_is_said_in_words(capfd):
     assert capfd.readouterr().out.split()[:3] == ["subject_id", "object_id", "score"]
 
 
-def test_a_job_draws_its_own_report(folder):
-    emit(replace(mappings("Arm"), report=lambda links: f"{len(links)} row"), options("-o r.html"))
-    assert (folder / "r.html").read_text() == "1 row"
+def test_links_without_workings_are_reported_as_a_table(folder):
+    emit(mappings("Arm"), options("-o r.html"))
+    assert "<td>Arm</td>" in (folder / "r.html").read_text()
 
 
 def test_an_interrupt_at_the_last_file_leaves_none(folder, monkeypatch):
