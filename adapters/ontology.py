@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Kind(IntFlag):
-    """What an entity is. One IRI may be several things at once."""
+    """The kinds of entity, as flags, because one IRI may be of several kinds at once."""
 
     CLASS = 1
     CONCEPT = 2
@@ -31,7 +31,7 @@ class Kind(IntFlag):
 
 
 class Scope(IntEnum):
-    """How closely a name stands for its entity, closest first."""
+    """The scope of a label or synonym, from the closest in meaning to the loosest."""
 
     LABEL = 0
     EXACT = 1
@@ -41,7 +41,7 @@ class Scope(IntEnum):
 
 
 class Relation(StrEnum):
-    """Edges from one entity to another. Symmetric ones are stored in both directions."""
+    """The kinds of edge between two entities. Symmetric ones are stored in both directions."""
 
     PARENT = "parent"  # subclass, subproperty, skos:broader, or a named conjunct
     EQUIVALENT = "equivalent"  # equivalent class or property, owl:sameAs
@@ -58,7 +58,7 @@ class Relation(StrEnum):
 
 
 class _ArrayValue:
-    """Equality for dataclasses that hold arrays."""
+    """A base for dataclasses that hold arrays, which compares them field by field."""
 
     def __eq__(self: Any, other: Any) -> bool:
         return type(other) is type(self) and all(
@@ -76,7 +76,7 @@ def _equal(one: Any, other: Any) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Texts(_ArrayValue):
-    """Distinct strings that belong to entities, sorted by owner."""
+    """The strings of all entities, one to a row, sorted by the entity that owns them."""
 
     owner: Ints
     text: Strings
@@ -89,21 +89,52 @@ class Texts(_ArrayValue):
         return slice(*np.searchsorted(self.owner, [entity, entity + 1]).tolist())
 
     def of(self, entity: int) -> list[str]:
+        """Return the strings of the entity with this number."""
         return self.text[self.rows_of(entity)].tolist()
 
 
 @dataclass(frozen=True, eq=False)
 class Names(Texts):
-    """Labels and synonyms. An entity's closest come first, English or untagged before others."""
+    """The labels and synonyms of all entities.
+
+    Each entity's are sorted by scope. Within a scope, English or untagged ones come first.
+    """
 
     scope: Ints
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ontology(_ArrayValue):
-    """Entities, numbered in the order of their IRIs, with their text and their edges.
+    """An ontology's entities, with their text and the edges between them.
 
-    Two ontologies are equal when they say the same, whatever they were read from.
+    `load` makes one, and every function takes one in place of a path. Entities are numbered in
+    the order of their IRIs, and all arrays use those numbers. Two ontologies are equal when they
+    say the same, whatever they were read from.
+
+    Attributes
+    ----------
+    iris : ndarray of str
+        The IRI of each entity.
+    kinds : ndarray of int
+        The `Kind` flags of each entity.
+    deprecated, imported : ndarray of bool
+        Whether each entity is obsolete, and whether it is known only through `owl:imports`.
+    names, definitions, comments, xrefs, alt_ids, namespaces : Texts
+        The text of the entities. `names.of(entity)` lists one entity's labels and synonyms.
+    edges : mapping of Relation to ndarray
+        The (subject, object) rows of each relation.
+    existentials, universals, assertions : ndarray
+        The (subject, property, object) rows of restrictions and of facts about individuals.
+
+    Examples
+    --------
+    >>> import ontorank
+    >>> go = ontorank.load("go-excerpt")
+    >>> repair = go.index["http://purl.obolibrary.org/obo/GO_0006281"]
+    >>> go.labels[repair]
+    'DNA repair'
+    >>> go.namespaces.of(repair)
+    ['biological_process']
     """
 
     iris: Strings
@@ -135,12 +166,12 @@ class Ontology(_ArrayValue):
 
     @cached_property
     def index(self) -> dict[str, int]:
-        """Each IRI's number."""
+        """A dictionary from each IRI to the number of its entity."""
         return dict(zip(self.iris.tolist(), range(len(self)), strict=True))
 
     @cached_property
     def labels(self) -> Strings:
-        """One name per entity to show to people: its label, or else the end of its IRI."""
+        """The name to show for each entity: its label, or else the local name of its IRI."""
         first = run_starts(self.names.owner)
         first = first[self.names.scope[first] == Scope.LABEL]
         labels = np.empty(len(self), dtype=object)
@@ -151,15 +182,49 @@ class Ontology(_ArrayValue):
         return labels
 
     def is_kind(self, kinds: Kind) -> Bools:
+        """Tell which entities are of any of the given kinds.
+
+        Parameters
+        ----------
+        kinds : Kind
+            One flag, or several joined with `|`.
+
+        Returns
+        -------
+        ndarray of bool
+            One value for each entity.
+
+        Examples
+        --------
+        >>> import ontorank
+        >>> go = ontorank.load("go-excerpt")
+        >>> "part of" in go.labels[go.is_kind(Kind.OBJECT_PROPERTY)]
+        True
+        """
         return (self.kinds & int(kinds)) != 0
 
-    def edges_by(self, property_iri: str) -> Ints:
-        """The (subject, object) rows that a property joins, by restriction or by assertion."""
-        rows = np.concatenate([self.existentials, self.assertions])
-        return rows[rows[:, 1] == self.index.get(property_iri, -1)][:, [0, 2]]
-
     def matrix(self, *edges: Relation | Ints) -> csr_array:
-        """The subject-by-object 0/1 matrix of the given relations or (subject, object) rows."""
+        """Build the adjacency matrix of some edges.
+
+        Parameters
+        ----------
+        *edges : Relation or ndarray
+            Relations of this ontology, or arrays of (subject, object) rows.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+            A square matrix with a 1 at [subject, object] for each edge.
+
+        Examples
+        --------
+        >>> import ontorank
+        >>> go = ontorank.load("go-excerpt")
+        >>> repair = go.index["http://purl.obolibrary.org/obo/GO_0006281"]
+        >>> parents = go.matrix(Relation.PARENT)[[repair]].indices
+        >>> "DNA metabolic process" in go.labels[parents]
+        True
+        """
         from scipy.sparse import csr_array
 
         rows = np.concatenate([self.edges[e] if isinstance(e, Relation) else e for e in edges])
@@ -170,5 +235,5 @@ class Ontology(_ArrayValue):
 
 
 def local_name(iri: str) -> str:
-    """What follows an IRI's namespace."""
+    """Return the part of an IRI that follows its namespace, percent-decoded."""
     return unquote(re.split(r"[#/:]", iri.rstrip("#/"))[-1])

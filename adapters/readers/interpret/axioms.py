@@ -1,4 +1,4 @@
-"""The logic of OWL and SKOS, read as edges between the nodes of a graph."""
+"""The axioms of OWL and SKOS are read here as edges between the nodes of a graph."""
 
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ _THESAURUS = "http://purl.org/iso25964/skos-thes#"
 
 
 class Axioms(NamedTuple):
-    """Rows of nodes. Those that are not between entities are dropped later."""
+    """The axioms as rows of node numbers. Rows that are not between entities are dropped later."""
 
     edges: dict[Relation, Ints]
     existentials: Ints
@@ -40,6 +40,7 @@ class Axioms(NamedTuple):
 
 
 def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
+    """Read the edges and restrictions that the triples state, without any reasoning."""
     lists = _Lists(triples)
     intersections = lists.members(OWL + "intersectionOf")
     unions = lists.members(OWL + "unionOf", OWL + "disjointUnionOf")
@@ -48,37 +49,25 @@ def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
         return _unfold(rows[~is_blank[rows[:, 0]]], parts, is_blank)
 
     equivalents = both_ways(triples.pairs(OWL + "equivalentClass"))
-    stated = np.concatenate([triples.pairs(SUBCLASS_OF), intersections])
-    supers = with_parts(
-        np.concatenate([stated, equivalents[is_blank[equivalents[:, 1]]]]), intersections
-    )
+    stated = _stack(triples.pairs(SUBCLASS_OF), intersections)
+    supers = with_parts(_stack(stated, equivalents[is_blank[equivalents[:, 1]]]), intersections)
     expressions = supers[is_blank[supers[:, 1]]]
-    covers = with_parts(np.concatenate([unions, follow(expressions, unions)]), unions)
-    disjoint = np.concatenate(
-        [
-            triples.pairs(OWL + "disjointWith"),
-            follow(expressions, triples.pairs(OWL + "complementOf")),
-            triples.pairs(OWL + "complementOf"),
-            _group_pairs(lists.members(OWL + "disjointUnionOf"), source),
-            _group_pairs(lists.members_of(OWL + "AllDisjointClasses"), source),
-        ]
+    covers = with_parts(_stack(unions, follow(expressions, unions)), unions)
+    disjoint_classes = _stack(
+        triples.pairs(OWL + "disjointWith", OWL + "complementOf"),
+        follow(expressions, triples.pairs(OWL + "complementOf")),
+        _group_pairs(lists.members(OWL + "disjointUnionOf"), source),
+        _group_pairs(lists.members_of(OWL + "AllDisjointClasses"), source),
     )
+    disjoint_properties = _stack(
+        triples.pairs(OWL + "propertyDisjointWith"),
+        _group_pairs(lists.members_of(OWL + "AllDisjointProperties"), source),
+    )
+    same = triples.pairs(OWL + "equivalentClass", OWL + "equivalentProperty", OWL + "sameAs")
     edges = {
-        Relation.PARENT: np.concatenate(
-            [supers, triples.pairs(SUBPROPERTY_OF), broader_pairs(triples)]
-        ),
-        Relation.EQUIVALENT: np.concatenate(
-            [equivalents, both_ways(triples.pairs(OWL + "equivalentProperty", OWL + "sameAs"))]
-        ),
-        Relation.DISJOINT: both_ways(
-            np.concatenate(
-                [
-                    disjoint,
-                    triples.pairs(OWL + "propertyDisjointWith"),
-                    _group_pairs(lists.members_of(OWL + "AllDisjointProperties"), source),
-                ]
-            )
-        ),
+        Relation.PARENT: _stack(supers, triples.pairs(SUBPROPERTY_OF), broader_pairs(triples)),
+        Relation.EQUIVALENT: both_ways(same),
+        Relation.DISJOINT: both_ways(_stack(disjoint_classes, disjoint_properties)),
         Relation.UNION_MEMBER: covers,
         Relation.INVERSE: both_ways(triples.pairs(OWL + "inverseOf")),
         Relation.TYPE: with_parts(triples.pairs(TYPE), intersections),
@@ -93,28 +82,32 @@ def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
     fillers = triples.pairs(OWL + "someValuesFrom", OWL + "allValuesFrom", OWL + "onClass")[:, 1]
     return Axioms(
         edges,
-        existentials=_restrictions(triples, expressions, _demands(triples)),
+        existentials=_restrictions(triples, expressions, _existential_fillers(triples)),
         universals=_restrictions(triples, expressions, triples.pairs(OWL + "allValuesFrom")),
-        classes=np.concatenate([stated, equivalents, unions, disjoint, fillers], axis=None),
+        classes=np.concatenate([stated, equivalents, unions, disjoint_classes, fillers], axis=None),
     )
 
 
 def broader_pairs(triples: Triples) -> Ints:
-    """(concept, broader concept), by SKOS or a kind of it, such as those of ISO 25964."""
+    """Return (concept, broader concept) rows, from SKOS, its sub-properties and ISO 25964."""
 
     def stated(name: str) -> Ints:
         kinds = (_THESAURUS + name + kind for kind in ("Generic", "Partitive", "Instantial"))
         return triples.pairs(*triples.under(SUBPROPERTY_OF, SKOS + name, *kinds))
 
-    return np.concatenate([stated("broader"), stated("narrower")[:, ::-1]])
+    return _stack(stated("broader"), stated("narrower")[:, ::-1])
 
 
 def both_ways(rows: Ints) -> Ints:
-    return np.concatenate([rows, rows[:, ::-1]])
+    return _stack(rows, rows[:, ::-1])
+
+
+def _stack(*parts: Ints) -> Ints:
+    return np.concatenate(parts)
 
 
 def matches(keys: Ints, table_keys: Ints) -> tuple[Ints, Ints]:
-    """Every (i, j) with `keys[i] == table_keys[j]`."""
+    """Return the positions (i, j) of every pair with `keys[i] == table_keys[j]`."""
     order = np.argsort(table_keys, kind="stable") if len(keys) else keys
     starts = np.searchsorted(table_keys[order], keys)
     lengths = np.searchsorted(table_keys[order], keys, side="right") - starts
@@ -125,13 +118,13 @@ def matches(keys: Ints, table_keys: Ints) -> tuple[Ints, Ints]:
 
 
 def follow(first: Ints, second: Ints) -> Ints:
-    """(a, c) for each (a, b) of the first rows and (b, c) of the second."""
+    """Compose two relations: return (a, c) for each (a, b) in `first` and (b, c) in `second`."""
     left, right = matches(first[:, 1], second[:, 0])
     return np.column_stack([first[left, 0], second[right, 1]])
 
 
 def _unfold(rows: Ints, parts: Ints, is_blank: Bools) -> Ints:
-    """The rows, and for each that ends in an anonymous expression, rows to its parts in turn."""
+    """Add (a, part) for each row (a, anonymous expression), and so on for nested expressions."""
     found = [rows]
     for _ in range(MAX_NESTING):
         rows = follow(rows[is_blank[rows[:, 1]]], parts)
@@ -145,6 +138,7 @@ def _unfold(rows: Ints, parts: Ints, is_blank: Bools) -> Ints:
 
 
 def _restrictions(triples: Triples, expressions: Ints, fillers: Ints) -> Ints:
+    """Join (class, restriction) and (restriction, filler) rows into (class, property, filler)."""
     properties = triples.pairs(OWL + "onProperty")
     stated, filler = matches(expressions[:, 1], fillers[:, 0])
     kept, on = matches(fillers[filler, 0], properties[:, 0])
@@ -153,8 +147,11 @@ def _restrictions(triples: Triples, expressions: Ints, fillers: Ints) -> Ints:
     )
 
 
-def _demands(triples: Triples) -> Ints:
-    """(restriction, filler) for those that demand a value; owl:Thing where any will do."""
+def _existential_fillers(triples: Triples) -> Ints:
+    """Return (restriction, filler) for the restrictions that require a value.
+
+    The filler is owl:Thing where any value will do.
+    """
 
     def at_least_one(*cardinalities: str) -> Ints:
         owner, text, _ = triples.texts(*(OWL + name for name in cardinalities))
@@ -162,22 +159,19 @@ def _demands(triples: Triples) -> Ints:
 
     qualified = triples.pairs(OWL + "onClass", OWL + "onDataRange")
     positive = at_least_one("qualifiedCardinality", "minQualifiedCardinality")
-    open_ended = np.concatenate(
-        [at_least_one("cardinality", "minCardinality"), triples.texts(OWL + "hasValue").owner]
-    )
-    rows = np.concatenate(
-        [
-            triples.pairs(OWL + "someValuesFrom", OWL + "hasValue"),
-            qualified[is_among(qualified[:, 0], positive)],
-            np.column_stack([open_ended, np.full_like(open_ended, triples.numbers[THING])]),
-        ]
+    with_literal = triples.texts(OWL + "hasValue").owner
+    open_ended = _stack(at_least_one("cardinality", "minCardinality"), with_literal)
+    rows = _stack(
+        triples.pairs(OWL + "someValuesFrom", OWL + "hasValue"),
+        qualified[is_among(qualified[:, 0], positive)],
+        np.column_stack([open_ended, np.full_like(open_ended, triples.numbers[THING])]),
     )
     rows[rows[:, 1] == triples.numbers.get(RDFS + "Literal", -1), 1] = triples.numbers[THING]
     return rows
 
 
 def _group_pairs(members: Ints, source: str) -> Ints:
-    """Each two members of one group."""
+    """Turn (group, member) rows into all pairs within each group, up to MAX_DISJOINT_PAIRS."""
     sizes = np.bincount(members[:, 0])
     smallest_first = np.argsort(sizes, kind="stable")
     kept = smallest_first[np.cumsum(sizes[smallest_first] ** 2) <= 2 * MAX_DISJOINT_PAIRS]
@@ -188,7 +182,7 @@ def _group_pairs(members: Ints, source: str) -> Ints:
 
 
 class _Lists:
-    """RDF collections."""
+    """The members of a graph's RDF collections."""
 
     def __init__(self, triples: Triples) -> None:
         self._triples = triples
@@ -203,9 +197,10 @@ class _Lists:
         self._items = follow(np.reshape(cells, (-1, 2)), firsts) if cells else NO_PAIRS
 
     def members(self, *predicates: str) -> Ints:
-        """(subject, item) for the lists that are the objects of the predicates."""
+        """Return (subject, item) rows for the lists that are objects of the predicates."""
         return follow(self._triples.pairs(*predicates), self._items)
 
     def members_of(self, axiom_type: str) -> Ints:
+        """Return (axiom, item) rows for the `owl:members` of the axioms of one type."""
         rows = self.members(OWL + "members")
         return rows[is_among(rows[:, 0], self._triples.instances(axiom_type))]

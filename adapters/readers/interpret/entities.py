@@ -1,4 +1,4 @@
-"""Which nodes of a graph are entities, and of what kind: as declared, or else as used."""
+"""A node's kind of entity is taken from its declaration, or else from the way it is used."""
 
 import numpy as np
 
@@ -41,7 +41,7 @@ _CONTAINERS = (
 
 
 def entity_kinds(triples: Triples, axioms: Axioms, nodes: Strings, is_own: Bools) -> Ints:
-    """`Kind` flags for each node; 0 for one that is no entity.
+    """Return the `Kind` flags of each node, which are 0 for a node that is not an entity.
 
     `is_own` marks the nodes that are neither blank nor standard vocabulary.
     """
@@ -95,9 +95,9 @@ def _concepts(triples: Triples) -> Ints:
 
 
 def _add_undeclared_properties(triples: Triples, axioms: Axioms, kinds: Ints, ranges: Ints) -> None:
-    """A property of unknown kind is like its kin, or else like its values."""
-    kin = both_ways(triples.pairs(SUBPROPERTY_OF, OWL + "equivalentProperty"))
-    unknown = kin[kinds[kin[:, 0]] & _PROPERTY == 0]
+    """Give each undeclared property the kind of its related properties, or else of its values."""
+    related = both_ways(triples.pairs(SUBPROPERTY_OF, OWL + "equivalentProperty"))
+    unknown = related[kinds[related[:, 0]] & _PROPERTY == 0]
     np.bitwise_or.at(kinds, unknown[:, 0], kinds[unknown[:, 1]] & _PROPERTY)
 
     valued = np.concatenate([ranges, axioms.existentials[:, 1:], axioms.universals[:, 1:]])
@@ -107,7 +107,7 @@ def _add_undeclared_properties(triples: Triples, axioms: Axioms, kinds: Ints, ra
         triples.pairs(OWL + "onProperty")[:, 1],
         triples.pairs(RDFS + "domain", RDFS + "range")[:, 0],
         triples.pairs(OWL + "inverseOf"),
-        kin,
+        related,
     ]
     used = np.concatenate(uses, axis=None)
     with_literals = is_among(used, triples.number(list(triples.literals)))
@@ -116,4 +116,5 @@ def _add_undeclared_properties(triples: Triples, axioms: Axioms, kinds: Ints, ra
 
 
 def _assume(kinds: Ints, nodes: Ints, kind: Kind) -> None:
+    """Give the kind to those of the nodes that have none yet."""
     kinds[nodes[kinds[nodes] == 0]] = kind

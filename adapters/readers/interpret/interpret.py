@@ -1,4 +1,4 @@
-"""From triples to an `Ontology`. Every source comes this way, so all are read alike."""
+"""Triples become an `Ontology` here. Every source comes this way, so all are read alike."""
 
 from collections.abc import Sequence
 from itertools import repeat
@@ -33,7 +33,7 @@ from ontorank.adapters.readers.syntaxes.limits import LimitError
 
 
 class NoEntitiesError(InputError):
-    """An input that is valid, but describes nothing."""
+    """An input is valid, but describes no entities."""
 
 
 def interpret(
@@ -43,7 +43,7 @@ def interpret(
     imported: Sequence[Triples] = (),
     labels_only: bool = False,
 ) -> Ontology:
-    """The ontology that the triples describe. They are used up."""
+    """Build the ontology that the triples and their imports describe. The triples are modified."""
     names, imports = triples.ontology_names(), triples.imports()
     for document in (triples, *imported):
         drop_own_triples(document)
@@ -52,8 +52,7 @@ def interpret(
     replacements = _replacements(triples)
     nodes = strings(list(triples.numbers))
     is_blank = _start_with(nodes, BLANK)
-    is_own = ~is_blank
-    is_own[is_own] = ~_start_with(nodes[is_own], LANGUAGES)
+    is_own = ~_start_with(nodes, (BLANK, *LANGUAGES))
 
     try:
         axioms = read_axioms(triples, is_blank, source)
@@ -68,7 +67,7 @@ def interpret(
     members = np.flatnonzero(kinds)
     if not len(members):
         raise NoEntitiesError(source, "holds no classes, properties, individuals or concepts")
-    # owl:Thing has no kind and no edges. It is there to say that something must exist.
+    # owl:Thing is kept, with no kind and no edges, as the filler of restrictions that name none.
     thing = triples.numbers[THING]
     existentials = axioms.existentials[(kinds[axioms.existentials[:, :2]] != 0).all(axis=1)]
     existentials[kinds[existentials[:, 2]] == 0, 2] = thing
@@ -102,9 +101,10 @@ def interpret(
 
 
 def _merge(triples: Triples, imported: Sequence[Triples]) -> Ints:
-    """Add the imports' triples. Gives the nodes that belong to them.
+    """Add the imports' triples, and return the nodes that only the imports describe.
 
-    Protégé declares again each imported entity that a file uses, which does not make it its own.
+    Protégé declares again each imported entity that a file uses, so a bare declaration does not
+    count as a description.
     """
     if not imported:
         return np.empty(0, dtype=np.int32)
@@ -126,7 +126,7 @@ def _start_with(nodes: Strings, start: str | tuple[str, ...]) -> Bools:
 
 
 def _distinct(rows: Ints) -> Ints:
-    """The rows that are wholly of entities, once each and sorted."""
+    """Sort the rows, and drop repeats and those with a node that is not an entity (-1)."""
     rows = rows[(rows >= 0).all(axis=1)]
     keys = pair_keys(rows[:, 0], rows[:, 1])
     rows = rows[np.argsort(keys) if rows.shape[1] == 2 else np.lexsort((rows[:, 2], keys))]
@@ -136,7 +136,7 @@ def _distinct(rows: Ints) -> Ints:
 
 
 def _replacements(triples: Triples) -> Ints:
-    """Some files give the replacement as an IRI, and others as an identifier in a literal."""
+    """Return (obsolete term, replacement) rows. A replacement may be an IRI or a CURIE literal."""
     owner, text, _ = triples.texts(REPLACED_BY)
     targets = triples.number([expand_id(name.strip(), triples.prefixes) for name in text])
     stated = triples.pairs(REPLACED_BY, DCTERMS + "isReplacedBy")
@@ -144,6 +144,7 @@ def _replacements(triples: Triples) -> Ints:
 
 
 def _deprecated(triples: Triples) -> Ints:
+    """Return the nodes that are marked obsolete in any of OWL's or OBO's ways."""
     owner, text, _ = triples.texts(OWL + "deprecated")
     flagged = np.array([value.strip().lower() in ("true", "1") for value in text], dtype=bool)
     parents = triples.pairs(SUBCLASS_OF)
@@ -153,6 +154,7 @@ def _deprecated(triples: Triples) -> Ints:
 
 
 def _assertions(triples: Triples, kinds: Ints) -> Ints:
+    """Return the (subject, object property, object) rows between individuals or concepts."""
     rows = [np.empty((0, 3), dtype=np.int32)]
     for predicate in triples.links:
         node = triples.numbers[predicate]

@@ -1,4 +1,4 @@
-"""Leaving out what ontorank wrote into a graph, so that a rerun sees what the first run saw."""
+"""The triples that ontorank wrote are left out, so that a rerun sees what the first run saw."""
 
 import numpy as np
 
@@ -11,6 +11,7 @@ _LOGICAL = (OWL + "equivalentClass", OWL + "equivalentProperty", OWL + "sameAs")
 
 
 def drop_own_triples(triples: Triples) -> None:
+    """Remove each triple that is described by an `owl:Axiom` with ontorank's provenance."""
     job = ONTORANK + "job"
     axioms = np.concatenate([triples.pairs(job)[:, 0], triples.texts(job).owner])
     if not len(axioms):
@@ -35,7 +36,7 @@ def drop_own_triples(triples: Triples) -> None:
 
 
 def _drop_declarations(triples: Triples, equated: Ints, axioms: Ints) -> None:
-    """An equivalence came with a bare declaration of its end in the other ontology."""
+    """Remove the bare declaration that was written for the foreign end of each equivalence."""
     mentions = np.zeros(len(triples.numbers), dtype=np.int64)
     for predicate in triples.links:
         pairs = triples.pairs(predicate)

@@ -1,4 +1,4 @@
-"""The text of entities: which properties hold it, and its order in an `Ontology`."""
+"""The labels, synonyms, definitions and other text of entities are read and sorted here."""
 
 import re
 from collections import defaultdict
@@ -37,7 +37,7 @@ from ontorank.adapters.readers.interpret.triples import (
 )
 
 Role = Scope | str
-"""A name's scope, or the field of `Ontology` that other text goes to."""
+"""What a property holds: names of some scope, or the text of the named field of `Ontology`."""
 
 _FIELDS = ("definitions", "comments", "xrefs", "alt_ids", "namespaces")
 _BASICS = (Scope.LABEL, "alt_ids", "namespaces")
@@ -79,7 +79,7 @@ _STANDARD: dict[Role, tuple[str, ...]] = {
     "alt_ids": (OBO_IN_OWL + "hasAlternativeId",),
     "namespaces": (OBO_IN_OWL + "hasOBONamespace",),
 }
-# What an ontology's own property is called, in lower case and letters only.
+# An ontology's own property has a role if its name, in lower case and letters only, matches here.
 _BY_NAME: dict[Role, str] = {
     Scope.LABEL: r"(pref|preferred)(label|name|term)|label",
     Scope.NARROW: r"narrow(er)?synonym",
@@ -98,7 +98,7 @@ _VALUE_OF_RESOURCE = (LABEL, SKOS_XL + "literalForm", RDF + "value")
 def read_annotations(
     triples: Triples, nodes: Strings, entity_of: Ints, labels_only: bool
 ) -> dict[str, Any]:
-    """The text fields of an `Ontology`. `entity_of` is -1 for a node that is no entity."""
+    """Return the text fields of an `Ontology`. `entity_of` is -1 for a node that is no entity."""
     values = triples.texts(*_VALUE_OF_RESOURCE)
     found: dict[Role, Literals] = {}
     for role, predicates in _predicates_by_role(triples, nodes).items():
@@ -133,7 +133,7 @@ def read_annotations(
 
 
 def _without_markup(texts: Literals) -> Literals:
-    """The parser of an XML literal puts the document's namespaces in its tags."""
+    """Strip the tags of XML literals, which are known by the namespaces that the parser adds."""
     if not any(map(contains, texts.text.tolist(), repeat(" xmlns"))):
         return texts
     from html import unescape
@@ -145,7 +145,7 @@ def _without_markup(texts: Literals) -> Literals:
 
 
 def _unwrapped(texts: Literals) -> Literals:
-    """Older releases of NCIt wrap a synonym or a definition in XML, with its source."""
+    """Take NCIt's synonyms and definitions out of the XML that older releases wrap them in."""
     from html import unescape
 
     found = map(
@@ -156,6 +156,7 @@ def _unwrapped(texts: Literals) -> Literals:
 
 
 def _references(links: Ints, nodes: Strings) -> Literals:
+    """Turn (entity, IRI) rows into cross-references, with OBO Foundry IRIs as CURIEs."""
     is_named = np.array([not node.startswith(BLANK) for node in nodes[links[:, 1]]], dtype=bool)
     owner, target = links[is_named].T
     texts = strings([contract_iri(iri) for iri in nodes[target]])
@@ -163,7 +164,7 @@ def _references(links: Ints, nodes: Strings) -> Literals:
 
 
 def _predicates_by_role(triples: Triples, nodes: Strings) -> dict[Role, list[str]]:
-    """A standard property has its role; another has the role that its name or parent suggests."""
+    """Group the predicates by role. One that is not standard goes by its name or its parent."""
     role_of = {iri: role for role, iris in _STANDARD.items() for iri in iris}
     used = sorted(triples.links.keys() | triples.literals.keys())
     own = [iri for iri in used if iri not in role_of and not iri.startswith(LANGUAGES)]
@@ -187,7 +188,10 @@ def _predicates_by_role(triples: Triples, nodes: Strings) -> dict[Role, list[str
 
 
 def _in_order(texts: Literals, scope: Ints) -> tuple[Ints, Strings, Strings, Ints]:
-    """Distinct and trimmed; by scope, language and length, whatever the order in the file."""
+    """Trim the texts, drop repeats, and sort them by owner, scope, language and length.
+
+    The result does not depend on the order of statements in the file.
+    """
     owned = texts.owner >= 0
     owner, text, language = texts if owned.all() else texts.take(owned)
     scope = scope[owned]
@@ -215,7 +219,7 @@ def _in_order(texts: Literals, scope: Ints) -> tuple[Ints, Strings, Strings, Int
 
 
 def _language_ranks(languages: Strings) -> tuple[Strings, Ints]:
-    """The distinct tags in lower case, English or none first, and each text's place among them."""
+    """Return the distinct tags in lower case, English or none first, and each text's index."""
     if not any(languages.tolist()):
         return strings([""]), np.zeros(len(languages), dtype=np.int32)
     numbers = node_numbers()

@@ -1,4 +1,4 @@
-"""Triples as arrays: what every reader gives, and what an `Ontology` is made from."""
+"""Triples held as arrays. Every parser returns them, and an `Ontology` is made from them."""
 
 from __future__ import annotations
 
@@ -15,21 +15,24 @@ from ontorank.adapters.iris.vocabulary import BLANK, OWL, RDF, TYPE
 from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, strings
 
 Row: TypeAlias = tuple[str, str, str, str | None]
-"""Subject, predicate, object, and a literal's language ("" for none) or else None.
+"""A triple's subject, predicate and object, and the object's language.
 
-A blank node is "_:" and its label.
+The language is "" for an untagged literal, and None if the object is not a literal. A blank node
+is written as "_:" and its label.
 """
 
 
 class Need(Enum):
-    """What the triples are wanted for. A parser may pass over the rest."""
+    """How much of a document the caller needs. A parser may skip the rest."""
 
-    GRAPH = auto()
-    ONTOLOGY = auto()
+    GRAPH = auto()  # every triple
+    ONTOLOGY = auto()  # the triples that `interpret` reads
     LABELS = auto()  # an ontology without synonyms, definitions, comments and xrefs
 
 
 class Literals(NamedTuple):
+    """The literals of some triples, each with the number of its subject as `owner`."""
+
     owner: Ints
     text: Strings
     language: Strings
@@ -47,7 +50,7 @@ def join_literals(parts: Iterable[Literals]) -> Literals:
 
 
 def is_among(values: Ints, chosen: Ints | Sequence[int]) -> Bools:
-    """`np.isin`, which may import `numpy.ma`: that takes longer than reading a small file."""
+    """Return `np.isin(values, chosen)`, without that function's slow import of `numpy.ma`."""
     if not len(chosen):
         return np.zeros(values.shape, dtype=bool)
     ordered = np.sort(chosen)
@@ -55,13 +58,16 @@ def is_among(values: Ints, chosen: Ints | Sequence[int]) -> Bools:
 
 
 def node_numbers() -> defaultdict[str, int]:
-    """A dictionary that gives each new key the next number."""
+    """Return a dictionary that gives each new key the next number."""
     return defaultdict(count().__next__)
 
 
 @dataclass
 class Triples:
-    """Triples by predicate, with their nodes numbered."""
+    """An RDF graph with numbered nodes, grouped by predicate.
+
+    `links` holds the (subject, object) rows whose object is a node, and `literals` the others.
+    """
 
     numbers: defaultdict[str, int] = field(default_factory=node_numbers)
     links: dict[str, list[Ints]] = field(default_factory=dict)
@@ -85,6 +91,7 @@ class Triples:
         return triples
 
     def number(self, nodes: Sequence[str]) -> Ints:
+        """Return the number of each node, and give the next numbers to those that are new."""
         return np.fromiter(map(self.numbers.__getitem__, nodes), np.int32, len(nodes))
 
     def new_blanks(self, how_many: int) -> Ints:
@@ -100,6 +107,7 @@ class Triples:
             self.links.setdefault(predicate, []).append(pairs)
 
     def add_list(self, predicate: str, subject: Ints, members: Ints) -> None:
+        """Link one subject to a new RDF collection of the members."""
         cells = self.new_blanks(len(members))
         self.add_links(predicate, subject, cells[:1] if len(cells) else RDF + "nil")
         self.add_links(RDF + "first", cells, members)
@@ -120,7 +128,7 @@ class Triples:
             self.literals.setdefault(predicate, []).append(Literals(subjects, values, tags))
 
     def add(self, other: Triples) -> Ints:
-        """Take in another document, keeping blank nodes apart. Gives its nodes' new numbers."""
+        """Add another graph, keeping its blank nodes apart. Return its nodes' new numbers."""
         scope = f" {len(self.numbers)}"
         new = self.number([n + scope if n.startswith(BLANK) else n for n in other.numbers])
         for predicate in other.links:
@@ -132,18 +140,20 @@ class Triples:
         return new
 
     def pairs(self, *predicates: str) -> Ints:
-        """The (subject, object) rows of the predicates."""
+        """Return the (subject, object) rows of the predicates."""
         return np.concatenate([NO_PAIRS, *(a for p in predicates for a in self.links.get(p, ()))])
 
     def texts(self, *predicates: str) -> Literals:
+        """Return the literals that are objects of the predicates."""
         return join_literals(part for p in predicates for part in self.literals.get(p, ()))
 
     def instances(self, *classes: str) -> Ints:
+        """Return the nodes that have any of the classes as their `rdf:type`."""
         typed = self.pairs(TYPE)
         return typed[is_among(typed[:, 1], [self.numbers.get(c, -1) for c in classes]), 0]
 
     def under(self, predicate: str, *roots: str) -> list[str]:
-        """The roots and all that lies under them by the predicate, nearest first."""
+        """Return the roots and their descendants along the predicate, the nearest first."""
         rows = self.pairs(predicate)
         queue = [self.numbers[root] for root in roots if root in self.numbers]
         if not is_among(rows[:, 1], queue).any():
@@ -159,9 +169,10 @@ class Triples:
         return sorted(set(self._iris(self.pairs(OWL + "imports")[:, 1])))
 
     def ontology_names(self, with_imported: bool = False) -> list[str]:
-        """The IRIs by which the ontology is known, its own first.
+        """Return the ontology's IRI, followed by its version IRIs.
 
-        OWL 1 documents declare what they import too, without holding it.
+        An OWL 1 document also declares the ontologies that it imports, without holding them.
+        Those are returned only `with_imported`, or if nothing else is declared.
         """
         declared = self.instances(OWL + "Ontology")
         is_imported = is_among(declared, self.pairs(OWL + "imports")[:, 1])

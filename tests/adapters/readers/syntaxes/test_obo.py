@@ -88,7 +88,10 @@ def test_a_relation_is_named_by_its_xref():
         "relationship: part_of T:2\nrelationship: near T:2\n"
         "[Typedef]\nid: part_of\nxref: OBO_REL:part_of\nxref: BFO:0000050\nis_a: near"
     )
-    assert ontology.edges_by(OBO + "BFO_0000050").shape == (1, 2)
+    assert sorted(ontology.iris[ontology.existentials[:, 1]]) == [
+        OBO + "BFO_0000050",
+        OBO + "t#near",
+    ]
     assert ontology.kinds[ontology.index[OBO + "t#near"]] == Kind.OBJECT_PROPERTY
 
 
