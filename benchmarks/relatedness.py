@@ -24,9 +24,8 @@ from benchmarks.rated_pairs import EMBEDDINGS, WIKIPEDIA, Rated, rated, wikipedi
 from benchmarks.rebuild_relatedness import men_examples
 from benchmarks.wu_palmer import senses, wu_palmer
 from ontorank.adapters.evidence.corpus.index import open_corpus
-from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.numeric.arrays import Floats, numbered
 from ontorank.adapters.readers.load import load
-from ontorank.adapters.text.tokens import numbered
 from ontorank.evaluation.ratings import compat, pearson, spearman
 from ontorank.learning.training import train
 from ontorank.relatedness.entities import EntityComparison, topics

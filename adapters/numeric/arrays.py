@@ -1,7 +1,9 @@
 """Array types, and the few array idioms that several modules need."""
 
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +12,28 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Strings: TypeAlias = NDArray[np.object_]
+Value = TypeVar("Value", bound=Hashable)
 
 
 def strings(values: Sequence[str]) -> Strings:
     """Python strings in an array: indexable by arrays, and not padded to the longest."""
     return np.fromiter(values, dtype=object, count=len(values))
+
+
+def numbering(known: Iterable[Value] = ()) -> defaultdict[Value, int]:
+    """Return a dictionary that gives each new key the next number. The `known` keys come first."""
+    numbers = count()
+    return defaultdict(numbers.__next__, zip(known, numbers, strict=False))
+
+
+def numbered(values: Iterable[Value], known: Iterable[Value] = ()) -> tuple[list[Value], Ints]:
+    """Return the distinct values in order of appearance, and each value's number among them.
+
+    The `known` values, which must be distinct, take the first numbers whether they appear or not.
+    """
+    numbers = numbering(known)
+    ids = np.fromiter(map(numbers.__getitem__, values), np.int32)
+    return list(numbers), ids
 
 
 def run_starts(sorted_keys: Ints) -> Ints:

@@ -63,6 +63,16 @@ def row_sums(matrix: csr_array) -> Floats:
     return matrix @ np.ones(matrix.shape[1], dtype=matrix.dtype)
 
 
+def scaled_rows(matrix: csr_array, factors: Floats) -> csr_array:
+    """Multiply each row by its factor."""
+    return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
+
+
+def shares(matrix: csr_array) -> csr_array:
+    """Scale each row that has entries so that it sums to 1."""
+    return scaled_rows(matrix, 1 / np.maximum(row_sums(matrix), 1e-30))
+
+
 def unit_rows(matrix: csr_array) -> csr_array:
     rows = entry_rows(matrix)
     lengths = np.sqrt(np.bincount(rows, np.square(matrix.data), matrix.shape[0]))

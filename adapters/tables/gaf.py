@@ -8,9 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.numeric.arrays import Ints
+from ontorank.adapters.numeric.arrays import Ints, numbered
 from ontorank.adapters.runtime.files import decode
-from ontorank.adapters.text.tokens import numbered
 
 _REQUIRED_COLUMNS = 15
 """The last two of the 17 are optional, and editors trim their tabs."""

@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
 from Stemmer import Stemmer
 
-from ontorank.adapters.numeric.arrays import Ints, expand_ranges
+from ontorank.adapters.numeric.arrays import Ints, expand_ranges, numbered
 
 _WORD = re.compile(
     r"""
@@ -77,13 +76,6 @@ class Tokens:
         matrix.sum_duplicates()
         matrix.data[:] = 1
         return matrix
-
-
-def numbered(values: Iterable[str]) -> tuple[list[str], Ints]:
-    """The distinct values in order of appearance, and each value's number among them."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    ids = np.fromiter(map(numbers.__getitem__, values), np.int32)
-    return list(numbers), ids
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:

@@ -21,6 +21,7 @@ from ontorank.adapters.numeric.sparse import (
     with_data,
 )
 from ontorank.adapters.ontology import Ontology, Relation, Scope
+from ontorank.adapters.text.idf import idf
 from ontorank.adapters.text.tokens import stems, tokenize
 
 DIMENSIONS = 1 << 20
@@ -39,7 +40,7 @@ def vertex_vectors(ontology: Ontology) -> csr_array:
 def joint_vertex_vectors(*ontologies: Ontology) -> list[csr_array]:
     """Vertex vectors of several ontologies, weighted by rarity in all of them together."""
     counts = [vertex_counts(ontology) for ontology in ontologies]
-    weights = rarity(counts)
+    weights = column_idf(counts)
     return [weigh(one, weights) for one in counts]
 
 
@@ -93,11 +94,11 @@ def _hashed_words(owners: Ints, texts: Sequence[str], shape: tuple[int, int]) ->
     return present(from_entries(owners[tokens.text_numbers], columns[tokens.ids], shape))
 
 
-def rarity(counts: Sequence[csr_array]) -> Floats:
+def column_idf(counts: Sequence[csr_array]) -> Floats:
     """Each column's inverse document frequency."""
     rows = sum(matrix.shape[0] for matrix in counts)
     uses = np.sum([column_counts(matrix) for matrix in counts], axis=0)
-    return np.log1p(rows / np.maximum(uses, 1)).astype(np.float32)
+    return idf(uses, rows).astype(np.float32)
 
 
 def weigh(counts: csr_array, weights: Floats, graph_share: float = GRAPH_SHARE) -> csr_array:

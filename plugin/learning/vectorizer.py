@@ -32,7 +32,7 @@ class VertexVectorizer(TransformerMixin, BaseEstimator):
         if self.dimensions < 2 or not 0 <= self.graph_share <= 1:
             raise ValueError("dimensions must be at least 2, and graph_share within [0, 1]")
         counts = vertex.vertex_counts(load(X), self.dimensions)
-        self.rarity_ = vertex.rarity([counts])
+        self.rarity_ = vertex.column_idf([counts])
         return vertex.weigh(counts, self.rarity_, self.graph_share)
 
     def transform(self, X: OntologySource) -> csr_array:

@@ -11,7 +11,13 @@ from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.numeric.sparse import from_entries
 from ontorank.adapters.ontology import Ontology, Relation
 from ontorank.adapters.text.tokens import split_words
-from ontorank.adapters.vectors.vertex import GRAPH_SHARE, rarity, upward_edges, vertex_counts, weigh
+from ontorank.adapters.vectors.vertex import (
+    GRAPH_SHARE,
+    column_idf,
+    upward_edges,
+    vertex_counts,
+    weigh,
+)
 from ontorank.alignment.task import FAMILIES, LEFT_OUT
 
 
@@ -32,7 +38,7 @@ class Graph:
     def vectors(self) -> csr_array:
         """Two ontologies share words but not ancestors, so a mapping's vectors hold only text."""
         counts = [vertex_counts(side) for side in self.sides]
-        weights, share = rarity(counts), GRAPH_SHARE if self.target is None else 0.0
+        weights, share = column_idf(counts), GRAPH_SHARE if self.target is None else 0.0
         vectors = vstack([weigh(one, weights, share) for one in counts])
         return csr_array(vectors).astype(np.float64)
 

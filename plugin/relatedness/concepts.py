@@ -1,6 +1,5 @@
 """Concepts as the names that stand for them, and an ontology as a corpus."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,8 +7,7 @@ import numpy as np
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.numeric.arrays import Bools, Ints
 from ontorank.adapters.ontology import Ontology, Scope, Texts
-
-_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+from ontorank.adapters.text.folding import single_spaced, split_camel_case
 
 
 def concepts_of_entities(ontology: Ontology, entities: Ints) -> list[Concept]:
@@ -20,7 +18,7 @@ def concepts_of_entities(ontology: Ontology, entities: Ints) -> list[Concept]:
 
 
 def _concept(names: list[str]) -> Concept:
-    spellings = dict.fromkeys([*map(spaced, names), *names])
+    spellings = dict.fromkeys([*map(split_camel_case, names), *names])
     return tuple(dict.fromkeys(map(plain, spellings)))
 
 
@@ -31,8 +29,10 @@ def entity_texts(ontology: Ontology) -> Iterator[str]:
         for texts in (ontology.definitions, ontology.comments, ontology.names)
     ]
     for label, definitions, comments, names in zip(ontology.labels, *parts, strict=True):
-        others = (spaced(name) for name in names if name != label)
-        yield " ".join([spaced(label), *definitions, *comments, *others]).replace("\n", " ")
+        others = (split_camel_case(name) for name in names if name != label)
+        yield " ".join([split_camel_case(label), *definitions, *comments, *others]).replace(
+            "\n", " "
+        )
 
 
 def _by_entity(texts: Texts, count: int, kept: Bools | slice = slice(None)) -> list[list[str]]:
@@ -41,10 +41,6 @@ def _by_entity(texts: Texts, count: int, kept: Bools | slice = slice(None)) -> l
     return [listed[starts[entity] : starts[entity + 1]] for entity in range(count)]
 
 
-def spaced(name: str) -> str:
-    """KneeJoint as two words, but mRNA and RNAs as one."""
-    return name if " " in name else _HUMP.sub(" ", name)
-
-
 def plain(name: str) -> str:
-    return " ".join(name.lower().replace("_", " ").split())
+    """Return a name as the sources are asked for it. Unlike case folding, this keeps ß and ς."""
+    return single_spaced(name.lower())

@@ -9,11 +9,10 @@ import numpy as np
 from ontorank.adapters.errors import InputError, UnknownTermError, warn
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.lookup import UNKNOWN, TermFinder, some
-from ontorank.adapters.numeric.arrays import Ints, strings
+from ontorank.adapters.numeric.arrays import Ints, numbered, strings
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
-from ontorank.adapters.text.tokens import numbered
 from ontorank.relatedness.scorer import JOB, Comparison, Judgement, Scorer
 
 if TYPE_CHECKING:

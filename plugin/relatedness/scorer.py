@@ -17,12 +17,12 @@ from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.evidence.corpus.index import index_texts, open_corpus
 from ontorank.adapters.evidence.hits import Concept, HitSource
 from ontorank.adapters.evidence.wordnet.glosses import glosses
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.files import PathLike
-from ontorank.adapters.text.tokens import numbered
+from ontorank.adapters.text.folding import split_camel_case
 from ontorank.learning.model import Model, load_model
-from ontorank.relatedness.concepts import entity_texts, plain, spaced
+from ontorank.relatedness.concepts import entity_texts, plain
 from ontorank.relatedness.features import (
     FEATURES,
     WORDNET,
@@ -96,12 +96,16 @@ class Scorer:
         """The distinct concepts among words and phrases, and each text's number among them."""
         distinct, numbers = numbered(texts)
         # CoffeeTable is two words, but only because no source has it as one; YouTube may be one.
-        humped = [text for text in distinct if spaced(text) != text]
+        humped = [text for text in distinct if split_camel_case(text) != text]
         wholes = [(plain(text),) for text in humped]
         hits = (
             np.sum([source.hits.hits(wholes) for source in self.sources], axis=0) if humped else []
         )
-        split = {text: spaced(text) for text, count in zip(humped, hits, strict=True) if not count}
+        split = {
+            text: split_camel_case(text)
+            for text, count in zip(humped, hits, strict=True)
+            if not count
+        }
         names, folded = numbered([plain(split.get(text, text)) for text in distinct])
         return [(name,) for name in names], folded[numbers]
 

@@ -10,9 +10,8 @@ import numpy as np
 import orjson
 
 from ontorank.adapters.links import Links, Predicate, Verdict
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, numbered
 from ontorank.adapters.numeric.retrieval import best_per_row
-from ontorank.adapters.text.tokens import numbered
 from ontorank.alignment.features.phrases import in_words
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.evidence import NONE, RELATIONS, Grounds, Status

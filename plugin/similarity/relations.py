@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.hierarchy import Hierarchy
 from ontorank.adapters.lookup import TermFinder
-from ontorank.adapters.numeric.arrays import Bools, Ints, distinct_pairs
+from ontorank.adapters.numeric.arrays import Bools, Ints, distinct_pairs, numbered
 from ontorank.adapters.ontology import Kind, Ontology, Relation, local_name
 
 Relations: TypeAlias = Mapping[str, float] | Iterable[str]
@@ -53,10 +53,9 @@ def hierarchy_of(
 def namespaces(ontology: Ontology) -> tuple[list[str], Ints]:
     """The OBO namespaces after "", and each entity's place among them."""
     texts = ontology.namespaces.text.tolist()
-    names = ["", *sorted(set(texts))]
+    names, places = numbered(texts, known=["", *sorted(set(texts) - {""})])
     number = np.zeros(len(ontology), dtype=np.int32)
-    place_of = {name: place for place, name in enumerate(names)}
-    number[ontology.namespaces.owner] = np.fromiter(map(place_of.__getitem__, texts), np.int32)
+    number[ontology.namespaces.owner] = places
     return names, number
 
 

@@ -16,7 +16,7 @@ from rdflib.graph import ReadOnlyGraphAggregate
 from ontorank.adapters.errors import OntorankWarning
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.lookup import UNKNOWN, TermFinder
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered
 from ontorank.adapters.ontology import Ontology, Texts
 from ontorank.adapters.readers.interpret.interpret import NoEntitiesError
 from ontorank.adapters.readers.load import load
@@ -75,9 +75,8 @@ class Knowledge:
 
     def relatedness(self, first: Sequence[Any], second: Sequence[Any]) -> Floats:
         """An IRI stands for an entity, and a literal for its own words."""
-        nodes = list(dict.fromkeys([*first, *second]))
-        number = dict(zip(nodes, range(len(nodes)), strict=True))
-        pairs = np.array([[number[node] for node in side] for side in (first, second)])
+        nodes, numbers = numbered([*first, *second])
+        pairs = numbers.reshape(2, -1)
         is_text = np.array([isinstance(node, Literal) for node in nodes])
         entities = np.full(len(nodes), UNKNOWN)
         if self._ontology is not None:
@@ -97,9 +96,9 @@ class Knowledge:
 
             used, sides = np.unique(pairs[:, rest], return_inverse=True)
             concepts = self._concepts([nodes[n] for n in used.tolist()], entities[used])
-            distinct = {concept: place for place, concept in enumerate(dict.fromkeys(concepts))}
-            places = np.array([distinct[concept] for concept in concepts])[sides.reshape(2, -1)]
-            scores[rest] = Comparison(self._scorer, list(distinct)).judge(*places).scores
+            distinct, numbers = numbered(concepts)
+            places = numbers[sides.reshape(2, -1)]
+            scores[rest] = Comparison(self._scorer, distinct).judge(*places).scores
         return scores
 
     def best_match(self, term: str, namespace: str | None = None) -> str | None:

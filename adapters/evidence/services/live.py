@@ -5,7 +5,6 @@ import os
 import re
 import struct
 import time
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -20,11 +19,11 @@ from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.runtime.cache import Cache
 from ontorank.adapters.runtime.http import BusyError, Client, RefusalError
 from ontorank.adapters.runtime.progress import progress
+from ontorank.adapters.text.folding import search_words
 
 DAY = 24 * 60 * 60
 _ENTRY = struct.Struct("<qd")  # a count, and when it was fetched
 _PHRASE_CHARACTERS = 135
-_WORD = re.compile(r"[^ '.,]+(?:['.,][^ '.,]+)*")
 
 
 class LiveSource(ABC):
@@ -52,11 +51,7 @@ class LiveSource(ABC):
 
     def phrase(self, name: str) -> str:
         """A name's words in lower case, with nothing left that a query language would obey."""
-        text = unicodedata.normalize("NFC", name).lower().replace("’", "'")
-        plain = "".join(
-            c if c in "'.," or unicodedata.category(c)[0] in "LMN" else " " for c in text
-        )
-        words = " ".join(_WORD.findall(plain))
+        words = " ".join(search_words(name))
         if len(words) > _PHRASE_CHARACTERS:
             return words[: _PHRASE_CHARACTERS + 1].rsplit(" ", 1)[0]
         return words

@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,7 +16,8 @@ from zipfile import ZipFile
 import numpy as np
 
 from ontorank.adapters.numeric.arrays import Floats, Ints, expand_ranges
-from ontorank.adapters.text.index_keys import plain_letters
+from ontorank.adapters.text.folding import plain_words
+from ontorank.adapters.text.plurals import PLURAL_ENDINGS
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -27,22 +27,17 @@ NOUN, VERB, ADJECTIVE = range(3)  # adverbs are 3
 
 # The regular endings of morphy(7WN), and what takes their place.
 _ENDINGS = {
-    NOUN: "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
-    VERB: "s: ies:y es: ed:e ed: ing:e ing:",
-    ADJECTIVE: "er: est: er:e est:e",
+    NOUN: PLURAL_ENDINGS,
+    VERB: (("s", ""), ("ies", "y"), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")),
+    ADJECTIVE: (("er", ""), ("est", ""), ("er", "e"), ("est", "e")),
 }
-_RULES = [
-    (part, ending, replacement)
-    for part, rules in _ENDINGS.items()
-    for ending, replacement in (rule.split(":") for rule in rules.split())
-]
+_RULES = [(part, *rule) for part, rules in _ENDINGS.items() for rule in rules]
 _ANY_ENDING = tuple(ending for _, ending, _ in _RULES)
-_WORD = re.compile("[a-z0-9]+")
 
 
 def spelling(text: str) -> str:
     """A word or phrase as `WordNet.words` has it: plain lower case, and single spaces."""
-    return " ".join(_WORD.findall(text.lower()) if text.isascii() else plain_letters(text).split())
+    return " ".join(plain_words(text))
 
 
 @dataclass(frozen=True)

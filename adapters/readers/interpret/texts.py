@@ -25,7 +25,7 @@ from ontorank.adapters.iris.vocabulary import (
     SKOS_XL,
     SUBPROPERTY_OF,
 )
-from ontorank.adapters.numeric.arrays import Ints, Strings, pair_keys, strings
+from ontorank.adapters.numeric.arrays import Ints, Strings, numbered, pair_keys, strings
 from ontorank.adapters.ontology import Names, Scope, Texts, local_name
 from ontorank.adapters.readers.interpret.axioms import matches
 from ontorank.adapters.readers.interpret.triples import (
@@ -33,7 +33,6 @@ from ontorank.adapters.readers.interpret.triples import (
     Triples,
     is_among,
     join_literals,
-    node_numbers,
 )
 
 Role = Scope | str
@@ -222,10 +221,7 @@ def _language_ranks(languages: Strings) -> tuple[Strings, Ints]:
     """Return the distinct tags in lower case, English or none first, and each text's index."""
     if not any(languages.tolist()):
         return strings([""]), np.zeros(len(languages), dtype=np.int32)
-    numbers = node_numbers()
-    written = np.fromiter(map(numbers.__getitem__, languages), np.int32, len(languages))
-    tags = sorted(
-        {t.lower() for t in numbers}, key=lambda t: (t.split("-")[0] not in ("", "en"), t)
-    )
-    place = {tag: number for number, tag in enumerate(tags)}
-    return strings(tags), np.array([place[tag.lower()] for tag in numbers])[written]
+    spellings, written = numbered(languages)
+    lower = [tag.lower() for tag in spellings]
+    tags = sorted(set(lower), key=lambda tag: (tag.split("-")[0] not in ("", "en"), tag))
+    return strings(tags), numbered(lower, known=tags)[1][written]

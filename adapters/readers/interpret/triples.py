@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import count
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from ontorank.adapters.iris.vocabulary import BLANK, OWL, RDF, TYPE
-from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, strings
+from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, numbering, strings
 
 Row: TypeAlias = tuple[str, str, str, str | None]
 """A triple's subject, predicate and object, and the object's language.
@@ -57,11 +56,6 @@ def is_among(values: Ints, chosen: Ints | Sequence[int]) -> Bools:
     return ordered.take(np.searchsorted(ordered, values), mode="clip") == values
 
 
-def node_numbers() -> defaultdict[str, int]:
-    """Return a dictionary that gives each new key the next number."""
-    return defaultdict(count().__next__)
-
-
 @dataclass
 class Triples:
     """An RDF graph with numbered nodes, grouped by predicate.
@@ -69,7 +63,7 @@ class Triples:
     `links` holds the (subject, object) rows whose object is a node, and `literals` the others.
     """
 
-    numbers: defaultdict[str, int] = field(default_factory=node_numbers)
+    numbers: defaultdict[str, int] = field(default_factory=numbering)
     links: dict[str, list[Ints]] = field(default_factory=dict)
     literals: dict[str, list[Literals]] = field(default_factory=dict)
     prefixes: dict[str, str] = field(default_factory=dict)

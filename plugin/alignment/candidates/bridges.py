@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ontorank.adapters.iris.obo_ids import contract_iri
-from ontorank.adapters.numeric.arrays import Ints, join, pair_keys
+from ontorank.adapters.numeric.arrays import Ints, join, numbered, pair_keys
 from ontorank.adapters.ontology import Ontology, Relation, Scope
-from ontorank.adapters.text.tokens import numbered
 from ontorank.alignment.candidates.proposals import equal_names, unambiguous
 from ontorank.alignment.names.lexicon import Lexicon
 from ontorank.alignment.task import INDIVIDUALS, NO_PAIRS, Task

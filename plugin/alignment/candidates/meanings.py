@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
-from ontorank.adapters.text.tokens import numbered, split_words
+from ontorank.adapters.text.tokens import split_words
 from ontorank.adapters.vectors.embeddings import embed
 from ontorank.alignment.candidates.proposals import NamePairs, both_ways, in_order
 from ontorank.alignment.names.lexicon import Lexicon

@@ -8,11 +8,18 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from ontorank.adapters.evidence.wordnet.database import wordnet
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct_pairs, join, place_in_run
+from ontorank.adapters.numeric.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    distinct_pairs,
+    join,
+    numbered,
+    place_in_run,
+)
 from ontorank.adapters.numeric.retrieval import nearest
 from ontorank.adapters.numeric.sparse import entry_rows, from_largest, unit_rows, weigh_columns
 from ontorank.adapters.ontology import Scope
-from ontorank.adapters.text.tokens import numbered
 from ontorank.adapters.vectors import vertex
 from ontorank.alignment.names.lexicon import Lexicon
 from ontorank.alignment.task import FAMILIES
@@ -115,7 +122,7 @@ def near_vertices(lexicon: Lexicon, is_open: Bools, count: int) -> Iterator[Name
         vertex.text_counts(task.source, sources, 1 << 17),
         vertex.text_counts(task.target, targets - task.first_target, 1 << 17),
     ]
-    weights = vertex.rarity(counts)
+    weights = vertex.column_idf(counts)
     queries, items = (unit_rows(weigh_columns(side, weights)) for side in counts)
     for family in np.intersect1d(task.family[sources], task.family[targets]):
         asking, offered = task.family[sources] == family, task.family[targets] == family

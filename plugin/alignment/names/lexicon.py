@@ -12,6 +12,7 @@ from ontorank.adapters.numeric.arrays import (
     Floats,
     Ints,
     Strings,
+    numbered,
     pair_keys,
     run_starts,
     strings,
@@ -19,7 +20,7 @@ from ontorank.adapters.numeric.arrays import (
 from ontorank.adapters.numeric.sparse import column_counts, from_entries, paired_dots, present
 from ontorank.adapters.ontology import Ontology, Scope, local_name
 from ontorank.adapters.text.spelling import normal_words
-from ontorank.adapters.text.tokens import Tokens, numbered, tokenize
+from ontorank.adapters.text.tokens import Tokens, tokenize
 from ontorank.alignment.task import LEFT_OUT, Task
 
 # Serial numbers, hashes and UUIDs: two ontologies share them by accident.

@@ -9,11 +9,12 @@ from ontorank.adapters.numeric.arrays import (
     Ints,
     expand_ranges,
     join,
+    numbered,
     pairs_within,
     place_in_run,
 )
 from ontorank.adapters.numeric.sparse import entry_rows, from_entries, from_largest
-from ontorank.adapters.text.tokens import numbered, stems
+from ontorank.adapters.text.tokens import stems
 from ontorank.alignment.names.lexicon import Lexicon
 from ontorank.alignment.names.substitutions import Frames
 

@@ -3,26 +3,34 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.evidence.hits import Concept, HitSource
-from ontorank.adapters.evidence.wordnet.database import spelling
 from ontorank.adapters.numeric.arrays import (
     Bools,
     Floats,
     Ints,
     distinct,
     expand_ranges,
+    numbered,
     pair_keys,
     split_keys,
 )
 from ontorank.adapters.numeric.retrieval import best_per_row
-from ontorank.adapters.numeric.rows import shares
-from ontorank.adapters.numeric.sparse import entry_rows, from_entries, row_sums, weigh_columns
+from ontorank.adapters.numeric.sparse import (
+    entry_rows,
+    from_entries,
+    row_sums,
+    shares,
+    weigh_columns,
+)
 from ontorank.adapters.runtime.blocks import row_blocks
+from ontorank.adapters.text.folding import plain_words
+from ontorank.adapters.text.idf import idf
 from ontorank.relatedness.distances import google_distance
 
 MAX_WORDS = 24
@@ -47,16 +55,15 @@ class Wording:
     @classmethod
     def of(cls, concepts: Sequence[Concept]) -> Self:
         split = [_content_words(name) for names in concepts for name in names]
-        words = sorted({word for name in split for word in name})
-        number = {word: place for place, word in enumerate(words)}
+        used = list(chain.from_iterable(split))
+        words, columns = numbered(used, known=sorted(set(used)))
         rows = np.repeat(np.arange(len(split)), [len(name) for name in split])
-        columns = np.array([number[word] for name in split for word in name], dtype=np.intp)
         owners = np.repeat(np.arange(len(concepts)), [len(names) for names in concepts])
         return cls(concepts, words, from_entries(rows, columns, (len(split), len(words))), owners)
 
 
 def _content_words(name: str) -> list[str]:
-    words = spelling(name).split()
+    words = plain_words(name)
     if words == [name]:  # nothing to fall back on
         return []
     return [word for word in words if not _FUNCTION_WORD.fullmatch(word)][:MAX_WORDS]
@@ -107,8 +114,8 @@ class Reading:
 
         word_hits = self.hits[count:]
         known = (word_hits > 0) & np.array(list(map(_has_meaning, wording.words)), dtype=bool)
-        rarity = np.log1p(self.documents / np.maximum(word_hits, 1))
-        weighted = shares(weigh_columns(_best_names(names, owners, known, count), rarity))
+        weights = idf(word_hits, self.documents)
+        weighted = shares(weigh_columns(_best_names(names, owners, known, count), weights))
         shape = (count, len(self.units))
         self.words = csr_array((weighted.data, weighted.indices + count, weighted.indptr), shape)
         self.is_known: Bools = self.is_whole | (np.diff(self.words.indptr) > 0)

@@ -13,16 +13,18 @@ from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.evidence.wordnet.database import NOUN
 from ontorank.adapters.evidence.wordnet.glosses import Glosses, glosses
 from ontorank.adapters.numeric.arrays import Floats, Ints, pair_keys, place_in_run, split_keys
-from ontorank.adapters.numeric.rows import scaled_rows, shares
 from ontorank.adapters.numeric.sparse import (
     column_counts,
     entry_rows,
     from_entries,
     heaviest,
     row_sums,
+    scaled_rows,
+    shares,
     weigh_columns,
     with_data,
 )
+from ontorank.adapters.text.idf import idf
 
 
 class ContextSource(Protocol):
@@ -108,8 +110,8 @@ class GlossContexts:
         uses = np.bincount(lexicon.stems, column_counts(texts), len(lexicon.stems))
         stems = np.argsort(-uses, kind="stable")[self.SKIPPED_STEMS : self.STEMS]
         columns = from_entries(stems, np.arange(len(stems)), (len(uses), len(stems)))
-        rarity = np.sqrt(np.log(synsets / uses[stems]))
-        texts = texts @ weigh_columns(columns, rarity)[lexicon.stems]
+        weights = np.sqrt(idf(uses[stems], synsets, smooth=False))
+        texts = texts @ weigh_columns(columns, weights)[lexicon.stems]
         self._texts = scaled_rows(texts, np.maximum(row_sums(texts), 1) ** -0.5)
         totals = np.bincount(self._texts.indices, self._texts.data, len(stems))
         self.background: Floats = (totals / totals.sum()).astype(np.float32)

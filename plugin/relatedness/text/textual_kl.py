@@ -13,8 +13,7 @@ from scipy.sparse import csr_array, vstack
 
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, pair_keys, split_keys
-from ontorank.adapters.numeric.rows import shares
-from ontorank.adapters.numeric.sparse import column_counts, heaviest, row_sums, with_data
+from ontorank.adapters.numeric.sparse import column_counts, heaviest, row_sums, shares, with_data
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.relatedness.distances import normalised_kl
 from ontorank.relatedness.text.backoff import Reading

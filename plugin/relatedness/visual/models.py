@@ -1,7 +1,5 @@
 """Visual language models of concepts, and the KL distance between them."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -25,6 +23,8 @@ from ontorank.adapters.evidence.pictures.visual_counts import (
 from ontorank.adapters.numeric.arrays import Floats, Ints, run_starts
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.text.folding import run_together
+from ontorank.adapters.text.plurals import singulars_and_plurals
 from ontorank.relatedness.distances import normalised_kl, symmetric_kl
 from ontorank.relatedness.visual.katz import trigram_probabilities
 from ontorank.relatedness.visual.words import DETAIL, SIDE, trigrams, visual_words
@@ -32,8 +32,6 @@ from ontorank.relatedness.visual.words import DETAIL, SIDE, trigrams, visual_wor
 _PICTURES_PER_BLOCK = 32
 _TABLES_PER_MERGE = 16
 _MODELS_IN_MEMORY = 32
-_SEPARATORS = re.compile(r"[\s_-]")
-_PLURALS = (("", "s"), ("y", "ies"), *((end, f"{end}es") for end in ("s", "x", "ch", "sh", "o")))
 
 
 @dataclass(frozen=True)
@@ -80,13 +78,13 @@ def visual_models(
     """
     saved = [read_counts(source) for source in sources if not is_picture_source(source)]
     pictures = find_pictures(filter(is_picture_source, sources))
-    names = {_key(region.concept) for picture in pictures for region in picture.regions}
+    names = {run_together(region.concept) for picture in pictures for region in picture.regions}
     names.update(*saved)
     wanted = names if concepts is None else {n for c in concepts for n in _matching(c, names)}
     chosen = [
         picture._replace(regions=regions)
         for picture in pictures
-        if (regions := tuple(r for r in picture.regions if _key(r.concept) in wanted))
+        if (regions := tuple(r for r in picture.regions if run_together(r.concept) in wanted))
     ]
     with quiet_decoders():
         counts = _added(chain(saved, _counted(chosen)))
@@ -143,7 +141,7 @@ def _count_block(pictures: Sequence[Picture]) -> tuple[dict[str, TrigramCounts],
         seen = [(view.concept, trigrams(visual_words(view.grey, view.inside))) for view in views]
         for concept, codes in seen:
             if len(codes):
-                found[_key(concept)].append(codes)
+                found[run_together(concept)].append(codes)
         if not any(len(codes) for _, codes in seen) and not picture.regions[0].outline:
             problems.append(f"{picture.path}: too small or too narrow")
     return {
@@ -178,19 +176,8 @@ def _background() -> Floats:
     return _distribution(read_counts(BACKGROUND).values())
 
 
-def _key(name: str) -> str:
-    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold())
-
-
-def _forms(key: str) -> Iterator[str]:
-    yield key
-    for singular, plural in _PLURALS:
-        for old, new in ((singular, plural), (plural, singular)):
-            if key.endswith(old):
-                yield key.removesuffix(old) + new
-
-
 def _matching(concept: Concept, keys: Container[str]) -> list[str]:
     """For each of the concept's names, the key that is the same, or else its plural or singular."""
-    found = {next((f for f in _forms(_key(name)) if f in keys), None) for name in concept}
+    forms = (singulars_and_plurals(run_together(name)) for name in concept)
+    found = {next((form for form in each if form in keys), None) for each in forms}
     return sorted(filter(None, found))

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered
 from ontorank.adapters.numeric.sparse import (
     column_counts,
     from_entries,
@@ -18,7 +18,8 @@ from ontorank.adapters.numeric.sparse import (
     weigh_columns,
 )
 from ontorank.adapters.runtime.files import PathLike
-from ontorank.adapters.text.tokens import numbered, stems, tokenize
+from ontorank.adapters.text.idf import idf
+from ontorank.adapters.text.tokens import stems, tokenize
 from ontorank.learning.model import Model, load_model
 from ontorank.similarity.genes.best_match import BestMatch, Maximum
 from ontorank.similarity.genes.measures import Profiles, for_genes
@@ -48,7 +49,8 @@ def _words(genes: Profiles, with_definitions: bool) -> csr_array:
 
 def _by_rarity(uses: csr_array) -> Cosine:
     genes = np.count_nonzero(np.diff(uses.indptr))
-    return Cosine(unit_rows(weigh_columns(uses, np.log((genes + 1) / (column_counts(uses) + 0.5)))))
+    weights = idf(column_counts(uses) + 0.5, genes + 1, smooth=False)
+    return Cosine(unit_rows(weigh_columns(uses, weights)))
 
 
 def _ancestor_cosine(genes: Profiles) -> Cosine:
