@@ -30,7 +30,7 @@ from ontorank.evaluation.ratings import compat, pearson, spearman
 from ontorank.learning.training import train
 from ontorank.relatedness.entities import EntityComparison, topics
 from ontorank.relatedness.features import hedged_scores
-from ontorank.relatedness.scorer import Comparison, Scorer
+from ontorank.relatedness.scorer import ConceptComparison, Scorer
 
 IMAGES = DATA / "relatedness" / "images"
 GO = max((DATA / "go").glob("go-basic-*.obo*"), default=Path())
@@ -74,7 +74,7 @@ def held_out_men(name: str, scores: Floats) -> float:
     concepts, numbers = Scorer().concepts(men.first + men.second)
     ends = numbers.reshape(2, -1)
     is_learned = scorer is not None and not scorer.is_paper
-    measures = Comparison(scorer, concepts).measure(*ends) if is_learned else None
+    measures = ConceptComparison(scorer, concepts).measure(*ends) if is_learned else None
     figures = []
     for seed in range(SHUFFLES):
         fold_of = np.random.default_rng(seed).permutation(len(concepts))[ends] % FOLDS

@@ -11,7 +11,7 @@ from ontorank.adapters.numeric.retrieval import best_per_row, nearest
 from ontorank.adapters.numeric.sparse import heaviest, unit_rows, with_data
 from ontorank.adapters.ontology import Kind, Ontology
 from ontorank.relatedness.concepts import concepts_of_entities
-from ontorank.relatedness.scorer import Comparison, Judgement, Scorer
+from ontorank.relatedness.scorer import ConceptComparison, Judgement, Scorer
 
 ALL_PAIRS = 50_000
 """Up to this many pairs are all scored. Beyond it, only those that share telling context words."""
@@ -60,7 +60,7 @@ class EntityComparison:
             concept_of[entities] = [number[concept] for concept in names]
         self.subject_concepts, self.object_concepts = numbers[0], numbers[-1]
         scorer = scorer or Scorer([ontology for ontology, _ in sides])
-        self.comparison = Comparison(scorer, concepts)
+        self.comparison = ConceptComparison(scorer, concepts)
 
     def judge(self, subjects: Ints, objects: Ints) -> Judgement:
         return self.comparison.judge(self.subject_concepts[subjects], self.object_concepts[objects])

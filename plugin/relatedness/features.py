@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ontorank.adapters.numeric.arrays import Floats
 from ontorank.learning.model import Model
-from ontorank.relatedness.text.sources import Finding
+from ontorank.relatedness.text.sources import SourceMeasures
 from ontorank.relatedness.text.textual_kl import LOWEST_LIKENESS
 
 WORDNET = "wordnet"
@@ -21,7 +21,7 @@ class Reliance(NamedTuple):
     share: Floats  # in [0, 1], for each pair
 
 
-def text_features(findings: Mapping[str, Finding]) -> dict[str, Floats]:
+def text_features(findings: Mapping[str, SourceMeasures]) -> dict[str, Floats]:
     """Higher is more related. The sources other than WordNet are averaged by their trust."""
     features = _features("wordnet", [findings[WORDNET]])
     if others := [finding for name, finding in findings.items() if name != WORDNET]:
@@ -29,7 +29,7 @@ def text_features(findings: Mapping[str, Finding]) -> dict[str, Floats]:
     return features
 
 
-def reliances(findings: Mapping[str, Finding]) -> list[Reliance]:
+def reliances(findings: Mapping[str, SourceMeasures]) -> list[Reliance]:
     """The weights suit whole words in a large corpus. Thinner evidence should count for less."""
     found = [Reliance(("wordnet_kl",), findings[WORDNET].coverage)]
     if doubts := [1 - finding.trust for name, finding in findings.items() if name != WORDNET]:
@@ -50,7 +50,7 @@ def hedged_scores(
     return np.where(np.isnan(without), scores, share * scores + (1 - share) * without)
 
 
-def _features(name: str, findings: Sequence[Finding]) -> dict[str, Floats]:
+def _features(name: str, findings: Sequence[SourceMeasures]) -> dict[str, Floats]:
     trusts = np.array([finding.trust for finding in findings])
 
     def mean(rows: list[Floats]) -> Floats:
@@ -64,7 +64,7 @@ def _features(name: str, findings: Sequence[Finding]) -> dict[str, Floats]:
     return {f"{name}_ngd": mean(nearness), f"{name}_kl": mean(rooted)}
 
 
-def shown_parts(name: str, finding: Finding, with_kl: bool) -> dict[str, NDArray[Any]]:
+def shown_parts(name: str, finding: SourceMeasures, with_kl: bool) -> dict[str, NDArray[Any]]:
     counts = finding.counts
     parts = {
         "hits_subject": counts.first,

@@ -13,7 +13,7 @@ from ontorank.adapters.numeric.arrays import Ints, numbered, strings
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
-from ontorank.relatedness.scorer import JOB, Comparison, Judgement, Scorer
+from ontorank.relatedness.scorer import JOB, ConceptComparison, Judgement, Scorer
 
 if TYPE_CHECKING:
     from ontorank.adapters.readers.load import OntologySource
@@ -102,7 +102,7 @@ def judge_pairs(
     texts, numbers = numbered([*first, *second])
     scorer = Scorer(**evidence)
     concepts, concept_of = scorer.concepts(texts)
-    comparison = Comparison(scorer, concepts)
+    comparison = ConceptComparison(scorer, concepts)
     sides = np.split(concept_of[numbers], 2)
     judgement = comparison.judge(*sides)
     _report_gaps(comparison, sides, judgement, strict)
@@ -179,7 +179,7 @@ def _neighbours(
 
 
 def _report_gaps(
-    comparison: Comparison, sides: Sequence[Ints], judgement: Judgement, strict: bool
+    comparison: ConceptComparison, sides: Sequence[Ints], judgement: Judgement, strict: bool
 ) -> None:
     def names(concepts: Iterable[int]) -> str:
         return some(repr(comparison.concepts[concept][0]) for concept in concepts)

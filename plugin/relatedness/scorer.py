@@ -32,10 +32,10 @@ from ontorank.relatedness.features import (
     shown_parts,
     text_features,
 )
-from ontorank.relatedness.text.backoff import Wording
+from ontorank.relatedness.text.backoff import NameWords
 from ontorank.relatedness.text.contexts import CorpusContexts, gloss_contexts
 from ontorank.relatedness.text.label_vectors import LabelVectors
-from ontorank.relatedness.text.sources import TextSource, Witness
+from ontorank.relatedness.text.sources import SourceEvidence, TextSource
 
 JOB = "relate"
 SHIPPED_MODEL = Path(__file__).with_name("model.json")
@@ -112,7 +112,7 @@ class Scorer:
     def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
         """The scores of pairs of words or phrases; NaN, in silence, where there is no evidence."""
         concepts, numbers = self.concepts([*first, *second])
-        return Comparison(self, concepts).judge(*np.split(numbers, 2)).scores
+        return ConceptComparison(self, concepts).judge(*np.split(numbers, 2)).scores
 
 
 class Measures(NamedTuple):
@@ -146,7 +146,7 @@ class Judgement:
         return Judgement(change(self.scores), features, parts)
 
 
-class Comparison:
+class ConceptComparison:
     """Everything that a scorer's sources know of some concepts, ready for any pairs of them."""
 
     def __init__(self, scorer: Scorer, concepts: Sequence[Concept]) -> None:
@@ -157,8 +157,10 @@ class Comparison:
 
             self.pictures = visual_models(scorer.images, concepts)
         self.vectors = LabelVectors(scorer.embeddings, concepts) if scorer.embeddings else None
-        self.wording = Wording.of(concepts)
-        self.witnesses = {source.name: Witness(source, self.wording) for source in scorer.sources}
+        self.wording = NameWords.of(concepts)
+        self.witnesses = {
+            source.name: SourceEvidence(source, self.wording) for source in scorer.sources
+        }
 
     def is_known(self) -> Bools:
         """For each concept, whether any text or picture shows it."""

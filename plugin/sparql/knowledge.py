@@ -92,13 +92,13 @@ class Knowledge:
             scores[of_entities] = self._entities.judge(*entities[pairs[:, of_entities]]).scores
         rest = (is_text | (entities != UNKNOWN))[pairs].all(axis=0) & ~of_entities
         if rest.any():
-            from ontorank.relatedness.scorer import Comparison
+            from ontorank.relatedness.scorer import ConceptComparison
 
             used, sides = np.unique(pairs[:, rest], return_inverse=True)
             concepts = self._concepts([nodes[n] for n in used.tolist()], entities[used])
             distinct, numbers = numbered(concepts)
             places = numbers[sides.reshape(2, -1)]
-            scores[rest] = Comparison(self._scorer, distinct).judge(*places).scores
+            scores[rest] = ConceptComparison(self._scorer, distinct).judge(*places).scores
         return scores
 
     def best_match(self, term: str, namespace: str | None = None) -> str | None:

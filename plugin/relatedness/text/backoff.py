@@ -44,7 +44,7 @@ _PAIRS_PER_BLOCK = 100_000
 
 
 @dataclass(frozen=True)
-class Wording:
+class NameWords:
     """The words of every name of some concepts."""
 
     concepts: Sequence[Concept]
@@ -84,7 +84,7 @@ def _best_names(names: csr_array, owners: Ints, known: Bools, count: int) -> csr
     return chosen
 
 
-class Counts(NamedTuple):
+class PairCounts(NamedTuple):
     """The hits are those of the concepts as wholes; the distance may come from their words."""
 
     first: Ints
@@ -93,14 +93,14 @@ class Counts(NamedTuple):
     distance: Floats
 
 
-class Reading:
+class HitCounts:
     """How one source knows some concepts: as wholes, by their words, or not at all.
 
     `units` are the concepts and then the words. `words` weighs, for each concept, the words of its
     best-known name. Words of concepts that have hits are looked up only with `every_word`.
     """
 
-    def __init__(self, source: HitSource, wording: Wording, every_word: bool) -> None:
+    def __init__(self, source: HitSource, wording: NameWords, every_word: bool) -> None:
         self.source, self.documents = source, source.document_count()
         count = len(wording.concepts)
         self.units = [*wording.concepts, *((word,) for word in wording.words)]
@@ -133,7 +133,7 @@ class Reading:
         mixed.eliminate_zeros()
         return mixed
 
-    def counts(self, first: Ints, second: Ints) -> Counts:
+    def counts(self, first: Ints, second: Ints) -> PairCounts:
         """Each word takes its distance to the nearest on the other side; the sides are averaged."""
         sides = self.mixture(self.is_whole.astype(np.float32))
         both, distance = np.zeros(len(first), np.int64), np.full(len(first), np.nan)
@@ -149,7 +149,7 @@ class Reading:
                 _nearest(left, lefts, distances) + _nearest(right, rights, distances)
             ) / 2
         both *= self.is_whole[first] & self.is_whole[second]
-        return Counts(self.hits[first], self.hits[second], both, distance)
+        return PairCounts(self.hits[first], self.hits[second], both, distance)
 
     def _between(self, ones: Ints, others: Ints) -> tuple[Ints, Floats]:
         """Joint hits and distances of units. An unknown word is near nothing but itself."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ontorank.adapters.evidence.hits import HitSource
 from ontorank.adapters.numeric.arrays import Floats, Ints
-from ontorank.relatedness.text.backoff import Counts, Reading, Wording
+from ontorank.relatedness.text.backoff import HitCounts, NameWords, PairCounts
 from ontorank.relatedness.text.contexts import ContextSource
 from ontorank.relatedness.text.textual_kl import ContextModels
 
@@ -21,10 +21,10 @@ class TextSource(NamedTuple):
     contexts: ContextSource | None  # a live service gives counts alone
 
 
-class Finding(NamedTuple):
+class SourceMeasures(NamedTuple):
     """NaN where the source cannot say."""
 
-    counts: Counts
+    counts: PairCounts
     documents: int
     kl: Floats
     likeness: Floats
@@ -33,19 +33,19 @@ class Finding(NamedTuple):
     trust: Floats  # the same, and how often
 
 
-class Witness:
+class SourceEvidence:
     """One source, ready to answer about the concepts of a wording."""
 
-    def __init__(self, source: TextSource, wording: Wording) -> None:
+    def __init__(self, source: TextSource, wording: NameWords) -> None:
         self.source = source
-        self.reading = Reading(source.hits, wording, every_word=source.contexts is not None)
+        self.reading = HitCounts(source.hits, wording, every_word=source.contexts is not None)
 
     @cached_property
     def models(self) -> ContextModels | None:
         contexts = self.source.contexts
         return None if contexts is None else ContextModels(contexts, self.reading)
 
-    def finding(self, first: Ints, second: Ints, with_kl: bool = True) -> Finding:
+    def finding(self, first: Ints, second: Ints, with_kl: bool = True) -> SourceMeasures:
         reading = self.reading
         kl = likeness = np.full(len(first), np.nan)
         if with_kl and self.models:
@@ -59,4 +59,4 @@ class Witness:
         coverage = least(np.sign(reading.hits))
         trust = least(reading.hits / (reading.hits + HALF_TRUSTED_HITS))
         counts = reading.counts(first, second)
-        return Finding(counts, reading.documents, kl, likeness, coverage, trust)
+        return SourceMeasures(counts, reading.documents, kl, likeness, coverage, trust)

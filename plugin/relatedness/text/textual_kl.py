@@ -16,7 +16,7 @@ from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, pair_keys, spl
 from ontorank.adapters.numeric.sparse import column_counts, heaviest, row_sums, shares, with_data
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.relatedness.distances import normalised_kl
-from ontorank.relatedness.text.backoff import Reading
+from ontorank.relatedness.text.backoff import HitCounts
 from ontorank.relatedness.text.contexts import ContextSource
 
 CONTEXT_WORDS = 400
@@ -32,7 +32,7 @@ _PAIRS_PER_BLOCK = 4096
 class ContextModels:
     """A model for each concept of a reading. A phrase's own contexts are mixed with its words'."""
 
-    def __init__(self, source: ContextSource, reading: Reading) -> None:
+    def __init__(self, source: ContextSource, reading: HitCounts) -> None:
         self._source = source
         mixture = reading.mixture(_whole_shares(source, reading))
         used = np.flatnonzero((column_counts(mixture) > 0) & (reading.hits > 0))
@@ -77,7 +77,7 @@ class ContextModels:
         return between * self._source.strength / np.log(10), likeness
 
 
-def _whole_shares(source: ContextSource, reading: Reading) -> Floats:
+def _whole_shares(source: ContextSource, reading: HitCounts) -> Floats:
     has_words = np.diff(reading.words.indptr) > 0
     return np.where(
         has_words, source.whole_shares(reading.hits[: len(has_words)]), reading.is_whole

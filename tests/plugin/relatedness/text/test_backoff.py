@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ontorank.adapters.evidence.corpus.index import index_texts
-from ontorank.relatedness.text.backoff import Reading, Wording
+from ontorank.relatedness.text.backoff import HitCounts, NameWords
 
 TEXTS = ["red fox den", "red hen", "fox and hen", "den of a fox", "red", "hen", "x 7", *["pad"] * 9]
 
@@ -26,7 +26,7 @@ class Recorded:
 
 
 def counts(one, other, source=None):
-    reading = Reading(source or Recorded(), Wording.of([one, other]), every_word=False)
+    reading = HitCounts(source or Recorded(), NameWords.of([one, other]), every_word=False)
     return [column.item() for column in reading.counts(np.array([0]), np.array([1]))]
 
 

@@ -10,7 +10,7 @@ from ontorank.adapters.evidence.corpus.index import index_texts
 from ontorank.adapters.evidence.wordnet.glosses import glosses
 from ontorank.adapters.numeric.sparse import heaviest
 from ontorank.relatedness.distances import normalised_kl, symmetric_kl
-from ontorank.relatedness.text.backoff import Reading, Wording
+from ontorank.relatedness.text.backoff import HitCounts, NameWords
 from ontorank.relatedness.text.contexts import CorpusContexts, gloss_contexts
 from ontorank.relatedness.text.textual_kl import ContextModels
 
@@ -18,7 +18,7 @@ FIRST, SECOND = np.triu_indices(4)
 
 
 def models_of(hits, contexts, names):
-    reading = Reading(hits, Wording.of([(name,) for name in names]), every_word=True)
+    reading = HitCounts(hits, NameWords.of([(name,) for name in names]), every_word=True)
     return ContextModels(contexts, reading)
 
 
