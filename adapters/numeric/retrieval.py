@@ -1,29 +1,28 @@
-"""Each query's nearest items among sparse vectors, at a bounded cost per query.
-
-Frequent features make the plain product quadratic. A query therefore probes with its rarest
-features only, up to a budget of items visited, and what the probe finds is scored in full.
-"""
+"""Each query vector's nearest item vectors by dot product, for sparse and for dense vectors."""
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
-from sparse_dot_topn import sp_matmul_topn
 
 from ontorank.adapters.numeric.arrays import Floats, Ints, pair_keys, place_in_run
+from ontorank.adapters.numeric.measure import Measure
+from ontorank.adapters.numeric.neighbours import Ranking, Scored
 from ontorank.adapters.numeric.sparse import entry_rows, from_entries, heaviest, paired_dots
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 
 BUDGET = 3000
-"""Items that one query may visit. With fewer than this in reach, the answer is exact."""
+"""The number of items that one sparse query may visit. Within it, the answer is exact."""
 
 _QUERIES_PER_BLOCK = 8192
 
 
 def nearest(
     queries: csr_array, items: csr_array, count: int, *, budget: int = BUDGET, spare: int = 3
-) -> tuple[Ints, Ints, Floats]:
-    """Query rows, item rows and dot products: up to `count` per query, best first.
+) -> Scored:
+    """Return query rows, item rows and dot products: up to `count` per query, best first.
 
-    The probe's best `count * spare` items are scored in full.
+    Frequent features make the full product quadratic. Each query therefore probes with its rarest
+    features only, until it has visited `budget` items. The probe's best `count * spare` items are
+    then scored with all features.
     """
     queries, items = queries.astype(np.float32, copy=False), items.astype(np.float32)
     items.sum_duplicates()
@@ -39,8 +38,17 @@ def nearest(
     return np.concatenate(rows), np.concatenate(columns), np.concatenate(dots)
 
 
+def nearest_dense(queries: Floats, items: Floats, count: int) -> Scored:
+    """Like `nearest`, for dense float32 rows. It is exact, and holds one tile of scores a core."""
+    numbers = np.arange(len(items) + len(queries))
+    return Ranking(_DenseDots(queries, items), count).top(*np.split(numbers, [len(items)])[::-1])
+
+
 def best_per_row(rows: Ints, scores: Floats, count: int) -> Ints:
-    """Places of each row's `count` highest scores: by row, best first, ties in given order."""
+    """Return the positions of each row's `count` highest scores, by row and best first.
+
+    Equal scores keep their order.
+    """
     # One sort of integers: the row, then the score's bits arranged to fall as the score rises.
     bits = scores.astype(np.float32).view(np.int32).astype(np.int64)
     falling = -np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
@@ -48,9 +56,23 @@ def best_per_row(rows: Ints, scores: Floats, count: int) -> Ints:
     return order[place_in_run(rows[order]) < count]
 
 
+class _DenseDots(Measure):
+    """The dot products of items with queries, which are numbered after the items."""
+
+    unrelated = -np.inf
+
+    def __init__(self, queries: Floats, items: Floats) -> None:
+        self._queries, self._items = queries, items
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        return self._items[rows[0] : rows[-1] + 1] @ self._queries[columns - len(self._items)].T
+
+
 def _search(
     queries: csr_array, items: csr_array, postings: csr_array, count: int, budget: int, spare: int
-) -> tuple[Ints, Ints, Floats]:
+) -> Scored:
+    from sparse_dot_topn import sp_matmul_topn
+
     probes = _rarest(queries, np.diff(postings.indptr), budget)
     found = csr_array(sp_matmul_topn(csr_matrix(probes), csr_matrix(postings), count * spare))
     found.sort_indices()
@@ -61,7 +83,7 @@ def _search(
 
 
 def _rarest(queries: csr_array, frequencies: Ints, budget: int) -> csr_array:
-    """Each query's rarest features, as many as fit the budget."""
+    """Keep as many of each query's rarest features as fit the budget."""
     rows, costs = entry_rows(queries), frequencies[queries.indices]
     order = np.argsort(pair_keys(rows, costs), kind="stable")
     spent = np.concatenate([[0], np.cumsum(costs[order])])

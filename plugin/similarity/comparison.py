@@ -19,9 +19,9 @@ from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.matrix import Matrix
 from ontorank.adapters.text.tokens import numbered
-from ontorank.similarity.measures.base import Measure, score_matrix, score_pairs
+from ontorank.adapters.numeric.measure import Measure, score_matrix, score_pairs
 from ontorank.similarity.measures.common import renumber
-from ontorank.similarity.neighbours import Scored, check_size
+from ontorank.adapters.numeric.neighbours import Scored, check_size
 from ontorank.similarity.terms import TermSpace, choose
 
 Names: TypeAlias = str | os.PathLike[str] | Iterable[str] | None

@@ -15,10 +15,10 @@ from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.matrix import Matrix
 from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_name
 from ontorank.similarity.measures.ancestor import LevelsApart
-from ontorank.similarity.measures.base import Measure
+from ontorank.adapters.numeric.measure import Measure
 from ontorank.similarity.measures.overlap import Jaccard, Wang
 from ontorank.similarity.measures.registry import HIERARCHICAL, MEASURES
-from ontorank.similarity.neighbours import Scored, top_neighbours
+from ontorank.adapters.numeric.neighbours import Scored, Ranking
 from ontorank.similarity.relations import is_property
 from ontorank.similarity.terms import TermSpace, choose
 
@@ -74,19 +74,12 @@ def term_neighbours(
     space: TermSpace, measure: Measure, aspect: str | None, queries: Ints, count: int
 ) -> Scored:
     """Properties are ranked among properties, and other terms among other terms."""
-    distance = LevelsApart(space.ancestry_of(measure))
-    allowed, found = space.in_aspect(aspect), []
     # These two would otherwise go through every pair across aspects, only to find 0.
     families = (
         space.realm_of if isinstance(measure, Wang | Jaccard) else is_property(space.ontology)
     )
-    for family in (families == number for number in np.unique(families)):
-        asked, items = np.flatnonzero(family[queries]), np.flatnonzero(family & allowed)
-        place, item, scores = top_neighbours(measure, queries[asked], items, count, distance)
-        found.append((asked[place], item, scores))
-    place, item, scores = map(np.concatenate, zip(*found, strict=True))
-    order = np.argsort(place, kind="stable")
-    return place[order], item[order], scores[order]
+    ranking = Ranking(measure, count, LevelsApart(space.ancestry_of(measure)))
+    return ranking.top_in_families(queries, np.flatnonzero(space.in_aspect(aspect)), families)
 
 
 def _measure_name(

@@ -24,7 +24,7 @@ from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.associations import Associations, read_associations
 from ontorank.similarity.genes.annotations import Annotations
 from ontorank.similarity.measures.ancestor import BestAncestor, shared_part
-from ontorank.similarity.measures.base import Measure, score_pairs
+from ontorank.adapters.numeric.measure import Measure, score_pairs
 from ontorank.similarity.measures.registry import MEASURES
 from ontorank.similarity.relations import (
     DEFAULT_RELATIONS,

@@ -14,7 +14,7 @@ from ontorank.adapters.tables.matrix import Matrix
 from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_name
 from ontorank.similarity.genes.measures import GENE_MEASURES, Profiles
 from ontorank.similarity.measures.registry import HIERARCHICAL, MEASURES
-from ontorank.similarity.neighbours import top_neighbours
+from ontorank.adapters.numeric.neighbours import Ranking
 from ontorank.similarity.terms import TermSpace, choose
 
 if TYPE_CHECKING:
@@ -98,6 +98,6 @@ def _comparison(
         finder,
         everyone,
         measure,
-        lambda queries, count: top_neighbours(measure, queries, everyone, count),
+        lambda queries, count: Ranking(measure, count).top(queries, everyone),
         Provenance("genes", method, space.ontology.iri, terms=space.aspect_named(aspect)),
     )

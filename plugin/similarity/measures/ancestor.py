@@ -16,7 +16,7 @@ from ontorank.adapters.numeric.arrays import (
     place_in_run,
 )
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
-from ontorank.similarity.measures.base import Measure
+from ontorank.adapters.numeric.measure import Measure
 from ontorank.similarity.measures.common import NOTHING, RowMaxima, best_common, meeting_table
 
 Formula: TypeAlias = Callable[[Floats, Floats, Floats], Floats]

@@ -7,8 +7,8 @@ from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.paper.graph import Graph
 from ontorank.paper.method import neighbours, paper_values
-from ontorank.similarity.measures.base import Measure
-from ontorank.similarity.neighbours import Scored
+from ontorank.adapters.numeric.measure import Measure
+from ontorank.adapters.numeric.neighbours import Scored
 
 
 class PaperMeasure(Measure):

@@ -10,9 +10,9 @@ from ontorank.adapters.numeric.sparse import heaviest, unit_rows
 from ontorank.adapters.ontology import Ontology
 from ontorank.relatedness.entities import EntityComparison
 from ontorank.relatedness.scorer import Scorer
-from ontorank.similarity.measures.base import Measure
+from ontorank.adapters.numeric.measure import Measure
 from ontorank.similarity.measures.cosine import Cosine
-from ontorank.similarity.neighbours import top_neighbours
+from ontorank.adapters.numeric.neighbours import Ranking
 
 _TELLING_WORDS = 32
 _WORDNET_SHARE = 0.7
@@ -53,7 +53,7 @@ class TextualGoogleKl(Measure):
         found = []
         for vectors, wanted in ((both, 10 * count + _SPARE), (own, 3 * count), (words, 3 * count)):
             cosine = Cosine(csr_array(vectors)[self._of_everyone.subject_concepts])
-            found.append(top_neighbours(cosine, queries, items, wanted)[:2])
+            found.append(Ranking(cosine, wanted).top(queries, items)[:2])
         places, listed = map(np.concatenate, zip(*found, strict=True))
         return places, np.searchsorted(items, listed)
 

@@ -1,4 +1,4 @@
-"""What every measure of terms or genes can do, and the loops that run one over many pairs."""
+"""The interface of a similarity measure, and the loops that apply one to many pairs."""
 
 from typing import Any
 
@@ -11,36 +11,43 @@ from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 
 MAX_MATRIX_ROWS = 50_000
 
-_DOUBLE_PRECISION_ROWS = 10_000
-_MOST_SPARE_CELLS = 50_000_000
+_DOUBLE_PRECISION_ROWS = 10_000  # a larger matrix is kept in single precision, to halve its size
+_MOST_SPARE_CELLS = 50_000_000  # the largest matrix that is filled only to look pairs up in it
 
 
 class Measure:
-    """A symmetric score for numbered things. Subclasses give `pairs`, and a quicker `block`."""
+    """A symmetric score for pairs of numbered things, such as terms or genes.
+
+    A subclass implements `pairs`, and usually a faster `block`.
+    """
 
     precision: type[np.floating[Any]] = np.float64
     pairs_per_block = 1 << 15
     tile = (8192, 256)
-    """The rows and columns that `block` takes at a time."""
+    """The number of rows and of columns that `block` is given at a time."""
     cells_per_pair = 0
-    """How many cells of a block cost as much as one listed pair."""
+    """The number of cells of a block that cost as much as one listed pair."""
     most_cells = float("inf")
-    """Past this many pairs, neighbours are sought among `candidates`."""
+    """Beyond this many pairs, neighbours are sought among the `candidates` only."""
+    unrelated = 0.0
+    """The score of two things that have nothing in common, and so are not neighbours."""
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
+        """Score each thing of `first` with the thing at the same position in `second`."""
         raise NotImplementedError
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
+        """Score every thing of `rows` with every thing of `columns`."""
         every = np.repeat(rows, len(columns)), np.tile(columns, len(rows))
         return self.pairs(*every).reshape(len(rows), len(columns))
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
-        """Places in `queries` and in `items`, among which are each query's best `count`."""
+        """Return pairs of positions in `queries` and `items` that include each query's best."""
         raise NotImplementedError
 
 
 def score_pairs(measure: Measure, first: Ints, second: Ints) -> Floats:
-    """The scores of any number of pairs; NaN where either number is negative."""
+    """Score any number of pairs. A pair with a negative number gets NaN."""
     scores = np.full(len(first), np.nan, dtype=measure.precision)
     known: Bools = (first >= 0) & (second >= 0)
     first, second = first[known], second[known]
@@ -56,7 +63,7 @@ def score_pairs(measure: Measure, first: Ints, second: Ints) -> Floats:
 
 
 def score_matrix(measure: Measure, members: Ints) -> Floats:
-    """Every member against every other; NaN for those whose number is negative."""
+    """Score every member with every other. A member with a negative number gets NaN."""
     size = len(members)
     if size > MAX_MATRIX_ROWS:
         raise OntorankError(
@@ -79,12 +86,12 @@ def score_matrix(measure: Measure, members: Ints) -> Floats:
 
 
 def ratio(numerator: NDArray[Any], denominator: NDArray[Any]) -> Floats:
-    """0 where there is nothing to divide by."""
+    """Divide non-negative numbers, so that 0 / 0 is 0."""
     return numerator / np.maximum(denominator, 1e-30)
 
 
 def exact_for_self(scores: Floats, same: Bools) -> Floats:
-    """The scores, rid of the rounding that takes one past 1 or keeps a thing's own from it."""
+    """Undo rounding errors: no score exceeds 1, and a thing scores exactly 1 with itself."""
     scores[same] = 1
     return np.minimum(scores, 1, out=scores)
 
