@@ -28,7 +28,7 @@ def check_size(links: int) -> None:
 
 
 @dataclass(frozen=True)
-class Ranking:
+class TopN:
     """Orders items by falling score, then by rising `distance` if there is one, then by number."""
 
     measure: Measure
@@ -74,7 +74,7 @@ class Ranking:
         return place[order], item[order], scores[order]
 
 
-def _scan(block: slice, ranking: Ranking, queries: Ints, items: Ints, wanted: int) -> Scored:
+def _scan(block: slice, ranking: TopN, queries: Ints, items: Ints, wanted: int) -> Scored:
     """Score a block of queries with all items, a tile at a time, and keep the best."""
     measure, distance, asked = ranking.measure, ranking.distance, queries[block]
     floor = np.full(len(asked), measure.unrelated + 2 * TIE)

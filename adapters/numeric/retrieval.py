@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, csr_matrix
 
 from ontorank.adapters.numeric.arrays import Floats, Ints, pair_keys, place_in_run
 from ontorank.adapters.numeric.measure import Measure
-from ontorank.adapters.numeric.neighbours import Ranking, Scored
+from ontorank.adapters.numeric.neighbours import Scored, TopN
 from ontorank.adapters.numeric.sparse import entry_rows, from_entries, heaviest, paired_dots
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 
@@ -41,7 +41,7 @@ def nearest(
 def nearest_dense(queries: Floats, items: Floats, count: int) -> Scored:
     """Like `nearest`, for dense float32 rows. It is exact, and holds one tile of scores a core."""
     numbers = np.arange(len(items) + len(queries))
-    return Ranking(_DenseDots(queries, items), count).top(*np.split(numbers, [len(items)])[::-1])
+    return TopN(_DenseDots(queries, items), count).top(*np.split(numbers, [len(items)])[::-1])
 
 
 def best_per_row(rows: Ints, scores: Floats, count: int) -> Ints:

@@ -5,6 +5,8 @@ import numpy as np
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.numeric.measure import Measure
+from ontorank.adapters.numeric.neighbours import Scored, TopN
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.files import PathLike
@@ -38,36 +40,44 @@ def paper_links(
 ) -> Links:
     """Each source entity's candidates, scored by 1 − |f(v) − f(v′)| / the range of f."""
     graph = Graph(source, target)
-    values = paper_values(graph, examples, model)
-    subjects, objects = neighbours(graph, values, np.arange(len(source)), top)
+    measure = PaperMeasure(graph, paper_values(graph, examples, model))
+    subjects, objects, scores = measure.neighbours(np.arange(len(source)), top)
     return Links(
         Terms.of(source),
         Terms.of(target),
         subjects,
         objects - len(source),
         np.full(len(subjects), Predicate.SIMILAR, dtype=np.uint8),
-        1 - np.abs(values[subjects] - values[objects]) / (np.ptp(values) or 1),
+        scores,
         Provenance(graph.job, METHOD, source.iri, target.iri),
     )
 
 
-def neighbours(graph: Graph, values: Floats, asked: Ints, top: int) -> tuple[Ints, Ints]:
-    """Pairs of vertices, nearest first. Like matches like, and a mapping crosses to the target."""
-    eligible = graph.families != LEFT_OUT
-    if graph.target is not None:
-        eligible[: len(graph.source)] = False
-    found = [np.zeros((3, 0), dtype=np.intp)]
-    for family in np.unique(graph.families[eligible]):
-        places = np.flatnonzero(graph.families[asked] == family)
-        items = np.flatnonzero(eligible & (graph.families == family))
-        # One more than wanted, since a vertex is not its own neighbour.
-        near = items[nearest_values(values[asked[places]], values[items], top + 1)]
-        other = graph.iris[near] != graph.iris[asked[places], None]
-        rows, columns = np.nonzero(other & (other.cumsum(axis=1) <= top))
-        found.append(np.stack([places[rows], asked[places[rows]], near[rows, columns]]))
-    places, subjects, objects = np.concatenate(found, axis=1)
-    order = np.argsort(places, kind="stable")
-    return subjects[order], objects[order]
+class PaperMeasure(Measure):
+    """Scores two vertices by 1 − |f(v) − f(v′)| / the range of f."""
+
+    most_cells = 0  # its candidates are exact
+
+    def __init__(self, graph: Graph, values: Floats) -> None:
+        self._graph, self._values, self._span = graph, values, np.ptp(values) or 1
+
+    def pairs(self, first: Ints, second: Ints) -> Floats:
+        scores = 1 - np.abs(self._values[first] - self._values[second]) / self._span
+        # An entity that both ontologies hold needs no mapping to itself.
+        scores[(self._graph.iris[first] == self._graph.iris[second]) & (first != second)] = np.nan
+        return scores
+
+    def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
+        near = nearest_values(self._values[queries], self._values[items], count)
+        return np.repeat(np.arange(len(queries)), near.shape[1]), near.ravel()
+
+    def neighbours(self, queries: Ints, count: int) -> Scored:
+        """Rank the vertices of each query's own kind; with two ontologies, only the target's."""
+        graph = self._graph
+        items = np.flatnonzero(graph.families != LEFT_OUT)
+        if graph.target is not None:
+            items = items[items >= len(graph.source)]
+        return TopN(self, count).top_in_families(queries, items, graph.families)
 
 
 def nearest_values(queries: Floats, items: Floats, count: int) -> Ints:

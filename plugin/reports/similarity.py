@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from ontorank.adapters.links import Links
+from ontorank.adapters.numeric.measure import Measure, score_matrix
 from ontorank.adapters.tables.display import html_table
 from ontorank.reports.heat_map import heat_map
 from ontorank.reports.page import page
 from ontorank.reports.path_drawing import path_drawing
-from ontorank.adapters.numeric.measure import Measure, score_matrix
 from ontorank.similarity.terms import TermSpace
 
 _MOST_MAPPED, _MOST_DRAWN, _MOST_LISTED = 300, 10, 2000

@@ -15,13 +15,13 @@ from ontorank.adapters.errors import InputError, OntorankError, warn
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.lookup import UNKNOWN, Finder
 from ontorank.adapters.numeric.arrays import Floats, Ints, strings
+from ontorank.adapters.numeric.measure import Measure, score_matrix, score_pairs
+from ontorank.adapters.numeric.neighbours import Scored, check_size
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.matrix import Matrix
 from ontorank.adapters.text.tokens import numbered
-from ontorank.adapters.numeric.measure import Measure, score_matrix, score_pairs
 from ontorank.similarity.measures.common import renumber
-from ontorank.adapters.numeric.neighbours import Scored, check_size
 from ontorank.similarity.terms import TermSpace, choose
 
 Names: TypeAlias = str | os.PathLike[str] | Iterable[str] | None

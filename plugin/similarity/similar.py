@@ -10,15 +10,15 @@ import numpy as np
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.links import Links, Provenance, Terms
 from ontorank.adapters.numeric.arrays import Ints
+from ontorank.adapters.numeric.measure import Measure
+from ontorank.adapters.numeric.neighbours import Scored, TopN
 from ontorank.adapters.readers.load import OntologySource
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.matrix import Matrix
 from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_name
 from ontorank.similarity.measures.ancestor import LevelsApart
-from ontorank.adapters.numeric.measure import Measure
 from ontorank.similarity.measures.overlap import Jaccard, Wang
 from ontorank.similarity.measures.registry import HIERARCHICAL, MEASURES
-from ontorank.adapters.numeric.neighbours import Scored, Ranking
 from ontorank.similarity.relations import is_property
 from ontorank.similarity.terms import TermSpace, choose
 
@@ -78,7 +78,7 @@ def term_neighbours(
     families = (
         space.realm_of if isinstance(measure, Wang | Jaccard) else is_property(space.ontology)
     )
-    ranking = Ranking(measure, count, LevelsApart(space.ancestry_of(measure)))
+    ranking = TopN(measure, count, LevelsApart(space.ancestry_of(measure)))
     return ranking.top_in_families(queries, np.flatnonzero(space.in_aspect(aspect)), families)
 
 
@@ -103,9 +103,11 @@ def _comparison(
 ) -> Comparison:
     measure: Measure
     if name == "paper":
-        from ontorank.similarity.measures.paper import PaperMeasure
+        from ontorank.paper.graph import Graph
+        from ontorank.paper.method import PaperMeasure, paper_values
 
-        measure = paper = PaperMeasure(space.ontology, examples, model)
+        graph = Graph(space.ontology)
+        measure = paper = PaperMeasure(graph, paper_values(graph, examples, model))
     elif model is not None:
         from ontorank.similarity.measures.learned import learned_terms
 

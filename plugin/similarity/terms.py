@@ -15,6 +15,7 @@ from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.hierarchy import Hierarchy
 from ontorank.adapters.lookup import UNKNOWN, CurrentTermFinder, fold, some
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct_pairs
+from ontorank.adapters.numeric.measure import Measure, score_pairs
 from ontorank.adapters.numeric.sparse import from_entries
 from ontorank.adapters.ontology import Ontology, Scope
 from ontorank.adapters.readers.load import Imports, OntologySource, load
@@ -24,7 +25,6 @@ from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.associations import Associations, read_associations
 from ontorank.similarity.genes.annotations import Annotations
 from ontorank.similarity.measures.ancestor import BestAncestor, shared_part
-from ontorank.adapters.numeric.measure import Measure, score_pairs
 from ontorank.similarity.measures.registry import MEASURES
 from ontorank.similarity.relations import (
     DEFAULT_RELATIONS,

@@ -9,19 +9,19 @@ import numpy as np
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.lookup import Finder
 from ontorank.adapters.numeric.arrays import Floats, Ints, distinct_pairs, pair_keys
+from ontorank.adapters.numeric.measure import Measure, score_pairs
+from ontorank.adapters.numeric.neighbours import Scored, TopN
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.example_pairs import read_example_pairs
 from ontorank.learning.examples import Examples
 from ontorank.similarity.genes.features import FEATURES, feature_names, gene_features
 from ontorank.similarity.genes.measures import Profiles
-from ontorank.adapters.numeric.measure import Measure, score_pairs
 from ontorank.similarity.measures.learned import (
     TERM_FEATURES,
     base_measures,
     feature_columns,
     term_feature,
 )
-from ontorank.adapters.numeric.neighbours import Scored, Ranking
 from ontorank.similarity.similar import term_neighbours
 from ontorank.similarity.terms import GO_ASPECTS, TermSpace
 
@@ -56,7 +56,7 @@ def gene_examples(space: TermSpace, path: PathLike, aspect: str | None = None) -
     feature, everyone = gene_features(profiles), np.flatnonzero(profiles.has_terms)
 
     def nearest(asked: Ints) -> Iterator[Scored]:
-        return (Ranking(feature(name), _RIVALS).top(asked, everyone) for name in FEATURES)
+        return (TopN(feature(name), _RIVALS).top(asked, everyone) for name in FEATURES)
 
     first, second, labels, groups = _labelled_pairs(path, profiles.finder, nearest)
     # Weights for each aspect take many examples to pin down.

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered
-from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
+from ontorank.adapters.numeric.retrieval import nearest_dense
+from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.text.tokens import split_words
 from ontorank.adapters.vectors.embeddings import embed
 from ontorank.alignment.candidates.proposals import NamePairs, both_ways, in_order
 from ontorank.alignment.names.lexicon import Lexicon
 
-_CELLS_PER_BLOCK = 1 << 23
 _PAIRS_PER_BLOCK = 1 << 14
 
 
@@ -29,12 +29,8 @@ class Meanings:
     def near_names(self, is_open: Bools, count: int) -> Iterator[NamePairs]:
         for asking, offered in both_ways(self._lexicon, is_open):
             queries, items = (self._vectors[self._row[names]] for names in (asking, offered))
-            blocks = row_blocks(len(queries), max(1, _CELLS_PER_BLOCK // len(items)))
-            found = map_blocks(
-                _nearest, [queries[b] for b in blocks], items, count, what="embeddings"
-            )
-            columns = np.concatenate(list(found))
-            yield in_order(np.repeat(asking, columns.shape[1]), offered[columns.ravel()])
+            rows, columns, _ = nearest_dense(queries, items, count)
+            yield in_order(asking[rows], offered[columns])
 
     def likeness(self, first: Ints, second: Ints) -> Floats:
         """0 for names no nearer than chance, and 1 for the same name."""
@@ -43,11 +39,6 @@ class Meanings:
             one, other = (self._vectors[self._row[names[block]]] for names in (first, second))
             cosines[block] = np.einsum("ij,ij->i", one, other)
         return np.clip((cosines - self._chance) / (1 - self._chance), 0, 1)
-
-
-def _nearest(queries: Floats, items: Floats, count: int) -> Ints:
-    count = min(count, len(items))
-    return np.argpartition(queries @ items.T, -count, axis=1)[:, -count:]
 
 
 def _as_prose(name: str) -> str:

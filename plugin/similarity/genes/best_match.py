@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.numeric.arrays import Floats, Ints, expand_ranges, group_max
-from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.numeric.measure import Measure, ratio
+from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.similarity.measures.common import RowMaxima, renumber
 
 GENE_TILE = (1536, 1536)

@@ -8,13 +8,13 @@ import numpy as np
 
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.links import Links, Provenance
+from ontorank.adapters.numeric.neighbours import TopN
 from ontorank.adapters.readers.load import OntologySource
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.matrix import Matrix
 from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_name
 from ontorank.similarity.genes.measures import GENE_MEASURES, Profiles
 from ontorank.similarity.measures.registry import HIERARCHICAL, MEASURES
-from ontorank.adapters.numeric.neighbours import Ranking
 from ontorank.similarity.terms import TermSpace, choose
 
 if TYPE_CHECKING:
@@ -98,6 +98,6 @@ def _comparison(
         finder,
         everyone,
         measure,
-        lambda queries, count: Ranking(measure, count).top(queries, everyone),
+        lambda queries, count: TopN(measure, count).top(queries, everyone),
         Provenance("genes", method, space.ontology.iri, terms=space.aspect_named(aspect)),
     )

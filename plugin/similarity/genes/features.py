@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered
+from ontorank.adapters.numeric.measure import Measure
 from ontorank.adapters.numeric.sparse import (
     column_counts,
     from_entries,
@@ -23,7 +24,6 @@ from ontorank.adapters.text.tokens import stems, tokenize
 from ontorank.learning.model import Model, load_model
 from ontorank.similarity.genes.best_match import BestMatch, Maximum
 from ontorank.similarity.genes.measures import Profiles, for_genes
-from ontorank.adapters.numeric.measure import Measure
 from ontorank.similarity.measures.cosine import Cosine
 from ontorank.similarity.measures.learned import ROOT, SHIPPED_GENE_MODEL, Learned, term_feature
 from ontorank.similarity.measures.overlap import Cover

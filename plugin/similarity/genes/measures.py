@@ -10,11 +10,11 @@ from scipy.sparse import csr_array
 
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.numeric.arrays import Bools
+from ontorank.adapters.numeric.measure import Measure
 from ontorank.adapters.numeric.sparse import weigh_columns
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.similarity.genes.annotations import GeneFinder
 from ontorank.similarity.genes.best_match import GENE_TILE, BestMatch, Maximum
-from ontorank.adapters.numeric.measure import Measure
 from ontorank.similarity.measures.overlap import Overlap
 from ontorank.similarity.measures.registry import HIERARCHICAL
 from ontorank.similarity.terms import GO_ASPECTS, TermSpace

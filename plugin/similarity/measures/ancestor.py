@@ -15,8 +15,8 @@ from ontorank.adapters.numeric.arrays import (
     pair_keys,
     place_in_run,
 )
-from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.adapters.numeric.measure import Measure
+from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.similarity.measures.common import NOTHING, RowMaxima, best_common, meeting_table
 
 Formula: TypeAlias = Callable[[Floats, Floats, Floats], Floats]

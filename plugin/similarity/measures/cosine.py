@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.numeric.measure import Measure, exact_for_self
 from ontorank.adapters.numeric.sparse import paired_dots
 from ontorank.adapters.runtime.blocks import row_blocks
-from ontorank.adapters.numeric.measure import Measure, exact_for_self
 from ontorank.similarity.measures.common import renumber
 from ontorank.similarity.measures.overlap import WHOLE_GO_CELLS, retrieve
 

@@ -5,10 +5,10 @@ from scipy.sparse import csr_array
 
 from ontorank.adapters.hierarchy import Hierarchy
 from ontorank.adapters.numeric.arrays import Floats, Ints, group_max
+from ontorank.adapters.numeric.measure import Measure, ratio
 from ontorank.adapters.numeric.sparse import entry_rows, paired_dots
 from ontorank.relatedness.distances import google_distance, normalised_kl, symmetric_kl
 from ontorank.similarity.measures.ancestor import BestAncestor
-from ontorank.adapters.numeric.measure import Measure, ratio
 
 _CONTEXT_TERMS = 128
 _OWN_SHARE = 0.02  # the rest of a context is the background, so that a rare term's is not noise

@@ -7,11 +7,11 @@ import numpy as np
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.numeric.measure import Measure, ratio
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.learning.model import Model, load_model
 from ontorank.similarity.measures.ancestor import BestAncestor, resnik
-from ontorank.adapters.numeric.measure import Measure, ratio
 from ontorank.similarity.measures.registry import MEASURES
 from ontorank.similarity.terms import TermSpace
 

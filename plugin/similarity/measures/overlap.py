@@ -5,9 +5,9 @@ from scipy.sparse import csr_array
 
 from ontorank.adapters.hierarchy import Hierarchy, sum_within_runs
 from ontorank.adapters.numeric.arrays import Floats, Ints, pair_keys, place_in_run
+from ontorank.adapters.numeric.measure import Measure, exact_for_self, ratio
 from ontorank.adapters.numeric.sparse import entry_rows, row_sums, unit_rows, values_at
 from ontorank.adapters.runtime.blocks import row_blocks
-from ontorank.adapters.numeric.measure import Measure, exact_for_self, ratio
 from ontorank.similarity.measures.common import meeting_table, meetings, renumber
 
 WHOLE_GO_CELLS = 2.5e9

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ontorank.similarity.measures.ancestor import BestAncestor, jiang_conrath, resnik, shared_part
 from ontorank.adapters.numeric.measure import Measure
+from ontorank.similarity.measures.ancestor import BestAncestor, jiang_conrath, resnik, shared_part
 from ontorank.similarity.measures.cosine import Cosine
 from ontorank.similarity.measures.google_kl import GoogleKl
 from ontorank.similarity.measures.overlap import Jaccard, Wang

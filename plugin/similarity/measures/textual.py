@@ -6,13 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.numeric.measure import Measure
+from ontorank.adapters.numeric.neighbours import TopN
 from ontorank.adapters.numeric.sparse import heaviest, unit_rows
 from ontorank.adapters.ontology import Ontology
 from ontorank.relatedness.entities import EntityComparison
 from ontorank.relatedness.scorer import Scorer
-from ontorank.adapters.numeric.measure import Measure
 from ontorank.similarity.measures.cosine import Cosine
-from ontorank.adapters.numeric.neighbours import Ranking
 
 _TELLING_WORDS = 32
 _WORDNET_SHARE = 0.7
@@ -53,7 +53,7 @@ class TextualGoogleKl(Measure):
         found = []
         for vectors, wanted in ((both, 10 * count + _SPARE), (own, 3 * count), (words, 3 * count)):
             cosine = Cosine(csr_array(vectors)[self._of_everyone.subject_concepts])
-            found.append(Ranking(cosine, wanted).top(queries, items)[:2])
+            found.append(TopN(cosine, wanted).top(queries, items)[:2])
         places, listed = map(np.concatenate, zip(*found, strict=True))
         return places, np.searchsorted(items, listed)
 

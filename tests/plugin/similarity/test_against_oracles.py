@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ontorank
+from ontorank.adapters.numeric.measure import Measure
 from ontorank.similarity.genes.compare import gene_matrix
 from ontorank.similarity.genes.measures import Profiles
-from ontorank.adapters.numeric.measure import Measure
 from ontorank.similarity.measures.registry import HIERARCHICAL
 from ontorank.similarity.similar import term_matrix
 from ontorank.similarity.terms import TermSpace

@@ -6,13 +6,13 @@ import pytest
 
 import ontorank
 from ontorank.adapters.errors import OntorankError
+from ontorank.adapters.numeric.measure import score_matrix
+from ontorank.adapters.numeric.neighbours import TopN
 from ontorank.relatedness.distances import google_distance, normalised_kl, symmetric_kl
 from ontorank.similarity.genes.features import feature_names, gene_features
 from ontorank.similarity.genes.measures import GENE_MEASURES, Profiles
 from ontorank.similarity.measures import textual
-from ontorank.adapters.numeric.measure import score_matrix
 from ontorank.similarity.measures.registry import MEASURES
-from ontorank.adapters.numeric.neighbours import Ranking
 from ontorank.similarity.terms import GO_ASPECTS, TermSpace
 from tests.similarity_oracle import Oracle, curie, write_annotations, write_obo
 
@@ -41,7 +41,7 @@ def test_every_measure_keeps_the_contract(go, space, kind, name):
     if "resnik" not in name:
         assert matrix.max() <= 1 + 1e-6
         assert matrix.diagonal() == pytest.approx(1)
-    place, item, scores = Ranking(measure, 3).top(members, members)
+    place, item, scores = TopN(measure, 3).top(members, members)
     np.fill_diagonal(matrix, -1)
     assert scores == pytest.approx(matrix[place, np.searchsorted(members, item)], abs=1e-5)
     best = -np.sort(-matrix)[:, :3]
