@@ -20,10 +20,10 @@ import ontorank
 from benchmarks.harness import DATA, ROOT, print_table
 from benchmarks.ranking_methods import PAPER, RANKERS, ontology_regression
 from benchmarks.tracks import folder_of, model_without
+from ontorank.adapters.families import LEFT_OUT
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.numeric.sparse import from_entries, present, unit_rows
-from ontorank.alignment.task import LEFT_OUT
-from ontorank.learning.solver.kernels import kernel_for
+from ontorank.learning.solver.kernels import KernelChoice
 from ontorank.ontologies import HUMANOID_REFERENCE
 from ontorank.paper.graph import Graph
 from ontorank.paper.method import nearest_values
@@ -94,7 +94,7 @@ def rankers(
 
 
 def kernel_columns(vectors: Any, trained: Any) -> Any:
-    return kernel_for(vectors[trained], "gaussian")(vectors, vectors[trained])
+    return KernelChoice("gaussian").fitted_to(vectors[trained])(vectors, vectors[trained])
 
 
 class GeneOntology:

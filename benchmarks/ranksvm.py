@@ -31,6 +31,7 @@ from benchmarks.harness import Cost, print_table
 from benchmarks.ranksvm_problems import Problem, generate
 from ontorank import RankSVM
 from ontorank.learning.examples import Examples
+from ontorank.learning.solver.kernels import KernelChoice
 from ontorank.learning.training import train
 
 ACCURACY = 1e-4
@@ -239,7 +240,10 @@ def _prepare_training(kind: str, rows: int) -> Fit:
     kernel = "gaussian" if kind == "Gaussian" else "linear"
     return lambda: (
         train(
-            examples, [1000] if kind == "Gaussian" else [100, 1000], kernel=kernel, folds=3
+            examples,
+            [1000] if kind == "Gaussian" else [100, 1000],
+            kernel=KernelChoice(kernel),
+            folds=3,
         ).held_out
     )
 

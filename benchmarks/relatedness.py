@@ -25,8 +25,9 @@ from benchmarks.rebuild_relatedness import men_examples
 from benchmarks.wu_palmer import senses, wu_palmer
 from ontorank.adapters.evidence.corpus.index import open_corpus
 from ontorank.adapters.numeric.arrays import Floats, numbered
+from ontorank.adapters.numeric.correlation import pearson, spearman
 from ontorank.adapters.readers.load import load
-from ontorank.evaluation.ratings import compat, pearson, spearman
+from ontorank.evaluation.ratings import compat
 from ontorank.learning.training import train
 from ontorank.relatedness.entities import EntityComparison, topics
 from ontorank.relatedness.features import hedged_scores

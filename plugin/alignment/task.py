@@ -8,14 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ontorank.adapters.families import FAMILIES, LEFT_OUT, families_of
 from ontorank.adapters.numeric.arrays import Bools, Ints, Strings
 from ontorank.adapters.numeric.sparse import from_entries, leading_entries, present
 from ontorank.adapters.ontology import Kind, Ontology, Relation
 
-# Like matches like. An entity of several kinds belongs to the first of its families.
-FAMILIES = (Kind.CLASS | Kind.CONCEPT, Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY, Kind.INDIVIDUAL)
 CLASSES, OBJECT_PROPERTIES, DATA_PROPERTIES, INDIVIDUALS = range(len(FAMILIES))
-LEFT_OUT = -1
 NO_PAIRS = np.zeros((0, 2), dtype=np.intp)
 
 # A hub says little about each of its neighbours, and paths through it would be quadratic.
@@ -31,8 +29,7 @@ class Task:
         self.iris: Strings = self.joined(lambda side: side.iris)
 
         kinds = self.joined(lambda side: np.where(side.deprecated, 0, side.kinds))
-        in_family = [kinds & int(family) != 0 for family in FAMILIES]
-        self.family: Ints = np.select(in_family, range(len(FAMILIES)), LEFT_OUT)
+        self.family: Ints = families_of(kinds)
         self.is_property: Bools = np.isin(self.family, [OBJECT_PROPERTIES, DATA_PROPERTIES])
         self.is_concept: Bools = kinds & int(FAMILIES[CLASSES]) == int(Kind.CONCEPT)
 

@@ -116,7 +116,10 @@ def _train_paper(arguments: Namespace) -> PaperModel:
 
 
 def _learner_options(arguments: Namespace, epsilons: list[float]) -> dict[str, Any]:
-    options = {name: getattr(arguments, name) for name in ("kernel", "gamma", "degree", "folds")}
+    from ontorank.learning.solver.kernels import KernelChoice
+
+    kernel = KernelChoice(arguments.kernel, arguments.gamma, arguments.degree)
+    options = {"kernel": kernel, "folds": arguments.folds}
     if arguments.folds:
         options |= {"C": _COSTS, "epsilon": epsilons}
     given = {"C": arguments.C, "epsilon": arguments.epsilon}

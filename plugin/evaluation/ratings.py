@@ -7,6 +7,7 @@ import numpy as np
 
 from ontorank.adapters.links import Links
 from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.numeric.correlation import pearson, spearman
 
 _USUAL_SCALE_TOPS = (1, 4, 5, 7, 10, 50, 100)
 
@@ -49,26 +50,9 @@ def scores_for(result: Links, reference: Links) -> Floats:
     return np.array([score_of[pair] for pair in reference.pairs()], dtype=float)
 
 
-def pearson(first: Floats, second: Floats) -> float:
-    """NaN where it is undefined: fewer than two values, or all of one side equal."""
-    if len(first) < 2 or np.ptp(first) == 0 or np.ptp(second) == 0:
-        return np.nan
-    return float(np.corrcoef(first, second)[0, 1])
-
-
-def spearman(first: Floats, second: Floats) -> float:
-    return pearson(_mean_ranks(first), _mean_ranks(second))
-
-
 def compat(scores: Floats, ratings: Floats) -> float:
     """mean(1 − |score − rating| / rating), both on [0, 1], without the ratings of 0."""
     rated = ratings > 0
     if not rated.any() or scores.min() < 0 or scores.max() > 1 + 1e-6:
         return np.nan
     return float(np.mean(1 - np.abs(scores[rated] - ratings[rated]) / ratings[rated]))
-
-
-def _mean_ranks(values: Floats) -> Floats:
-    # scipy.stats would take a second to import.
-    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - (counts - 1) / 2)[which]

@@ -17,7 +17,7 @@ from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.ontology import Ontology
 from ontorank.learning.solver.heat import DEFAULT_TIME, Heat
-from ontorank.learning.solver.kernels import VECTOR_KERNELS, Matrix, dense, kernel_for
+from ontorank.learning.solver.kernels import VECTOR_KERNELS, KernelChoice, Matrix, dense
 from ontorank.learning.solver.newton import MAX_STEPS, TOLERANCE
 from ontorank.learning.solver.pairs import (
     Loss,
@@ -250,7 +250,7 @@ class RankSVM(BaseEstimator):
                 raise InputError("graph", "the heat kernel needs an ontology or adjacency matrix")
             heat = Heat(self.graph, self.t)
             return heat.basis(_vertices(rows, heat.size))
-        kernel = kernel_for(rows, self.kernel, self.gamma, self.degree, self.coef0)
+        kernel = KernelChoice(self.kernel, self.gamma, self.degree, self.coef0).fitted_to(rows)
         return kernel_basis(rows, kernel, self.max_gram_rows, self.n_components)
 
 

@@ -12,7 +12,7 @@ from ontorank.learning.calibration import Calibration, Logistic, Monotone
 from ontorank.learning.examples import Examples
 from ontorank.learning.imputation import Imputer
 from ontorank.learning.model import Model
-from ontorank.learning.solver.kernels import VECTOR_KERNELS, kernel_for
+from ontorank.learning.solver.kernels import LINEAR, VECTOR_KERNELS, KernelChoice
 from ontorank.learning.solver.pairs import Loss
 from ontorank.learning.solver.ranked_groups import pair_accuracy, ranked_groups
 from ontorank.learning.solver.solving import (
@@ -40,9 +40,7 @@ def train(
     epsilon: float | Sequence[float] = 0.0,
     two_sided: bool = False,
     *,
-    kernel: str = "linear",
-    gamma: float | None = None,
-    degree: int = 3,
+    kernel: KernelChoice = LINEAR,
     folds: int | None = None,
 ) -> Model:
     """Train a ranking SVM on the examples, and calibrate its scores.
@@ -51,20 +49,20 @@ def train(
     `folds` is given, when there are several values of C or ε to choose from, or with a kernel,
     whose scores on its own training rows are too confident to calibrate on.
     """
-    if kernel not in VECTOR_KERNELS:
-        raise InputError("kernel", f"pair features take {', '.join(VECTOR_KERNELS)}, not {kernel}")
+    if kernel.name not in VECTOR_KERNELS:
+        raise InputError("kernel", f"pair features take only {', '.join(VECTOR_KERNELS)}")
     usable = ~np.isnan(examples.features).all(axis=1) & (examples.row_weights > 0)
     examples = examples if usable.all() else examples.take(usable)
-    grid, options = settings_grid(C, epsilon), (two_sided, kernel, gamma, degree)
+    grid = settings_grid(C, epsilon)
     ranked_groups(examples.labels, examples.groups, 1.0, Loss())  # fail before the long work
     if folds is None:
-        folds = FOLDS if len(grid) > 1 or kernel != "linear" else 0
+        folds = FOLDS if len(grid) > 1 or kernel.name != "linear" else 0
     tests = split(examples.labels, examples.groups, folds)
     setting, held_out, outputs = choose_setting(
-        _try_fold, tests if folds else None, grid, examples, *options
+        _try_fold, tests if folds else None, grid, examples, two_sided, kernel
     )
 
-    learner = _Learner(examples, *options)
+    learner = _Learner(examples, two_sided, kernel)
     model, problem = learner.fit(setting)
     for message in filter(None, (learner.basis.caveat, problem)):
         warn(message)
@@ -74,18 +72,16 @@ def train(
         tested = examples.take(np.concatenate([np.flatnonzero(test) for test in tests]))
         scores, predictions = np.concatenate(outputs, axis=1)
         held_out |= quality(tested, predictions)
-        if kernel != "linear":
+        if kernel.name != "linear":
             model = replace(model, calibration=_calibration(tested, scores))
-    record = {"rows": len(examples.labels), "kernel": kernel, "two_sided": two_sided}
+    record = {"rows": len(examples.labels), "kernel": kernel.name, "two_sided": two_sided}
     return replace(model, training=record | setting._asdict(), held_out=held_out)
 
 
 class _Learner:
     """Imputes and scales the features once, so that many values of C and ε can be tried."""
 
-    def __init__(
-        self, examples: Examples, two_sided: bool, kernel: str, gamma: float | None, degree: int
-    ) -> None:
+    def __init__(self, examples: Examples, two_sided: bool, kernel: KernelChoice) -> None:
         self.examples, self.two_sided = examples, two_sided
         features: Floats = np.asarray(examples.features, dtype=np.float64)
         imputer = None
@@ -97,10 +93,10 @@ class _Learner:
         scales = np.where(spreads > 1e-9 * np.abs(features).max(axis=0), spreads, 1.0)
         rows = features / scales
         self.basis: Basis[Any]
-        if kernel == "linear":
+        if kernel.name == "linear":
             self.basis = linear_basis(rows, examples.nonnegative_mask)
         else:
-            self.basis = kernel_basis(rows, kernel_for(rows, kernel, gamma, degree))
+            self.basis = kernel_basis(rows, kernel.fitted_to(rows))
         self.blank = Model(
             examples.job,
             tuple(examples.feature_names),
@@ -129,10 +125,11 @@ class _Learner:
 
 
 def _try_fold(
-    test: Bools, grid: Sequence[Setting], examples: Examples, *options: Any
+    test: Bools, grid: Sequence[Setting], examples: Examples, two_sided: bool, kernel: KernelChoice
 ) -> list[tuple[float, Floats]]:
     """Return, for each setting, the test rows' pair accuracy and their scores and predictions."""
-    learner, tested, trials = _Learner(examples.take(~test), *options), examples.take(test), []
+    learner = _Learner(examples.take(~test), two_sided, kernel)
+    tested, trials = examples.take(test), []
     for setting in grid:
         model = learner.fit(setting)[0]
         scores = model.score(tested.features)

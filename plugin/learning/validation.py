@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, place_in_run
+from ontorank.adapters.numeric.correlation import pearson, spearman
 from ontorank.adapters.runtime.blocks import map_blocks
 from ontorank.learning.examples import Examples
 from ontorank.learning.solver.ranked_groups import group_numbers, has_pairs
@@ -88,8 +89,6 @@ def choose_setting(
 
 def quality(examples: Examples, predictions: Floats) -> dict[str, float]:
     """Further measures, as far as the kind of labels allows."""
-    from ontorank.evaluation.ratings import pearson, spearman
-
     labels, real = examples.labels.astype(np.float64), examples.is_candidate
     errors = (predictions - labels)[real]
     figures: dict[str, Any]

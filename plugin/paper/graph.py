@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import block_diag, csr_array, vstack
 
-from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.families import LEFT_OUT, families_of
+from ontorank.adapters.numeric.arrays import Floats
 from ontorank.adapters.numeric.sparse import from_entries
 from ontorank.adapters.ontology import Ontology, Relation
 from ontorank.adapters.text.tokens import split_words
@@ -18,7 +19,6 @@ from ontorank.adapters.vectors.vertex import (
     vertex_counts,
     weigh,
 )
-from ontorank.alignment.task import FAMILIES, LEFT_OUT
 
 
 class Graph:
@@ -31,8 +31,7 @@ class Graph:
         live = ~self._joined(lambda side: side.deprecated)
         if target is not None:
             live &= ~self._joined(lambda side: side.imported)
-        kinds = [self._joined(lambda side, k=k: side.is_kind(k)) & live for k in FAMILIES]
-        self.families: Ints = np.select(kinds, range(len(FAMILIES)), LEFT_OUT)
+        self.families = families_of(self._joined(lambda side: side.kinds) * live)
 
     @cached_property
     def vectors(self) -> csr_array:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ontorank.adapters.errors import OntorankError
+from ontorank.adapters.families import LEFT_OUT
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.numeric.measure import Measure
@@ -10,7 +11,6 @@ from ontorank.adapters.numeric.neighbours import Scored, TopN
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.files import PathLike
-from ontorank.alignment.task import LEFT_OUT
 from ontorank.paper.examples import paper_examples
 from ontorank.paper.graph import Graph
 from ontorank.paper.model import METHOD, load_paper_model

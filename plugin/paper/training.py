@@ -7,7 +7,7 @@ import numpy as np
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
 from ontorank.learning.solver.heat import DEFAULT_TIME, Heat
-from ontorank.learning.solver.kernels import VECTOR_KERNELS, Expansion, kernel_for
+from ontorank.learning.solver.kernels import VECTOR_KERNELS, Expansion, KernelChoice
 from ontorank.learning.solver.pairs import Loss
 from ontorank.learning.solver.solving import (
     DEFAULT_C,
@@ -23,6 +23,7 @@ from ontorank.paper.graph import Graph
 from ontorank.paper.model import HeatExpansion, PaperModel
 
 DEFAULT_EPSILON = 0.01
+GAUSSIAN = KernelChoice("gaussian")
 
 
 def train_paper(
@@ -32,22 +33,20 @@ def train_paper(
     epsilon: float | Sequence[float] = DEFAULT_EPSILON,
     two_sided: bool = True,
     *,
-    kernel: str = "gaussian",
-    gamma: float | None = None,
-    degree: int = 3,
+    kernel: KernelChoice = GAUSSIAN,
     folds: int = 0,
 ) -> PaperModel:
     """Labels and margins are scaled to a range of 1, and ε is on that scale."""
-    grid, options = settings_grid(C, epsilon), (kernel, gamma, degree)
+    grid = settings_grid(C, epsilon)
     examples.sample(1.0, Loss())  # fail before the long work
-    basis = _basis(graph, examples.vertices, *options)
+    basis = _basis(graph, examples.vertices, kernel)
     if isinstance(examples, LabelledVertices):
         tests = split(examples.labels, None, folds)
     else:
         places = np.argsort(np.argsort(examples.margins, kind="stable"))
         count = min(folds, int(np.count_nonzero(examples.margins)) // 2)
         tests = [places % count == fold for fold in range(count) if count > 1]
-    shared = graph, examples, two_sided, options
+    shared = graph, examples, two_sided, kernel
     setting, held_out, _ = choose_setting(_try_fold, tests if folds else None, grid, *shared)
 
     solution = solve(basis.space, examples.sample(setting.C, Loss(setting.epsilon, two_sided)))
@@ -55,19 +54,17 @@ def train_paper(
         warn(message)
     if not np.ptp(basis.space.scores(solution.point)):
         raise InputError(examples.origin, NOTHING_LEARNED)
-    record = {"rows": len(examples.vertices), "kernel": kernel, "two_sided": two_sided}
+    record = {"rows": len(examples.vertices), "kernel": kernel.name, "two_sided": two_sided}
     function = basis.function(solution.point)
     return PaperModel(graph.job, function, examples.origin, record | setting._asdict(), held_out)
 
 
-def _basis(
-    graph: Graph, vertices: Ints, kernel: str, gamma: float | None, degree: int
-) -> Basis[Expansion | HeatExpansion]:
-    if kernel in VECTOR_KERNELS:
+def _basis(graph: Graph, vertices: Ints, kernel: KernelChoice) -> Basis[Expansion | HeatExpansion]:
+    if kernel.name in VECTOR_KERNELS:
         rows = graph.vectors[vertices]
-        return kernel_basis(rows, kernel_for(rows, kernel, gamma, degree))
-    if kernel != "heat":
-        raise InputError("kernel", f"must be heat, {', '.join(VECTOR_KERNELS)}, not {kernel}")
+        return kernel_basis(rows, kernel.fitted_to(rows))
+    if kernel.name != "heat":
+        raise InputError("kernel", f"must be heat, {', '.join(VECTOR_KERNELS)}, not {kernel.name}")
 
     def by_iri(point: Floats) -> HeatExpansion:
         sides: list[dict[str, float]] = [{} for _ in graph.sides]
@@ -85,10 +82,10 @@ def _try_fold(
     graph: Graph,
     examples: LabelledVertices | OrderedPairs,
     two_sided: bool,
-    options: tuple[str, float | None, int],
+    kernel: KernelChoice,
 ) -> list[tuple[float, None]]:
     taught, tested = examples.take(~test), examples.take(test)
-    basis, trials = _basis(graph, taught.vertices, *options), []
+    basis, trials = _basis(graph, taught.vertices, kernel), []
     for C, epsilon in grid:
         solution = solve(basis.space, taught.sample(C, Loss(epsilon, two_sided)))
         model = PaperModel(graph.job, basis.function(solution.point))

@@ -9,6 +9,7 @@ from zlib import compress
 import numpy as np
 import orjson
 
+from ontorank.adapters.families import LEFT_OUT
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, numbered
 from ontorank.adapters.numeric.retrieval import best_per_row
@@ -16,7 +17,7 @@ from ontorank.alignment.features.phrases import in_words
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.evidence import NONE, RELATIONS, Grounds, Status
 from ontorank.alignment.review.explanation import SCOPES
-from ontorank.alignment.task import LEFT_OUT, Task
+from ontorank.alignment.task import Task
 from ontorank.reports.explained_page import asset, explained_page, short_name
 
 _FAMILY_NAMES = ("Classes and concepts", "Object properties", "Data properties", "Individuals")

@@ -15,7 +15,7 @@ from rdflib.plugins.sparql.parserutils import CompValue, value
 from rdflib.plugins.sparql.sparql import QueryContext, SPARQLError
 
 from ontorank.adapters.errors import OntorankError
-from ontorank.sparql.hook import LOOK_AHEAD, NAMESPACE, Uses
+from ontorank.sparql.algebra import LOOK_AHEAD, NAMESPACE, FunctionUses
 from ontorank.sparql.knowledge import Knowledge, knowledge_of
 
 SIMILARITY, RELATEDNESS, BEST_MATCH = (
@@ -85,7 +85,7 @@ class _Run:
             self.scores.update(zip(batch, scores.tolist(), strict=True))
 
 
-def with_look_ahead(context: QueryContext, part: CompValue, uses: Uses) -> Any:
+def with_look_ahead(context: QueryContext, part: CompValue, uses: FunctionUses) -> Any:
     """Have rdflib evaluate a copy of the operator, whose operands' rows pass `look_ahead`."""
     for call in uses.calls:
         _check(call)

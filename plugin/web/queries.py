@@ -18,6 +18,7 @@ from werkzeug import Request, Response, exceptions
 
 from ontorank.adapters.readers.as_rdflib import add_source
 from ontorank.sparql import hook
+from ontorank.sparql.algebra import NAMESPACE
 
 MAX_QUERY_CHARACTERS = 1_000_000
 _REACHING_OUT = {"ServiceGraphPattern": "SERVICE", "DatasetClause": "FROM"}
@@ -50,7 +51,7 @@ class QueryService:
         self._dataset = Dataset(self._store, default_union=True)
         for source in sources:
             add_source(self._dataset.graph("urn:x-rdflib:default"), source)
-        self._prefixes = {**dict(self._dataset.namespaces()), "ontorank": hook.NAMESPACE}
+        self._prefixes = {**dict(self._dataset.namespaces()), "ontorank": NAMESPACE}
         self._timeout = timeout
         self._one_at_a_time = threading.Lock()  # rdflib's parser is not safe in threads
         CUSTOM_EVALS.setdefault("ontorank", hook.evaluate)

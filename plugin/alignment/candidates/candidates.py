@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ontorank.adapters.families import FAMILIES
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, group_max, pair_keys, split_keys
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.numeric.sparse import entry_rows
@@ -18,7 +19,7 @@ from ontorank.alignment.features.names import NameComparison, compare_names, hav
 from ontorank.alignment.names.lexicon import Lexicon
 from ontorank.alignment.names.substitutions import Frames
 from ontorank.alignment.names.word_links import WordLinks
-from ontorank.alignment.task import FAMILIES, NO_PAIRS, Task
+from ontorank.alignment.task import NO_PAIRS, Task
 
 _PER_ENTITY = 4
 _LEAST_LIKENESS = 0.25

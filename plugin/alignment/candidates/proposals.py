@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from ontorank.adapters.evidence.wordnet.database import wordnet
+from ontorank.adapters.families import FAMILIES
 from ontorank.adapters.numeric.arrays import (
     Bools,
     Floats,
@@ -22,7 +23,6 @@ from ontorank.adapters.numeric.sparse import entry_rows, from_largest, unit_rows
 from ontorank.adapters.ontology import Scope
 from ontorank.adapters.vectors import vertex
 from ontorank.alignment.names.lexicon import Lexicon
-from ontorank.alignment.task import FAMILIES
 
 _MOST_PAIRS_PER_NAME = 400
 _LINKED_WORD_SHARE = 0.8

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.evidence.wordnet.database import wordnet
+from ontorank.adapters.families import LEFT_OUT
 from ontorank.adapters.numeric.arrays import (
     Bools,
     Floats,
@@ -21,7 +22,7 @@ from ontorank.adapters.numeric.sparse import column_counts, from_entries, paired
 from ontorank.adapters.ontology import Ontology, Scope, local_name
 from ontorank.adapters.text.spelling import normal_words
 from ontorank.adapters.text.tokens import Tokens, tokenize
-from ontorank.alignment.task import LEFT_OUT, Task
+from ontorank.alignment.task import Task
 
 # Serial numbers, hashes and UUIDs: two ontologies share them by accident.
 _OPAQUE = re.compile(r"\d{5}|(?<!\d)0\d\d|^\w?[-_.]?\d+$|^$|(?:\d[a-f]+){3}")

@@ -5,7 +5,7 @@ import numpy as np
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Floats
 from ontorank.learning.solver.newton import Solution
-from ontorank.learning.solver.pairs import Edges, Pairs, Sample, spread
+from ontorank.learning.solver.pairs import Edges, ListedPairs, Sample, spread
 from ontorank.learning.solver.spaces import Space
 
 MAX_LISTED_PAIRS = 20_000_000
@@ -88,7 +88,7 @@ def _gap(objective: float, bound: float) -> float:
     return float(1 - bound / objective) if objective else 0.0
 
 
-def _largest_eigenvalue(space: Space, pairs: Pairs, weights: Floats) -> float:
+def _largest_eigenvalue(space: Space, pairs: ListedPairs, weights: Floats) -> float:
     """Of diag(weights)·AKAᵀ, by the power method."""
     laplacian = Edges(pairs.higher, pairs.lower, weights)
     scores: Floats = np.random.default_rng(0).normal(size=space.row_count)

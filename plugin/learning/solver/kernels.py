@@ -1,7 +1,7 @@
 """Kernels on vectors, and functions expanded in them: equation (5)."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -76,14 +76,27 @@ def squared_norms(rows: Matrix) -> Floats:
     return np.asarray(rows.multiply(rows).sum(axis=1)).ravel()
 
 
-def kernel_for(
-    rows: Matrix, name: str, gamma: float | None = None, degree: int = 3, coef0: float = 1.0
-) -> Kernel:
-    """By default gamma is 1 over the rows' mean square: about their centre, for the Gaussian."""
-    if gamma is None:
-        rows = near_origin(rows, rows) if name == "gaussian" else rows
-        centre = np.asarray(rows.sum(axis=0)).ravel() / rows.shape[0]
-        mean_square = float(squared_norms(rows).mean())
-        spread = mean_square - float(centre @ centre) * (name == "gaussian")
-        gamma = 1 / spread if spread > 1e-12 * mean_square else 1.0
-    return Kernel(name, gamma, degree, coef0)
+class KernelChoice(NamedTuple):
+    """The kernel that a user asks for, whose `gamma` may be left to the training rows."""
+
+    name: str = "linear"
+    gamma: float | None = None
+    degree: int = 3
+    coef0: float = 1.0
+
+    def fitted_to(self, rows: Matrix) -> Kernel:
+        """Return the kernel, with 1 over the rows' mean squared norm as the default `gamma`.
+
+        For the Gaussian kernel, the norms are taken about the rows' centre.
+        """
+        gamma, is_gaussian = self.gamma, self.name == "gaussian"
+        if gamma is None:
+            rows = near_origin(rows, rows) if is_gaussian else rows
+            centre = np.asarray(rows.sum(axis=0)).ravel() / rows.shape[0]
+            mean_square = float(squared_norms(rows).mean())
+            spread = mean_square - float(centre @ centre) * is_gaussian
+            gamma = 1 / spread if spread > 1e-12 * mean_square else 1.0
+        return Kernel(self.name, gamma, self.degree, self.coef0)
+
+
+LINEAR = KernelChoice()

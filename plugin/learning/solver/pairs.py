@@ -86,12 +86,12 @@ class Sample(Protocol):
     def recentred(self, scores: Floats, width: float) -> Sample:
         """The same pairs, rounded so that the next stage corrects this one's bias."""
 
-    def listed(self, most: int) -> Pairs:
+    def listed(self, most: int) -> ListedPairs:
         """The pairs one by one, or a sample of the same total cost if there are over `most`."""
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs:
+class ListedPairs:
     """Listed pairs of rows. Each costs c: C times its share of the pairs' weight."""
 
     higher: Ints
@@ -139,18 +139,20 @@ class Pairs:
         curvature = Edges(self.higher[rows], self.lower[rows], self.costs[rows] / width)
         return Tangent(loss, height - _dot(pull, scores) - rounding, height, pull, curvature)
 
-    def recentred(self, scores: Floats, width: float) -> Pairs:
+    def recentred(self, scores: Floats, width: float) -> ListedPairs:
         centres = np.empty(self.count)
         for block in row_blocks(self.count, _PAIRS_PER_BLOCK):
             centres[block] = self._shares(self.residuals(scores, block), width, block)
         return replace(self, centres=centres)
 
-    def listed(self, most: int) -> Pairs:
+    def listed(self, most: int) -> ListedPairs:
         if self.count <= most:
             return self
         rows = evenly(self.count, most)
         costs = self.costs[rows] * (self.count / most)
-        return Pairs(self.higher[rows], self.lower[rows], self.margins[rows], costs, self.loss)
+        return ListedPairs(
+            self.higher[rows], self.lower[rows], self.margins[rows], costs, self.loss
+        )
 
     def _shares(self, residuals: Floats, width: float, block: slice) -> Floats:
         """α/c: the rounded loss's slope."""
@@ -169,7 +171,7 @@ def listed_pairs(
     row_count: int,
     C: float,
     loss: Loss,
-) -> Pairs:
+) -> ListedPairs:
     """Check a user's pairs, and price them."""
     ends = checked_pairs(pairs, row_count)
     margins = _one_each(margins, "margins", len(ends), "pairs")
@@ -181,7 +183,7 @@ def listed_pairs(
         ends, margins, costs = ends[kept], margins[kept], weights[kept] * (C / weights.sum())
     if not margins.any():
         raise InputError("pairs", "every margin is 0 (equal labels), so there is nothing to rank")
-    return Pairs(ends[:, 0], ends[:, 1], margins, costs, loss)
+    return ListedPairs(ends[:, 0], ends[:, 1], margins, costs, loss)
 
 
 def checked_pairs(pairs: ArrayLike, row_count: int) -> Ints:

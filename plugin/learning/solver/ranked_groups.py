@@ -16,7 +16,14 @@ from numpy.typing import ArrayLike
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Floats, Ints, expand_ranges
-from ontorank.learning.solver.pairs import Edges, Loss, Pairs, Tangent, checked_weights, evenly
+from ontorank.learning.solver.pairs import (
+    Edges,
+    ListedPairs,
+    Loss,
+    Tangent,
+    checked_weights,
+    evenly,
+)
 
 
 class _Side(NamedTuple):
@@ -112,12 +119,14 @@ class RankedGroups:
     def recentred(self, scores: Floats, width: float) -> RankedGroups:
         return self  # that would take a number per pair
 
-    def listed(self, most: int) -> Pairs:
+    def listed(self, most: int) -> ListedPairs:
         runs = self.runs
         # A two-sided loss has each pair reversed too, in later cells.
         stops = np.where(np.cumsum(runs.stops - runs.starts) > self.count, runs.starts, runs.stops)
         higher, lower, costs = runs._replace(stops=stops).edges(most)
-        return Pairs(higher, lower, self.labels[higher] - self.labels[lower], costs, self.loss)
+        return ListedPairs(
+            higher, lower, self.labels[higher] - self.labels[lower], costs, self.loss
+        )
 
     def _runs_above(self, values: Floats, *bounds: float) -> list[_Runs]:
         """For each bound, the pairs in which values[higher] − values[lower] exceeds it."""

@@ -10,10 +10,11 @@ from sklearn.metrics import ndcg_score
 
 from ontorank import OntorankError, OntorankWarning
 from ontorank.adapters.links import Link, Predicate, Verdict
+from ontorank.adapters.numeric.correlation import pearson, spearman
 from ontorank.evaluation.evaluate import evaluate
 from ontorank.evaluation.mappings import MappingCounts, score_mappings
 from ontorank.evaluation.rankings import score_lists
-from ontorank.evaluation.ratings import compat, pearson, spearman
+from ontorank.evaluation.ratings import compat
 from tests.sample_links import SOURCE, A, B, link, links_of, mappings
 
 OBO = "http://purl.obolibrary.org/obo/"

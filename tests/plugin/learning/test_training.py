@@ -14,6 +14,7 @@ from ontorank import OntorankError, OntorankWarning
 from ontorank.learning.calibration import Logistic, Monotone
 from ontorank.learning.examples import Examples
 from ontorank.learning.model import load_model
+from ontorank.learning.solver.kernels import KernelChoice
 from ontorank.learning.training import train
 from ontorank.learning.validation import split
 
@@ -36,7 +37,7 @@ def candidates(seed=0, groups=150):
 
 @pytest.mark.parametrize("kernel", ["linear", "gaussian", "polynomial"])
 def test_a_model_rates_new_rows_and_survives_its_file(kernel, tmp_path):
-    model, fresh = train(replace(rated(), impute=True), kernel=kernel), rated(1)
+    model, fresh = train(replace(rated(), impute=True), kernel=KernelChoice(kernel)), rated(1)
     model.save(tmp_path / "model.json")
     loaded = load_model(tmp_path / "model.json", "relate", NAMES)
 
@@ -86,14 +87,14 @@ def test_a_missing_feature_is_estimated_from_its_twin():
 
 def test_cross_validation_chooses_what_generalises():
     bowl = rated(rating=lambda x: (x[:, 0] - 0.5) ** 2)
-    curved = train(bowl, [0.01, 1000], [0.0, 0.9], kernel="gaussian")
+    curved = train(bowl, [0.01, 1000], [0.0, 0.9], kernel=KernelChoice("gaussian"))
     assert (curved.training["C"], curved.training["epsilon"]) == (1000, 0)
     assert curved.held_out["spearman"] > 0.9 > 0.6 > train(bowl, folds=5).held_out["pair_accuracy"]
 
 
 def test_noise_is_not_reported_as_learned():
     noise = rated(rating=lambda x: np.random.default_rng(5).random(len(x)))
-    model = train(noise, 1e4, kernel="gaussian", gamma=10)
+    model = train(noise, 1e4, kernel=KernelChoice("gaussian", gamma=10))
     assert np.corrcoef(model.score(noise.features), noise.labels)[0, 1] > 0.7
     assert model.held_out["pair_accuracy"] == pytest.approx(0.5, abs=0.07)
     assert model.predict(rated(1).features).std() < 0.1

@@ -9,6 +9,7 @@ import ontorank
 from ontorank.adapters.links import Predicate
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.ontology import Kind, Relation
+from ontorank.learning.solver.kernels import KernelChoice
 from ontorank.ontologies import HUMANOID_REFERENCE
 from ontorank.paper.examples import paper_examples
 from ontorank.paper.graph import Graph
@@ -117,7 +118,7 @@ def test_bad_examples_are_named(text, cause, robots, tmp_path):
 @pytest.mark.parametrize("sides", [1, 2])
 def test_every_kernel_generalises_and_survives_its_file(kernel, sides, robots, tmp_path):
     graph = Graph(*robots[:sides])
-    model = train_paper(graph, paper_examples(graph), kernel=kernel, folds=2)
+    model = train_paper(graph, paper_examples(graph), kernel=KernelChoice(kernel), folds=2)
     model.save(tmp_path / "f.json")
     loaded = load_paper_model(tmp_path / "f.json", graph.job)
     assert loaded.held_out["pair_accuracy"] > 0.65
@@ -126,7 +127,7 @@ def test_every_kernel_generalises_and_survives_its_file(kernel, sides, robots, t
 
 def test_models_that_do_not_fit_are_refused(robots, tmp_path):
     graph, path = Graph(robots[0]), tmp_path / "f.json"
-    heat = train_paper(graph, paper_examples(graph), kernel="heat")
+    heat = train_paper(graph, paper_examples(graph), kernel=KernelChoice("heat"))
     with pytest.raises(ontorank.OntorankError, match="other ontologies"):
         paper_values(Graph(robots[1]), model=heat)
     train_paper(graph, paper_examples(graph)).save(path)
