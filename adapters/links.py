@@ -1,4 +1,4 @@
-"""Scored pairs with their provenance: what every job returns and every writer takes."""
+"""Scored pairs with their provenance, which every job returns and every writer takes."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, Strings, strings
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, Strings, numbered, strings
 from ontorank.adapters.ontology import Ontology
 
 if TYPE_CHECKING:
@@ -19,10 +19,10 @@ if TYPE_CHECKING:
 
 
 class Predicate(IntEnum):
-    """What a link says of its pair."""
+    """The relation that a link states between its subject and its object."""
 
     EXACT_MATCH = 0
-    BROAD_MATCH = 1  # the object is the broader
+    BROAD_MATCH = 1  # the object is broader than the subject
     NARROW_MATCH = 2
     SIMILAR = 3  # also a ranked candidate, which claims no identity
     RELATED = 4
@@ -31,7 +31,7 @@ class Predicate(IntEnum):
 
 
 class Verdict(IntEnum):
-    """What a person has said of a link."""
+    """A person's judgement of a link."""
 
     NONE = 0
     ACCEPTED = 1
@@ -41,7 +41,7 @@ class Verdict(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """The things that one side of the links refers to."""
+    """The entities, words or genes that the subjects, or the objects, of links are drawn from."""
 
     ids: Strings  # IRIs, or plain words and accessions
     labels: Strings
@@ -54,13 +54,14 @@ class Terms:
 
     @classmethod
     def plain(cls, ids: Sequence[str], labels: Sequence[str] | None = None) -> Terms:
+        """Make terms of unknown kind. Without `labels`, each identifier is its own label."""
         kinds = np.zeros(len(ids), dtype=np.uint8)
         return cls(strings(ids), strings(ids if labels is None else labels), kinds)
 
 
 @dataclass(frozen=True)
 class Provenance:
-    """The job that made some links. Writing the same job again replaces what it wrote."""
+    """The job that made some links: a command, with its inputs and the terms asked for."""
 
     command: str  # "align", "similar", "genes" or "relate"
     method: str  # a measure's or a model's name; not part of the job's identity
@@ -69,7 +70,21 @@ class Provenance:
     terms: tuple[str, ...] = ()  # the terms or pairs asked for; none means all
 
 
+class Scope(NamedTuple):
+    """The pairs that a run decided on, whether or not it linked them.
+
+    They are each of `subjects` with each of `objects`. Writing the run's links into an ontology
+    replaces earlier links among these pairs, and no others.
+    """
+
+    predicates: tuple[Predicate, ...]  # those that the run could have given a pair
+    subjects: Ints  # numbers into `Links.subjects`
+    objects: Ints
+
+
 class Link(NamedTuple):
+    """One row of `Links`."""
+
     subject: str
     predicate: Predicate
     object: str
@@ -81,21 +96,76 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Links:
-    """A table of pairs. Rows hold numbers into `subjects` and `objects`, so millions are cheap."""
+    """A table of scored pairs, as `align`, `similar`, `genes` and `relate` return it.
+
+    Iterating gives a named tuple for each row, with the fields `subject`, `predicate`, `object`,
+    `score`, `subject_label`, `object_label` and `verdict`. Only numbers are stored for a row, so
+    millions of rows are cheap.
+
+    Attributes
+    ----------
+    subjects, objects : Terms
+        The identifiers and labels that the rows refer to.
+    subject_index, object_index : ndarray of int
+        Each row's number in `subjects` and in `objects`.
+    predicates : ndarray of int
+        Each row's `Predicate`.
+    scores : ndarray of float
+        Each row's score, or NaN where the pair could not be scored.
+    provenance : Provenance
+        The command and the method that made the links.
+    details : dict of str to ndarray
+        Further columns, such as the evidence behind each score.
+    workings : object
+        What the job computed on the way. Reports explain the scores from it.
+    verdicts : ndarray of int, or None
+        Each row's `Verdict`, if anyone has reviewed the links.
+    scope : Scope or None
+        The pairs that the run decided on. None stands for the pairs in the rows.
+
+    Examples
+    --------
+    >>> import ontorank
+    >>> links = ontorank.similar("go-excerpt", ["GO:0006281", "GO:0006302"])
+    >>> for link in links:
+    ...     print(link.subject_label, "|", link.object_label)
+    DNA repair | double-strand break repair
+    """
 
     subjects: Terms
     objects: Terms
     subject_index: Ints
     object_index: Ints
-    predicates: Ints  # `Predicate` values
-    scores: Floats  # NaN where a pair could not be scored
+    predicates: Ints
+    scores: Floats
     provenance: Provenance
-    details: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # further columns
-    workings: object = None  # what the job computed on the way; reports explain scores from it
-    verdicts: Ints | None = None  # `Verdict` values, if anyone has reviewed the links
+    details: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    workings: object = None
+    verdicts: Ints | None = None
+    scope: Scope | None = None
 
     @classmethod
     def from_rows(cls, rows: Iterable[Link], provenance: Provenance) -> Links:
+        """Make a table from its rows.
+
+        Parameters
+        ----------
+        rows : iterable of Link
+            Tuples such as iterating over `Links` gives.
+        provenance : Provenance
+            The job that made them.
+
+        Returns
+        -------
+        Links
+
+        Examples
+        --------
+        >>> import ontorank
+        >>> links = ontorank.similar("go-excerpt", "GO:0006281", top=3)
+        >>> Links.from_rows(list(links)[1:], links.provenance)
+        <Links: 2 from similar>
+        """
         columns = tuple(zip(*rows, strict=True)) or ((),) * len(Link._fields)
         subjects, predicates, objects, scores, subject_labels, object_labels, verdicts = columns
         subject_terms, subject_index = number_terms(subjects, subject_labels)
@@ -130,17 +200,58 @@ class Links:
         )
 
     def judged(self, *verdicts: Verdict) -> Bools:
-        """Which rows have one of these verdicts."""
+        """Find the rows that have one of some verdicts.
+
+        Parameters
+        ----------
+        *verdicts : Verdict
+            The verdicts to look for. A row that nobody has reviewed has `Verdict.NONE`.
+
+        Returns
+        -------
+        ndarray of bool
+            A value for each row.
+
+        Examples
+        --------
+        >>> import ontorank
+        >>> ontorank.similar("go-excerpt", "GO:0006281", top=2).judged(Verdict.ACCEPTED)
+        array([False, False])
+        """
         given = np.zeros(len(self), dtype=np.uint8) if self.verdicts is None else self.verdicts
         return np.isin(given, verdicts)
 
     def pairs(self) -> list[tuple[str, str]]:
-        """The identifiers of each row's subject and object."""
+        """List the linked pairs.
+
+        Returns
+        -------
+        list of (str, str)
+            The identifiers of each row's subject and object.
+
+        Examples
+        --------
+        >>> import ontorank
+        >>> ontorank.similar("go-excerpt", ["GO:0006281", "GO:0006302"]).pairs()
+        [('http://purl.obolibrary.org/obo/GO_0006281', 'http://purl.obolibrary.org/obo/GO_0006302')]
+        """
         subjects = self.subjects.ids[self.subject_index].tolist()
         return list(zip(subjects, self.objects.ids[self.object_index].tolist(), strict=True))
 
     def equivalences(self) -> Links:
-        """The exact matches that nobody has rejected or doubted."""
+        """Select the mappings that say that their two ends mean the same.
+
+        Returns
+        -------
+        Links
+            The exact matches that nobody has rejected or doubted.
+
+        Examples
+        --------
+        >>> import ontorank
+        >>> ontorank.similar("go-excerpt", "GO:0006281").equivalences()
+        <Links: 0 from similar>
+        """
         standing = self.judged(Verdict.NONE, Verdict.ACCEPTED)
         return self.take(standing & (self.predicates == Predicate.EXACT_MATCH))
 
@@ -149,16 +260,48 @@ class Links:
     ) -> None:
         """Write to a file, an rdflib graph, an owlready2 ontology or world, or an endpoint.
 
-        A file gets the links alone, in the format of its suffix. With `source`, it gets that
-        ontology and the links, or with `import_source` too, the links and an import of it.
-        `logical` writes owl:equivalentClass and its kin in place of skos:exactMatch.
+        Parameters
+        ----------
+        target : path, URL, rdflib.Graph, owlready2 Ontology or World, or SPARQLWrapper
+            Where the links go. A file gets the links alone, in the format of its suffix.
+        source : path, URL or bundled name, optional
+            An ontology to save in the file `target` together with the links, as `--into` does.
+        logical : bool, default False
+            Write `owl:equivalentClass`, `owl:equivalentProperty` or `owl:sameAs` in place of
+            `skos:exactMatch`.
+        import_source : bool, default False
+            Make the file an ontology that imports `source`, instead of holding a copy of it.
+
+        Raises
+        ------
+        OntorankError
+            If the target cannot be written, or not without loss. It is then left as it was.
+
+        Examples
+        --------
+        >>> import ontorank
+        >>> links = ontorank.similar("go-excerpt", "GO:0006281", top=3)
+        >>> links.write("neighbours.sssom.tsv")
         """
         from ontorank.adapters.writers.targets import write
 
         write(self, target, source, logical, import_source)
 
     def to_pandas(self) -> DataFrame:
-        """A row per link, with the columns of the TSV output."""
+        """Convert the links to a data frame. This needs pandas.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each link, with the columns of the TSV output.
+
+        Examples
+        --------
+        >>> import ontorank
+        >>> frame = ontorank.similar("go-excerpt", "GO:0006281", top=3).to_pandas()
+        >>> frame[["object_label", "score"]].shape
+        (3, 2)
+        """
         from ontorank.adapters.tables.frame import data_frame
 
         return data_frame(self)
@@ -169,7 +312,25 @@ class Links:
         return html_table(self, most_rows=20)
 
     def take(self, rows: NDArray[Any] | slice) -> Links:
-        """The links in the given rows: numbers, a mask or a slice."""
+        """Select some of the links.
+
+        Parameters
+        ----------
+        rows : ndarray or slice
+            Row numbers, a mask with a value for each row, or a slice.
+
+        Returns
+        -------
+        Links
+            The chosen rows, with the same provenance.
+
+        Examples
+        --------
+        >>> import ontorank
+        >>> links = ontorank.similar("go-excerpt", "GO:0006281", top=3)
+        >>> links.take(slice(2))
+        <Links: 2 from similar>
+        """
         return replace(
             self,
             subject_index=self.subject_index[rows],
@@ -182,8 +343,7 @@ class Links:
 
 
 def number_terms(ids: Sequence[str], labels: Sequence[str]) -> tuple[Terms, Ints]:
-    """The distinct terms of a column, and each row's number among them."""
+    """Return the distinct terms of a column, and each row's number among them."""
+    distinct, numbers = numbered(ids)
     label_of = dict(zip(ids, labels, strict=True))
-    number_of = dict(zip(label_of, range(len(label_of)), strict=True))
-    numbers = np.fromiter(map(number_of.__getitem__, ids), dtype=np.intp, count=len(ids))
-    return Terms.plain(list(label_of), list(label_of.values())), numbers
+    return Terms.plain(distinct, list(label_of.values())), numbers.astype(np.intp)

@@ -7,7 +7,7 @@ from ontorank.adapters.endpoints.protocol import Connection
 from ontorank.adapters.errors import OutputError, ServiceError
 from ontorank.adapters.iris.link_vocabulary import OWL
 from ontorank.adapters.writers.ownership import plan_change
-from ontorank.adapters.writers.triples import JOB, TYPE, Triple, Triples, flattened
+from ontorank.adapters.writers.triples import JOB, TYPE, LinkTriples, Triple, flattened
 
 
 class GraphStore:
@@ -20,7 +20,7 @@ class GraphStore:
         held = self._triples_of(graph)
         return bool(held) and not any(JOB in triple for triple in held)
 
-    def write(self, triples: Triples, graph: str, stage: str) -> None:
+    def write(self, triples: LinkTriples, graph: str, stage: str) -> None:
         held = self._triples_of(graph)
         if any(plan_change(triples, held)):
             # What a broken PUT has left is a part of what was staged.
@@ -47,7 +47,7 @@ def n_triples(triples: Iterable[Triple]) -> str:
     return "".join(f"{s} {p} {o} .\n" for s, p, o in triples)
 
 
-def _is_job_alone(job: Triples, held: set[Triple]) -> bool:
+def _is_job_alone(job: LinkTriples, held: set[Triple]) -> bool:
     """Whether all is the job's untouched links, and declarations of the terms in them."""
     links = set(flattened(plan_change(replace(job, assertions=()), held).remove))
     terms = {term for triple in links for term in triple}

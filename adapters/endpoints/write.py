@@ -23,8 +23,8 @@ from ontorank.adapters.writers.triples import (
     JOB,
     TYPE,
     Description,
+    LinkTriples,
     Triple,
-    Triples,
     flattened,
 )
 
@@ -42,7 +42,7 @@ def check_endpoint(target: Any) -> None:
 
 def write_endpoint(links: Links, target: Any, logical: bool = False) -> str:
     """Replace what the same job wrote before, and return the name of the graph."""
-    triples, endpoint = Triples.of(links, logical), Endpoint.of(target)
+    triples, endpoint = LinkTriples.of(links, logical), Endpoint.of(target)
     graph = endpoint.graphs[0] if endpoint.graphs else triples.job
     # Named after the job, so that a rerun clears what an interrupted run left.
     _open(endpoint).write(triples, graph, stage=_STAGING + digest(graph, triples.job))
@@ -87,7 +87,7 @@ class _UpdateService:
         )
         return not is_marked and self._connection.exists("?s ?p ?o", dataset)
 
-    def write(self, triples: Triples, graph: str, stage: str) -> None:
+    def write(self, triples: LinkTriples, graph: str, stage: str) -> None:
         change = plan_change(triples, self._triples_of(graph))
         old, new = f"{stage}:old", f"{stage}:new"
         self._drop(old, new)

@@ -14,8 +14,8 @@ from ontorank.adapters.writers.triples import (
     IMPORTS,
     PROPERTY,
     TYPE,
+    LinkTriples,
     Triple,
-    Triples,
     flattened,
     literal,
     text_of,
@@ -24,13 +24,13 @@ from ontorank.adapters.writers.triples import (
 _WORLD_ONTOLOGY = f"{terms.OWN}links#"
 
 
-def write_rdflib(triples: Triples, graph: Graph) -> None:
+def write_rdflib(triples: LinkTriples, graph: Graph) -> None:
     default = getattr(graph, "default_graph", None)  # of a dataset
     default = getattr(graph, "default_context", graph) if default is None else default
     _apply(triples, graph, default)
 
 
-def write_owlready2(triples: Triples, target: Any) -> None:
+def write_owlready2(triples: LinkTriples, target: Any) -> None:
     """Into an ontology, or into one of our own in a world. Saving it is left to the caller."""
     try:
         ontology = target.get_ontology(_WORLD_ONTOLOGY) if target.world is target else target
@@ -43,7 +43,7 @@ def write_owlready2(triples: Triples, target: Any) -> None:
         ontology.world.get(name[1:-1])  # only a loaded property works as an attribute
 
 
-def _apply(triples: Triples, seen: Graph, changed: Graph) -> None:
+def _apply(triples: LinkTriples, seen: Graph, changed: Graph) -> None:
     existing: dict[Triple, Any] = {
         (_spelled(triple[0]), _spelled(triple[1]), _spelled(triple[2])): triple
         for triple in _relevant(seen, triples)
@@ -57,7 +57,7 @@ def _apply(triples: Triples, seen: Graph, changed: Graph) -> None:
         changed.add((nodes[subject], nodes[predicate], nodes[object_]))
 
 
-def _relevant(graph: Graph, triples: Triples) -> Iterator[Any]:
+def _relevant(graph: Graph, triples: LinkTriples) -> Iterator[Any]:
     """What bears on the change, found through the graph's indexes."""
     yield from graph.triples((None, _node(IMPORTS), None))
     for name, _, _ in triples.declarations:

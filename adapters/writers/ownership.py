@@ -22,8 +22,8 @@ from ontorank.adapters.writers.triples import (
     TYPE,
     Assertion,
     Description,
+    LinkTriples,
     Triple,
-    Triples,
     described,
     double,
     either_way,
@@ -46,7 +46,7 @@ class Change(NamedTuple):
     add: list[Description]
 
 
-def plan_change(new: Triples, existing: Iterable[Triple]) -> Change:
+def plan_change(new: LinkTriples, existing: Iterable[Triple]) -> Change:
     """What to take from a graph and put in it, so that it holds the job's new links.
 
     A triple is left alone, and never claimed, if it was there without an axiom of ours, or if

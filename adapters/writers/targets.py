@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,8 +17,9 @@ from ontorank.adapters.runtime.files import PathLike, atomic_write, open_bytes, 
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.tsv import write_tsv
 from ontorank.adapters.writers import rdf_syntaxes
+from ontorank.adapters.writers.overwriting import check_output, is_same_file
 from ontorank.adapters.writers.renderers import RENDERERS
-from ontorank.adapters.writers.triples import Triples, described
+from ontorank.adapters.writers.triples import LinkTriples, described
 from ontorank.ontologies import BUNDLED
 
 _LAYOUTS = {
@@ -70,7 +71,7 @@ class Targets:
             from ontorank.adapters.writers.into.into import check_into
 
             into = _path(self.into)
-            in_place = _is_same_file(into, self.source)
+            in_place = is_same_file(into, self.source)
             check_output(into, [] if in_place else inputs)
             if into.resolve() in (path.resolve() for path in paths):
                 raise OutputError(f"{into}: named by both -o and --into")
@@ -86,8 +87,8 @@ class Targets:
         if self.into is not None and not self._into_endpoint:
             from ontorank.adapters.writers.into.into import with_links
 
-            into, triples = _path(self.into), Triples.of(links, self.logical)
-            in_place = _is_same_file(into, self.source)
+            into, triples = _path(self.into), LinkTriples.of(links, self.logical)
+            in_place = is_same_file(into, self.source)
             contents[into] = iter([with_links(triples, into, self.source, in_place)])
         with ExitStack() as drafts:
             for path, chunks in contents.items():
@@ -115,7 +116,7 @@ class Targets:
             return alignment_format.write_alignment(links)
         if suffix in RENDERERS:
             return iter([RENDERERS[suffix](links).encode(errors="replace")])
-        triples = Triples.of(links, self.logical)
+        triples = LinkTriples.of(links, self.logical)
         if self.import_source:
             from ontorank.adapters.writers.into.importing import importing_ontology
 
@@ -130,7 +131,7 @@ def write(links: Links, target: Any, source: Any, logical: bool, import_source: 
         from ontorank.adapters.writers.graphs import write_owlready2, write_rdflib
 
         write_graph = write_rdflib if "rdflib.Graph" in kinds else write_owlready2
-        write_graph(Triples.of(links, logical), target)
+        write_graph(LinkTriples.of(links, logical), target)
         return
     if not _is_path(target) and not kinds & {"SPARQLWrapper.SPARQLWrapper", "ontorank.Endpoint"}:
         raise OutputError(
@@ -155,31 +156,12 @@ def suffix_of(path: Path) -> str:
     raise OutputError(f"{path}: the suffix picks the format, and is one of {', '.join(SUFFIXES)}")
 
 
-def check_output(path: Path, inputs: Iterable[object]) -> None:
-    """Refuse a place that cannot be written, or that one of the inputs is in."""
-    if any(_is_same_file(path, given) for given in inputs):
-        raise OutputError(f"{path}: this is an input, and would be overwritten")
-    folder = path.resolve().parent
-    if not folder.is_dir():
-        raise OutputError(f"{path}: its folder does not exist")
-    if path.exists() and not path.is_file():
-        raise OutputError(f"{path}: not a regular file")
-    if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
-        raise OutputError(f"{path}: no permission to write")
-
-
 def _is_anothers_rdf(path: Path) -> bool:
     """Whether a file with a suffix of RDF holds something that `-o` did not write."""
     if not path.is_file() or not (head := _HEADS.get(suffix_of(path), "").encode()):
         return False
     with open_bytes(path) as stream:
         return stream.read(len(head)) not in (b"", head)
-
-
-def _is_same_file(path: Path, source: object) -> bool:
-    with suppress(OSError, ValueError):
-        return (other := local_path(source)) is not None and path.samefile(other)
-    return False
 
 
 def _path(target: PathLike) -> Path:

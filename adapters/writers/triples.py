@@ -76,7 +76,7 @@ class Assertion(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Triples:
+class LinkTriples:
     """All that one job has to say."""
 
     job: str
@@ -84,7 +84,7 @@ class Triples:
     assertions: Sequence[Assertion]
 
     @classmethod
-    def of(cls, links: Links, logical: bool = False) -> Triples:
+    def of(cls, links: Links, logical: bool = False) -> LinkTriples:
         """Each pair once. A rejected one is left out: OWL asserts whatever it annotates."""
         job = job_of(links)
         links = writable(links, Verdict.NONE, Verdict.ACCEPTED)

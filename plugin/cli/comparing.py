@@ -98,7 +98,7 @@ def answer(
 
 def _check_matrix(arguments: Namespace, inputs: list[object]) -> None:
     from ontorank.adapters.tables.matrix import check_matrix_path
-    from ontorank.adapters.writers.targets import check_output
+    from ontorank.adapters.writers.overwriting import check_output
 
     if arguments.pairs or arguments.into or arguments.top is not None:
         raise OntorankError("a matrix or clusters cannot be combined with --pairs, --top or --into")

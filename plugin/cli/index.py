@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ontorank.adapters.errors import OntorankError, OutputError
+from ontorank.adapters.errors import OntorankError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,11 +36,8 @@ def run(arguments: Namespace) -> None:
 def _check_output(output: Path, inputs: list[str]) -> None:
     from ontorank.adapters.evidence.corpus.index import is_index
     from ontorank.adapters.evidence.pictures.visual_counts import is_models
-    from ontorank.adapters.writers.targets import check_output
+    from ontorank.adapters.writers.overwriting import check_output
 
-    check_output(output, inputs)
     # An index may have any name, so `-o *.txt` would otherwise take the place of the first text.
-    if output.is_file() and output.stat().st_size and not (is_index(output) or is_models(output)):
-        raise OutputError(
-            f"{output}: exists, and is not from `ontorank index`; choose another name"
-        )
+    refusal = "exists, and is not from `ontorank index`; choose another name"
+    check_output(output, inputs, lambda path: is_index(path) or is_models(path), refusal)

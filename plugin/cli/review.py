@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     from ontorank.adapters.mappings.decision_file import DecisionFile
-    from ontorank.adapters.writers.targets import check_output
+    from ontorank.adapters.writers.overwriting import check_output
     from ontorank.alignment.aligner import rank
     from ontorank.alignment.review.session import Review
     from ontorank.reports.explained_page import short_name

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ontorank.adapters.errors import OntorankError, OutputError
+from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.runtime.progress import working
 from ontorank.cli.cluster import add_cluster_option
 from ontorank.cli.inputs import add_input_options, load_inputs
@@ -150,13 +150,10 @@ def _check_options(arguments: Namespace) -> None:
 
 def _check_output(output: str) -> None:
     """Before the work. Only a model may be replaced, so a slip cannot cost an input."""
-    from ontorank.adapters.writers.targets import check_output
+    from ontorank.adapters.writers.overwriting import check_output
     from ontorank.learning.model_file import is_model_file
 
-    path = Path(output)
-    check_output(path, ())
-    if path.exists() and path.stat().st_size and not is_model_file(path):
-        raise OutputError(f"{output}: exists and is not a model, so it is left alone")
+    check_output(Path(output), (), is_model_file, "exists and is not a model, so it is left alone")
 
 
 def _report_lines(

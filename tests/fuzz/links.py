@@ -28,7 +28,7 @@ with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.writers.claims import writable
     from ontorank.adapters.writers.into.quads import default_graph
     from ontorank.adapters.writers.ownership import plan_change
-    from ontorank.adapters.writers.triples import Triples, described
+    from ontorank.adapters.writers.triples import LinkTriples, described
 
 from tests.sample_links import mappings
 
@@ -38,7 +38,7 @@ LAYOUTS = rdf_syntaxes.N_TRIPLES, rdf_syntaxes.TURTLE, rdf_syntaxes.RDF_XML, rdf
 
 
 def as_triples(links):
-    triples = Triples.of(links)
+    triples = LinkTriples.of(links)
     declarations = list(described(triples.declarations))
     return [b"".join(layout.write(declarations, triples.assertions)) for layout in LAYOUTS]
 
@@ -48,7 +48,7 @@ def check(data):
     with suppress(OntorankError):
         ratings_of(pair_table(table_text(data, "fuzz"), "fuzz", str.islower))
     with suppress(OntorankError):
-        plan_change(Triples.of(SAMPLE), default_graph(data))
+        plan_change(LinkTriples.of(SAMPLE), default_graph(data))
     try:
         links = parse_mappings(data, "fuzz", BASE)
     except OntorankError:

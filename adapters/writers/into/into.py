@@ -24,8 +24,8 @@ from ontorank.adapters.writers.triples import (
     IMPORTS,
     SCORES,
     TYPE,
+    LinkTriples,
     Triple,
-    Triples,
     flattened,
     literal,
 )
@@ -59,7 +59,7 @@ def check_into(path: Path, source: object, in_place: bool) -> None:
         _syntax_for(path, SourceFile.of(source))
 
 
-def with_links(triples: Triples, path: Path, source: object, in_place: bool) -> bytes:
+def with_links(triples: LinkTriples, path: Path, source: object, in_place: bool) -> bytes:
     """What `path` is to hold: the source, or the earlier result at `path`, and the links."""
     file = SourceFile.of(source)
     syntax = _syntax_for(path, file)
@@ -81,7 +81,11 @@ class _LossError(Exception):
 
 
 def _as_rdf(
-    triples: Triples, file: SourceFile, earlier: SourceFile | None, syntax: Syntax, in_place: bool
+    triples: LinkTriples,
+    file: SourceFile,
+    earlier: SourceFile | None,
+    syntax: Syntax,
+    in_place: bool,
 ) -> bytes:
     quads, text = Quads.of(file.document), file.text
     stamp = None if in_place else fingerprint(quads.text)
@@ -113,7 +117,7 @@ def _as_rdf(
 
 
 def _as_owl(
-    triples: Triples, file: SourceFile, earlier: SourceFile | None, in_place: bool
+    triples: LinkTriples, file: SourceFile, earlier: SourceFile | None, in_place: bool
 ) -> bytes:
     stamp = None if in_place else fingerprint(file.text)
     base = earlier or file
@@ -141,7 +145,7 @@ def _as_triple(row: Row) -> Triple:
     return subject, predicate, object_
 
 
-def _bears_on(text: bytes, triples: Triples) -> bool:
+def _bears_on(text: bytes, triples: LinkTriples) -> bool:
     """Whether statements could affect the change. A source's usually cannot."""
     if any(kind != ANNOTATION_PROPERTY for _, _, kind in triples.declarations):
         return True
