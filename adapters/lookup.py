@@ -1,22 +1,35 @@
-"""From what people type for a term or a gene to its number, or to an error with near matches."""
+"""Looking up what people type for a term or a gene, with near matches where that fails."""
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import count, repeat
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from ontorank.adapters.errors import UnknownTermError, warn
-from ontorank.adapters.numeric.arrays import Ints
+from ontorank.adapters.iris.link_vocabulary import legal_iri
+from ontorank.adapters.iris.prefixes import Prefixes, contract_iri, namespace_of
+from ontorank.adapters.iris.vocabulary import OBO
+from ontorank.adapters.links import Links, Terms
+from ontorank.adapters.numeric.arrays import Bools, Ints
 from ontorank.adapters.ontology import Ontology, Relation, Scope, local_name
+from ontorank.adapters.text.folding import single_spaced
 
 UNKNOWN = -1
 """The number of a name that means nothing, or several things."""
 
-_OBO = "http://purl.obolibrary.org/obo/"
 _SHOWN = 5
+_NEAR = 60  # A near match needs this much of RapidFuzz's ratio, which goes up to 100.
+_LOCAL_NAME = (Scope.LABEL + Scope.EXACT) / 2  # It ranks after labels and before synonyms.
+
+_Item = TypeVar("_Item")
+_Name: TypeAlias = tuple[int, float, str]
+"""A term's number, how closely the name stands for the term (0 is closest), and the name."""
 
 
 class Finder:
@@ -28,34 +41,37 @@ class Finder:
         self._number_of = _Memo(self._only_meaning)
 
     def meanings(self, text: str) -> list[int]:
+        """Return the numbers of everything that a name may mean."""
         raise NotImplementedError
 
     def spellings(self) -> tuple[Sequence[str], Ints]:
-        """The names to suggest, and whose each is."""
+        """Return the names to suggest as near matches, and the number that each belongs to."""
         raise NotImplementedError
 
     def describe(self, number: int) -> str:
+        """Return how a message names the thing with this number."""
         raise NotImplementedError
 
     def knows(self, text: str) -> bool:
-        """Whether it is a name at all, even of several things."""
+        """Tell whether the text is a name at all, even an ambiguous one."""
         return bool(self.meanings(text))
 
     def get(self, text: str) -> int:
-        """The number, or `UNKNOWN`."""
+        """Return a name's number, or `UNKNOWN`."""
         return self._number_of[text]
 
     def get_all(self, texts: Collection[str]) -> Ints:
+        """Return each name's number, or `UNKNOWN`."""
         return np.fromiter(map(self._number_of.__getitem__, texts), np.int32, len(texts))
 
     def find(self, text: str) -> int:
-        """The number, or an error that gives the choices or the near matches."""
+        """Return a name's number, or raise an error that lists the choices or near matches."""
         if (number := self.get(text)) == UNKNOWN:
             raise UnknownTermError(self.problem(text))
         return number
 
     def find_all(self, texts: Sequence[str]) -> Ints:
-        """The numbers for a long list. `UNKNOWN` ones are counted in one warning."""
+        """Return each name's number, and give one warning for all that are `UNKNOWN`."""
         numbers = self.get_all(texts)
         missing = list(
             dict.fromkeys(str(texts[at]) for at in np.flatnonzero(numbers == UNKNOWN).tolist())
@@ -70,40 +86,113 @@ class Finder:
         return numbers
 
     def problem(self, text: str) -> str:
-        """Why a name has no number."""
+        """Say why a name has no number."""
         if choices := self.meanings(text.strip()):
             return f"{text!r} could be {some(map(self.describe, choices), 20)}: give the identifier"
         from rapidfuzz import fuzz, process
 
         names, owners = self.spellings()
         near = process.extract(
-            text, names, scorer=fuzz.ratio, processor=fold, limit=4 * _SHOWN, score_cutoff=60
+            text,
+            names,
+            scorer=fuzz.ratio,
+            processor=fold,
+            limit=4 * _SHOWN,
+            score_cutoff=_NEAR,
         )
         numbers = list(dict.fromkeys(int(owners[at]) for _, _, at in near))[:_SHOWN]
         advice = f"; near matches: {some(map(self.describe, numbers))}" if numbers else ""
         return f"unknown {self.noun} {text!r}{advice}"
 
     def _only_meaning(self, text: str) -> int:
-        meanings = self.meanings(str(text).strip())  # a data frame may hold numbers
+        meanings = self.meanings(str(text).strip())  # A data frame may hold numbers.
         return meanings[0] if len(meanings) == 1 else UNKNOWN
 
 
-class TermFinder(Finder):
-    """Finds an entity by IRI, CURIE, former identifier, label, local name or exact synonym.
+class ListFinder(Finder):
+    """Finds one of some listed terms by its IRI, CURIE, label or local name.
 
-    Letter case matters only between names that differ in nothing else. An obsolete term gives way
-    to its one replacement, and to a current term of the same name.
+    Letter case matters only between names that differ in nothing else.
     """
 
     noun = "term"
 
-    def __init__(self, ontology: Ontology, widest: Scope = Scope.EXACT) -> None:
+    def __init__(self, terms: Terms) -> None:
         super().__init__()
-        self.ontology, self._widest = ontology, widest
+        self.terms, self._prefixes = terms, Prefixes(terms.prefixes)
+        self._is_obsolete = [False] * len(terms.ids)
+
+    def meanings(self, text: str) -> list[int]:
+        number = self._by_identifier(text)
+        return sorted(set(self._by_name(text))) if number is None else [number]
+
+    def describe(self, number: int) -> str:
+        return f"{self.curie(number)} ({self.terms.labels[number]})"
+
+    def curie(self, number: int) -> str:
+        """Return an OBO term's usual identifier, or else the IRI."""
+        return contract_iri(self.terms.ids[number])
+
+    def _by_identifier(self, text: str) -> int | None:
+        prefix, _, local = text.partition(":")
+        in_obo = (f"{OBO}{spelling}_{local}" for spelling in (prefix, prefix.upper()))
+        declared = self._prefixes.expand(text) or self._prefixes.expand_obo(text, unprefixed="")
+        iris = text.strip("<>"), *in_obo, declared
+        number = next((self._index[iri] for iri in iris if iri in self._index), None)
+        return self._escaped.get(text) if number is None and "%" in text else number
+
+    def _by_name(self, text: str) -> list[int]:
+        matches = self._named.get(fold(text)) or self._by_undeclared_curie(text)
+        # Current terms come before obsolete ones, labels before synonyms, and then exact spellings.
+        ranks = [(self._is_obsolete[number], rank, name != text) for number, rank, name in matches]
+        best = min(ranks, default=None)
+        return [match[0] for match, rank in zip(matches, ranks, strict=True) if rank == best]
+
+    def _by_undeclared_curie(self, text: str) -> list[_Name]:
+        """Take `MA:1` for the local name `MA_1`, and `cmt:Paper` for `http://cmt#Paper`."""
+        prefix, colon, local = text.casefold().partition(":")
+        if not colon:
+            return []
+        return self._named.get(fold(f"{prefix} {local}")) or [
+            (number, rank, name)
+            for number, rank, name in self._named.get(fold(local), [])
+            if prefix in re.split(r"[\W_]+", namespace_of(self.terms.ids[number]).casefold())
+        ]
+
+    def _names(self) -> Iterable[_Name]:
+        """List every name but the local names of IRIs."""
+        for names in self.terms.labels, self.terms.ids:
+            yield from zip(count(), repeat(Scope.LABEL), names)
+
+    @cached_property
+    def _named(self) -> dict[str, list[_Name]]:
+        names = [*self._names()]
+        names += zip(count(), repeat(_LOCAL_NAME), map(local_name, self.terms.ids))
+        return group((fold(name) for _, _, name in names), names)
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return dict(zip(self.terms.ids, count()))
+
+    @cached_property
+    def _escaped(self) -> dict[str, int]:
+        """The IRIs as ontorank writes them, with spaces and the like percent-encoded."""
+        return dict(zip(map(legal_iri, self.terms.ids), count()))
+
+
+class TermFinder(ListFinder):
+    """Finds an ontology's entity, also by a former identifier or a synonym as close as `widest`.
+
+    An obsolete term gives way to its one replacement, and to a current term of the same name.
+    """
+
+    def __init__(self, ontology: Ontology, widest: Scope = Scope.EXACT) -> None:
+        super().__init__(Terms.of(ontology))
+        self.ontology, self._widest, self._index = ontology, widest, ontology.index
         old, new = ontology.edges[Relation.REPLACED_BY].T
         single = (np.bincount(old)[old] == 1) & ontology.deprecated[old]
         self._replacement = dict(zip(old[single].tolist(), new[single].tolist(), strict=True))
-        self._is_obsolete: list[bool] = ontology.deprecated.tolist()
+        self._is_obsolete = ontology.deprecated.tolist()
 
     def get_all(self, texts: Collection[str]) -> Ints:
         if len(texts) > len(self.ontology) / 4 > len(self._number_of):
@@ -129,23 +218,6 @@ class TermFinder(Finder):
         texts = [*self.ontology.labels, *names.text, *map(self.curie, everyone.tolist())]
         return texts, np.concatenate([everyone, names.owner, everyone])
 
-    def describe(self, number: int) -> str:
-        return f"{self.curie(number)} ({self.ontology.labels[number]})"
-
-    def curie(self, entity: int) -> str:
-        """An OBO term's usual identifier, or else the IRI."""
-        iri = self.ontology.iris[entity]
-        name = iri.removeprefix(_OBO)
-        return name.replace("_", ":", 1) if name != iri and "_" in name and "#" not in name else iri
-
-    def _by_identifier(self, text: str) -> int | None:
-        index = self.ontology.index
-        prefix, colon, rest = text.partition(":")
-        declared = self.ontology.prefixes.get(prefix) if colon else None
-        in_obo = (f"{_OBO}{spelling}_{rest}" for spelling in (prefix, prefix.upper()))
-        iris = text.strip("<>"), *in_obo, declared and declared + rest
-        return next((index[iri] for iri in iris if iri in index), None)
-
     def _current(self, entity: int) -> int:
         seen = set()
         while entity in self._replacement and entity not in seen:
@@ -153,29 +225,16 @@ class TermFinder(Finder):
             entity = self._replacement[entity]
         return entity
 
-    def _by_name(self, text: str) -> list[int]:
-        matches = self._named.get(fold(text), [])
-        # Current before obsolete, labels before synonyms, the same spelling before another.
-        ranks = [(self._is_obsolete[e], scope, name != text) for e, scope, name in matches]
-        best = min(ranks, default=None)
-        return [match[0] for match, rank in zip(matches, ranks, strict=True) if rank == best]
-
     @cached_property
     def _former(self) -> dict[str, list[int]]:
         alt_ids = self.ontology.alt_ids
         return group(map(fold, alt_ids.text), alt_ids.owner.tolist())
 
-    @cached_property
-    def _named(self) -> dict[str, list[tuple[int, float, str]]]:
+    def _names(self) -> Iterable[_Name]:
         names = self.ontology.names
         close = names.scope <= self._widest
-        columns = (names.owner[close].tolist(), names.scope[close].tolist(), names.text[close])
-        named = defaultdict(list)
-        for entity, scope, name in zip(*columns, strict=True):
-            named[fold(name)].append((entity, scope, name))
-        for entity, name in enumerate(map(local_name, self.ontology.iris)):
-            named[fold(name)].append((entity, Scope.LABEL + 0.5, name))
-        return named
+        owners, scopes = names.owner[close].tolist(), names.scope[close].tolist()
+        return zip(owners, scopes, names.text[close], strict=True)
 
 
 class CurrentTermFinder(TermFinder):
@@ -194,27 +253,53 @@ class CurrentTermFinder(TermFinder):
         return f"{self.describe(obsolete[0])} is obsolete; {advice}"
 
 
+def find_in_either(finders: Sequence[ListFinder], texts: Collection[str]) -> Ints:
+    """Look terms up in several lists, numbered one after another. An earlier list wins."""
+    numbers, start = np.full(len(texts), UNKNOWN), 0
+    for finder in finders:
+        if (is_open := numbers == UNKNOWN).any():
+            found = finder.get_all(texts)
+            numbers = np.where(is_open & (found != UNKNOWN), found + start, numbers)
+        start += len(finder.terms.ids)
+    return numbers
+
+
+def find_mapped(links: Links, source: Ontology, target: Ontology) -> tuple[Ints, Bools]:
+    """Return each link's entities as a row of (source, target), and which links run backwards.
+
+    A link that fits neither way has `UNKNOWN` in its row.
+    """
+    finders = TermFinder(source), TermFinder(target)
+    ends = links.subjects.ids[links.subject_index], links.objects.ids[links.object_index]
+    pairs = np.column_stack([finders[side].get_all(ends[side]) for side in (0, 1)])
+    is_backward = (pairs == UNKNOWN).any(axis=1)
+    for side in 0, 1:
+        pairs[is_backward, side] = finders[side].get_all(ends[1 - side][is_backward])
+    return pairs.astype(np.intp), is_backward
+
+
 def fold(text: str) -> str:
-    """A name without the differences of case, spacing and underscores."""
-    return " ".join(text.casefold().replace("_", " ").split())
+    """Return a name without the differences of case, spacing and underscores."""
+    return single_spaced(text.casefold())
 
 
-def group(keys: Iterable[str], numbers: Iterable[int]) -> dict[str, list[int]]:
+def group(keys: Iterable[str], items: Iterable[_Item]) -> dict[str, list[_Item]]:
+    """Collect the items under their keys."""
     groups = defaultdict(list)
-    for key, number in zip(keys, numbers, strict=True):
-        groups[key].append(number)
+    for key, item in zip(keys, items, strict=True):
+        groups[key].append(item)
     return groups
 
 
 def some(items: Iterable[str], count: int = _SHOWN) -> str:
-    """The first few items, for a message."""
+    """Join the first few items for a message, and say how many more there are."""
     listed = list(items)
     more = f" and {len(listed) - count:,} more" if len(listed) > count else ""
     return ", ".join(listed[:count]) + more
 
 
 class _Memo(dict[str, int]):
-    """Quicker than `functools.cache` over millions of repeated names, and it can be pickled."""
+    """A cache that is quicker than `functools.cache` over millions of names, and pickles."""
 
     def __init__(self, compute: Callable[[str], int]) -> None:
         self._compute = compute

@@ -12,19 +12,18 @@ from typing import TypeAlias
 from filelock import FileLock, Timeout
 
 from ontorank.adapters.errors import InputError, OntorankWarning, OutputError
-from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.links import Links, Provenance
-from ontorank.adapters.mappings.sssom_reader import COLUMNS, curie_map, is_sssom_header, parse_sssom
-from ontorank.adapters.mappings.sssom_writer import write_sssom
+from ontorank.adapters.mappings import sssom
 from ontorank.adapters.runtime.files import PathLike, atomic_write, read_text
-from ontorank.adapters.tables.reader import heading, parse_table, separator_of
+from ontorank.adapters.tables.reader import heading, separator_of
 from ontorank.adapters.writers.triples import literal
 
 Row: TypeAlias = dict[str, str]
-"""The cells that are not empty, by column."""
+"""A row's cells by their headings, without the empty ones."""
 
 _LOCK_SECONDS = 20
-_CURIE_COLUMNS = (*COLUMNS, "mapping_justification")
+_CURIE_COLUMNS = (*sssom.COLUMNS, "mapping_justification")
 _CURIE_MAP = re.compile(
     r"^(#+ *)curie_map:[ \t,;]*(?:\r\n|\r|\n)(?:(?=\"?(\1 +)\S))?", re.MULTILINE
 )
@@ -32,7 +31,7 @@ _WRITTEN_BY_ALIGN = re.compile(r"mapping_set_description:\W*ontorank align")
 
 
 class DecisionFile:
-    """Each change reads the file afresh under a lock, and is on disk when it returns."""
+    """A review's file. Each change reads it afresh under a lock, and is on disk on return."""
 
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path).expanduser()
@@ -46,11 +45,12 @@ class DecisionFile:
             )
 
     def read(self) -> Links:
+        """Return the mappings that the file holds now, which are none if it is missing."""
         return self._links(self._text())
 
     def add(self, links: Links) -> list[Row]:
         """Append the links, and return the rows that `remove` would take out again."""
-        written = b"".join(write_sssom(links)).decode()
+        written = b"".join(sssom.write_sssom(links)).decode()
         new = _Sheet(written, self.path)
         with self._locked():
             text = self._text()
@@ -58,7 +58,8 @@ class DecisionFile:
             rows = [sheet.in_own_prefixes(row, new.prefixes) for row in new.rows()]
             for row in rows:
                 sheet.append(row)
-            if self._pairs(str(sheet)) != self._pairs(text) + self._pairs(written):
+            after, before, added = (self._links(t).pairs() for t in (str(sheet), text, written))
+            if after != before + added:
                 raise InputError(
                     self.path, "a new row would be lost; is a quotation mark unpaired?"
                 )
@@ -79,10 +80,9 @@ class DecisionFile:
         return text if text.strip() else ""
 
     def _links(self, text: str) -> Links:
-        return parse_sssom(text, self.path) if text else Links.from_rows([], Provenance("", ""))
-
-    def _pairs(self, text: str) -> list[tuple[str, str]]:
-        return self._links(text).pairs()
+        if not text:
+            return Links.from_rows([], Provenance("", ""))
+        return sssom.sssom_links(sssom.sssom_table(text, self.path))
 
     def _save(self, sheet: "_Sheet", before: str) -> None:
         # A spreadsheet that saved another encoding knows UTF-8 only by its mark.
@@ -114,9 +114,9 @@ class _Sheet:
         lines = io.StringIO(text, newline="").readlines()
         start = next((at for at, line in enumerate(lines) if _is_header(line)), None)
         if start is None:
-            raise InputError(source, f"not SSSOM: it needs the columns {', '.join(COLUMNS)}")
+            raise InputError(source, f"not SSSOM: it needs the columns {', '.join(sssom.COLUMNS)}")
         self.preamble, lines = "".join(lines[:start]), lines[start:]
-        self.prefixes = curie_map(parse_table(self.preamble + lines[0], source, is_sssom_header))
+        self.prefixes = sssom.curie_map(sssom.sssom_table(self.preamble + lines[0], source))
         self.separator = separator_of(lines[0])
         self.newline = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
         if not lines[-1].endswith(("\r", "\n")):
@@ -162,26 +162,23 @@ class _Sheet:
             del self.lines[places[-1]], self.cells[places[-1]]
         return bool(places)
 
-    def in_own_prefixes(self, row: Row, prefixes: dict[str, str]) -> Row:
-        respelt = {}
-        for name in _CURIE_COLUMNS:
-            prefix, _, local = row[name].partition(":")
-            respelt[name] = self._start_for(prefixes[prefix], prefix) + local
-        return row | respelt
+    def in_own_prefixes(self, row: Row, theirs: Prefixes) -> Row:
+        """Rewrite the CURIEs of another sheet's row with this sheet's prefixes."""
+        return row | {name: self._curie(row[name], theirs) for name in _CURIE_COLUMNS}
 
-    def _start_for(self, namespace: str, wish: str) -> str:
-        """A prefix and its colon, or the namespace itself if there is no curie_map to add to."""
-        known = self.prefixes | terms.PREFIXES
-        if prefix := next((name for name in known if known[name] == namespace), None):
-            return f"{prefix}:"
+    def _curie(self, curie: str, theirs: Prefixes) -> str:
+        """Declare the prefix if it is new. With no curie_map to add it to, give the whole IRI."""
+        iri = theirs.expand(curie) or curie
+        grown = Prefixes(self.prefixes.namespaces, preferred=theirs.namespaces)
+        curie = grown.compress(iri)
+        if (prefix := curie.partition(":")[0]) in self.prefixes.namespaces:
+            return curie
         if not (found := _CURIE_MAP.search(self.preamble)):
-            return namespace
-        while wish.casefold() in map(str.casefold, known):
-            wish += "_"
-        self.prefixes[wish] = namespace
-        entry = f"{found[2] or found[1] + '  '}{wish}: {literal(namespace)}{self.newline}"
+            return iri
+        self.prefixes, indent = grown, found[2] or found[1] + "  "
+        entry = f"{indent}{prefix}: {literal(grown.namespaces[prefix])}{self.newline}"
         self.preamble = self.preamble[: found.end()] + entry + self.preamble[found.end() :]
-        return f"{wish}:"
+        return curie
 
     def _add_column(self, name: str) -> None:
         width = max(map(len, self.cells))
@@ -195,4 +192,4 @@ class _Sheet:
 
 def _is_header(line: str) -> bool:
     names = [heading(cell) for cell in re.split(r"[\t,;|]", line)]
-    return not line.lstrip('"').startswith("#") and is_sssom_header(names)
+    return not line.lstrip('"').startswith("#") and sssom.is_sssom_header(names)

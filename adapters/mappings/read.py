@@ -10,8 +10,8 @@ import numpy as np
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris.link_vocabulary import PREDICATE_OF
 from ontorank.adapters.links import Links, Predicate, Provenance, Verdict, number_terms
-from ontorank.adapters.mappings.alignment_reader import SIGNS, parse_alignment
-from ontorank.adapters.mappings.sssom_reader import LABELS, is_sssom_header, sssom_links
+from ontorank.adapters.mappings.alignment_format import SIGNS, parse_alignment
+from ontorank.adapters.mappings.sssom import LABELS, is_sssom_header, sssom_links
 from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.runtime.files import PathLike, read_bytes, read_text
 from ontorank.adapters.tables.pair_headers import RELATION_HEADINGS, is_pair_header

@@ -1,8 +1,6 @@
 """What links claim in the terms of RDF and SSSOM: IRIs, predicates, scores and their job."""
 
-import re
 from collections import Counter
-from collections.abc import Mapping
 from hashlib import blake2b
 from typing import NamedTuple
 from urllib.parse import quote
@@ -11,6 +9,7 @@ import numpy as np
 
 from ontorank.adapters.errors import warn
 from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.iris.prefixes import Prefixes, namespace_of
 from ontorank.adapters.links import Links, Predicate, Terms, Verdict
 from ontorank.adapters.numeric.arrays import Floats, Ints, Strings, strings
 from ontorank.adapters.ontology import Kind
@@ -25,7 +24,6 @@ _LOGICAL_KINDS = {
     Kind.INDIVIDUAL: (terms.SAME_AS, terms.OWL + "NamedIndividual"),
 }
 
-_NAMESPACE = re.compile(r".*/obo/[A-Za-z]\w*_(?=\d+$)|[^#]*#|.*[/:]")
 _MEASURED = (Predicate.SIMILAR, Predicate.RELATED)
 
 
@@ -84,19 +82,18 @@ def scores_of(links: Links, claims: list[Claim]) -> Floats:
 
 def iris_of(side: Terms, index: Ints) -> Strings:
     """An IRI for each term that the index uses."""
-    numbers = used(index, len(side.ids))
+    numbers, prefixes = used(index, len(side.ids)), Prefixes(side.prefixes)
     iris = np.empty(len(side.ids), dtype=object)
     known = zip(side.ids[numbers].tolist(), side.kinds[numbers].tolist(), strict=True)
-    iris[numbers] = strings([_iri(id_, kind, side.prefixes) for id_, kind in known])
+    iris[numbers] = strings([_iri(id_, kind, prefixes) for id_, kind in known])
     return iris
 
 
-def _iri(identifier: str, kind: int, prefixes: Mapping[str, str]) -> str:
+def _iri(identifier: str, kind: int, prefixes: Prefixes) -> str:
     if kind or terms.looks_like_iri(identifier):
         return terms.legal_iri(identifier)
-    prefix, _, local = identifier.partition(":")
-    if local and prefix in prefixes:
-        return terms.legal_iri(prefixes[prefix] + local)
+    if iri := prefixes.expand(identifier):
+        return terms.legal_iri(iri)
     return terms.NAMED + quote(identifier, safe="", errors="replace")
 
 
@@ -110,11 +107,6 @@ def job_of(links: Links) -> str:
 
 def digest(*parts: str) -> str:
     return blake2b("\0".join(parts).encode(errors="replace"), digest_size=12).hexdigest()
-
-
-def namespace_of(iri: str) -> str:
-    """All but an IRI's local name. An OBO identifier's prefix is part of its namespace."""
-    return match.group() if (match := _NAMESPACE.match(iri)) else ""
 
 
 def _commonest_namespace(side: Terms) -> str:

@@ -10,8 +10,8 @@ from typing import Any
 
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.links import Links
-from ontorank.adapters.mappings import alignment_writer as alignment_format
-from ontorank.adapters.mappings.sssom_writer import write_sssom
+from ontorank.adapters.mappings import alignment_format
+from ontorank.adapters.mappings.sssom import write_sssom
 from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.runtime.files import PathLike, atomic_write, open_bytes, read_bytes
 from ontorank.adapters.runtime.progress import working

@@ -7,7 +7,7 @@ import numpy as np
 
 from ontorank.adapters.errors import InputError, UnknownTermError, warn
 from ontorank.adapters.links import Links
-from ontorank.adapters.lookup import UNKNOWN, TermFinder
+from ontorank.adapters.lookup import UNKNOWN, TermFinder, find_in_either, find_mapped
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
 from ontorank.adapters.runtime.files import PathLike
@@ -95,11 +95,7 @@ def graph_labels(graph: Graph, mappings: Ints) -> LabelledVertices:
 
 def _vertices(finders: list[TermFinder], terms: list[str], source: object) -> Ints:
     """A name that both sides have means the source's entity."""
-    vertices = finders[0].get_all(terms).astype(np.intp)
-    if len(finders) > 1:
-        others = finders[1].get_all(terms)
-        rows = (vertices == UNKNOWN) & (others != UNKNOWN)
-        vertices[rows] = others[rows] + len(finders[0].ontology)
+    vertices = find_in_either(finders, terms)
     if len(unknown := np.flatnonzero(vertices == UNKNOWN)):
         more = f" ({len(unknown):,} terms are unknown in all)" * (len(unknown) > 1)
         raise UnknownTermError(f"{source}: {finders[0].problem(terms[unknown[0]])}{more}")
@@ -109,12 +105,10 @@ def _vertices(finders: list[TermFinder], terms: list[str], source: object) -> In
 def _mapped_vertices(graph: Graph, mappings: Links, source: object) -> Ints:
     if graph.target is None:
         raise InputError(source, "mappings can only teach a mapping between two ontologies")
-    left, right = TermFinder(graph.source).get, TermFinder(graph.target).get
-    pairs = mappings.equivalences().pairs()
-    ways = ([(left(a), right(b)), (left(b), right(a))] for a, b in pairs)
-    found = [known[0] for both in ways if (known := [way for way in both if UNKNOWN not in way])]
-    if not found:
+    pairs, _ = find_mapped(mappings.equivalences(), graph.source, graph.target)
+    found = pairs[(pairs != UNKNOWN).all(axis=1)]
+    if not len(found):
         raise InputError(source, "has no accepted mapping between these two ontologies")
     if len(found) < len(pairs):
         warn(f"{source}: left out {len(pairs) - len(found):,} mappings of unknown entities")
-    return np.array(found) + np.array([0, len(graph.source)])
+    return found + np.array([0, len(graph.source)])

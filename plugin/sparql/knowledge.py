@@ -15,12 +15,12 @@ from rdflib.graph import ReadOnlyGraphAggregate
 
 from ontorank.adapters.errors import OntorankWarning
 from ontorank.adapters.evidence.hits import Concept
+from ontorank.adapters.iris.prefixes import namespace_of
 from ontorank.adapters.lookup import UNKNOWN, TermFinder
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered
 from ontorank.adapters.ontology import Ontology, Texts
 from ontorank.adapters.readers.interpret.interpret import NoEntitiesError
 from ontorank.adapters.readers.load import load
-from ontorank.adapters.writers.claims import namespace_of
 from ontorank.relatedness.concepts import concepts_of_entities
 
 if TYPE_CHECKING:

@@ -20,7 +20,7 @@ class OboParser(Parser):
 
 class SssomParser(Parser):
     def parse(self, source: InputSource, sink: Graph, **_: Any) -> None:
-        from ontorank.adapters.mappings.sssom_owl import sssom_triples
+        from ontorank.adapters.mappings.sssom_rdflib import sssom_triples
 
         data, name = _content(source)
         add_statements(sink, *sssom_triples(decode(data, name), name))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ontorank.adapters.mappings.alignment_writer import write_alignment
+from ontorank.adapters.mappings.alignment_format import write_alignment
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.alignment.aligner import align

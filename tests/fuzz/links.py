@@ -19,9 +19,9 @@ with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.errors import OntorankError
     from ontorank.adapters.links import Verdict
     from ontorank.adapters.mappings import link_triples  # noqa: F401 (imported late otherwise)
-    from ontorank.adapters.mappings.alignment_writer import write_alignment
+    from ontorank.adapters.mappings.alignment_format import write_alignment
     from ontorank.adapters.mappings.read import parse_mappings
-    from ontorank.adapters.mappings.sssom_writer import write_sssom
+    from ontorank.adapters.mappings.sssom import write_sssom
     from ontorank.adapters.tables.reader import pair_table, ratings_of, table_text
     from ontorank.adapters.tables.tsv import write_tsv
     from ontorank.adapters.writers import rdf_syntaxes

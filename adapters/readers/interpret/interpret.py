@@ -6,7 +6,7 @@ from itertools import repeat
 import numpy as np
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.iris.obo_ids import expand_id
+from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import (
     BLANK,
     DCTERMS,
@@ -138,7 +138,7 @@ def _distinct(rows: Ints) -> Ints:
 def _replacements(triples: Triples) -> Ints:
     """Return (obsolete term, replacement) rows. A replacement may be an IRI or a CURIE literal."""
     owner, text, _ = triples.texts(REPLACED_BY)
-    targets = triples.number([expand_id(name.strip(), triples.prefixes) for name in text])
+    targets = triples.number(list(map(Prefixes(triples.prefixes).expand_obo, map(str.strip, text))))
     stated = triples.pairs(REPLACED_BY, DCTERMS + "isReplacedBy")
     return np.concatenate([stated, np.column_stack([owner, targets])])
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.iris.obo_ids import contract_iri
+from ontorank.adapters.iris.prefixes import contract_iri
 from ontorank.adapters.iris.vocabulary import (
     BLANK,
     COMMENT,

@@ -7,7 +7,7 @@ from itertools import repeat
 import numpy as np
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.iris.obo_ids import expand_id, expand_ids
+from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import (
     COMMENT,
     DEFINITION,
@@ -94,6 +94,7 @@ class Translation:
     def _read_header(self) -> None:
         header, triples = self.lines.header, self.triples
         triples.prefixes = dict(zip(*header("idspace", WORD + _SECOND_WORD), strict=True))
+        self.idspaces = Prefixes(triples.prefixes)
         name = next(iter(header("ontology", WORD)[0]), "")
         self.iri = name if ":" in name else f"{OBO}{name.removesuffix('.obo')}.owl"
         self.local = f"{name}#" if ":" in name else f"{OBO}{name or 'TEMP'}#"
@@ -114,7 +115,7 @@ class Translation:
         )
         for short, xref in by_preference:
             if ":" not in short and ":" in xref and short not in self.node_of:
-                self.node_of[short] = triples.numbers[expand_id(xref, triples.prefixes)]
+                self.node_of[short] = triples.numbers[self.idspaces.expand_obo(xref)]
 
         for tag in ("subsetdef", "synonymtypedef"):
             names, descriptions = header(tag, rf"{WORD}[ \t]*+(?:{QUOTED})?")
@@ -123,11 +124,11 @@ class Translation:
             triples.add_literals(COMMENT if tag == "subsetdef" else LABEL, nodes, descriptions)
 
     def _nodes(self, identifiers: Sequence[str]) -> Ints:
-        node_of, numbers, idspaces = self.node_of, self.triples.numbers, self.triples.prefixes
+        node_of, numbers = self.node_of, self.triples.numbers
         nodes = np.fromiter(map(node_of.get, identifiers, repeat(-1)), np.int32, len(identifiers))
         unknown = np.flatnonzero(nodes < 0)
         new = strings(identifiers)[unknown].tolist()
-        found = list(map(numbers.__getitem__, expand_ids(new, idspaces, self.local)))
+        found = list(map(numbers.__getitem__, self.idspaces.expand_all_obo(new, self.local)))
         node_of.update(zip(new, found, strict=True))
         nodes[unknown] = found
         return nodes

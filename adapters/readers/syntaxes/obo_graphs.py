@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.iris.obo_ids import expand_id
+from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import (
     BLANK,
     COMMENT,
@@ -38,6 +38,7 @@ _EDGES = {
     "inverseOf": OWL + "inverseOf",
     "type": TYPE,
 }
+_expand = Prefixes({}).expand_obo
 
 
 def read_obo_graphs(document: Document, need: Need) -> Triples:
@@ -56,7 +57,7 @@ def read_obo_graphs(document: Document, need: Need) -> Triples:
 
 
 def _iri(identifier: str) -> str:
-    return expand_id(_text(identifier), {})
+    return _expand(_text(identifier))
 
 
 def _text(value: str) -> str:
@@ -124,7 +125,7 @@ def _annotations(node: dict[str, Any]) -> Iterator[Row]:
         *((COMMENT, comment) for comment in _all(meta, "comments")),
         *((OBO_IN_OWL + "hasDbXref", xref.get("val")) for xref in _all(meta, "xrefs")),
         *(
-            (expand_id(synonym.get("pred", "hasRelatedSynonym"), {}, OBO_IN_OWL), synonym["val"])
+            (_expand(synonym.get("pred", "hasRelatedSynonym"), OBO_IN_OWL), synonym["val"])
             for synonym in _all(meta, "synonyms")
         ),
     ]

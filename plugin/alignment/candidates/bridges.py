@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ontorank.adapters.iris.obo_ids import contract_iri
+from ontorank.adapters.iris.prefixes import contract_iri
 from ontorank.adapters.numeric.arrays import Ints, join, numbered, pair_keys
 from ontorank.adapters.ontology import Ontology, Relation, Scope
 from ontorank.alignment.candidates.proposals import equal_names, unambiguous

@@ -1,16 +1,13 @@
 """What a person has said of some pairs, and the training examples that follow from it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ontorank.adapters.errors import InputError, warn
-from ontorank.adapters.iris.link_vocabulary import legal_iri
 from ontorank.adapters.links import Links, Predicate, Verdict
-from ontorank.adapters.lookup import UNKNOWN, TermFinder
+from ontorank.adapters.lookup import UNKNOWN, find_mapped
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct
-from ontorank.adapters.ontology import Ontology
 from ontorank.alignment.candidates.candidates import Candidates
 from ontorank.alignment.task import NO_PAIRS, Task
 from ontorank.learning.examples import Examples
@@ -24,33 +21,30 @@ _MAPPINGS = set(Predicate) - {Predicate.SIMILAR, Predicate.RELATED}
 
 @dataclass(frozen=True)
 class Decisions:
-    """Pairs of (source, target), numbered as in the task."""
+    """The accepted and the rejected pairs of (source, target), numbered as in the task."""
 
     accepted: dict[tuple[int, int], Predicate] = field(default_factory=dict)
     rejected: frozenset[tuple[int, int]] = frozenset()
 
     @classmethod
     def of(cls, task: Task, examples: Links, name: object = "examples") -> "Decisions":
-        """Mappings may run either way. Of two verdicts on one pair, the later stands."""
+        """Read mappings that run either way. Of two verdicts on one pair, the later stands."""
         accepted: dict[tuple[int, int], Predicate] = {}
         rejected: set[tuple[int, int]] = set()
-        in_source, in_target = _numbering(task.source), _numbering(task.target)
+        pairs, is_backward = find_mapped(examples, task.source, task.target)
         strangers = []
-        for link in examples:
+        for link, (source, target), backward in zip(
+            examples, pairs.tolist(), is_backward, strict=True
+        ):
             if link.verdict == Verdict.UNSURE or link.predicate not in _MAPPINGS:
                 continue
-            source, predicate, target = (
-                in_source(link.subject),
-                link.predicate,
-                in_target(link.object),
-            )
-            if UNKNOWN in (source, target):
-                source, target = in_source(link.object), in_target(link.subject)
-                predicate = _CONVERSE.get(predicate, predicate)
             if UNKNOWN in (source, target):
                 strangers.append(f"{link.subject} and {link.object}")
                 continue
             pair = source, target + task.first_target
+            predicate = (
+                _CONVERSE.get(link.predicate, link.predicate) if backward else link.predicate
+            )
             if link.verdict != Verdict.REJECTED:
                 accepted[pair] = predicate
                 rejected.discard(pair)
@@ -72,17 +66,18 @@ class Decisions:
 
     @property
     def same(self) -> Ints:
-        """Rows of the pairs accepted as equivalent."""
+        """The pairs that were accepted as equivalent, one to a row."""
         return _rows([p for p, how in self.accepted.items() if how == Predicate.EXACT_MATCH])
 
     @property
     def different(self) -> Ints:
-        """Rows of the pairs rejected, or accepted as something less than equivalent."""
+        """The pairs that were rejected, or accepted as less than equivalent, one to a row."""
         looser = [p for p, how in self.accepted.items() if how != Predicate.EXACT_MATCH]
         return _rows([*self.rejected, *looser])
 
     @property
     def pairs(self) -> Ints:
+        """All the decided pairs, one to a row."""
         return np.concatenate([self.same, self.different])
 
     def examples(self, candidates: Candidates, features: dict[str, Floats]) -> Examples:
@@ -119,13 +114,6 @@ def _ranking_examples(
         nonnegative=list(features),
         no_match=True,
     )
-
-
-def _numbering(ontology: Ontology) -> Callable[[str], int]:
-    """By IRI, by that IRI as the writers escape it, or as people type it: a CURIE or a label."""
-    exact = {legal_iri(iri): number for iri, number in ontology.index.items()} | ontology.index
-    finder = TermFinder(ontology)
-    return lambda text: exact[text] if text in exact else finder.get(text)
 
 
 def _rows(pairs: list[tuple[int, int]]) -> Ints:

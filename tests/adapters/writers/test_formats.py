@@ -15,7 +15,7 @@ from rdflib.compare import isomorphic
 from ontorank import OntorankError, OntorankWarning
 from ontorank.adapters.links import Link, Predicate, Verdict
 from ontorank.adapters.mappings.read import parse_mappings, read_mappings
-from ontorank.adapters.mappings.sssom_writer import write_sssom
+from ontorank.adapters.mappings.sssom import write_sssom
 from ontorank.adapters.ontology import Kind
 from ontorank.adapters.tables.display import terminal_lines
 from ontorank.adapters.tables.tsv import write_tsv

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontorank import OntorankError
-from ontorank.adapters.iris.obo_ids import contract_iri, expand_id
+from ontorank.adapters.iris.prefixes import Prefixes, contract_iri
 from ontorank.adapters.ontology import Kind, Scope
 from ontorank.adapters.readers.interpret.interpret import interpret
 from ontorank.adapters.readers.syntaxes.documents import as_document
@@ -135,4 +135,4 @@ def test_a_stanza_needs_one_id(lines):
     [("GO:1", OBO + "GO_1"), ("KEGG_R:1", OBO + "KEGG_R_1"), ("A:b_c", OBO + "A_#b_c")],
 )
 def test_identifiers_and_iris(identifier, iri):
-    assert (expand_id(identifier, {}), contract_iri(iri)) == (iri, identifier)
+    assert (Prefixes({}).expand_obo(identifier), contract_iri(iri)) == (iri, identifier)

@@ -6,17 +6,11 @@ from urllib.parse import quote
 
 from rdflib import OWL, RDF, XSD, BNode, Literal, URIRef
 
-from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import DCTERMS
-from ontorank.adapters.mappings.sssom_reader import (
-    COLUMNS,
-    LABELS,
-    curie_map,
-    expanded,
-    is_sssom_header,
-)
-from ontorank.adapters.tables.reader import Table, parse_table
+from ontorank.adapters.mappings.sssom import COLUMNS, curie_map, expanded, sssom_table
+from ontorank.adapters.tables.reader import Table
 
 _NUMBERS = ("confidence", "similarity_score", "semantic_similarity_score")
 _ANNOTATED = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
@@ -34,11 +28,9 @@ _NO_TERM = (None, URIRef(terms.SSSOM + "NoTermFound"))
 
 
 def sssom_triples(text: str, source: str) -> tuple[list[Any], dict[str, str]]:
-    """The triples, and the file's prefixes."""
-    table = parse_table(text, source, is_sssom_header, verbatim=LABELS)
-    if not is_sssom_header(table.header):
-        raise InputError(source, f"not SSSOM: it needs the columns {', '.join(COLUMNS)}")
-    prefixes = curie_map(table) | terms.PREFIXES
+    """Return the triples of an SSSOM table, and its prefixes."""
+    table = sssom_table(text, source)
+    prefixes = curie_map(table)
     sides = ([_node(iri) for iri in expanded(table, name, prefixes)] for name in COLUMNS)
     slots = {
         URIRef(_BORROWED.get(name, terms.SSSOM + terms.legal_iri(name))): _values(
@@ -60,7 +52,7 @@ def sssom_triples(text: str, source: str) -> tuple[list[Any], dict[str, str]]:
             roles = _ANNOTATED
         triples += ((node, role, side) for role, side in zip(roles, mapping, strict=True) if side)
         triples += ((node, slot, v) for slot, values in slots.items() for v in values[row])
-    return triples, prefixes
+    return triples, prefixes.namespaces
 
 
 def _node(identifier: str) -> URIRef | None:
@@ -69,8 +61,8 @@ def _node(identifier: str) -> URIRef | None:
     return URIRef(terms.legal_iri(identifier))
 
 
-def _values(table: Table, name: str, prefixes: dict[str, str]) -> list[list[URIRef | Literal]]:
-    """What each row has in a column."""
+def _values(table: Table, name: str, prefixes: Prefixes) -> list[list[URIRef | Literal]]:
+    """Return the RDF terms that each row has in a column."""
     cells = table.column(name) or []
     if name in _NUMBERS:
         scores = table.numbers(cells).tolist()
@@ -79,8 +71,7 @@ def _values(table: Table, name: str, prefixes: dict[str, str]) -> list[list[URIR
         return [[Literal(cell)] if cell else [] for cell in cells]
 
     def reference(curie: str) -> URIRef | Literal:
-        prefix, _, local = curie.partition(":")
-        iri = prefixes[prefix] + local if prefix in prefixes else curie
+        iri = prefixes.expand(curie) or curie
         return URIRef(terms.legal_iri(iri)) if terms.looks_like_iri(iri) else Literal(curie)
 
     return [[reference(item.strip()) for item in cell.split("|") if item.strip()] for cell in cells]

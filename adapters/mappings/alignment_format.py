@@ -1,0 +1,115 @@
+"""The Alignment format, in which the OAEI, MELT and LogMap exchange mappings."""
+
+from collections.abc import Iterator
+from html import escape
+from math import nan
+from xml.etree.ElementTree import Element, ParseError, fromstring
+
+from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
+from ontorank.adapters.readers.syntaxes.plain_xml import plain_xml
+from ontorank.adapters.tables.columns import lay_out, numbers, texts
+from ontorank.adapters.version import VERSION
+from ontorank.adapters.writers.claims import claims_of, iris_of, scores_of, writable
+
+HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
+<rdf:RDF xmlns="http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
+  xmlns:rdf="{terms.RDF}" xmlns:ontorank="{terms.OWN}">
+<Alignment>
+  <xml>yes</xml>
+  <level>0</level>
+  <type>**</type>
+"""
+
+SIGNS = {
+    "=": Predicate.EXACT_MATCH,
+    "equivalence": Predicate.EXACT_MATCH,
+    "?": Predicate.EXACT_MATCH,
+    "<": Predicate.BROAD_MATCH,
+    ">": Predicate.NARROW_MATCH,
+}
+"""The signs that stand for relations. The OAEI marks a doubtful equivalence with "?"."""
+
+_RELATIONS = SIGNS | {iri.casefold(): predicate for iri, predicate in terms.PREDICATE_OF.items()}
+_SIGN_OF = {terms.PREDICATE_IRIS[SIGNS[sign]]: escape(sign) for sign in "=<>"}
+
+
+def parse_alignment(data: bytes, source: str) -> Links:
+    """Read UTF-8 XML by its local names, since many public files are not valid RDF/XML."""
+    try:
+        root = fromstring(plain_xml(data, source)[0])
+    except ParseError as error:
+        raise InputError(source, f"not well-formed XML: {error}") from None
+    base = root.get("{http://www.w3.org/XML/1998/namespace}base", "")
+    cells = [element for element in root.iter() if _name(element.tag) == "cell"]
+    rows = [row for cell in cells if (row := _link(cell, base, source))]
+    if len(rows) < len(cells):
+        warn(f"{source}: left out {len(cells) - len(rows):,} cells that are no simple mappings")
+    return Links.from_rows(rows, Provenance("align", ""))
+
+
+def write_alignment(links: Links) -> Iterator[bytes]:
+    """Write all but the rejected links, since other tools would take those for mappings."""
+    links = writable(links, Verdict.NONE, Verdict.ACCEPTED, Verdict.UNSURE)
+    claims, claim_index = claims_of(links, logical=False)
+    digits = numbers(scores_of(links, claims))
+    relations = ["?" if c.verdict == Verdict.UNSURE else c.predicate for c in claims]
+    # The format's own measure must lie in [0, 1].
+    tag = "ontorank:score" if claims and claims[0].score_property == terms.RAW_SCORE else "measure"
+    measure = f'      <{tag} rdf:datatype="{terms.XSD}float">%s</{tag}>\n'.encode()
+
+    head = HEAD + f"  <ontorank:tool>ontorank {VERSION}</ontorank:tool>\n"
+    job = links.provenance
+    for name, iri in ("onto1", job.source), ("onto2", job.target or job.source):
+        if terms.looks_like_iri(iri):
+            head += f'  <{name}><Ontology rdf:about="{escape(terms.legal_iri(iri))}"/></{name}>\n'
+    yield head.encode()
+    yield from lay_out(
+        len(links),
+        b'  <map>\n    <Cell>\n      <entity1 rdf:resource="',
+        texts(iris_of(links.subjects, links.subject_index), links.subject_index, escape),
+        b'"/>\n      <entity2 rdf:resource="',
+        texts(iris_of(links.objects, links.object_index), links.object_index, escape),
+        b'"/>\n      <relation>',
+        texts([_SIGN_OF.get(relation, relation) for relation in relations], claim_index),
+        b"</relation>\n",
+        lambda block: [score and measure % score for score in digits(block)],
+        b"    </Cell>\n  </map>\n",
+    )
+    yield b"</Alignment>\n</rdf:RDF>\n"
+
+
+def _link(element: Element, base: str, source: object) -> Link | None:
+    """Return a cell's link, or None unless it relates two named entities in a known way."""
+    cell = {_name(child.tag): child for child in element}
+    subject, object_ = _entity(cell.get("entity1"), base), _entity(cell.get("entity2"), base)
+    relation = _text(cell.get("relation")).casefold() or "="
+    if not (subject and object_ and relation in _RELATIONS):
+        return None
+    measure = _text(cell.get("measure", cell.get("score")))
+    try:
+        score = float(measure or nan)
+    except ValueError:
+        raise InputError(source, f"the measure {measure[:80]!r} is not a number") from None
+    verdict = Verdict.UNSURE if relation == "?" else Verdict.NONE
+    subject, object_ = terms.as_identifier(subject), terms.as_identifier(object_)
+    return Link(subject, _RELATIONS[relation], object_, score, "", "", verdict)
+
+
+def _entity(element: Element | None, base: str) -> str:
+    if element is None:
+        return ""
+    for holder in (element, *element):  # EDOAL names the entity on a child element.
+        for key, value in holder.attrib.items():
+            if _name(key) in ("resource", "about"):
+                return value.strip() if ":" in value else base.partition("#")[0] + value.strip()
+    return _text(element)
+
+
+def _name(tag: str) -> str:
+    return tag.rpartition("}")[2].casefold()
+
+
+def _text(element: Element | None) -> str:
+    return "" if element is None else (element.text or "").strip()
