@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.harness import CACHE, DATA
 from ontorank.adapters.evidence.corpus.index import save_index
 from ontorank.adapters.numeric.arrays import Floats
-from ontorank.adapters.tables.reader import read_rated_pairs
+from ontorank.adapters.tables.pairs import read_rated_pairs
 
 WIKIPEDIA = DATA / "relatedness" / "wikipedia.jsonl.xz"
 EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"

@@ -13,7 +13,7 @@ from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.readers.interpret.interpret import interpret
 from ontorank.adapters.readers.interpret.triples import Row, Triples
-from ontorank.adapters.tables.reader import read_rated_pairs
+from ontorank.adapters.tables.pairs import read_rated_pairs
 from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model
 from ontorank.learning.training import train

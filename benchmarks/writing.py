@@ -25,7 +25,7 @@ from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.numeric.arrays import strings
 from ontorank.adapters.ontology import Kind
-from ontorank.adapters.tables.reader import read_pairs
+from ontorank.adapters.tables.pairs import read_pairs
 from ontorank.adapters.writers.targets import SUFFIXES
 
 FEW, MANY, TABLE_ROWS, TERM_COUNT = 1500, 400_000, 1_000_000, 40_000

@@ -16,7 +16,8 @@ from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.links import Links, Provenance
 from ontorank.adapters.mappings import sssom
 from ontorank.adapters.runtime.files import PathLike, atomic_write, read_text
-from ontorank.adapters.tables.reader import heading, separator_of
+from ontorank.adapters.tables.headings import heading
+from ontorank.adapters.tables.table import separator_of
 from ontorank.adapters.writers.triples import literal
 
 Row: TypeAlias = dict[str, str]

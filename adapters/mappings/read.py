@@ -14,14 +14,9 @@ from ontorank.adapters.mappings.alignment_format import SIGNS, parse_alignment
 from ontorank.adapters.mappings.sssom import LABELS, is_sssom_header, sssom_links
 from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.runtime.files import PathLike, read_bytes, read_text
-from ontorank.adapters.tables.pair_headers import RELATION_HEADINGS, is_pair_header
-from ontorank.adapters.tables.reader import (
-    Table,
-    pair_first,
-    parse_table,
-    ratings_of,
-    table_text,
-)
+from ontorank.adapters.tables.headings import RELATION_HEADINGS
+from ontorank.adapters.tables.pairs import pair_first, ratings_of
+from ontorank.adapters.tables.table import Table, parse_table, table_text
 
 PLAIN_TABLE = Provenance("a table", "")
 """Of pairs that do not say what they are: mappings, rated pairs or expected neighbours."""
@@ -80,7 +75,7 @@ def parse_mappings(data: bytes, source: str, base: str) -> Links:
         from ontorank.adapters.readers.syntaxes.documents import as_document
 
         return read_link_triples(as_document(data, source, base))
-    table = parse_table(text, source, _is_header, verbatim=LABELS)
+    table = parse_table(text, source, verbatim=LABELS)
     if is_sssom_header(table.header):
         advice = "write Not under predicate_modifier for the wrong ones"
         _refuse_marks(table, (*LABELS, "comment", "match_string", "other"), advice)
@@ -95,10 +90,6 @@ def _refuse_marks(table: Table, known: Sequence[str], advice: str) -> None:
         values = set() if name in known else {cell.casefold() for cell in set(cells)}
         if (len(values) > 1 and values <= _MARKS) or (name in _MARK_HEADINGS and any(values)):
             raise InputError(table.source, f"the column {name!r} seems to judge the rows: {advice}")
-
-
-def _is_header(names: Sequence[str]) -> bool:
-    return is_sssom_header(names) or is_pair_header(names)
 
 
 def _table_links(table: Table) -> Links:

@@ -14,7 +14,7 @@ from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
 from ontorank.adapters.numeric.arrays import Floats, strings
 from ontorank.adapters.tables.columns import numbers, texts
-from ontorank.adapters.tables.reader import Table, parse_table
+from ontorank.adapters.tables.table import Table, parse_table
 from ontorank.adapters.tables.tsv import cell, table
 from ontorank.adapters.version import VERSION
 from ontorank.adapters.writers.claims import claims_of, iris_of, job_of, scores_of, writable
@@ -32,7 +32,7 @@ _PREDICATES = {iri.casefold(): predicate for iri, predicate in terms.PREDICATE_O
 
 def sssom_table(text: str, source: object) -> Table:
     """Parse a table, and raise InputError unless it has the columns that SSSOM requires."""
-    table = parse_table(text, source, is_sssom_header, verbatim=LABELS)
+    table = parse_table(text, source, verbatim=LABELS)
     if not is_sssom_header(table.header):
         raise InputError(source, f"not SSSOM: it needs the columns {', '.join(COLUMNS)}")
     return table

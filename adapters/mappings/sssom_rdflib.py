@@ -10,7 +10,7 @@ from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import DCTERMS
 from ontorank.adapters.mappings.sssom import COLUMNS, curie_map, expanded, sssom_table
-from ontorank.adapters.tables.reader import Table
+from ontorank.adapters.tables.table import Table
 
 _NUMBERS = ("confidence", "similarity_score", "semantic_similarity_score")
 _ANNOTATED = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)

@@ -1,20 +1,19 @@
 """Which genes, diseases or other things are annotated with which terms: a GAF, or any table."""
 
-import codecs
-import csv
-import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.numeric.arrays import Bools, Ints
-from ontorank.adapters.runtime.files import PathLike, decode, read_chunks
-from ontorank.adapters.tables.gaf import Coded, read_gaf
-from ontorank.adapters.tables.reader import Table, heading, parse_table
+from ontorank.adapters.numeric.arrays import Bools, Ints, numbered
+from ontorank.adapters.runtime.files import PathLike, read_chunks
+from ontorank.adapters.tables.columns import Coded
+from ontorank.adapters.tables.gaf import FIELDS, read_gaf
+from ontorank.adapters.tables.headings import Column
+from ontorank.adapters.tables.table import Table, parse_table, table_text
 
 _SNIFFED_BYTES = 1 << 20
 # A tab-separated row with a CURIE, an evidence code and an aspect in columns 5, 7 and 9.
@@ -26,16 +25,17 @@ _GAF = re.compile(
 _CURIE = re.compile(r"[A-Za-z]\w*:\w+")
 _CURIES = re.compile(rf"{_CURIE.pattern}(?:[;,| ]++{_CURIE.pattern})++[;,| ]*+")
 _ID = "(?:_?(?:id|ids|iri|accession))?"
-_TERM_HEADING = re.compile(
-    rf"(?:(?:go|gene_ontology|hpo?|mp|po|do)(?:_?terms?)?|terms?|class|concept){_ID}"
+_TERM_NAME = rf"(?:(?:go|gene_ontology|hpo?|mp|po|do)(?:_?terms?)?|terms?|class|concept){_ID}"
+_SYMBOL_NAME = r"(?:(?:gene|disease|entity|protein|hgnc|mgi)_?)?(?:symbol|name|label)"
+_TERM = Column("term", rf"{_TERM_NAME}(?<=id)", _TERM_NAME)
+_GENE = Column(
+    "gene",
+    r"(?:(?:\w+_)?(?:gene|protein)(?:_product|_stable)?|entity|entry|database|disease|item|subject)"
+    rf"{_ID}|id|accession",
+    r"\w*symbol|gene_?name",
+    _SYMBOL_NAME,
 )
-_ENTITY_HEADING = re.compile(
-    rf"(?:(?:\w+_)?(?:gene|protein)(?:_product|_stable)?|entity|entry|database|disease|item|subject)"
-    rf"{_ID}|id|accession"
-)
-_SYMBOL_HEADING = re.compile(
-    r"(?:(?:gene|disease|entity|protein|hgnc|mgi)_?)?(?:symbol|name|label)"
-)
+_EVIDENCE = Column("evidence", r"(?:\w+_)?evidence(?:_code)?|go_linkage_type")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,36 +51,23 @@ class Associations:
 
 
 def read_associations(path: PathLike) -> Associations:
+    """Read a GAF, or a table of genes and their terms."""
     chunks = read_chunks(path)
-    first = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
-    if not _GAF.search(first, 0, _SNIFFED_BYTES):
-        text = decode(b"".join([first, *chunks]), path)
-        first = _with_tabs(text, path).encode()  # and UTF-16 shows what it is only now
-        if not _GAF.search(first, 0, _SNIFFED_BYTES):
-            return _from_text(text, path)
-    return _from_gaf(path, *read_gaf(chain([first], chunks), path))
-
-
-def _with_tabs(text: str, source: object) -> str:
-    """A GAF that a spreadsheet saved with another separator, as it was; other text unchanged."""
-    top = text[:_SNIFFED_BYTES].replace("\t", " ")
-    for mark in ",;":
-        if _GAF.search(top.replace(mark, "\t").encode()):
-            rows = csv.reader(io.StringIO(text, newline=""), delimiter=mark)
-            try:
-                return "".join("\t".join(map(_one_line, row)) + "\n" for row in rows)
-            except csv.Error as error:
-                raise InputError(source, f"not a table: {error}") from None
-    return text
-
-
-def _from_text(text: str, source: object) -> Associations:
+    first = next(chunks, b"")
+    if first[:1].isascii() and _GAF.search(first, 0, _SNIFFED_BYTES):  # as published, and large
+        return _from_gaf(path, *read_gaf(chain([first], chunks), path))
+    text = table_text(b"".join([first, *chunks]), path)
     if re.match(r"!\s*gp(?:ad?|i)-version", text):
-        raise InputError(source, "GPAD and GPI are not read; take the same annotations as a GAF")
+        raise InputError(path, "GPAD and GPI are not read; take the same annotations as a GAF")
     text = re.sub(r'(?<![^\r\n])"?![^\r\n]*', "", text)
+    for mark in "\t,;":  # a GAF that a spreadsheet has saved again
+        if _GAF.search(text[:_SNIFFED_BYTES].replace(mark, "\t").encode()):
+            columns = parse_table(f"sep={mark}\n{text}", path).columns
+            fields = (zip(*columns[start : end + 1], strict=True) for start, end in FIELDS)
+            return _from_gaf(path, *(_coded(map("\t".join, cells)) for cells in fields))
     # What stands between the terms of one cell must not be taken for the table's separator.
     text = re.sub(r"\b((\w++):\w++)[;|](?= ?\2:)", r"\1 ", text)
-    return _from_table(parse_table(text, source, _is_header))
+    return _from_table(parse_table(text, path, [_GENE, _TERM]))
 
 
 def _from_gaf(
@@ -93,44 +80,26 @@ def _from_gaf(
 
 
 def _from_table(table: Table) -> Associations:
-    if not any(table.columns):
+    if not len(table):
         raise InputError(table.source, "holds no annotations")
-    header = table.header
-    if not header and table.comments:  # as in NCBI's gene2go, and HPO's older files
-        commented = [heading(cell) for cell in table.comments[-1].split("\t")]
-        header = commented if len(commented) == len(table.columns) else []
-
-    def headed(pattern: str | re.Pattern[str]) -> list[str] | None:
-        named = zip(header, table.columns, strict=False)
-        return next((cells for name, cells in named if re.fullmatch(pattern, name)), None)
-
-    terms = headed(rf"{_TERM_HEADING.pattern}(?<=id)") or headed(_TERM_HEADING) or _listed(table)
-    symbols = headed(_SYMBOL_HEADING)
-    # Under a header, the first column may hold no more than row numbers or a database's name.
-    choices = headed(_ENTITY_HEADING), headed(r"\w*symbol|gene_?name"), *table.columns
-    genes = next(cells for cells in choices if cells and cells is not terms)
-    blank = [""] * len(terms)
-    rows = zip(
-        genes,
-        symbols or genes,
-        headed("qualifier") or blank,
-        terms,
-        headed(r"(?:\w+_)?evidence(?:_code)?|go_linkage_type") or blank,
-        strict=True,
-    )
+    terms = table.find(_TERM) or _listed(table)
+    genes = next(c for c in (table.find(_GENE), *table.columns) if c and c is not terms)
+    symbols = table.find(Column("symbol", _SYMBOL_NAME)) or genes
+    details = (table.find(c) or [""] * len(table) for c in (Column("qualifier"), _EVIDENCE))
+    rows = zip(terms, genes, symbols, *details, strict=True)
     single = [
-        (*row[:3], term, row[4])
-        for row in rows
-        for term in (_CURIE.findall(row[3]) if _CURIES.fullmatch(row[3]) else [row[3]])
+        (*row, term)
+        for cell, *row in rows
+        for term in (_CURIE.findall(cell) if _CURIES.fullmatch(cell) else [cell])
     ]
-    ids, names, *rest = zip(*single, strict=True)
-    coded, symbol_of = Coded.of(ids), dict(zip(ids, names, strict=True))
+    ids, names, qualifiers, evidence, single_terms = zip(*single, strict=True)
+    coded, symbol_of = _coded(ids), dict(zip(ids, names, strict=True))
     listed = [symbol_of[gene] for gene in coded.values]
-    return _tidy(table.source, coded, listed, *map(Coded.of, rest))
+    return _tidy(table.source, coded, listed, *map(_coded, (qualifiers, single_terms, evidence)))
 
 
 def _listed(table: Table) -> list[str]:
-    """The second column, with any further ones that go on listing terms of the same ontology."""
+    """Join the second column with further ones that go on listing terms of the same ontology."""
     _, second, *further = table.columns
     prefix = "".join(second[-1:]).partition(":")[0] + ":"
     more = [cells for cells in further if all(c.startswith(prefix) for c in cells if c)]
@@ -165,15 +134,9 @@ def _tidy(
     )
 
 
-def _holds(values: Sequence[object], index: Ints) -> Bools:
+def _holds(values: Iterable[object], index: Ints) -> Bools:
     return np.array([bool(value) for value in values], dtype=bool)[index]
 
 
-def _one_line(cell: str) -> str:
-    return " ".join(cell.split())
-
-
-def _is_header(names: Sequence[str]) -> bool:
-    return any(map(_TERM_HEADING.fullmatch, names)) and any(
-        _ENTITY_HEADING.fullmatch(name) or _SYMBOL_HEADING.fullmatch(name) for name in names
-    )
+def _coded(cells: Iterable[str]) -> Coded:
+    return Coded(*numbered(cells))

@@ -1,7 +1,7 @@
 """Text laid out a column at a time: each term is encoded once, however many rows it is in."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import orjson
@@ -12,13 +12,20 @@ from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.progress import progress
 
 Cells: TypeAlias = Callable[[slice], list[bytes]]
-"""A column: the bytes of each row in a block."""
+"""A column, as a function that gives the bytes of each row in a block of rows."""
 
 _ROWS_PER_BLOCK = 4096
 
 
+class Coded(NamedTuple):
+    """A column of text, stored as its values and each row's place among them."""
+
+    values: list[str]
+    codes: Ints
+
+
 def lay_out(count: int, *parts: bytes | Cells) -> Iterator[bytes]:
-    """Rows made of the parts in turn, a block at a time."""
+    """Yield `count` rows, a block at a time. Each row is the parts, joined in their order."""
     template = [part if isinstance(part, bytes) else b"" for part in parts]
     for block in progress(row_blocks(count, _ROWS_PER_BLOCK), "writing"):
         pieces = template * (block.stop - block.start)
@@ -32,12 +39,12 @@ def lay_out(count: int, *parts: bytes | Cells) -> Iterator[bytes]:
 
 
 def used(index: Ints, size: int) -> Ints:
-    """The distinct numbers in an index, in order."""
+    """Return the distinct numbers in an index, in order."""
     return np.flatnonzero(np.bincount(index, minlength=size))
 
 
 def texts(values: Strings | Sequence[Any], index: Ints, spell: Callable[[Any], str] = str) -> Cells:
-    """The column `spell(values[index])`."""
+    """Make the column `spell(values[index])`."""
     numbers = used(index, len(values))
     encoded = np.empty(len(values), dtype=object)
     encoded[numbers] = [spell(values[n]).encode(errors="replace") for n in numbers.tolist()]
@@ -45,7 +52,7 @@ def texts(values: Strings | Sequence[Any], index: Ints, spell: Callable[[Any], s
 
 
 def numbers(values: NDArray[Any]) -> Cells:
-    """The shortest digits that read back as the same numbers; nothing for NaN and infinity."""
+    """Make a column of the shortest digits that read back exactly. NaN and infinity are empty."""
 
     def cells(block: slice) -> list[bytes]:
         array = orjson.dumps(np.ascontiguousarray(values[block]), option=orjson.OPT_SERIALIZE_NUMPY)

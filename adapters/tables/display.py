@@ -15,7 +15,7 @@ _GAP = "  "
 
 
 def terminal_lines(links: Links, width: int) -> Iterator[str]:
-    """Aligned columns. Where they are too wide, the labels are cut and nothing else."""
+    """Yield lines of aligned columns. Where they are too wide, only the labels are cut."""
     columns = _shown_columns(links)
     widths = {name: max(map(len, [name, *cells])) for name, cells in columns.items()}
     labels = [name for name in columns if name.endswith("label")]
@@ -72,5 +72,5 @@ def _shown(value: object) -> str:
 
 
 def printable(text: str) -> str:
-    """Without the characters that would break a line, or steer a terminal."""
+    """Replace the characters that would break a line, or steer a terminal, by spaces."""
     return _CONTROL.sub(" ", text)

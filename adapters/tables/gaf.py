@@ -1,15 +1,15 @@
 """GO annotation files, GAF 2.1 and 2.2, read in blocks with no Python object per row."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.numeric.arrays import Ints, numbered
+from ontorank.adapters.numeric.arrays import Ints, numbering
 from ontorank.adapters.runtime.files import decode
+from ontorank.adapters.tables.columns import Coded
 
 _REQUIRED_COLUMNS = 15
 """The last two of the 17 are optional, and editors trim their tabs."""
@@ -17,27 +17,16 @@ MAX_LINE_BYTES = 16 << 20
 MAX_NAME_BYTES = 1000
 
 # The first and last column of: database, accession and symbol; qualifier; term; evidence.
-_FIELDS = ((0, 2), (3, 3), (4, 4), (6, 6))
+FIELDS = ((0, 2), (3, 3), (4, 4), (6, 6))
 
 _TAB, _RETURN, _NEWLINE = b"\t\r\n"
 _BYTES_PER_BLOCK = 1 << 20
 
 
-class Coded(NamedTuple):
-    """A column as its distinct values, and each row's place among them."""
-
-    values: list[str]
-    codes: Ints
-
-    @classmethod
-    def of(cls, cells: Iterable[str]) -> "Coded":
-        return cls(*numbered(list(cells)))
-
-
 def read_gaf(chunks: Iterable[bytes], source: object) -> list[Coded]:
-    """One column per entry of `_FIELDS`. Cells are as written, with their spaces and quotes."""
-    places = [_Places() for _ in _FIELDS]
-    indexes: list[list[Ints]] = [[np.zeros(0, dtype=np.int32)] for _ in _FIELDS]
+    """Read a column for each entry of `FIELDS`. Cells keep their spaces and quotation marks."""
+    places: list[dict[bytes, int]] = [numbering() for _ in FIELDS]
+    indexes: list[list[Ints]] = [[np.zeros(0, dtype=np.int32)] for _ in FIELDS]
     lines_before, started = 0, False
     for block in _whole_lines(chunks, source):
         data = np.frombuffer(block + bytes(MAX_NAME_BYTES), dtype=np.uint8)
@@ -46,29 +35,19 @@ def read_gaf(chunks: Iterable[bytes], source: object) -> list[Coded]:
         if not len(firsts):
             continue
         started = True
-        for (first, last), place_of, index in zip(_FIELDS, places, indexes, strict=True):
+        for (first, last), place_of, index in zip(FIELDS, places, indexes, strict=True):
             cells = _cells(data, stops[firsts + first] + 1, stops[firsts + last + 1], source)
             runs = np.flatnonzero(np.append(True, cells[1:] != cells[:-1]))
             found = np.fromiter(map(place_of.__getitem__, cells[runs].tolist()), np.int32)
             index.append(found.repeat(np.diff(runs, append=len(cells))))
     return [
-        Coded(_texts(list(place_of), source), np.concatenate(index))
+        Coded(decode(b"\n".join(place_of), source).split("\n"), np.concatenate(index))
         for place_of, index in zip(places, indexes, strict=True)
     ]
 
 
-class _Places(dict[bytes, int]):
-    def __missing__(self, cell: bytes) -> int:
-        self[cell] = len(self)
-        return len(self) - 1
-
-
-def _texts(cells: Sequence[bytes], source: object) -> list[str]:
-    return decode(b"\n".join([b"", *cells]), source).split("\n")[1:]
-
-
 def _whole_lines(chunks: Iterable[bytes], source: object) -> Iterator[bytes]:
-    """Blocks that fit the processor's cache, and end where a line does."""
+    """Yield blocks that fit the processor's cache, and that end where a line does."""
     rest = b""
     for chunk in chunks:
         for start in range(0, len(chunk), _BYTES_PER_BLOCK):
@@ -84,7 +63,7 @@ def _whole_lines(chunks: Iterable[bytes], source: object) -> Iterator[bytes]:
 def _rows(
     data: NDArray[np.uint8], size: int, started: bool, lines_before: int, source: object
 ) -> tuple[Ints, Ints]:
-    """Where the tabs and line ends are, and which of them comes before each row of data."""
+    """Find the tabs and line ends, and which of them comes before each row of data."""
     stops = np.flatnonzero(data[:size] <= _RETURN)
     marks = data[stops]
     is_end = (marks == _NEWLINE) | (marks == _RETURN)

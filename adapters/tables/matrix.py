@@ -16,18 +16,42 @@ from ontorank.adapters.tables.tsv import cell
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Matrix:
-    ids: list[str]  # of the rows, and so of the columns
+    """The scores of all pairs among some terms or genes.
+
+    Parameters
+    ----------
+    ids, labels : list of str
+        The identifiers and labels of the rows, which are those of the columns too.
+    scores : ndarray
+        The square of scores, with NaN where a pair could not be scored.
+
+    Examples
+    --------
+    >>> import ontorank
+    >>> matrix = ontorank.term_matrix("go-excerpt", ["DNA repair", "nucleus"])
+    >>> matrix.labels, matrix.scores.shape
+    (['DNA repair', 'nucleus'], (2, 2))
+    >>> matrix.write("scores.tsv")
+    """
+
+    ids: list[str]
     labels: list[str]
-    scores: Floats  # NaN where a pair could not be scored
+    scores: Floats
 
     def __repr__(self) -> str:
         return f"<Matrix: {len(self.ids):,} by {len(self.ids):,}>"
 
     def write(self, path: PathLike) -> None:
-        """A `.tsv` with a header row and column, or a `.npy` of the scores alone."""
+        """Save the matrix.
+
+        Parameters
+        ----------
+        path : str or Path
+            A `.tsv` gets a header row and column, and a `.npy` the scores alone.
+        """
         check_matrix_path(path)
         with atomic_write(path) as stream:
-            if is_numpy(path):
+            if Path(path).suffix.lower() == ".npy":
                 np.save(stream, self.scores)
             else:
                 stream.writelines(self.tsv())
@@ -39,16 +63,12 @@ class Matrix:
             yield b"\t".join([name, *numbers(row)(slice(None))]) + b"\n"
 
     def row_names(self, clusters: Ints | None = None) -> Iterator[bytes]:
-        """The labels that a saved matrix lacks, and if given, each row's cluster other than 0."""
+        """Yield a table of each row's label and, if given, its cluster. Cluster 0 means none."""
         columns = {"id": self.ids, "label": self.labels}
         if clusters is not None:
             columns["cluster"] = [str(number or "") for number in clusters.tolist()]
         for row in (columns, *zip(*columns.values(), strict=True)):
             yield "\t".join(map(cell, row)).encode(errors="replace") + b"\n"
-
-
-def is_numpy(path: PathLike) -> bool:
-    return Path(path).suffix.lower() == ".npy"
 
 
 def check_matrix_path(path: PathLike) -> None:

@@ -16,7 +16,7 @@ _SAMPLE_ROWS, _TITLE_ROWS, _MOST_COLUMNS = 200, 10, 50
 
 
 def read_names(path: PathLike, is_known: Callable[[str], bool]) -> list[str]:
-    """Labels hold commas and spaces, so lines are cut in the way that gives most known names."""
+    """Read the names. Since labels hold commas, lines are cut so that most names are known."""
     lines = [line for line in read_text(path).splitlines() if line.strip(",; \t")]
     lines = [line for line in lines if not line.lstrip('" ').startswith("#")]
     readings: list[list[str]] = []

@@ -2,33 +2,56 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ontorank.adapters.errors import OutputError
 from ontorank.adapters.links import Links, Predicate, Terms, Verdict
-from ontorank.adapters.tables.columns import Cells, lay_out, numbers, texts
+from ontorank.adapters.numeric.arrays import strings
+from ontorank.adapters.tables.columns import Cells, Coded, lay_out, numbers, texts
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 
 
-def write_tsv(links: Links) -> Iterator[bytes]:
-    """The pair comes first, so that a result can be given back as a list of pairs."""
-    columns = {
-        "subject_id": texts(links.subjects.ids, links.subject_index, cell),
-        "object_id": texts(links.objects.ids, links.object_index, cell),
-        "score": numbers(links.scores),
+def link_columns(links: Links, complete: bool = False) -> dict[str, Coded | NDArray[Any]]:
+    """Lay links out by heading, the pair first, so that a result is also a table of pairs.
+
+    Unless the table is to be `complete`, labels and predicates that say nothing are left out.
+    """
+    columns: dict[str, Coded | NDArray[Any]] = {
+        "subject_id": Coded(links.subjects.ids.tolist(), links.subject_index),
+        "object_id": Coded(links.objects.ids.tolist(), links.object_index),
+        "score": links.scores,
     }
-    if has_labels(links.subjects) or has_labels(links.objects):
-        columns["subject_label"] = texts(links.subjects.labels, links.subject_index, cell)
-        columns["object_label"] = texts(links.objects.labels, links.object_index, cell)
-    if links.provenance.command == "align":
-        columns["predicate"] = texts([p.name.lower() for p in Predicate], links.predicates)
+    if complete or has_labels(links.subjects) or has_labels(links.objects):
+        columns["subject_label"] = Coded(links.subjects.labels.tolist(), links.subject_index)
+        columns["object_label"] = Coded(links.objects.labels.tolist(), links.object_index)
+    if complete or links.provenance.command == "align":
+        columns["predicate"] = Coded([p.name.lower() for p in Predicate], links.predicates)
     if links.verdicts is not None:
-        columns["verdict"] = texts([v.name.lower() for v in Verdict], links.verdicts)
-    return table(len(links), columns | {n: _detail(c) for n, c in links.details.items()})
+        columns["verdict"] = Coded([v.name.lower() for v in Verdict], links.verdicts)
+    return columns | dict(links.details)
+
+
+def write_tsv(links: Links) -> Iterator[bytes]:
+    return table(len(links), {name: _cells(c) for name, c in link_columns(links).items()})
+
+
+def data_frame(links: Links) -> "DataFrame":
+    try:
+        from pandas import DataFrame
+    except ImportError:
+        raise OutputError("a data frame needs pandas: pip install pandas") from None
+    columns = link_columns(links, complete=True).items()
+    return DataFrame(
+        {n: strings(c.values)[c.codes] if isinstance(c, Coded) else c for n, c in columns}
+    )
 
 
 def table(count: int, columns: Mapping[str, Cells]) -> Iterator[bytes]:
@@ -40,7 +63,7 @@ def table(count: int, columns: Mapping[str, Cells]) -> Iterator[bytes]:
 
 
 def cell(text: str) -> str:
-    """Text that stays one cell, and that a spreadsheet does not run. The table reader undoes it."""
+    """Escape text so that it stays one cell and no formula. The table reader undoes this."""
     if text[:1].isalnum() and text.isprintable() and '"' not in text:
         return text
     if _FORMULA.match(text):
@@ -54,7 +77,9 @@ def has_labels(terms: Terms) -> bool:
     return any(label and label != id_ for id_, label in zip(terms.ids, terms.labels, strict=True))
 
 
-def _detail(values: NDArray[Any]) -> Cells:
+def _cells(values: Coded | NDArray[Any]) -> Cells:
+    if isinstance(values, Coded):
+        return texts(values.values, values.codes, cell)
     if values.dtype.kind in "biuf":
         return numbers(values)
     return texts(values, np.arange(len(values)), lambda v: "" if v is None else cell(str(v)))

@@ -1,14 +1,14 @@
 """Tables that teach the paper's method: terms with numbers, or pairs of terms in order."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Floats
-from ontorank.adapters.runtime.files import PathLike, read_text
-from ontorank.adapters.tables.reader import Table, parse_table
+from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.tables.headings import Column
+from ontorank.adapters.tables.table import Table, read_table
 
 
 class LabelledTerms(NamedTuple):
@@ -23,10 +23,9 @@ class OrderedTerms(NamedTuple):
 
 
 def read_vertex_labels(path: PathLike, or_mappings: bool) -> LabelledTerms | OrderedTerms | None:
-    """None if the file is neither kind of table, and so may hold mappings."""
-    text = read_text(path)
+    """Read either kind of table. With `or_mappings`, any other file gives None and no error."""
     try:
-        table = parse_table(text, path, _is_header)
+        table = read_table(path, [Column("higher"), Column("lower")])
     except InputError:
         if or_mappings:
             return None
@@ -47,12 +46,8 @@ def read_vertex_labels(path: PathLike, or_mappings: bool) -> LabelledTerms | Ord
     )
 
 
-def _is_header(names: Sequence[str]) -> bool:
-    return {"higher", "lower"} <= set(names)
-
-
 def _labelled_terms(table: Table) -> LabelledTerms | None:
-    """The first two columns, in either order, under any header or none."""
+    """Read the first two columns, in either order, under any header or none."""
     for terms, cells in (table.columns[:2], table.columns[1::-1]):
         if any(_is_number(table, cell) for cell in cells[:3]):
             start = int(bool(cells[0]) and not table.header and not _is_number(table, cells[0]))

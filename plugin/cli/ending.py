@@ -13,7 +13,7 @@ _STOPS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr
 
 @contextmanager
 def stopping_cleanly() -> Iterator[None]:
-    """Unwind on a signal, which removes drafts and children, and then die of it.
+    """On a signal, remove unfinished files and child processes, and then die of that signal.
 
     A shell ends its loop or script only for a command that died of Ctrl-C.
     """
@@ -40,7 +40,7 @@ def stopping_cleanly() -> Iterator[None]:
 
 @contextmanager
 def standard_streams() -> Iterator[None]:
-    """Streams that exist even if the caller closed them, and are left with nothing to flush."""
+    """Provide standard streams even if the caller closed them, and leave nothing to flush."""
     if sys.stdout is None:  # results must fail to be written, not vanish
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     if sys.stderr is None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ontorank.adapters.ontology import Ontology
@@ -19,8 +20,10 @@ def add_input_options(parser: ArgumentParser) -> None:
     )
 
 
-def load_inputs(arguments: Namespace, *sources: str, **options: Any) -> list[Ontology]:
-    """`options` are those of `load_all`."""
+def load_inputs(
+    arguments: Namespace, *sources: str, meanwhile: Callable[[], object] | None = None
+) -> list[Ontology]:
+    """Load the ontologies as the options ask, and call `meanwhile` while they are being read."""
     from ontorank.adapters.readers.load import load_all
 
-    return load_all(sources, imports=arguments.imports, **options)
+    return load_all(sources, imports=arguments.imports, meanwhile=meanwhile)

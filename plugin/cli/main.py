@@ -30,12 +30,13 @@ COMMANDS = {
     "melt": "run as a matcher for MELT, the OAEI's harness",
 }
 
-_DISTRIBUTED = ("align", "similar", "genes", "relate", "index")
+_RUN_ON_A_CLUSTER = ("align", "similar", "genes", "relate", "index")
 
+# A shell reports 141 for a command that died of SIGPIPE.
 _FAILED, _MISUSED, _PIPE_CLOSED = 1, 2, 141
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(_MISUSED, f"ontorank: error: {message} (see `{self.prog} --help`)\n")
 
@@ -45,7 +46,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parse(words: Sequence[str]) -> argparse.Namespace:
-    parser = _Parser(prog="ontorank", description=import_module("ontorank").__doc__)
+    parser = _CommandParser(prog="ontorank", description=import_module("ontorank").__doc__)
     parser.add_argument("--version", action="version", version=f"ontorank {VERSION}")
     parser.set_defaults(cluster=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -54,7 +55,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
         if words and words[0] == name:  # the others' imports would only slow the start
             module = import_module(f"ontorank.cli.{name}")
             module.add_arguments(command)
-            if name in _DISTRIBUTED:
+            if name in _RUN_ON_A_CLUSTER:
                 add_cluster_option(command)
             command.set_defaults(run=module.run)
             if name != "train":  # argparse cannot intermix where there are commands within
@@ -72,7 +73,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    """Run the given words or else, as the whole process, its command line."""
+    """Run a command and return its exit status. Without `words`, run the process's own."""
     if words is not None:
         return _run(words)
     with stopping_cleanly(), standard_streams():

@@ -105,7 +105,7 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 
 def training_examples(arguments: Namespace) -> Examples:
-    from ontorank.adapters.tables.reader import read_rated_pairs
+    from ontorank.adapters.tables.pairs import read_rated_pairs
     from ontorank.relatedness.relate import judge_pairs
     from ontorank.relatedness.training import rated_examples
 

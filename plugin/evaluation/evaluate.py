@@ -33,9 +33,32 @@ def evaluate(
     scale: float | None = None,
     drop_individuals: Sequence["OntologySource"] = (),
 ) -> dict[str, float]:
-    """Each measure by name; NaN where it is undefined. Without `task`, the content decides.
+    """Score a result against a reference.
 
-    Links of the individuals in the ontologies `drop_individuals` are left out on both sides.
+    Parameters
+    ----------
+    result, reference : Links or path
+        Links, or files of SSSOM, the Alignment format, triples or a table of pairs.
+    task : {"mappings", "rankings", "ratings"}, optional
+        The measures to compute. By default the content of the two decides.
+    cutoffs : tuple of int
+        The ranks at which rankings are scored.
+    scale : float, optional
+        The highest possible rating, for Compat. By default it is the nearest usual one.
+    drop_individuals : sequence of ontologies
+        Links of these ontologies' individuals are left out of both sides.
+
+    Returns
+    -------
+    dict of str to float
+        Each measure by its name, or NaN where it is undefined.
+
+    Examples
+    --------
+    >>> import ontorank
+    >>> links = ontorank.align("humanoid-a", "humanoid-b")
+    >>> ontorank.evaluate(links, links)["f1"]
+    1.0
     """
     if task not in (None, *get_args(Task)):
         raise InputError("task", f"must be one of {', '.join(get_args(Task))}")
@@ -53,7 +76,7 @@ def evaluate(
         found, expected = _without_individuals(drop_individuals, found, expected)
     tasks = [task] if task else _tasks(found, expected)
     if len(found) and "ratings" not in tasks:
-        expected = _facing(found, expected)
+        expected = _in_the_results_direction(found, expected)
     measures: dict[str, float] = {}
     if "mappings" in tasks:
         measures |= _of_mappings(found, expected, name)
@@ -75,8 +98,8 @@ def _without_individuals(sources: Sequence["OntologySource"], *sides: Links) -> 
     ]
 
 
-def _facing(result: Links, reference: Links) -> Links:
-    """The reference with the result's subjects as its own."""
+def _in_the_results_direction(result: Links, reference: Links) -> Links:
+    """Turn the reference round if its objects, and not its subjects, are the result's subjects."""
     subjects = set(result.subjects.ids)
     if not subjects.isdisjoint(reference.subjects.ids):
         return reference
@@ -115,11 +138,7 @@ def _of_mappings(result: Links, reference: Links, name: object) -> dict[str, flo
     counts = score_mappings(result, reference)
     if not counts.expected:
         raise InputError(name, "holds no equivalences to score mappings against")
-    return {
-        "precision": counts.precision,
-        "recall": counts.recall,
-        "f1": counts.f1,
-    } | counts._asdict()
+    return {n: getattr(counts, n) for n in ("precision", "recall", "f1", *counts._fields)}
 
 
 def _of_ratings(

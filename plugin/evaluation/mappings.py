@@ -16,7 +16,7 @@ class MappingCounts(NamedTuple):
 
     @classmethod
     def total(cls, tasks: Iterable["MappingCounts"]) -> "MappingCounts":
-        """The counts of several tasks together, as the Conference track is scored."""
+        """Add up the counts of several tasks, as the Conference track is scored."""
         return cls(*map(sum, zip(*tasks, strict=True)))
 
     @property
@@ -33,7 +33,7 @@ class MappingCounts(NamedTuple):
 
 
 def score_mappings(result: Links, reference: Links) -> MappingCounts:
-    """Only equivalences count, each once, and those that the reference doubts count neither way."""
+    """Count each equivalence once. Those that the reference doubts count neither way."""
     expected = _pairs(reference.equivalences())
     doubted = _pairs(reference.take(reference.judged(Verdict.UNSURE))) - expected
     found = _pairs(result.equivalences()) - doubted
@@ -45,5 +45,5 @@ def is_scored(pair: tuple[str, str]) -> bool:
 
 
 def _pairs(links: Links) -> set[frozenset[str]]:
-    """Tools differ in which characters they escape, and OWL editors in which side comes first."""
+    """Return the pairs unescaped and unordered, since tools differ in both respects."""
     return {frozenset(map(unquote, pair)) for pair in links.pairs() if is_scored(pair)}

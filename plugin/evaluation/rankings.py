@@ -19,7 +19,7 @@ _EXPECTED = (Predicate.EXACT_MATCH, Predicate.SIMILAR, Predicate.RELATED)
 def score_rankings(
     result: Links, reference: Links, cutoffs: Sequence[int] = CUTOFFS, graded: bool = False
 ) -> dict[str, float]:
-    """Means over the reference's subjects. If `graded`, its scores are the gains of NDCG."""
+    """Average over the reference's subjects. If `graded`, its scores are the gains of NDCG."""
     expected: defaultdict[str, dict[str, float]] = defaultdict(dict)
     standing = reference.judged(Verdict.NONE, Verdict.ACCEPTED)
     reference = reference.take(standing & np.isin(reference.predicates, _EXPECTED))
@@ -38,7 +38,7 @@ def score_rankings(
 def score_lists(
     queries: Iterable[tuple[Iterable[Hashable], Mapping[Any, float]]], cutoffs: Sequence[int]
 ) -> dict[str, float]:
-    """The measures for queries given as (items best first, the gain of each expected item)."""
+    """Average over queries, each given as its items best first and the expected items' gains."""
     each = [_measures(list(dict.fromkeys(ranked)), gains, cutoffs) for ranked, gains in queries]
     means = {name: fmean(query[name] for query in each) for name in (each[0] if each else ())}
     return {"queries": len(each)} | means

@@ -1,6 +1,5 @@
 """How well scores agree with people's ratings of the same pairs."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +22,7 @@ class RatingScores(NamedTuple):
 
 
 def score_ratings(scores: Floats, ratings: Floats, scale: float | None = None) -> RatingScores:
-    """Agreement on the pairs that have a score. `scale` is the highest rating one could give."""
+    """Measure agreement on the pairs that have a score. `scale` is the highest possible rating."""
     if scale is None:
         highest = float(ratings.max(initial=0))
         scale = next((top for top in _USUAL_SCALE_TOPS if highest <= top), highest)
@@ -41,17 +40,16 @@ def score_ratings(scores: Floats, ratings: Floats, scale: float | None = None) -
 
 
 def scores_for(result: Links, reference: Links) -> Floats:
-    """The result's score for each pair of the reference, in either order, or NaN."""
-    score_of: defaultdict[tuple[str, str], float] = defaultdict(lambda: np.nan)
+    """Return the result's score for each pair of the reference, in either order, or NaN."""
     scored = result.take(np.isfinite(result.scores))
     pairs, scores = scored.pairs(), scored.scores.tolist()
-    score_of.update(zip((pair[::-1] for pair in pairs), scores, strict=True))
+    score_of = dict(zip((pair[::-1] for pair in pairs), scores, strict=True))
     score_of.update(zip(pairs, scores, strict=True))
-    return np.array([score_of[pair] for pair in reference.pairs()], dtype=float)
+    return np.array([score_of.get(pair, np.nan) for pair in reference.pairs()], dtype=float)
 
 
 def compat(scores: Floats, ratings: Floats) -> float:
-    """mean(1 − |score − rating| / rating), both on [0, 1], without the ratings of 0."""
+    """Return mean(1 − |score − rating| / rating), both on [0, 1], without the ratings of 0."""
     rated = ratings > 0
     if not rated.any() or scores.min() < 0 or scores.max() > 1 + 1e-6:
         return np.nan

@@ -112,7 +112,7 @@ def judge_pairs(
 
 def _columns(pairs: Pairs, ontology: Ontology | None) -> tuple[list[str], list[str]]:
     if isinstance(pairs, str | os.PathLike):
-        from ontorank.adapters.tables.reader import read_pairs
+        from ontorank.adapters.tables.pairs import read_pairs
 
         if ontology is None:
             return read_pairs(pairs)

@@ -156,7 +156,7 @@ def listed_names(names: Names, finder: Finder) -> list[str]:
 def paired_names(pairs: PathLike | Iterable[Sequence[str]], finder: Finder) -> list[str]:
     """The pairs end to end."""
     if isinstance(pairs, str | os.PathLike):
-        from ontorank.adapters.tables.reader import read_pairs
+        from ontorank.adapters.tables.pairs import read_pairs
 
         first, second = read_pairs(pairs, finder.knows)
         names = [""] * (2 * len(first))

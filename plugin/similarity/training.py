@@ -12,7 +12,7 @@ from ontorank.adapters.numeric.arrays import Floats, Ints, distinct_pairs, pair_
 from ontorank.adapters.numeric.measure import Measure, score_pairs
 from ontorank.adapters.numeric.neighbours import Scored, TopN
 from ontorank.adapters.runtime.files import PathLike
-from ontorank.adapters.tables.example_pairs import read_example_pairs
+from ontorank.adapters.tables.pairs import read_example_pairs
 from ontorank.learning.examples import Examples
 from ontorank.similarity.genes.features import FEATURES, feature_names, gene_features
 from ontorank.similarity.genes.measures import Profiles

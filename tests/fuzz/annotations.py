@@ -15,8 +15,8 @@ import atheris
 with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.errors import OntorankError
     from ontorank.adapters.tables.associations import read_associations
-    from ontorank.adapters.tables.example_pairs import read_example_pairs
     from ontorank.adapters.tables.name_lists import read_names
+    from ontorank.adapters.tables.pairs import read_example_pairs
 
 FOLDER = Path(tempfile.mkdtemp(prefix="fuzz-annotations-"))
 ROW = "DB\tP1\tABC\tNOT|enables\tGO:1\tR:1\tIDA\t\tF\tn\t\tp\tt:1\t2019\tDB\t\t\n"

@@ -22,7 +22,8 @@ with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.mappings.alignment_format import write_alignment
     from ontorank.adapters.mappings.read import parse_mappings
     from ontorank.adapters.mappings.sssom import write_sssom
-    from ontorank.adapters.tables.reader import pair_table, ratings_of, table_text
+    from ontorank.adapters.tables.pairs import pair_first, ratings_of
+    from ontorank.adapters.tables.table import parse_table, table_text
     from ontorank.adapters.tables.tsv import write_tsv
     from ontorank.adapters.writers import rdf_syntaxes
     from ontorank.adapters.writers.claims import writable
@@ -46,7 +47,7 @@ def as_triples(links):
 def check(data):
     data = data.decode(errors="ignore").encode()  # decoding is a library's work, and slow
     with suppress(OntorankError):
-        ratings_of(pair_table(table_text(data, "fuzz"), "fuzz", str.islower))
+        ratings_of(pair_first(parse_table(table_text(data, "fuzz"), "fuzz")))
     with suppress(OntorankError):
         plan_change(LinkTriples.of(SAMPLE), default_graph(data))
     try:

@@ -15,7 +15,8 @@ import orjson
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.runtime.files import PathLike, decode, read_chunks, read_text
-from ontorank.adapters.tables.reader import heading, separator_of
+from ontorank.adapters.tables.headings import heading
+from ontorank.adapters.tables.table import separator_of
 
 MAX_RECORD_BYTES = 64 << 20
 """The longest line of JSON, or cell of a table. A line of plain text may have any length."""

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontorank import OntorankError
-from ontorank.adapters.tables.reader import parse_table, read_pairs, read_rated_pairs
+from ontorank.adapters.tables.pairs import read_pairs, read_rated_pairs
+from ontorank.adapters.tables.table import parse_table
 
 PAIRS = (["coast", "ice cream", "café"], ["forest", "cone", "tea"])
 
@@ -129,7 +130,7 @@ CELLS = st.text('xy ,;"\n', min_size=1).map(str.strip).filter(bool)
 def test_what_the_csv_module_writes_reads_back(rows, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("word1", "word2"), *rows])
-    assert list(parse_table(text.getvalue(), "test").rows()) == rows
+    assert list(zip(*parse_table(text.getvalue(), "test").columns, strict=True)) == rows
 
 
 def test_unnamed_columns_never_leave_fewer_than_two():
