@@ -1,4 +1,4 @@
-"""What a source of hit counts answers, be it a local index or a search service."""
+"""The interface of a source of hit counts, be it a local index or a search service."""
 
 from collections.abc import Sequence
 from typing import Protocol, TypeAlias
@@ -10,13 +10,13 @@ Concept: TypeAlias = tuple[str, ...]
 
 
 class HitSource(Protocol):
-    """Counts of documents. A source that cannot count raises an error; it never answers 0."""
+    """A source of document counts. One that cannot count raises an error, and never answers 0."""
 
     def document_count(self) -> int:
-        """How many documents the source holds."""
+        """Return how many documents the source holds."""
 
     def hits(self, concepts: Sequence[Concept]) -> Ints:
-        """For each concept, how many documents hold it."""
+        """Return how many documents hold each concept."""
 
     def joint_hits(self, concepts: Sequence[Concept], first: Ints, second: Ints) -> Ints:
-        """For each i, how many documents hold both concepts[first[i]] and concepts[second[i]]."""
+        """Return how many documents hold both `concepts[first[i]]` and `concepts[second[i]]`."""

@@ -16,7 +16,7 @@ Value = TypeVar("Value", bound=Hashable)
 
 
 def strings(values: Sequence[str]) -> Strings:
-    """Python strings in an array: indexable by arrays, and not padded to the longest."""
+    """Return an array of Python strings, which unlike NumPy's are not padded to the longest."""
     return np.fromiter(values, dtype=object, count=len(values))
 
 
@@ -37,28 +37,31 @@ def numbered(values: Iterable[Value], known: Iterable[Value] = ()) -> tuple[list
 
 
 def run_starts(sorted_keys: Ints) -> Ints:
-    """Where each run of equal keys begins."""
+    """Return the positions at which each run of equal keys begins."""
     is_start = np.ones(len(sorted_keys), dtype=bool)
     is_start[1:] = sorted_keys[1:] != sorted_keys[:-1]
     return np.flatnonzero(is_start)
 
 
 def place_in_run(sorted_keys: Ints) -> Ints:
-    """0, 1, 2… within each run of equal keys."""
+    """Number the items 0, 1, 2… within each run of equal keys."""
     starts = run_starts(sorted_keys)
     lengths = np.diff(starts, append=len(sorted_keys))
     return np.arange(len(sorted_keys)) - np.repeat(starts, lengths)
 
 
 def expand_ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """The ranges laid end to end: for each item, which range it is from, and its value."""
+    """Lay the ranges end to end, and return each item's range number and its value."""
     which = np.repeat(np.arange(len(lengths)), lengths)
     offsets = np.cumsum(lengths) - lengths
     return which, np.arange(len(which)) + (starts - offsets)[which]
 
 
 def join(left_keys: Ints, right_keys: Ints, most: int) -> tuple[Ints, Ints]:
-    """Places of every left and right with equal keys, but for keys with over `most` such pairs."""
+    """Return the positions of every left and right item with equal keys.
+
+    A key that would give more than `most` pairs gives none.
+    """
     left_order, right_order = np.argsort(left_keys), np.argsort(right_keys)
     left, right = left_keys[left_order], right_keys[right_order]
     firsts = run_starts(left)
@@ -71,7 +74,10 @@ def join(left_keys: Ints, right_keys: Ints, most: int) -> tuple[Ints, Ints]:
 
 
 def pairs_within(keys: Ints, longest: int) -> tuple[Ints, Ints]:
-    """Each two places with equal keys, once, but for keys that stand over `longest` times."""
+    """Return each pair of positions with equal keys once.
+
+    A key that occurs more than `longest` times gives no pairs.
+    """
     order = np.argsort(keys)
     starts = run_starts(keys[order])
     lengths = np.diff(starts, append=len(keys))
@@ -82,28 +88,28 @@ def pairs_within(keys: Ints, longest: int) -> tuple[Ints, Ints]:
 
 
 def distinct(keys: Ints) -> Ints:
-    """`np.unique`, which on its own takes a hashing path that is several times slower."""
+    """Return the distinct keys in order. `np.unique` hashes, which is several times slower."""
     ordered = np.sort(keys)
     return ordered[run_starts(ordered)]
 
 
 def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
-    """Each pair of non-negative numbers once, in order."""
+    """Return each pair of non-negative numbers once, in order."""
     return split_keys(distinct(pair_keys(first, second)))
 
 
 def split_keys(keys: Ints) -> tuple[Ints, Ints]:
-    """The pairs that `pair_keys` packed."""
+    """Return the pairs that `pair_keys` packed."""
     return keys >> 32, keys & 0xFFFFFFFF
 
 
 def pair_keys(first: Ints, second: Ints) -> Ints:
-    """One integer per pair of non-negative numbers, which sorts as the pairs do."""
+    """Pack each pair of non-negative numbers into one integer, which sorts as the pairs do."""
     return first.astype(np.int64) << 32 | second
 
 
 def group_max(groups: Ints, values: Floats, size: int) -> Floats:
-    """The largest value in each of `size` groups, and 0 where there is none above that."""
+    """Return the largest value in each of `size` groups, or 0 if a group has none above 0."""
     largest = np.zeros(size, dtype=values.dtype)
     np.maximum.at(largest, groups, values)
     return largest

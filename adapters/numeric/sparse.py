@@ -19,13 +19,13 @@ _PAIRS_PER_BLOCK = 50_000
 def from_entries(
     rows: Ints, columns: Ints, shape: tuple[int, int], values: Floats | None = None
 ) -> csr_array:
-    """A matrix of the given entries, 1 by default. Repeated entries add up."""
+    """Return a matrix of the given entries, which are 1 by default. Repeated entries add up."""
     data = np.ones(len(rows), np.float32) if values is None else values.astype(np.float32)
     return csr_array((data, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
 
 
 def from_largest(rows: Ints, columns: Ints, shape: tuple[int, int], values: Floats) -> csr_array:
-    """A matrix of the given entries. Of repeated entries the largest stands."""
+    """Return a matrix of the given entries. Of repeated entries, the largest is kept."""
     keys = pair_keys(rows, columns)
     order = np.argsort(keys)
     starts = run_starts(keys[order])
@@ -34,24 +34,24 @@ def from_largest(rows: Ints, columns: Ints, shape: tuple[int, int], values: Floa
 
 
 def with_data(matrix: csr_array, data: Floats) -> csr_array:
-    """The same entries with other values."""
+    """Return a matrix with the same stored entries and other values."""
     parts = (data.astype(np.float32, copy=False), matrix.indices.copy(), matrix.indptr.copy())
     return csr_array(parts, shape=matrix.shape)
 
 
 def present(matrix: csr_array) -> csr_array:
-    """1 in place of each stored entry. Rows come out sorted, so that threads can share them."""
+    """Put 1 in place of each stored entry. Rows come out sorted, so threads can share them."""
     matrix.sum_duplicates()
     return with_data(matrix, np.ones(matrix.nnz, dtype=np.float32))
 
 
 def entry_rows(matrix: csr_array) -> Ints:
-    """The row of each stored entry."""
+    """Return the row of each stored entry."""
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
 def leading_entries(matrix: csr_array, most: int) -> csr_array:
-    """Each row cut to its first `most` entries."""
+    """Cut each row to its first `most` entries."""
     lengths = np.minimum(np.diff(matrix.indptr), most)
     if lengths.sum() == matrix.nnz:
         return matrix
@@ -60,6 +60,7 @@ def leading_entries(matrix: csr_array, most: int) -> csr_array:
 
 
 def row_sums(matrix: csr_array) -> Floats:
+    """Return the sum of each row, in the matrix's own type."""
     return matrix @ np.ones(matrix.shape[1], dtype=matrix.dtype)
 
 
@@ -74,21 +75,24 @@ def shares(matrix: csr_array) -> csr_array:
 
 
 def unit_rows(matrix: csr_array) -> csr_array:
+    """Scale each row that has entries to a Euclidean length of 1."""
     rows = entry_rows(matrix)
     lengths = np.sqrt(np.bincount(rows, np.square(matrix.data), matrix.shape[0]))
     return with_data(matrix, matrix.data / np.maximum(lengths, 1e-30)[rows])
 
 
 def weigh_columns(matrix: csr_array, weights: Floats) -> csr_array:
+    """Multiply each column by its weight."""
     return with_data(matrix, matrix.data * weights[matrix.indices])
 
 
 def column_counts(matrix: csr_array) -> Ints:
-    """How many rows use each column."""
+    """Return how many rows have an entry in each column."""
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
 def values_at(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
+    """Return the value at each (row, column) pair."""
     if not len(rows):  # SciPy would answer with a sparse array
         return np.zeros(0, dtype=matrix.dtype)
     matrix.sum_duplicates()  # lets SciPy bisect long rows
@@ -96,7 +100,7 @@ def values_at(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
 
 
 def paired_dots(left: csr_array, left_rows: Ints, right: csr_array, right_rows: Ints) -> Floats:
-    """The dot product of each listed row of `left` with the listed row of `right`."""
+    """Return the dot product of each listed row of `left` with the listed row of `right`."""
     left.sum_duplicates()  # sorted rows multiply by merging, with no scratch as wide as the matrix
     right.sum_duplicates()
     dots = np.zeros(len(left_rows), dtype=np.float32)
@@ -106,7 +110,10 @@ def paired_dots(left: csr_array, left_rows: Ints, right: csr_array, right_rows: 
 
 
 def heaviest(matrix: csr_array, count: int, weights: Floats | None = None) -> csr_array:
-    """Each row's `count` entries with the greatest positive weights, by default their values."""
+    """Keep each row's `count` entries of greatest weight.
+
+    The `weights`, one for each stored entry, must be positive. By default they are the values.
+    """
     lengths = np.diff(matrix.indptr)
     if lengths.max(initial=0) <= count:
         return matrix

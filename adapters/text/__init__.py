@@ -1,1 +1,1 @@
-"""Names and running text as words."""
+"""The text layer: tokens, folding, plurals, IDF and the keys of the corpus index."""

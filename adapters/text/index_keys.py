@@ -1,6 +1,7 @@
-"""Running text as a number per word, with no Python object per word.
+"""Hashes each word of running text to a key, without making a Python object per word.
 
-Saved indexes hold these numbers, so a change here needs a new version of the index.
+Saved indexes hold these keys. The folding and the plural rules here are therefore fixed, and a
+change to them needs a new version of the index format.
 """
 
 import codecs
@@ -24,11 +25,11 @@ _LOWER_CASE = bytes(
     for byte in range(256)
 )
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], dtype=np.uint64)
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+_ODD = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, as in Fibonacci hashing
 
 
 def plain_letters(text: str) -> str:
-    """Without case and accents, and with spaces for punctuation. Indic vowel signs are letters."""
+    """Remove case and accents, and put spaces for punctuation. Indic vowel signs stay."""
     plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
     return "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in plain)
 
@@ -48,7 +49,7 @@ codecs.register_error("ontorank.fold", _fold)
 
 
 def word_keys(text: str) -> tuple[Ints, Ints]:
-    """Each word's key, and how many words each line has.
+    """Return each word's key, and how many words each line has.
 
     Case, accents, punctuation and regular English plurals make no difference.
     """
@@ -65,7 +66,7 @@ def word_keys(text: str) -> tuple[Ints, Ints]:
 
 
 def _drop_plurals(letters: Ints, starts: Ints, ends: Ints) -> None:
-    """Give singular and plural one spelling: cats, cat; boxes, box; movies, movie, movy."""
+    """Give singular and plural one spelling, in place: "boxes" is "box", and "movies" "movy"."""
 
     def is_one_of(choices: bytes, words: Ints, back: int) -> Ints:
         table = np.zeros(256, dtype=bool)
@@ -77,16 +78,17 @@ def _drop_plurals(letters: Ints, starts: Ints, ends: Ints) -> None:
     ends[words] -= is_one_of(b"s", words, 1) & ~is_one_of(b"sui", words, 2)
     words = words[is_one_of(b"e", words, 1) & (ends[words] - starts[words] > 3)]
     after_i = is_one_of(b"i", words, 2)
-    after_hiss = (
+    after_sibilant = (
         is_one_of(b"x", words, 2)
         | (is_one_of(b"h", words, 2) & is_one_of(b"cs", words, 3))
         | (is_one_of(b"s", words, 2) & is_one_of(b"s", words, 3))
     )
     letters[ends[words[after_i]] - 2] = ord("y")
-    ends[words] -= after_i | after_hiss
+    ends[words] -= after_i | after_sibilant
 
 
 def _hashes(letters: Ints, starts: Ints, lengths: Ints) -> Ints:
+    """Hash each word's first 64 bytes, eight at a time, and keep the top KEY_BITS."""
     eights = np.ndarray(len(letters) - 7, "<u8", letters.data, strides=(1,))
     keys = (eights[starts] & _FIRST_BYTES[np.minimum(lengths, 8)]) * _ODD
     longer = np.flatnonzero(lengths > 8)

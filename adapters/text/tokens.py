@@ -1,4 +1,4 @@
-"""Text as words, however it was written: spaced, camelCase, snake_case or accented."""
+"""Splits text into words, however it was written: spaced, camelCase, snake_case or accented."""
 
 import re
 import unicodedata
@@ -28,7 +28,7 @@ _BATCH = 2000  # texts whose chunks fit the processor's cache
 
 
 def split_words(text: str) -> list[str]:
-    """Lower-case words, without accents and the endings of "Bowman's" and "3rd"."""
+    """Return the words in lower case, without accents or the endings of "Bowman's" and "3rd"."""
     if text.isascii():
         if text.isalpha() and text[1:].islower():
             return [text.lower()]
@@ -39,13 +39,14 @@ def split_words(text: str) -> list[str]:
 
 
 def stems(words: Sequence[str]) -> list[str]:
+    """Return each word's stem by the English Snowball stemmer."""
     # A stemmer must not be shared between threads.
     return Stemmer("english", 0).stemWords(words)
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """Many texts as numbers into one vocabulary: text i is `ids[starts[i] : starts[i + 1]]`."""
+    """Many texts as numbers into one vocabulary. Text i is `ids[starts[i] : starts[i + 1]]`."""
 
     vocabulary: list[str]
     ids: Ints
@@ -56,11 +57,11 @@ class Tokens:
 
     @property
     def text_numbers(self) -> Ints:
-        """For each token, the text that it is in."""
+        """The number of the text that each token is in."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
 
     def rewritten(self, replacements: Sequence[Sequence[str]]) -> "Tokens":
-        """With each word of the vocabulary replaced by any number of words."""
+        """Replace word i of the vocabulary, in all texts, by the words `replacements[i]`."""
         vocabulary, replacement_ids = numbered(chain.from_iterable(replacements))
         lengths = np.fromiter(map(len, replacements), np.intp, len(replacements))
         token_lengths = lengths[self.ids]
@@ -69,7 +70,7 @@ class Tokens:
         return Tokens(vocabulary, replacement_ids[places], starts)
 
     def matrix(self) -> csr_array:
-        """Texts by words, 1 where the word occurs."""
+        """Return a matrix of texts by words that holds 1 where the word occurs."""
         ones = np.ones(len(self.ids), dtype=np.float32)
         shape = (len(self), len(self.vocabulary))
         matrix = csr_array((ones, self.ids.copy(), self.starts.astype(np.int32)), shape=shape)
@@ -79,7 +80,7 @@ class Tokens:
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
-    """`split_words` of every text, at the cost of splitting each distinct chunk once."""
+    """Apply `split_words` to every text, at the cost of splitting each distinct chunk once."""
     batches = (_chunks(texts[at : at + _BATCH]) for at in range(0, len(texts), _BATCH))
     chunks, ids = numbered(chain([_END_OF_TEXT], chain.from_iterable(batches)))
     # The end mark is chunk 0. It holds no word, so the rewriting drops it.
@@ -87,6 +88,7 @@ def tokenize(texts: Sequence[str]) -> Tokens:
 
 
 def _chunks(texts: Sequence[str]) -> list[str]:
+    """Cut the texts at spaces and common punctuation, with an end mark after each text."""
     if _END_OF_TEXT in "".join(texts):
         texts = [text.replace(_END_OF_TEXT, " ") for text in texts]
     ended = f" {_END_OF_TEXT} ".join([*texts, ""])

@@ -19,11 +19,11 @@ _STORED = np.dtype("<f4")
 _TEXTS_PER_BLOCK = 1024
 _TEXTS_PER_BATCH = 64
 # A model can change behind its name. This text's vector shows when it has.
-_WITNESS = "The same model gives the same vector."
+_PROBE = "The same model gives the same vector."
 
 
 def embed(texts: Sequence[str], model: PathLike) -> Floats:
-    """A unit row of float32 for each text. `model` is a folder, or a name on Hugging Face.
+    """Return a unit row of float32 for each text. `model` is a folder or a Hugging Face name.
 
     The model, and torch with it, is loaded only if the cache lacks a text.
     """
@@ -31,28 +31,28 @@ def embed(texts: Sequence[str], model: PathLike) -> Floats:
     origin = _origin(name)
     cache = Cache("embeddings", origin)
     # Texts of like length share a batch, which saves padding.
-    distinct = sorted({_WITNESS, *texts}, key=lambda text: (len(text), text))
+    distinct = sorted({_PROBE, *texts}, key=lambda text: (len(text), text))
     vectors = cache.read(distinct)
     if len(vectors) < len(distinct):
         encoder = _load(name, origin)
-        witness = _encode(encoder, [_WITNESS])
-        if _WITNESS in vectors and not _alike(vectors[_WITNESS], witness[_WITNESS]):
+        probe = _encode(encoder, [_PROBE])
+        if _PROBE in vectors and not _alike(vectors[_PROBE], probe[_PROBE]):
             cache.clear()
             vectors = {}
-        cache.write(witness)
-        vectors |= witness
+        cache.write(probe)
+        vectors |= probe
         missing = [text for text in distinct if text not in vectors]
         for block in progress(row_blocks(len(missing), _TEXTS_PER_BLOCK), "embedding"):
             fresh = _encode(encoder, missing[block])
             cache.write(fresh)
             vectors |= fresh
-    width = len(vectors[_WITNESS]) // _STORED.itemsize
+    width = len(vectors[_PROBE]) // _STORED.itemsize
     rows = bytearray().join(vectors[text] for text in texts)
     return np.frombuffer(rows, _STORED).reshape(len(texts), width)
 
 
 def _origin(name: str) -> str:
-    """What the cache knows a model by: its name, or the state of its folder's files."""
+    """Return the model's key in the cache: its name, or the state of its folder's files."""
     if not name.strip():
         raise OntorankError("the embedding model's name is empty")
     if not Path(name).is_dir():
@@ -63,7 +63,7 @@ def _origin(name: str) -> str:
 
 @lru_cache(maxsize=1)
 def _load(name: str, origin: str) -> Any:
-    """The model. `origin` is only there so that a changed folder is loaded again."""
+    """Load the model. `origin` is only there so that a changed folder is loaded again."""
     try:
         from sentence_transformers import SentenceTransformer
         from transformers.utils import logging

@@ -16,9 +16,9 @@ from ontorank.adapters.numeric.sparse import (
     column_counts,
     from_entries,
     present,
+    shares,
     unit_rows,
     weigh_columns,
-    with_data,
 )
 from ontorank.adapters.ontology import Ontology, Relation, Scope
 from ontorank.adapters.text.idf import idf
@@ -28,24 +28,22 @@ DIMENSIONS = 1 << 20
 GRAPH_SHARE = 0.5
 """The part of a cosine that comes from the graph."""
 
+# What a word counts for, beside a word of the entity's label.
 _SYNONYM_WEIGHT, _DEFINITION_WEIGHT, _PARENT_NAME_WEIGHT = 0.5, 0.3, 0.3
-_STEPS_UP, _FADING = 3, 0.7
+_STEPS_UP, _FADING = 3, 0.7  # each step up keeps this share of an ancestor's weight
 
 
 def vertex_vectors(ontology: Ontology) -> csr_array:
-    """One unit row per entity, with rare words and rare ancestors weighted up."""
-    return joint_vertex_vectors(ontology)[0]
-
-
-def joint_vertex_vectors(*ontologies: Ontology) -> list[csr_array]:
-    """Vertex vectors of several ontologies, weighted by rarity in all of them together."""
-    counts = [vertex_counts(ontology) for ontology in ontologies]
-    weights = column_idf(counts)
-    return [weigh(one, weights) for one in counts]
+    """Return one unit row per entity, in which rare words and rare ancestors weigh most."""
+    counts = vertex_counts(ontology)
+    return weigh(counts, column_idf([counts]))
 
 
 def upward_edges(ontology: Ontology) -> csr_array:
-    """From each entity to what places it: parents, classes, domain, range, wholes and the like."""
+    """Return the edges from each entity to its parents, classes, domain, range and wholes.
+
+    The targets of all its existential restrictions and assertions count as wholes.
+    """
     return ontology.matrix(
         Relation.PARENT,
         Relation.EQUIVALENT,
@@ -58,19 +56,20 @@ def upward_edges(ontology: Ontology) -> csr_array:
 
 
 def vertex_counts(ontology: Ontology, dimensions: int = DIMENSIONS) -> csr_array:
-    """The vectors before weighting."""
+    """Return the vertex vectors before they are weighted by IDF."""
     everyone = np.arange(len(ontology))
     text = text_counts(ontology, everyone, dimensions // 2)
     up = upward_edges(ontology)
     shape = (len(ontology), dimensions - dimensions // 2)
     place = itself = from_entries(everyone, _hashes(ontology.iris.tolist(), shape[1]), shape)
+    mean_of_upper = shares(up)
     for _ in range(_STEPS_UP):
-        place = itself + _FADING * _mean_over(up) @ place
+        place = itself + _FADING * mean_of_upper @ place
     return csr_array(hstack([text, place], format="csr"))
 
 
 def text_counts(ontology: Ontology, entities: Ints, columns: int = DIMENSIONS // 2) -> csr_array:
-    """The first half of some entities' vectors, before weighting."""
+    """Return the text half of some entities' vectors, before it is weighted by IDF."""
     names, definitions = ontology.names, ontology.definitions
     up = upward_edges(ontology)[entities]
     is_wanted = np.zeros(len(ontology), dtype=bool)
@@ -88,20 +87,21 @@ def text_counts(ontology: Ontology, entities: Ints, columns: int = DIMENSIONS //
 
 
 def _hashed_words(owners: Ints, texts: Sequence[str], shape: tuple[int, int]) -> csr_array:
-    """Owners by hashed stems, 1 where any of an owner's texts has the stem."""
+    """Return owners by hashed stems, with 1 where any of an owner's texts has the stem."""
     tokens = tokenize(texts)
     columns = _hashes(stems(tokens.vocabulary), shape[1])
     return present(from_entries(owners[tokens.text_numbers], columns[tokens.ids], shape))
 
 
 def column_idf(counts: Sequence[csr_array]) -> Floats:
-    """Each column's inverse document frequency."""
+    """Return each column's inverse document frequency over the rows of all the matrices."""
     rows = sum(matrix.shape[0] for matrix in counts)
     uses = np.sum([column_counts(matrix) for matrix in counts], axis=0)
     return idf(uses, rows).astype(np.float32)
 
 
 def weigh(counts: csr_array, weights: Floats, graph_share: float = GRAPH_SHARE) -> csr_array:
+    """Weight the columns, and make unit rows in which the graph half has `graph_share`."""
     half = counts.shape[1] // 2
     weighted = weigh_columns(counts, weights)
     text = unit_rows(weighted[:, :half]) * (1 - graph_share) ** 0.5
@@ -115,8 +115,3 @@ def weigh(counts: csr_array, weights: Floats, graph_share: float = GRAPH_SHARE) 
 def _hashes(values: Sequence[str], columns: int) -> Ints:
     hashes = (crc32(value.encode(errors="replace")) for value in values)
     return np.fromiter(hashes, np.int64, len(values)) % columns
-
-
-def _mean_over(edges: csr_array) -> csr_array:
-    degrees = np.diff(edges.indptr)
-    return with_data(edges, 1 / np.repeat(degrees, degrees))

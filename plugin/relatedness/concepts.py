@@ -11,7 +11,7 @@ from ontorank.adapters.text.folding import single_spaced, split_camel_case
 
 
 def concepts_of_entities(ontology: Ontology, entities: Ints) -> list[Concept]:
-    """Each entity's label, then its other labels and its exact synonyms."""
+    """Return each entity as a concept: its label, then its other labels and exact synonyms."""
     names = _by_entity(ontology.names, len(ontology), ontology.names.scope <= Scope.EXACT)
     labels = ontology.labels
     return [_concept([labels[entity], *names[entity]]) for entity in entities.tolist()]
@@ -23,7 +23,7 @@ def _concept(names: list[str]) -> Concept:
 
 
 def entity_texts(ontology: Ontology) -> Iterator[str]:
-    """A paragraph for each entity: its label, definitions, comments and other names."""
+    """Yield a paragraph for each entity: its label, definitions, comments and other names."""
     parts = [
         _by_entity(texts, len(ontology))
         for texts in (ontology.definitions, ontology.comments, ontology.names)

@@ -6,9 +6,9 @@ from ontorank.adapters.numeric.arrays import Floats, Ints
 
 
 def google_distance(first: Ints, second: Ints, both: Ints, documents: int) -> Floats:
-    """Normalized Google Distance in [0, 1], from the hits of two terms and of both together.
+    """Return the Normalized Google Distance in [0, 1], from the hits of two terms and of both.
 
-    Terms that never meet are at distance 1. A term without hits has no distance: NaN.
+    Terms that never meet are at distance 1. The distance of a term without hits is NaN.
     """
     fewer, more = np.minimum(first, second), np.maximum(first, second)
     # A live service gives each count at another moment, so they may disagree.
@@ -20,16 +20,17 @@ def google_distance(first: Ints, second: Ints, both: Ints, documents: int) -> Fl
 
 
 def symmetric_kl(p: Floats, q: Floats) -> Floats:
-    """Formula (4), in base 10, between positive distributions along the last axis."""
+    """Return formula (4), in base 10, between positive distributions along the last axis."""
     return np.sum((p - q) * (np.log10(p) - np.log10(q)), axis=-1)
 
 
 def normalised_kl(
     between: Floats, first_to_whole: Floats, second_to_whole: Floats, lowest: float = 0.0
 ) -> Floats:
-    """A likeness in [0, 1]: 1 − J(p, q) / (J(p, b) + J(q, b)), with b a fixed, broad model.
+    """Return the similarity 1 − J(p, q) / (J(p, b) + J(q, b)), where b is a fixed, broad model.
 
-    Raw KL mostly measures how sparse the two models are. Their distances from b measure the same.
+    Raw KL mostly measures how sparse the two models are, and so do their distances from b. The
+    result is clipped to [`lowest`, 1].
     """
     with np.errstate(divide="ignore", invalid="ignore"):
         likeness = 1 - between / (first_to_whole + second_to_whole)

@@ -1,4 +1,4 @@
-"""From what the sources found to the ranker's features, and to the parts that a user can see."""
+"""Turns the sources' distances into the ranker's features, and into what `--explain` shows."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -17,12 +17,14 @@ FEATURES = ("wordnet_ngd", "wordnet_kl", *CORPUS_FEATURES, "embeddings")
 
 
 class Reliance(NamedTuple):
+    """How far some features can be relied on."""
+
     features: Sequence[str]
     share: Floats  # in [0, 1], for each pair
 
 
 def text_features(findings: Mapping[str, SourceMeasures]) -> dict[str, Floats]:
-    """Higher is more related. The sources other than WordNet are averaged by their trust."""
+    """Return features that rise with relatedness. Sources but WordNet are averaged by trust."""
     features = _features("wordnet", [findings[WORDNET]])
     if others := [finding for name, finding in findings.items() if name != WORDNET]:
         features |= _features("corpus", others)
@@ -30,7 +32,7 @@ def text_features(findings: Mapping[str, SourceMeasures]) -> dict[str, Floats]:
 
 
 def reliances(findings: Mapping[str, SourceMeasures]) -> list[Reliance]:
-    """The weights suit whole words in a large corpus. Thinner evidence should count for less."""
+    """Return how far each pair's features are backed by whole words and many hits."""
     found = [Reliance(("wordnet_kl",), findings[WORDNET].coverage)]
     if doubts := [1 - finding.trust for name, finding in findings.items() if name != WORDNET]:
         found.append(Reliance(CORPUS_FEATURES, 1 - np.prod(doubts, axis=0)))
@@ -40,7 +42,7 @@ def reliances(findings: Mapping[str, SourceMeasures]) -> list[Reliance]:
 def hedged_scores(
     model: Model, features: Mapping[str, Floats], doubtful: Sequence[Reliance]
 ) -> Floats:
-    """The ranker's scores, each taken part of the way to what it is without doubtful features."""
+    """Return the ranker's scores, each moved towards what it is without the unreliable features."""
     if not doubtful:
         return model.score(model.select(features))
     (names, share), *rest = doubtful
@@ -65,6 +67,7 @@ def _features(name: str, findings: Sequence[SourceMeasures]) -> dict[str, Floats
 
 
 def shown_parts(name: str, finding: SourceMeasures, with_kl: bool) -> dict[str, NDArray[Any]]:
+    """Return one source's counts and distances as named columns."""
     counts = finding.counts
     parts = {
         "hits_subject": counts.first,

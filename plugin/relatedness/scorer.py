@@ -93,7 +93,7 @@ class Scorer:
         self.sources.append(TextSource(WORDNET, glosses(), gloss_contexts()))
 
     def concepts(self, texts: Sequence[str]) -> tuple[list[Concept], Ints]:
-        """The distinct concepts among words and phrases, and each text's number among them."""
+        """Return the distinct concepts among some texts, and each text's number among them."""
         distinct, numbers = numbered(texts)
         # CoffeeTable is two words, but only because no source has it as one; YouTube may be one.
         humped = [text for text in distinct if split_camel_case(text) != text]
@@ -110,7 +110,7 @@ class Scorer:
         return [(name,) for name in names], folded[numbers]
 
     def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
-        """The scores of pairs of words or phrases; NaN, in silence, where there is no evidence."""
+        """Return the scores of pairs of words or phrases, with NaN where there is no evidence."""
         concepts, numbers = self.concepts([*first, *second])
         return ConceptComparison(self, concepts).judge(*np.split(numbers, 2)).scores
 
@@ -123,15 +123,18 @@ class Measures(NamedTuple):
 
 @dataclass(frozen=True)
 class Judgement:
+    """The scores of some pairs, the ranker's features, and the columns that `--explain` shows."""
+
     scores: Floats
     features: dict[str, Floats]
     parts: dict[str, NDArray[Any]]
 
     def take(self, rows: Ints) -> Judgement:
+        """Return the given rows."""
         return self._changed(lambda column: column[rows])
 
     def spread(self, rows: Bools) -> Judgement:
-        """In the marked rows of a longer table. The others have no score, and counts of 0."""
+        """Place the rows where a longer table is marked. Other rows get NaN, and counts of 0."""
 
         def placed(column: NDArray[Any]) -> NDArray[Any]:
             longer = np.full(len(rows), np.nan if column.dtype.kind == "f" else 0, column.dtype)
@@ -163,14 +166,14 @@ class ConceptComparison:
         }
 
     def is_known(self) -> Bools:
-        """For each concept, whether any text or picture shows it."""
+        """Return, for each concept, whether any text or picture shows it."""
         known = [witness.reading.is_known for witness in self.witnesses.values()]
         if self.pictures:
             known.append(self.pictures.picture_counts(self.concepts) > 0)
         return np.any(known, axis=0)
 
     def measure(self, first: Ints, second: Ints) -> Measures:
-        """All the evidence but the pictures."""
+        """Gather all the evidence on some pairs, except the pictures'."""
         findings = {}
         parts: dict[str, NDArray[Any]] = {}
         for name, witness in self.witnesses.items():
@@ -183,6 +186,7 @@ class ConceptComparison:
         return Measures(features, parts, reliances(findings))
 
     def judge(self, first: Ints, second: Ints) -> Judgement:
+        """Score the pairs of concepts with the given numbers."""
         scorer = self.scorer
         features, parts, doubtful = self.measure(first, second)
         if scorer.is_paper:

@@ -11,7 +11,7 @@ from ontorank.relatedness.scorer import JOB
 
 
 def rated_examples(features: Mapping[str, Floats], ratings: Floats, source: str) -> Examples:
-    """The pairs that have both a rating and evidence, with the ratings brought to [0, 1]."""
+    """Return the pairs that have both a rating and evidence, with the ratings scaled to [0, 1]."""
     names = [name for name, column in features.items() if not np.isnan(column).all()]
     usable = np.isfinite(ratings) & np.isfinite(list(features.values())).any(axis=0)
     ratings = ratings[usable]

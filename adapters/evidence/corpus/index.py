@@ -30,12 +30,13 @@ COMMON_WORDS = 50_000
 
 _TYPES = ("<u8", "<u4", "<u4", "<u4", "<u4")  # of a segment's arrays
 _CHECKED_ITEMS = 1024
+# To bound memory, the word counts are summed after so many segments, and cut to so many words.
 _COUNTED_WORDS = 500_000
 _SEGMENTS_PER_COUNT = 16
 
 
 class CorpusIndex:
-    """A source of hit counts, in which a document is a paragraph."""
+    """An indexed corpus as a `HitSource`, in which a document is a paragraph."""
 
     def __init__(self, data: bytes | mmap.mmap, source: object) -> None:
         self.source = source
@@ -50,7 +51,7 @@ class CorpusIndex:
 
     @contextmanager
     def checked(self) -> Iterator[None]:
-        """Most of the file is first read by a search, so that is where damage shows."""
+        """Report damage as an InputError. It shows in a search, which first reads most arrays."""
         try:
             yield
         except InputError:
@@ -77,7 +78,7 @@ class CorpusIndex:
 
 
 def open_corpus(paths: Sequence[PathLike], field: str | None = None) -> CorpusIndex:
-    """A saved index, or one made on the spot in a temporary file."""
+    """Open a saved index, or index the files in a temporary file."""
     if saved := [path for path in paths if is_index(path)]:
         if len(paths) > 1:
             raise InputError(saved[0], "an index cannot be joined to another corpus")
@@ -98,6 +99,7 @@ def open_corpus(paths: Sequence[PathLike], field: str | None = None) -> CorpusIn
 
 
 def save_index(paths: Sequence[PathLike], target: PathLike, field: str | None = None) -> None:
+    """Index the files, and write the index to `target` atomically."""
     if saved := [path for path in paths if is_index(path)]:
         raise InputError(saved[0], "is an index already")
     with atomic_write(target) as stream:
@@ -105,13 +107,14 @@ def save_index(paths: Sequence[PathLike], target: PathLike, field: str | None = 
 
 
 def index_texts(texts: Iterable[str], source: object) -> CorpusIndex:
-    """An index in memory, of texts in which each line is a paragraph."""
+    """Index texts in memory. Each of their lines is a paragraph."""
     stream = io.BytesIO()
     _write(texts, stream)
     return CorpusIndex(stream.getvalue(), source)
 
 
 def is_index(path: PathLike) -> bool:
+    """Return whether the path is a regular file that begins as an index does."""
     if not Path(path).is_file():  # reading would use up a pipe
         return False
     try:
@@ -133,7 +136,7 @@ def _write_corpus(paths: Sequence[PathLike], field: str | None, stream: BinaryIO
 
 
 def _write(texts: Iterable[str], stream: BinaryIO) -> bool:
-    """Whether the texts held any word."""
+    """Write the index of the texts, and return whether they held any word."""
     table: list[tuple[int, int, int]] = []
 
     def write(array: Ints, kind: str) -> None:
@@ -144,7 +147,7 @@ def _write(texts: Iterable[str], stream: BinaryIO) -> bool:
 
     stream.write(MARK + VERSION.to_bytes(8, "little"))
     counted: list[tuple[Ints, Ints]] = [(np.zeros(0, np.uint64), np.zeros(0, np.int64))]
-    for segment in map_blocks(_segment, _blocks(texts), what="indexing"):
+    for segment in map_blocks(Segment.of, _blocks(texts), what="indexing"):
         if len(segment.words):
             for array, kind in zip(segment, _TYPES, strict=True):
                 write(array, kind)
@@ -159,6 +162,7 @@ def _write(texts: Iterable[str], stream: BinaryIO) -> bool:
 
 
 def _arrays_in(data: bytes | mmap.mmap) -> list[Ints]:
+    """Return views of the index's arrays, or raise ValueError if its table does not fit them."""
     end = len(data) - len(MARK) - 8
     count = np.frombuffer(data, "<u8", 1, end).item()
     table = np.frombuffer(data, "<u8", 3 * count, end - 24 * count).reshape(-1, 3)
@@ -174,16 +178,12 @@ def _arrays_in(data: bytes | mmap.mmap) -> list[Ints]:
 
 
 def _checksum(array: Ints) -> int:
-    """Of the ends alone, or else opening would read the whole file."""
+    """Return the CRC-32 of the array's ends. More would make opening read the whole file."""
     return zlib.crc32(array[:_CHECKED_ITEMS].tobytes() + array[-_CHECKED_ITEMS:].tobytes())
 
 
-def _segment(texts: list[str]) -> Segment:
-    return Segment.of("\n".join(texts))
-
-
-def _blocks(texts: Iterable[str]) -> Iterator[list[str]]:
-    """The texts, gathered or cut into what one segment can hold."""
+def _blocks(texts: Iterable[str]) -> Iterator[str]:
+    """Join or cut the texts into blocks that one segment can hold."""
     block: list[str] = []
     characters = lines = 0
     for text in texts:
@@ -191,13 +191,14 @@ def _blocks(texts: Iterable[str]) -> Iterator[list[str]]:
             characters += len(piece) + 1
             lines += piece_lines
             if block and (characters > MAX_CHARACTERS or lines > MAX_LINES):
-                yield block
+                yield "\n".join(block)
                 block, characters, lines = [], len(piece), piece_lines
             block.append(piece)
-    yield block
+    yield "\n".join(block)
 
 
 def _pieces(text: str) -> Iterator[tuple[str, int]]:
+    """Halve a text until each piece fits a segment, and yield the pieces with their line counts."""
     lines = text.count("\n") + 1
     if len(text) <= MAX_CHARACTERS and lines <= MAX_LINES:
         yield text, lines
@@ -210,7 +211,7 @@ def _pieces(text: str) -> Iterator[tuple[str, int]]:
 
 
 def _commonest(counted: list[tuple[Ints, Ints]], most: int) -> tuple[Ints, Ints]:
-    """Words and their summed counts, commonest first."""
+    """Return the `most` commonest words' keys with their summed counts, commonest first."""
     keys, counts = map(np.concatenate, zip(*counted, strict=True))
     keys, numbers = np.unique(keys, return_inverse=True)
     sums = np.bincount(numbers, counts).astype(np.int64)

@@ -32,9 +32,9 @@ _LINE_BREAK = re.compile(r"(?<=\S)[ \t]*\n(?=[ \t]*\S)")
 
 
 def read_corpus(paths: Sequence[PathLike], field: str | None = None) -> Iterator[str]:
-    """Pieces of text in which each line is a paragraph.
+    """Yield pieces of text in which each line is a paragraph.
 
-    A record's text is its `field`; by default the one named "text", or else all its fields.
+    A record's text is its `field`. By default that is the one named "text", or else all its fields.
     """
     for path in paths:
         for file in _files(Path(path)):
@@ -76,7 +76,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _chunks(path: Path, whole_lines: bool) -> Iterator[str]:
-    """The file's text in pieces that end where a line does, with "\\n" for every line end."""
+    """Yield the file's text in pieces that end where a line does, with "\\n" for every line end."""
     for text in _decoded(path, whole_lines):
         yield text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
@@ -100,7 +100,10 @@ def _decoded(path: Path, whole_lines: bool) -> Iterator[str]:
 
 
 def _is_wrapped(text: str) -> bool:
-    """Whether lines break in mid-sentence at a margin, so that only blank lines end paragraphs."""
+    """Return whether the text is wrapped at a margin, so that only blank lines end paragraphs.
+
+    It is if two thirds of its line breaks come in mid-sentence, where the next word would not fit.
+    """
     if not 0 <= text.find("\n") <= _WIDEST_MARGIN or "." not in text[:20_000]:
         return False
     lines = [line.rstrip() for line in text[:20_000].split("\n")]
@@ -143,7 +146,7 @@ def _parsed(text: str, path: Path, first_line: int) -> Any:
 
 
 def _json_texts(values: Iterable[Any], path: Path, field: str | None) -> Iterator[str]:
-    """Each object is a record, however deep: exports wrap their records in other objects."""
+    """Yield the text of each object, at any depth, since exports wrap their records in others."""
     wanted, found = heading(field or "text"), False
     for value in values:
         waiting = [value]

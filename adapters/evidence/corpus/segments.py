@@ -1,4 +1,4 @@
-"""A few megabytes of text as arrays: where each word occurs, and which word is at each place."""
+"""A segment of the index: a few megabytes of text, with the places of each of its words."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,18 +11,18 @@ from ontorank.adapters.text.index_keys import KEY_BITS, word_keys
 
 MAX_CHARACTERS = 4_000_000
 MAX_LINES = 16_000
-"""Within these, a word's position fits beside its key, and a bit set of documents is small."""
+"""A segment's limits. Within them a word's position fits beside its key in 64 bits."""
 DOCUMENT_WORDS = 1000
 """A longer paragraph counts as several, or else all its words would seem to belong together."""
 LONGEST_PHRASE = 100
 """A name of more words has no hits. Each further word costs a pass over repetitive text."""
 
-_OFFSET_BITS = 10
+_OFFSET_BITS = 10  # enough for DOCUMENT_WORDS
 _PAIRS_AT_ONCE = 512
 
 
 class Level(NamedTuple):
-    """The nodes at one depth of a tree of phrases, which share their beginnings."""
+    """The nodes at one depth of a trie of phrases."""
 
     edges: Ints  # sorted pair keys: the parent node, and the word that leads here from it
     starts: Ints  # in `phrases`, for each node
@@ -30,7 +30,7 @@ class Level(NamedTuple):
 
 
 class Phrases:
-    """The names of some concepts, ready to be looked for in any segment."""
+    """The names of some concepts as a trie of word keys, which any segment can be searched for."""
 
     def __init__(self, concepts: Sequence[Concept]) -> None:
         keys, lengths = word_keys("\n".join(n.replace("\n", " ") for c in concepts for n in c))
@@ -56,6 +56,8 @@ class Phrases:
 
 
 class Segment(NamedTuple):
+    """An inverted index of some documents, together with their running text."""
+
     keys: Ints  # of the distinct words, sorted
     starts: Ints  # of each word's places
     places: Ints  # document << 10 | offset in it
@@ -64,7 +66,7 @@ class Segment(NamedTuple):
 
     @classmethod
     def of(cls, text: str) -> "Segment":
-        """Each line that has a word is a document."""
+        """Index a text. Each line that has a word is a document."""
         keys, lengths = word_keys(text)
         line, piece = expand_ranges(np.zeros_like(lengths), -(-lengths // DOCUMENT_WORDS))
         lengths = np.minimum(lengths[line] - piece * DOCUMENT_WORDS, DOCUMENT_WORDS)
@@ -88,12 +90,12 @@ class Segment(NamedTuple):
         return len(self.document_starts) - 1
 
     def numbers_of(self, keys: Ints) -> Ints:
-        """Each word's number in this segment, or -1."""
+        """Return each word's number in this segment, or -1."""
         numbers = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         return np.where(self.keys[numbers] == keys, numbers, -1)
 
     def find(self, phrases: Phrases) -> tuple[Ints, Ints]:
-        """Every occurrence, phrase by phrase: its phrase, and the place of its first word."""
+        """Return each occurrence's phrase and the place of its first word, sorted by phrase."""
         numbers = self.numbers_of(phrases.keys)
         which, places = self._occurrences(numbers[phrases.single_words])
         if not phrases.levels:
@@ -121,14 +123,14 @@ class Segment(NamedTuple):
         return which, self.places[rows]
 
     def surroundings(self, places: Ints) -> tuple[Ints, Ints, Ints]:
-        """Positions in `words`: of each place's document, of the place, of the next document."""
+        """Return the positions in `words` of each place's document, the place, and the end."""
         documents = places >> _OFFSET_BITS
         starts = self.document_starts[documents].astype(np.intp)
         offsets = places & (1 << _OFFSET_BITS) - 1
         return starts, starts + offsets, self.document_starts[documents + 1].astype(np.intp)
 
     def words_around(self, places: Ints, lengths: Ints, reach: int) -> tuple[Ints, Ints]:
-        """The words near each occurrence in its document: which occurrence, and which word."""
+        """Return (occurrence, word) for the words within `reach` of each, in its document."""
         starts, positions, ends = self.surroundings(places)
         lefts, rights = np.maximum(starts, positions - reach), positions + lengths
         counts = [positions - lefts, np.minimum(ends - rights, reach)]
@@ -136,7 +138,7 @@ class Segment(NamedTuple):
         return np.tile(np.arange(len(places)), 2)[sides], self.words[nearby]
 
     def joint_hits(self, phrases: Phrases, first: Ints, second: Ints) -> Ints:
-        """How many documents hold both concepts of each pair."""
+        """Return how many documents hold both concepts of each pair."""
         found, places = self.find(phrases)
         present = np.zeros(phrases.concept_count, dtype=bool)
         present[phrases.concepts[found]] = True

@@ -1,4 +1,4 @@
-"""Which pictures show which concepts: by their folder's name, or by an annotation."""
+"""Finds which pictures show which concepts, by their folder's name or by an annotation."""
 
 import io
 import os
@@ -11,7 +11,7 @@ from ontorank.adapters.evidence.pictures.labelme import Region, embedded_picture
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import progress
 
-# With some that cannot be decoded, so that they are named and not passed over in silence.
+# Some of these cannot be decoded. They are listed so that a warning names their files.
 _PICTURE_SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".gif", ".bmp", ".tif", ".tiff", ".webp"),
     *(".avif", ".jp2", ".pbm", ".pgm", ".ppm", ".heic", ".heif", ".jxl", ".dng", ".svg"),
@@ -20,13 +20,15 @@ _ANNOTATION_SUFFIXES = (".xml", ".json")
 
 
 class Picture(NamedTuple):
+    """A picture's file, and the regions of it that show concepts."""
+
     path: Path
     regions: tuple[Region, ...]
     annotated_size: tuple[int, int] | None = None
     is_embedded: bool = False
     """Whether `path` is an annotation that holds the picture."""
     sent: bytes | InputError | None = None
-    """On another machine: the file's content, or why it could not be read."""
+    """On a cluster's worker, this is the file's content, or why it could not be read."""
 
     def open(self) -> BinaryIO:
         if isinstance(self.sent, InputError):
@@ -51,13 +53,14 @@ class Picture(NamedTuple):
 
 
 def is_picture_source(path: PathLike) -> bool:
+    """Return whether the path is a folder or an annotation, as opposed to saved models."""
     return Path(path).is_dir() or Path(path).suffix.lower() in _ANNOTATION_SUFFIXES
 
 
 def find_pictures(sources: Iterable[PathLike]) -> list[Picture]:
-    """The pictures under folders, at any depth, and those of annotation files. None is decoded.
+    """List the pictures under folders, at any depth, and those of annotation files, undecoded.
 
-    A picture shows the concept that its folder is named for, unless an annotation speaks for it.
+    A picture without an annotation shows the concept that its folder is named for.
     """
     files: dict[Path, None] = {}
     for source in sources:
@@ -69,36 +72,36 @@ def find_pictures(sources: Iterable[PathLike]) -> list[Picture]:
     annotations = [path for path in files if path.suffix.lower() in _ANNOTATION_SUFFIXES]
 
     pictures = []
-    spoken_for: set[Path] = set()
+    annotated: set[Path] = set()
     for path in progress(annotations, "reading annotations"):
         try:
             annotation = read_annotation(path)
         except InputError as error:
             warn(f"skipped {error}")
-            spoken_for.update(_namesakes(path))
+            annotated.update(_same_named(path))
             continue
         if annotation is None:
             continue
         # Files get renamed after they are annotated, but in pairs.
-        place = next(filter(os.path.isfile, [*annotation.places, *_namesakes(path)]), None)
+        place = next(filter(os.path.isfile, [*annotation.places, *_same_named(path)]), None)
         if place:
-            spoken_for.add(_normal(place))
+            annotated.add(_normal(place))
         if annotation.embedded:
             pictures.append(Picture(path, annotation.regions, annotation.size, is_embedded=True))
         elif place:
             pictures.append(Picture(place, annotation.regions, annotation.size))
         else:
             warn(f"skipped {path}: its picture, {annotation.places[0].name}, is missing")
-    pictures += [Picture(p, (Region(p.parent.name),)) for p in plain if p not in spoken_for]
+    pictures += [Picture(p, (Region(p.parent.name),)) for p in plain if p not in annotated]
     return pictures
 
 
 def _normal(path: Path) -> Path:
-    """Absolute, with links left as they are: a link's name may be the concept's."""
+    """Make a path absolute without resolving links, since a link's name may be the concept's."""
     return Path(os.path.normpath(path.absolute()))
 
 
-def _namesakes(annotation: Path) -> list[Path]:
+def _same_named(annotation: Path) -> list[Path]:
     return [annotation.with_suffix(case) for s in _PICTURE_SUFFIXES for case in (s, s.upper())]
 
 

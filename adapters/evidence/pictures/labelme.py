@@ -18,12 +18,16 @@ Point = tuple[float, float]
 
 
 class Region(NamedTuple):
+    """The part of a picture that shows a concept."""
+
     concept: str
     outline: tuple[Point, ...] = ()
     """A polygon, in pixels. Without one, the region is the whole picture."""
 
 
 class Annotation(NamedTuple):
+    """What one annotation file says about its picture."""
+
     regions: tuple[Region, ...]
     size: tuple[int, int] | None
     """The width and height that the picture had when it was annotated."""
@@ -34,7 +38,7 @@ class Annotation(NamedTuple):
 
 
 def read_annotation(path: Path) -> Annotation | None:
-    """None for XML or JSON of another kind."""
+    """Read an annotation file. Return None if it is XML or JSON of another kind."""
     if path.is_file() and path.stat().st_size > MAX_ANNOTATION_BYTES:
         raise InputError(path, f"larger than the limit of {MAX_ANNOTATION_BYTES >> 20} MB")
     text = read_text(path).lstrip()
@@ -51,6 +55,7 @@ def read_annotation(path: Path) -> Annotation | None:
 
 
 def embedded_picture(path: Path) -> bytes:
+    """Return the picture that an annotation file holds."""
     annotation = read_annotation(path)
     return base64.b64decode(annotation.embedded or "") if annotation else b""
 

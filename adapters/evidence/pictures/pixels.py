@@ -15,19 +15,21 @@ from ontorank.adapters.numeric.arrays import Bools, Floats
 
 MAX_PIXELS = 175_000_000
 MAX_JPEG_PIXELS = 500_000_000
-"""Higher, because a JPEG is shrunk while it is decoded."""
+"""This limit is higher because a JPEG is shrunk while it is decoded."""
 
-# Not every format of Pillow's: some of them run other programs.
+# Pillow's other formats are left out, since some of them run other programs.
 _FORMATS = ("PNG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "JPEG2000", "PPM")
 _JPEG_START = b"\xff\xd8\xff"
-_SIDEWAYS = (5, 6, 7, 8)
+_SIDEWAYS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 _SMALLEST_SIDE = 8
 
 
 class View(NamedTuple):
+    """One region of a picture, cropped and scaled."""
+
     concept: str
     grey: Floats
-    """From 0, black, to 255."""
+    """Brightness runs from 0, black, to 255."""
     inside: Bools
     """The pixels that belong to the region."""
 
@@ -41,9 +43,9 @@ def quiet_decoders() -> Iterator[None]:
 
 
 def read_views(picture: Picture, detail: int, side: int) -> list[View]:
-    """Each region, `side` pixels on its longer side, and no sharper than at `detail` pixels.
+    """Return each region at `side` pixels on its longer side, and no sharper than at `detail`.
 
-    Specks and slivers are left out.
+    Regions under 8 pixels wide or high are left out.
     """
     image, reduction = _read(picture, detail)
     frame = np.array(picture.annotated_size or np.multiply(image.size, reduction))
@@ -55,14 +57,13 @@ def read_views(picture: Picture, detail: int, side: int) -> list[View]:
             continue
         left, top, right, bottom = (corners / frame * image.size).ravel()
         size = _fitted(high - low, side)
-        grey = image.resize(_fitted(high - low, detail), box=(left, top, right, bottom)).resize(
-            size
-        )
+        blurred = image.resize(_fitted(high - low, detail), box=(left, top, right, bottom))
         inside = Image.new("1", size, not region.outline)
         if region.outline:
             polygon = (outline - low) / (high - low) * size
             ImageDraw.Draw(inside).polygon(polygon.ravel().tolist(), fill=1)
-        views.append(View(region.concept, np.asarray(grey, np.float32), np.asarray(inside)))
+        grey = np.asarray(blurred.resize(size), np.float32)
+        views.append(View(region.concept, grey, np.asarray(inside)))
     return views
 
 
@@ -72,7 +73,7 @@ def _fitted(extent: Floats, side: int) -> tuple[int, int]:
 
 
 def _read(picture: Picture, detail: int) -> tuple[Image.Image, float]:
-    """The picture in grey, and how many times smaller than it is stored."""
+    """Return the picture in grey, and how many times smaller it is than in its file."""
     path = picture.path
     try:
         with picture.open() as file:
@@ -105,14 +106,14 @@ def _open(file: BinaryIO) -> Image.Image:
 
 
 def _smallest_share(picture: Picture, size: tuple[int, int]) -> float:
-    """The smallest region's longer side, as a share of the picture's."""
+    """Return the smallest region's longer side, as a share of the picture's."""
     whole = max(picture.annotated_size or size)
     extents = [np.ptp(r.outline, axis=0).max() for r in picture.regions if r.outline]
     return min([whole, *extents]) / whole
 
 
 def _was_annotated_on_its_side(picture: Picture, image: Image.Image, size: tuple[int, int]) -> bool:
-    """Older tools ignore a JPEG's orientation, and so record the size that it is stored in."""
+    """Return whether the annotation ignores the picture's EXIF rotation, as older tools do."""
     is_sideways = image.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS
     return is_sideways and picture.annotated_size == size and size[0] != size[1]
 

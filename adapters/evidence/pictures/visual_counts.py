@@ -18,17 +18,20 @@ BACKGROUND = Path(__file__).with_name("visual-background.npz")
 
 _FORMAT = "ontorank visual models"
 _VERSION = 1
-"""It covers the meaning of a visual word too: counts of other words cannot be compared."""
+"""The version also covers how visual words are made, since only like words can be compared."""
 
 
 class TrigramCounts(NamedTuple):
+    """How often each trigram of visual words occurs in a concept's pictures."""
+
     pictures: int
     trigrams: Ints
-    """Those that occur, in order, each as (upper · WORDS + left) · WORDS + word."""
+    """The trigrams that occur, sorted, each as (upper · WORDS + left) · WORDS + word."""
     counts: Ints
 
 
 def write_counts(path: PathLike, concepts: Mapping[str, TrigramCounts]) -> None:
+    """Write the counts of some concepts to a file, atomically."""
     with atomic_write(path) as stream:
         np.savez_compressed(
             stream,
@@ -43,6 +46,7 @@ def write_counts(path: PathLike, concepts: Mapping[str, TrigramCounts]) -> None:
 
 
 def is_models(path: PathLike) -> bool:
+    """Return whether the path is a readable file of visual models."""
     try:
         return bool(read_counts(path))
     except InputError:
@@ -50,6 +54,7 @@ def is_models(path: PathLike) -> bool:
 
 
 def read_counts(path: PathLike) -> dict[str, TrigramCounts]:
+    """Return each concept's counts from a file, or raise InputError."""
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
             expanded = sum(member.file_size for member in zipfile.ZipFile(file).infolist())

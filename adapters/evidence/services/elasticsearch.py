@@ -28,6 +28,8 @@ _CREDENTIALS = f"credentials come from {_KEY}, or {_USER} and {_PASSWORD}"
 
 
 class Elasticsearch(LiveSource):
+    """An index at an address of the form FORM. Its counts are cached for a day."""
+
     max_age = DAY
 
     def __init__(self, address: str) -> None:
@@ -53,7 +55,7 @@ class Elasticsearch(LiveSource):
         return self._documents
 
     def phrase(self, name: str) -> str:
-        """As it is: it travels as a JSON string, and the index's analyser splits it."""
+        """Return the name as it is: it travels as JSON, and the index's analyser splits it."""
         return name.strip()
 
     def queries(self, concepts: Sequence[Concept]) -> list[str]:
@@ -69,7 +71,7 @@ class Elasticsearch(LiveSource):
 
 
 def _parse(address: str) -> tuple[str, list[str]]:
-    """The index's URL and the fields. No error repeats the address, which may hold a password."""
+    """Return the index's URL and the fields. No error repeats the address: it may hold a secret."""
     if "@" in address:
         raise OntorankError(f"a search index's address must hold no password: {_CREDENTIALS}")
     try:

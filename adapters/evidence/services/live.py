@@ -1,4 +1,4 @@
-"""What the live sources of hit counts share: which queries to send, and never sending one twice."""
+"""The base of the search services, which plans their queries and never sends one twice."""
 
 import json
 import os
@@ -23,7 +23,7 @@ from ontorank.adapters.text.folding import search_words
 
 DAY = 24 * 60 * 60
 _ENTRY = struct.Struct("<qd")  # a count, and when it was fetched
-_PHRASE_CHARACTERS = 135
+_PHRASE_CHARACTERS = 135  # two quoted phrases fit Wikipedia's 300 characters, the lowest limit
 
 
 class LiveSource(ABC):
@@ -40,17 +40,17 @@ class LiveSource(ABC):
 
     @abstractmethod
     def queries(self, concepts: Sequence[Concept]) -> list[str]:
-        """Queries whose counts add up to the documents that hold all the concepts.
+        """Return queries whose counts add up to the documents that hold all the concepts.
 
-        There are none (for every document), one or two concepts, and their names are phrases.
+        There are one or two concepts, or none to count every document. Their names are phrases.
         """
 
     @abstractmethod
     def ask(self, query: str) -> int:
-        """The service's count, or a ServiceError."""
+        """Return the service's count for a query, or raise ServiceError."""
 
     def phrase(self, name: str) -> str:
-        """A name's words in lower case, with nothing left that a query language would obey."""
+        """Return a name as a phrase that is safe and short enough to quote in a query."""
         words = " ".join(search_words(name))
         if len(words) > _PHRASE_CHARACTERS:
             return words[: _PHRASE_CHARACTERS + 1].rsplit(" ", 1)[0]
@@ -69,9 +69,9 @@ class LiveSource(ABC):
         return np.array(self._counts(pairs), np.int64)
 
     def _found(self, concepts: Sequence[Concept]) -> list[Concept]:
-        """Each concept's phrases that occur at all, the commonest first, as many as a query holds.
+        """Return each concept's phrases that have hits, commonest first, as many as a query holds.
 
-        A service may drop an unknown phrase from a query, and count the rest.
+        The others are left out because a service may drop an unknown phrase and count the rest.
         """
         phrases = [sorted({*map(self.phrase, concept)} - {""}) for concept in concepts]
         distinct = list(dict.fromkeys(chain.from_iterable(phrases)))
@@ -85,7 +85,7 @@ class LiveSource(ABC):
         return found
 
     def _counts(self, groups: Sequence[Sequence[Concept]]) -> list[int]:
-        """For each group of concepts, the documents that hold them all."""
+        """Return, for each group of concepts, how many documents hold them all."""
         plans = [self.queries(group) if all(group) else [] for group in groups]
         new = [q for q in dict.fromkeys(chain.from_iterable(plans)) if q not in self._known]
         for query, entry in self._cache.read(new).items():
@@ -103,11 +103,12 @@ class LiveSource(ABC):
 
 
 def all_of_any(concepts: Sequence[Concept], term: Callable[[str], str]) -> str:
-    """(a OR b) AND (c OR d)"""
+    """Return a Boolean query of the form (a OR b) AND (c OR d), with a group for each concept."""
     return " AND ".join(f"({' OR '.join(map(term, names))})" for names in concepts)
 
 
 def json_reply(reply: Response) -> dict[str, Any]:
+    """Return the JSON object in a reply, or raise RefusalError."""
     try:
         # Not strict: PubMed puts raw line breaks in its error messages.
         body = json.loads(reply.content, strict=False)
@@ -119,13 +120,14 @@ def json_reply(reply: Response) -> dict[str, Any]:
 
 
 def field(body: Any, *path: str) -> Any:
-    """The value at a path of keys, or None."""
+    """Return the value at a path of keys, or None."""
     for key in path:
         body = body.get(key) if isinstance(body, dict) else None
     return body
 
 
 def count_at(reply: Response, body: dict[str, Any], *path: str) -> int:
+    """Return the count at a path of keys in a reply's body, or raise an error if it has none."""
     if not reply.ok:
         raise RefusalError(f"HTTP {reply.status_code} {reply.reason}")
     count = str(field(body, *path))
@@ -135,7 +137,7 @@ def count_at(reply: Response, body: dict[str, Any], *path: str) -> int:
 
 
 def setting(variable: str) -> str:
-    """A value from the environment that can go in a header. The error never shows it."""
+    """Return an environment variable's value, if it can go in a header. No error shows it."""
     value = os.environ.get(variable, "").strip()
     if not (value.isascii() and value.isprintable()):
         raise OntorankError(f"{variable} must be one line of ASCII text")

@@ -55,8 +55,8 @@ def _term(phrase: str) -> str:
 def _read(reply: Response, query: str) -> int:
     body = json_reply(reply)
     if message := body.get("error") or field(body, "esearchresult", "ERROR"):
-        is_passing = reply.ok and ("error" in body or "backend failed" in str(message).lower())
-        raise (BusyError if is_passing else RefusalError)(str(message))
+        is_temporary = reply.ok and ("error" in body or "backend failed" in str(message).lower())
+        raise (BusyError if is_temporary else RefusalError)(str(message))
     if field(body, "esearchresult", "errorlist", "fieldsnotfound"):
         raise RefusalError("it no longer knows the field of titles and abstracts")
     count = count_at(reply, body, "esearchresult", "count")

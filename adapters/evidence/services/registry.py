@@ -18,7 +18,7 @@ SERVICES: dict[str, Callable[[], HitSource]] = {
 
 
 def open_service(service: str) -> HitSource:
-    """One of SERVICES, `wikipedia:LANGUAGE`, or an Elasticsearch or OpenSearch index's URL."""
+    """Open one of SERVICES, `wikipedia:LANGUAGE`, or an Elasticsearch or OpenSearch index's URL."""
     spelling = service.strip().lower()
     if spelling.startswith(("http://", "https://")):
         return Elasticsearch(service.strip())

@@ -20,8 +20,13 @@ URL = "https://{language}.wikipedia.org/w/api.php"
 
 _PER_MINUTE, _PER_MINUTE_UNIDENTIFIED = 200, 10
 _LAG_SECONDS = 5
-_CAP = 10_000
-_PASSING = ("maxlag", "ratelimited", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
+_CAP = 10_000  # a search that stops counting does so at a multiple of this
+_TEMPORARY = (
+    "maxlag",
+    "ratelimited",
+    "cirrussearch-too-busy-error",
+    "cirrussearch-backend-error",
+)
 _COMMON = {"action": "query", "format": "json", "formatversion": 2, "maxlag": _LAG_SECONDS}
 _STATISTICS = {"meta": "siteinfo", "siprop": "statistics"}
 _SEARCH = {"list": "search", "srnamespace": 0, "srlimit": 1, "srprop": "", "srinfo": "totalhits"}
@@ -64,7 +69,7 @@ def _read(reply: Response, path: tuple[str, str]) -> int:
     body = json_reply(reply)
     if "error" in body:
         code = field(body, "error", "code")
-        problem = BusyError if code in _PASSING else RefusalError
+        problem = BusyError if code in _TEMPORARY else RefusalError
         raise problem(f"{code}: {field(body, 'error', 'info')}")
     if "partial results" in str(field(body, "warnings", "search")):
         raise BusyError("the search timed out")

@@ -15,7 +15,7 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from ontorank.adapters.numeric.arrays import Floats, Ints, expand_ranges
+from ontorank.adapters.numeric.arrays import Ints, expand_ranges
 from ontorank.adapters.text.folding import plain_words
 from ontorank.adapters.text.plurals import PLURAL_ENDINGS
 
@@ -36,36 +36,64 @@ _ANY_ENDING = tuple(ending for _, ending, _ in _RULES)
 
 
 def spelling(text: str) -> str:
-    """A word or phrase as `WordNet.words` has it: plain lower case, and single spaces."""
+    """Return a word or phrase as `WordNet.words` has it: in plain lower case, single-spaced."""
     return " ".join(plain_words(text))
 
 
 @dataclass(frozen=True)
 class Lists:
-    """A list of numbers for each row."""
+    """A list of numbers for each row. Row i is `values[starts[i] : starts[i + 1]]`."""
 
     starts: Ints
     values: Ints
 
-    def places(self, rows: Ints) -> tuple[Ints, Ints]:
-        lengths = np.where(rows < 0, 0, self.starts[rows + 1] - self.starts[rows])
-        return expand_ranges(self.starts[rows], lengths)
-
     def of(self, rows: Ints) -> tuple[Ints, Ints]:
-        """The rows' lists end to end: each item's place in `rows`, and its value. -1 has none."""
-        which, places = self.places(rows)
+        """Lay the rows' lists end to end, and return each item's place in `rows` and its value.
+
+        Row -1 has an empty list.
+        """
+        lengths = np.where(rows < 0, 0, self.starts[rows + 1] - self.starts[rows])
+        which, places = expand_ranges(self.starts[rows], lengths)
         return which, self.values[places]
 
-    def matrix(self, width: int, weights: Floats | None = None) -> csr_array:
+    def matrix(self, width: int) -> csr_array:
+        """Return a matrix with 1 in each row at the columns that its list holds."""
         from scipy.sparse import csr_array
 
-        data = np.ones(len(self.values), np.float32) if weights is None else weights
+        data = np.ones(len(self.values), np.float32)
         shape = (len(self.starts) - 1, width)
         return csr_array((data, self.values, self.starts), shape=shape, copy=True)
 
 
+def _stored_lists(name: str) -> cached_property[Lists]:
+    """Return an attribute of WordNet that unpacks the lists of this name when first used."""
+
+    def unpack(self: WordNet) -> Lists:
+        starts = np.concatenate([[0], np.cumsum(self._array(f"{name}_lengths"))])
+        # Stored as planes of bytes, which pack far better than whole numbers.
+        low, middle, high = self._array(name).astype(np.int32)
+        return Lists(starts.astype(np.int32), low | middle << 8 | high << 16)
+
+    return cached_property(unpack)
+
+
 class WordNet:
-    """Words (phrases too) and synonym sets are numbered; -1 stands for an unknown word."""
+    """WordNet with numbered words (phrases too) and synonym sets. An unknown word is -1."""
+
+    senses = _stored_lists("senses")
+    """Each word's synonym sets: nouns, verbs, adjectives, adverbs, each commonest first."""
+    hypernyms = _stored_lists("hypernyms")
+    """Each synonym set's parents, or the classes of which it is an instance."""
+    neighbours = _stored_lists("neighbours")
+    """The higher-numbered synonym sets to which each is linked in any other way."""
+    derivations = _stored_lists("derivations")
+    """The words that each word derives from, gives rise to or pertains to: renal, kidney."""
+    antonyms = _stored_lists("antonyms")
+    """Each word's opposites, in any of its senses."""
+    definitions = _stored_lists("definitions")
+    """The lemmas in each synonym set's definition, in alphabetical order."""
+    examples = _stored_lists("examples")
+    """The further lemmas in each synonym set's examples of use."""
 
     def __init__(self, arrays: Path | BinaryIO = ARRAYS) -> None:
         self._arrays = arrays
@@ -79,61 +107,20 @@ class WordNet:
     def _lines(self, name: str) -> list[str]:
         return self._array(name).tobytes().decode().split("\n")
 
-    def _lists(self, name: str) -> Lists:
-        starts = np.concatenate([[0], np.cumsum(self._array(f"{name}_lengths"))])
-        # Stored as planes of bytes, which pack far better than whole numbers.
-        low, middle, high = self._array(name).astype(np.int32)
-        return Lists(starts.astype(np.int32), low | middle << 8 | high << 16)
-
     @cached_property
     def words(self) -> list[str]:
-        """Sorted. Those that occur only in glosses have no senses."""
+        """All words, sorted. Those that occur only in glosses have no senses."""
         return self._lines("words")
 
     @cached_property
-    def senses(self) -> Lists:
-        """Each word's synonym sets: nouns, verbs, adjectives, adverbs, each commonest first."""
-        return self._lists("senses")
-
-    @cached_property
     def sense_counts(self) -> Ints:
-        """Beside `senses.values`: how often WordNet's tagged texts use that word in that sense."""
+        """For each of `senses.values`, how often the tagged texts use the word in that sense."""
         return self._array("sense_counts")
 
     @cached_property
     def parts_of_speech(self) -> Ints:
-        """Of each synonym set."""
+        """Each synonym set's part of speech."""
         return self._array("parts_of_speech")
-
-    @cached_property
-    def hypernyms(self) -> Lists:
-        """Each synonym set's parents, or the classes of which it is an instance."""
-        return self._lists("hypernyms")
-
-    @cached_property
-    def neighbours(self) -> Lists:
-        """The later synonym sets to which each is linked in any other way."""
-        return self._lists("neighbours")
-
-    @cached_property
-    def derivations(self) -> Lists:
-        """The words that each word derives from, gives rise to or pertains to: renal, kidney."""
-        return self._lists("derivations")
-
-    @cached_property
-    def antonyms(self) -> Lists:
-        """Each word's opposites, in any of its senses."""
-        return self._lists("antonyms")
-
-    @cached_property
-    def definitions(self) -> Lists:
-        """The lemmas in each synonym set's definition, in the order of the alphabet."""
-        return self._lists("definitions")
-
-    @cached_property
-    def examples(self) -> Lists:
-        """The further lemmas in each synonym set's examples of use."""
-        return self._lists("examples")
 
     @cached_property
     def stems(self) -> Ints:
@@ -150,11 +137,11 @@ class WordNet:
         return bases
 
     def find(self, texts: Iterable[str]) -> Ints:
-        """The number of each word or phrase as it is written, apart from case and punctuation."""
+        """Return the number of each word or phrase as written, apart from case and punctuation."""
         return np.array([self._number(spelling(text)) for text in texts], dtype=np.int32)
 
     def lemmas(self, texts: Iterable[str]) -> Ints:
-        """The number of each word's or phrase's base form: vertebrae, vertebra; ran, run."""
+        """Return the number of each text's base form, such as "vertebra" for "vertebrae"."""
         return np.fromiter(map(self._lemma_of, texts), np.int32)
 
     def _number(self, word: str) -> int:
@@ -183,6 +170,7 @@ class WordNet:
 
     @cached_property
     def _usages(self) -> Ints:
+        """For word w and part of speech p, item 4w + p is its senses plus their tagged uses."""
         starts = self.senses.starts
         words = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
         cells = 4 * words + self.parts_of_speech[self.senses.values]
@@ -191,4 +179,5 @@ class WordNet:
 
 @cache
 def wordnet() -> WordNet:
+    """Return the built-in WordNet, which the whole process shares."""
     return WordNet()

@@ -16,7 +16,7 @@ EXAMPLE_WEIGHT = 0.5
 
 
 class Glosses:
-    """A phrase is counted only if WordNet lists it, since no sentences are shipped."""
+    """WordNet as a `HitSource`. A phrase counts only if WordNet lists it: no sentences ship."""
 
     def __init__(self) -> None:
         self.lexicon = lexicon = wordnet()
@@ -27,7 +27,7 @@ class Glosses:
         self.mentions = csr_array(self.glosses.T)
 
     def lemmas(self, concepts: Sequence[Concept]) -> csr_array:
-        """Concepts by the words of WordNet that name them."""
+        """Return a matrix of concepts by the words of WordNet that name them."""
         owners = np.repeat(np.arange(len(concepts)), [len(names) for names in concepts])
         lemmas = self.lexicon.lemmas(name for names in concepts for name in names)
         shape = (len(concepts), len(self.lexicon.words))
@@ -51,4 +51,5 @@ class Glosses:
 
 @cache
 def glosses() -> Glosses:
+    """Return the built-in source, which the whole process shares."""
     return Glosses()

@@ -34,7 +34,7 @@ from ontorank.adapters.text.idf import idf
 from ontorank.relatedness.distances import google_distance
 
 MAX_WORDS = 24
-"""Of a longer name, the first words stand for it."""
+"""A longer name is cut to this many words."""
 
 _FUNCTION_WORD = re.compile(
     "an|and|are|as|at|be|by|for|from|had|has|have|in|into|is|it|its|not|of|on|or|s|than|that|the|"
@@ -45,7 +45,7 @@ _PAIRS_PER_BLOCK = 100_000
 
 @dataclass(frozen=True)
 class NameWords:
-    """The words of every name of some concepts."""
+    """The content words of every name of some concepts."""
 
     concepts: Sequence[Concept]
     words: list[str]  # sorted, so that sums run in the same order whatever else is compared
@@ -70,12 +70,12 @@ def _content_words(name: str) -> list[str]:
 
 
 def _has_meaning(word: str) -> bool:
-    """A number or a letter tells names apart, but alone it says nothing of them."""
+    """Return False for a number or a letter, which tells names apart but says nothing alone."""
     return not word.isdigit() and (len(word) > 1 or not word.isascii())
 
 
 def _best_names(names: csr_array, owners: Ints, known: Bools, count: int) -> csr_array:
-    """For each concept, the words of the name with the largest share of known ones, if any."""
+    """Return, for each concept, the words of its name with the largest share of known words."""
     known_share = (names @ known.astype(np.float32)) / np.maximum(row_sums(names), 1)
     best = best_per_row(owners, known_share, 1)
     best = best[known_share[best] > 0]
@@ -85,7 +85,7 @@ def _best_names(names: csr_array, owners: Ints, known: Bools, count: int) -> csr
 
 
 class PairCounts(NamedTuple):
-    """The hits are those of the concepts as wholes; the distance may come from their words."""
+    """The hits of pairs of concepts as wholes, and their NGD, which may come from their words."""
 
     first: Ints
     second: Ints
@@ -94,10 +94,11 @@ class PairCounts(NamedTuple):
 
 
 class HitCounts:
-    """How one source knows some concepts: as wholes, by their words, or not at all.
+    """The hits of some concepts in one source, which knows each whole, by its words or not at all.
 
-    `units` are the concepts and then the words. `words` weighs, for each concept, the words of its
-    best-known name. Words of concepts that have hits are looked up only with `every_word`.
+    `units` are the concepts and then the words. `words` holds, for each concept, the IDF shares of
+    the words of its best-known name. The words of a concept that has hits are looked up only with
+    `every_word`.
     """
 
     def __init__(self, source: HitSource, wording: NameWords, every_word: bool) -> None:
@@ -121,7 +122,7 @@ class HitCounts:
         self.is_known: Bools = self.is_whole | (np.diff(self.words.indptr) > 0)
 
     def mixture(self, whole_shares: Floats) -> csr_array:
-        """Concepts by units: the given share to the concept itself, and the rest to its words."""
+        """Return concepts by units: the given share on the concept, and the rest on its words."""
         count = len(self.is_whole)
         rows = entry_rows(self.words)
         mixed = from_entries(
@@ -134,7 +135,11 @@ class HitCounts:
         return mixed
 
     def counts(self, first: Ints, second: Ints) -> PairCounts:
-        """Each word takes its distance to the nearest on the other side; the sides are averaged."""
+        """Return each pair's hits and NGD.
+
+        Where words stand in, each takes its distance to the nearest on the other side, and the two
+        sides' weighted means are averaged.
+        """
         sides = self.mixture(self.is_whole.astype(np.float32))
         both, distance = np.zeros(len(first), np.int64), np.full(len(first), np.nan)
         known = np.flatnonzero(self.is_known[first] & self.is_known[second])
@@ -152,7 +157,7 @@ class HitCounts:
         return PairCounts(self.hits[first], self.hits[second], both, distance)
 
     def _between(self, ones: Ints, others: Ints) -> tuple[Ints, Floats]:
-        """Joint hits and distances of units. An unknown word is near nothing but itself."""
+        """Return the joint hits and NGD of units. An unknown word is near nothing but itself."""
         keys = pair_keys(np.minimum(ones, others), np.maximum(ones, others))
         keys, numbers = np.unique(keys, return_inverse=True)
         ones, others = split_keys(keys)
@@ -166,6 +171,7 @@ class HitCounts:
 
 
 def _nearest(side: csr_array, entries: Ints, distances: Floats) -> Floats:
+    """Return each row's weighted mean of the least distance that each of its entries has."""
     least = np.ones(side.nnz)
     np.minimum.at(least, entries, distances)
     rows = entry_rows(side)

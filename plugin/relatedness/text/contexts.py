@@ -1,4 +1,4 @@
-"""The words that keep a concept company: in a corpus, and in WordNet."""
+"""The context words of a concept, in a corpus and in WordNet."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -28,14 +28,16 @@ from ontorank.adapters.text.idf import idf
 
 
 class ContextSource(Protocol):
+    """A source that can tell which words occur around a concept."""
+
     background: Floats  # the distribution of context words in the whole source
     strength: float  # the share of a concept's own counts in its model; the rest is background
 
     def counts(self, concepts: Sequence[Concept], hits: Ints) -> csr_array:
-        """Concepts by context words."""
+        """Return a matrix of concepts by the counts of their context words."""
 
     def whole_shares(self, hits: Ints) -> Floats:
-        """How far the contexts of a phrase with so many hits outweigh those of its words."""
+        """Return the weight of a phrase's own contexts, against those of its words, by its hits."""
 
 
 class CorpusContexts:
@@ -72,7 +74,7 @@ class CorpusContexts:
 
     @cached_property
     def _columns(self) -> list[Ints]:
-        """For each segment, its words' columns, or -1."""
+        """For each segment, the column of each of its words, or -1."""
         order = np.argsort(self._keys)
         columns: list[Ints] = []
         for segment in self.index.segments:
@@ -85,9 +87,10 @@ class CorpusContexts:
 class GlossContexts:
     """The stems in the synonym sets near a concept: its senses, their links, and its mentions."""
 
+    # These constants were chosen on the rated pairs of MEN.
     SKIPPED_STEMS, STEMS = 50, 20_000
     HYPERNYM_WEIGHT, MENTION_WEIGHT, NOUN_WEIGHT, SECOND_STEP = 0.3, 3, 3, 0.4
-    SYNSETS = 500
+    SYNSETS = 500  # the most that are kept after the first step
     strength = 0.1
 
     def __init__(self, source: Glosses) -> None:

@@ -16,13 +16,15 @@ HALF_TRUSTED_HITS = 10
 
 
 class TextSource(NamedTuple):
+    """A named source of hit counts and, if it has running text, of contexts."""
+
     name: str
     hits: HitSource
     contexts: ContextSource | None  # a live service gives counts alone
 
 
 class SourceMeasures(NamedTuple):
-    """NaN where the source cannot say."""
+    """One source's distances for some pairs. They are NaN where the source cannot say."""
 
     counts: PairCounts
     documents: int
@@ -34,7 +36,7 @@ class SourceMeasures(NamedTuple):
 
 
 class SourceEvidence:
-    """One source, ready to answer about the concepts of a wording."""
+    """What one source knows of some concepts, ready for any pairs of them."""
 
     def __init__(self, source: TextSource, wording: NameWords) -> None:
         self.source = source

@@ -30,14 +30,14 @@ _PAIRS_PER_BLOCK = 4096
 
 
 class ContextModels:
-    """A model for each concept of a reading. A phrase's own contexts are mixed with its words'."""
+    """A unigram model of each concept's contexts. A phrase's are mixed with those of its words."""
 
-    def __init__(self, source: ContextSource, reading: HitCounts) -> None:
+    def __init__(self, source: ContextSource, counts: HitCounts) -> None:
         self._source = source
-        mixture = reading.mixture(_whole_shares(source, reading))
-        used = np.flatnonzero((column_counts(mixture) > 0) & (reading.hits > 0))
+        mixture = counts.mixture(_whole_shares(source, counts))
+        used = np.flatnonzero((column_counts(mixture) > 0) & (counts.hits > 0))
         blocks = [
-            ([reading.units[unit] for unit in used[rows]], reading.hits[used[rows]])
+            ([counts.units[unit] for unit in used[rows]], counts.hits[used[rows]])
             for rows in row_blocks(len(used), _UNITS_PER_BLOCK)
         ]
         units = self._stacked(_contexts, blocks, source)
@@ -63,7 +63,7 @@ class ContextModels:
         return with_data(self._models, self._models.data.real * self._models.data.imag)
 
     def compare(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
-        """The symmetric KL of each pair, and its likeness; NaN where a side has no context."""
+        """Return each pair's symmetric and normalised KL, or NaN where a side has no context."""
         keys = pair_keys(np.minimum(first, second), np.maximum(first, second))
         keys, numbers = np.unique(keys, return_inverse=True)
         blocks = [split_keys(keys[rows]) for rows in row_blocks(len(keys), _PAIRS_PER_BLOCK)]
@@ -77,19 +77,19 @@ class ContextModels:
         return between * self._source.strength / np.log(10), likeness
 
 
-def _whole_shares(source: ContextSource, reading: HitCounts) -> Floats:
-    has_words = np.diff(reading.words.indptr) > 0
-    return np.where(
-        has_words, source.whole_shares(reading.hits[: len(has_words)]), reading.is_whole
-    )
+def _whole_shares(source: ContextSource, counts: HitCounts) -> Floats:
+    has_words = np.diff(counts.words.indptr) > 0
+    return np.where(has_words, source.whole_shares(counts.hits[: len(has_words)]), counts.is_whole)
 
 
 def _lifts(contexts: csr_array, source: ContextSource) -> Floats:
+    """Return the lift v of each stored entry, as this module's docstring defines it."""
     odds = source.strength / (1 - source.strength)
     return np.log1p(odds * contexts.data / source.background[contexts.indices])
 
 
 def _trimmed(counts: csr_array, source: ContextSource) -> csr_array:
+    """Return each row as a distribution over its CONTEXT_WORDS most distinctive words."""
     contexts = shares(counts)
     contexts = heaviest(contexts, CONTEXT_WORDS, contexts.data * _lifts(contexts, source))
     contexts.sort_indices()

@@ -12,13 +12,13 @@ _RELIABLE_ABOVE = 5
 
 
 def word_probabilities(counts: Ints) -> Floats:
-    """p(word), where the back-off ends. One is added to each count, so that none is 0."""
+    """Return p(word), where the back-off ends. One is added to each count, so that none is 0."""
     words = counts.reshape(-1, counts.shape[-1]).sum(axis=0) + 1
     return words / words.sum()
 
 
 def conditional_probabilities(counts: Ints) -> Floats:
-    """p(word | its neighbours on the other axes). Each back-off step forgets the first axis."""
+    """Return p(word | the neighbours on the other axes). Each back-off forgets the first axis."""
     if counts.ndim == 1:
         return word_probabilities(counts)
     shorter = conditional_probabilities(counts.sum(axis=0))
@@ -33,7 +33,7 @@ def conditional_probabilities(counts: Ints) -> Floats:
 
 
 def trigram_probabilities(counts: Ints) -> Floats:
-    """The P(l) of formula (4): p(left) · p(upper | left) · p(word | upper, left), flattened."""
+    """Return formula (4)'s P(l) = p(left) · p(upper | left) · p(word | upper, left), flattened."""
     neighbours = counts.sum(axis=2)
     upper_given_left = conditional_probabilities(neighbours.T).T
     contexts = word_probabilities(neighbours) * upper_given_left
@@ -41,7 +41,7 @@ def trigram_probabilities(counts: Ints) -> Floats:
 
 
 def _discounts(counts: Ints) -> Floats:
-    """What is taken from each count: by Good-Turing where that is valid, else a fixed amount."""
+    """Return what is taken from each count: Good-Turing's if valid, or else a fixed amount."""
     k = _RELIABLE_ABOVE
     capped = np.minimum(counts, k + 2)
     how_many = np.bincount(capped.ravel(), minlength=k + 3)

@@ -41,13 +41,14 @@ class VisualModels:
     counts: Mapping[str, TrigramCounts]
 
     def picture_counts(self, concepts: Sequence[Concept]) -> Ints:
+        """Return how many pictures or regions show each concept."""
         totals = (sum(table.pictures for table in self._tables(concept)) for concept in concepts)
         return np.fromiter(totals, np.int64, len(concepts))
 
     def compare(
         self, concepts: Sequence[Concept], first: Ints, second: Ints
     ) -> tuple[Floats, Floats]:
-        """For each pair, formula (4) and its normalised likeness; NaN if a side has no pictures."""
+        """Return each pair's formula (4) and normalised KL, or NaN if a side has no pictures."""
         tables = [self._tables(concept) for concept in concepts]
         pictured = np.array([bool(found) for found in tables], dtype=bool)
         pairs = np.sort(np.column_stack([first, second]), axis=1).astype(np.intp)
@@ -72,9 +73,9 @@ class VisualModels:
 def visual_models(
     sources: Sequence[PathLike], concepts: Sequence[Concept] | None = None
 ) -> VisualModels:
-    """Models from folders of pictures, LabelMe annotations and saved models, added together.
+    """Build models from folders of pictures, LabelMe annotations and saved models together.
 
-    Given `concepts`, only their pictures are decoded.
+    If `concepts` are given, only their pictures are decoded.
     """
     saved = [read_counts(source) for source in sources if not is_picture_source(source)]
     pictures = find_pictures(filter(is_picture_source, sources))
@@ -105,6 +106,7 @@ def _counted(pictures: Sequence[Picture]) -> Iterator[dict[str, TrigramCounts]]:
 
 
 def pooled(tables: Sequence[TrigramCounts]) -> TrigramCounts:
+    """Add up several tables of counts."""
     codes = np.concatenate([table.trigrams for table in tables])
     order = np.argsort(codes, kind="stable")
     starts = run_starts(codes[order])
@@ -113,7 +115,7 @@ def pooled(tables: Sequence[TrigramCounts]) -> TrigramCounts:
 
 
 def count_cube(tables: Iterable[TrigramCounts]) -> Ints:
-    """The tables' counts by upper neighbour, left neighbour and word."""
+    """Return the tables' summed counts by upper neighbour, left neighbour and word."""
     cube = np.zeros(TRIGRAMS, np.int64)
     for table in tables:
         cube[table.trigrams] += table.counts
@@ -121,6 +123,7 @@ def count_cube(tables: Iterable[TrigramCounts]) -> Ints:
 
 
 def _added(parts: Iterable[Mapping[str, TrigramCounts]]) -> dict[str, TrigramCounts]:
+    """Add up the tables of each name, merging as they arrive so that memory stays bounded."""
     found: dict[str, list[TrigramCounts]] = defaultdict(list)
     for part in parts:
         for name, table in part.items():
@@ -131,6 +134,7 @@ def _added(parts: Iterable[Mapping[str, TrigramCounts]]) -> dict[str, TrigramCou
 
 
 def _count_block(pictures: Sequence[Picture]) -> tuple[dict[str, TrigramCounts], list[str]]:
+    """Return the trigram counts of some pictures by concept, and the problems met."""
     found, problems = defaultdict(list), []
     for picture in pictures:
         try:
@@ -151,7 +155,10 @@ def _count_block(pictures: Sequence[Picture]) -> tuple[dict[str, TrigramCounts],
 
 
 def _distances(pairs: Ints, tables: Sequence[Sequence[TrigramCounts]]) -> Floats:
-    """J between each pair, and from each side to the background. The left sides are few."""
+    """Return the symmetric KL within each pair, and from each of its sides to the background.
+
+    The models of the left sides are kept in memory, so there must be few of them.
+    """
 
     def model(concept: int) -> tuple[Floats, Floats]:
         distribution = _distribution(tables[concept])
@@ -177,7 +184,7 @@ def _background() -> Floats:
 
 
 def _matching(concept: Concept, keys: Container[str]) -> list[str]:
-    """For each of the concept's names, the key that is the same, or else its plural or singular."""
+    """Return, for each of the concept's names, the equal key, or else its plural or singular."""
     forms = (singulars_and_plurals(run_together(name)) for name in concept)
     found = {next((form for form in each if form in keys), None) for each in forms}
     return sorted(filter(None, found))

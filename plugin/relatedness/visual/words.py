@@ -18,10 +18,10 @@ _MARGIN_FACTOR, _MARGIN_GREYS = 1.1, 0.25
 
 
 def visual_words(grey: Floats, inside: Bools) -> Ints:
-    """Each patch's word, or -1 where most of the patch lies outside the region.
+    """Return each patch's word, or -1 where most of the patch lies outside the region.
 
-    Four bits say in which directions the grey changes more than in the others. Two say whether
-    the patch has more edges, and is brighter, than the region on average.
+    Four bits say in which directions the grey changes more than in the others. Two say whether the
+    patch has more edges, and is brighter, than the region on average.
     """
     used = _patch_means(inside.astype(np.float32)) > 0.5
     if not used.any():
@@ -40,7 +40,7 @@ def visual_words(grey: Floats, inside: Bools) -> Ints:
 
 
 def trigrams(words: Ints) -> Ints:
-    """Each word with its upper and left neighbours, as one number."""
+    """Return each word with its upper and left neighbours, packed into one number."""
     upper, left, word = words[:-1, 1:], words[1:, :-1], words[1:, 1:]
     return ((upper * WORDS + left) * WORDS + word)[(upper >= 0) & (left >= 0) & (word >= 0)]
 
