@@ -1,9 +1,10 @@
-"""Who is above whom in a graph of parents, however deep, wide or cyclic it is.
+"""The ancestors of every node in a graph of parents, however deep, wide or cyclic it is.
 
-Entities on a cycle, such as equivalent classes, become one node. The nodes are cut into chains,
-each a path from parent to child, and numbered chain by chain from the top. A node's ancestors on
-a chain are always its first few, so the lowest of them stands for all. That keeps the closure of
-a hierarchy 100,000 deep at 100,000 entries, where the plain one has five billion.
+Entities on a cycle, such as equivalent classes, become one node. The graph is decomposed into
+chains, each a path from parent to child, and the nodes are numbered chain by chain from the top.
+A node's ancestors on a chain are always the chain's first few nodes, so the lowest of them stands
+for all. This compressed closure has 100,000 entries for a hierarchy 100,000 deep, where the plain
+transitive closure has five billion.
 """
 
 from __future__ import annotations
@@ -33,7 +34,12 @@ _SETS_PER_BLOCK = 1024  # so that the sort's arrays stay in the processor's cach
 
 
 class Hierarchy:
-    """From (child, parent) rows and their positive weights. Of repeats the heaviest stands."""
+    """A hierarchy of `size` entities, from (child, parent) rows and their positive weights.
+
+    An edge that is given twice keeps its larger weight. `node_of` gives each entity's node, and all
+    else is indexed by node. `lowest` is the compressed closure: a node-by-chain matrix that holds
+    one more than the node's lowest ancestor on each chain. A node is its own ancestor.
+    """
 
     def __init__(self, edges: Ints, weights: Floats, size: int) -> None:
         group_of: Ints = np.arange(size)
@@ -49,7 +55,7 @@ class Hierarchy:
         group_at = np.lexsort((depth, head))
         node_of_group = np.argsort(group_at).astype(np.int32)
 
-        self.node_of: Ints = node_of_group[group_of]  # each entity's; all else is about nodes
+        self.node_of: Ints = node_of_group[group_of]
         self.parents = _parent_matrix(edges, weights, self.node_of)
         self.depth: Ints = depth[group_at]  # along the longest path; a root has 1
         self.chain_start: Ints = run_starts(head[group_at])
@@ -57,13 +63,12 @@ class Hierarchy:
         self.chain_of: Ints = np.repeat(np.arange(len(self.chain_start)), self.chain_length)
         ones = np.ones(self.parents.nnz, dtype=np.int32)
         self.lowest = self.inherit(self.chain_of, np.arange(1, len(self) + 1, dtype=np.int32), ones)
-        """Node by chain: one more than the lowest ancestor there. A node is its own ancestor."""
 
     def __len__(self) -> int:
         return len(self.depth)
 
     def ancestors(self, lowest: csr_array, per_chain: int | None = None) -> csr_array:
-        """Rows like those of `lowest`, spelt out as 0/1 rows with a column per node."""
+        """Expand compressed rows into 0/1 rows by node, with at most `per_chain` from a chain."""
         lengths = lowest.data - self.chain_start[lowest.indices]
         if per_chain is not None:
             lengths = np.minimum(lengths, per_chain)
@@ -74,7 +79,7 @@ class Hierarchy:
         return csr_array((ones, nodes, ends), shape=(lowest.shape[0], len(self)))
 
     def lowest_of_sets(self, sets: csr_array) -> csr_array:
-        """A row like those of `lowest` for each row of a set-by-node matrix."""
+        """Return the compressed ancestors of each row of a set-by-node matrix."""
         if sets.shape[0] > _SETS_PER_BLOCK:
             blocks = row_blocks(sets.shape[0], _SETS_PER_BLOCK)
             return vstack([self.lowest_of_sets(sets[rows]) for rows in blocks], format="csr")
@@ -90,22 +95,23 @@ class Hierarchy:
         return csr_array(tuple(parts), shape=(sets.shape[0], len(self.chain_start)))
 
     def count_below(self, lowest: csr_array) -> Ints:
-        """For each node, how many of these rows like those of `lowest` lie at or below it."""
+        """Count, for each node, the compressed rows that have it among their ancestors."""
         ending_here = np.bincount(lowest.data - 1, minlength=len(self))
         so_far = np.cumsum(ending_here)
         chain_end = (self.chain_start + self.chain_length - 1)[self.chain_of]
         return so_far[chain_end] - so_far + ending_here
 
     def sum_down_chains(self, values: Floats) -> Floats:
-        """For each node, the sum of its own value and of those above it on its chain."""
+        """Add to each node's value those of the nodes above it on its chain."""
         return sum_within_runs(values, np.arange(len(self)) - self.chain_start[self.chain_of])
 
     def inherit(
         self, columns: Ints, values: NDArray[Any], factors: NDArray[Any], floor: float = 0
     ) -> csr_array:
-        """A row per node: its own value in its own column, and the largest of its parents' rows.
+        """Propagate values down the hierarchy, and return a sparse row for each node.
 
-        A parent's row is multiplied by the edge's factor. Values up to `floor` are left out.
+        A node's row holds its own value in its own column, and the elementwise maximum of its
+        parents' rows, each multiplied by the edge's factor. Values up to `floor` are left out.
         """
         width = int(columns.max(initial=-1)) + 1
         order = np.argsort(self.depth, kind="stable")
@@ -152,7 +158,7 @@ class Hierarchy:
 
 
 def sum_within_runs(values: Floats, place: Ints) -> Floats:
-    """Running sums that restart where `place` is 0, free of the rounding of one long sum."""
+    """Return running sums that restart where `place` is 0, without the rounding of one long sum."""
     sums, step = values.astype(np.float64), 1
     while len(later := np.flatnonzero(place >= step)):
         sums[later] += sums[later - step]
@@ -173,7 +179,7 @@ def _check_size(entries: int) -> None:
 
 
 def _parent_matrix(edges: Ints, weights: Floats, number: Ints) -> csr_array:
-    """Child by parent, between differently numbered ends. Wang's weights keep their precision."""
+    """Return the child-by-parent matrix of weights, with the ends renumbered and loops dropped."""
     child, parent = number[edges].T
     apart = child != parent
     keys, weights = _largest_by_key(pair_keys(child, parent)[apart], weights[apart])
@@ -182,7 +188,10 @@ def _parent_matrix(edges: Ints, weights: Floats, number: Ints) -> csr_array:
 
 
 def _top_down(parents: csr_array) -> tuple[list[int], list[int], Ints]:
-    """Nodes after their parents, less any under a cycle; each one's deepest parent; its depth."""
+    """Return a topological order, each node's deepest parent, and each node's depth.
+
+    The order lacks the nodes that are on a cycle or under one.
+    """
     children = parents.T.tocsr()
     ends, child_at = children.indptr.tolist(), children.indices.tolist()
     waiting = np.diff(parents.indptr).tolist()
@@ -198,7 +207,10 @@ def _top_down(parents: csr_array) -> tuple[list[int], list[int], Ints]:
 
 
 def _chain_heads(order: list[int], parent_of: list[int]) -> Ints:
-    """A chain goes on into the child with most below it, so that paths cross few chains."""
+    """Return the top of each node's chain, by heavy-path decomposition.
+
+    A chain continues into the child with most descendants, so that a path crosses few chains.
+    """
     size, heir = [1] * (len(order) + 1), [-1] * (len(order) + 1)  # the last is above the roots
     heir_size = [0] * len(size)
     for node in reversed(order):

@@ -1,1 +1,1 @@
-"""One module per source of ontologies, annotations and tables."""
+"""Ontologies are read here from files, URLs and graphs. `load` is the way in."""

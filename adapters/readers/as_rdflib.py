@@ -1,4 +1,4 @@
-"""What our readers read, put in an rdflib graph to be queried."""
+"""Any source that ontorank reads is put here into an rdflib graph, to be queried."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -19,7 +19,7 @@ from ontorank.adapters.runtime.progress import working
 
 
 def add_source(graph: Graph, source: str) -> None:
-    """RDF files as they are, and any other source as far as it is read."""
+    """Add all triples of an RDF file, or those that ontorank reads from any other source."""
     document = open_document(source)
     with working("filling the graph"):
         if not document:

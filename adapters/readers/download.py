@@ -1,4 +1,4 @@
-"""An ontology from a URL that the user gave, or asked to have followed."""
+"""An ontology is fetched here from a URL that the user gave, or asked to have followed."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,7 +8,7 @@ from requests import Response
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.syntaxes.documents import Document, as_document
-from ontorank.adapters.runtime.files import MAX_BYTES, MAX_EXPANSION, read_bytes
+from ontorank.adapters.runtime.files import check_expansion, check_size, read_bytes
 from ontorank.adapters.runtime.http import Client, RefusalError
 
 _ACCEPT = (
@@ -16,12 +16,12 @@ _ACCEPT = (
     "application/ld+json;q=0.8, */*;q=0.1"
 )
 _CHUNK_BYTES = 1 << 20
-_ALWAYS_ALLOWED_BYTES = 64 << 20
 
 
 def download(url: str) -> Document:
     name = _without_secrets(url)
-    client = Client(name)
+    client = Client(name, follow_redirects=True)
+    client.session.stream = True
     with TemporaryDirectory(prefix="ontorank-") as folder, client.session:
         path = Path(folder, "download")
 
@@ -31,16 +31,12 @@ def download(url: str) -> Document:
             with path.open("wb") as file:
                 for chunk in reply.iter_content(_CHUNK_BYTES):
                     file.write(chunk)
-                    if file.tell() > MAX_BYTES:
-                        raise RefusalError(f"larger than the limit of {MAX_BYTES >> 30} GB")
-                    sent = reply.raw.tell()  # not known for a reply in chunks
-                    if sent and file.tell() > max(sent * MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES):
-                        raise RefusalError(f"expands past {MAX_EXPANSION} times its size")
+                    check_size(file.tell(), name)
+                    # The number of bytes sent is not known for a chunked reply.
+                    check_expansion(file.tell(), reply.raw.tell() or file.tell(), name)
             return reply.url
 
-        final = client.request(
-            "GET", url, save, headers={"Accept": _ACCEPT}, allow_redirects=True, stream=True
-        )
+        final = client.request("GET", url, save, headers={"Accept": _ACCEPT})
         try:
             data = read_bytes(path)
         except InputError as error:
@@ -49,7 +45,7 @@ def download(url: str) -> Document:
 
 
 def _without_secrets(url: str) -> str:
-    """A password may stand before the host, and a key in the query."""
+    """Return a URL without its password and its query, which may hold a key."""
     try:
         parts = urlsplit(url)
         _ = parts.port  # a password with "/", "?" or "#" in it looks like a bad port

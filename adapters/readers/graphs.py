@@ -1,4 +1,4 @@
-"""Graphs that are parsed already: rdflib's, and owlready2's quadstore, live or as a file."""
+"""Graphs that are already parsed are read here: rdflib's, and owlready2's store or its file."""
 
 import sqlite3
 from collections import defaultdict
@@ -26,9 +26,9 @@ def read_rdflib(graph: Any) -> Triples:
 def _rdflib_rows(graph: Any) -> Iterator[Row]:
     from rdflib import BNode, Literal
 
-    # By type, since `isinstance` is slow on rdflib's abstract classes.
+    # Exact types are compared, since `isinstance` is slow on rdflib's abstract classes.
     marks: defaultdict[type, str] = defaultdict(str, {BNode: BLANK})
-    # The triples of a dataset are those of its default graph alone.
+    # A dataset is read by its quads, since its triples are those of the default graph alone.
     for s, p, o, *_ in graph.quads((None, None, None)) if hasattr(graph, "quads") else graph:
         subject = marks[type(s)] + str(s)
         if type(o) is Literal:
@@ -38,7 +38,7 @@ def _rdflib_rows(graph: Any) -> Iterator[Row]:
 
 
 def read_owlready(source: Any) -> tuple[Triples, list[Triples]]:
-    """A world's triples; or an ontology's, and those of each that it imports."""
+    """Return the triples of a world or an ontology, and those of each ontology that it imports."""
     database = source.graph.db
     if not hasattr(source, "base_iri"):
         return _read_quadstore(database, _contexts(database)), []

@@ -1,34 +1,37 @@
-"""Finding what an ontology imports, and all that those import in turn."""
+"""The documents that an ontology imports, directly or not, are found and parsed here."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote, urljoin
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ontorank.adapters.errors import InputError, OntorankError, warn
 from ontorank.adapters.iris.vocabulary import OBO
-from ontorank.adapters.readers.catalog import Catalog
 from ontorank.adapters.readers.interpret.triples import Need, Triples
 from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.readers.syntaxes.documents import read_document
 from ontorank.adapters.readers.syntaxes.parsers import parse
-from ontorank.adapters.runtime.files import open_bytes
+from ontorank.adapters.readers.syntaxes.plain_xml import plain_xml
+from ontorank.adapters.runtime.files import as_utf8, open_bytes, read_bytes
 
 _ONTOLOGY_FILE = re.compile(
     r"(?i).*\.(owl|owx|ofn|omn|obo|rdfs?|xml|ttl|n3|nt|nq|trig|json|jsonld)(\.(gz|xz|bz2))?"
 )
+# A statement that refers to another ontology, and so does not declare it.
 _REFERRING = rb"(?:mport|isDefinedBy|IAO_0000412)[^\r\n]{0,200}?(?:[\r\n]|/>|> ?[;.])"
 _HEAD_BYTES = 1 << 20
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
 
 
 def imported_by(
     main: Triples, held: list[str], source: str, path: Path | None, network: bool
 ) -> list[Triples]:
-    """The documents that `main` imports, but for the ontologies that are `held` already.
+    """Return the documents that `main` imports, except for the ontologies already `held`.
 
-    Only an ontology that is itself a file here, at `path`, may bring in other files.
+    Local files are searched only if `main` is itself a local file, at `path`.
     """
     finder = _Finder(path, network)
     pending = [(main, path)]
@@ -58,22 +61,24 @@ def imported_by(
 
 
 def _key(iri: str) -> str:
-    """One spelling of an ontology's IRI. OBO's have a suffix for each syntax."""
+    """Normalise an ontology's IRI. Those of OBO have a different suffix for each syntax."""
     iri = iri.rstrip("#/").replace("https://", "http://", 1)
     return iri.removesuffix(".obo").removesuffix(".owl") if iri.startswith(OBO) else iri
 
 
 class _Finder:
+    """The search for imports, which remembers the files that it has looked into or taken."""
+
     def __init__(self, main: Path | None, network: bool) -> None:
         self._network = network
         self._main = main.absolute() if main else None
         self._taken = {main.resolve()} if main else set()
-        self._catalogs: dict[Path, Catalog] = {}
+        self._catalog = cache(_Catalog)
         self._declared: dict[Path, set[str]] = {}
         self._read = lru_cache(maxsize=1)(_read)  # a file is taken just after it is looked into
 
     def find(self, iri: str, importer: Path | None) -> tuple[Triples | None, Path | None] | None:
-        """An import's triples and file. There are no triples for a file that was taken before."""
+        """Return an import's triples and file. The triples are None if they were taken before."""
         folders = [p.absolute().parent for p in (self._main, importer) if p and importer]
         urls = [url for folder in folders for url in self._catalog(folder).locations(iri)]
         for path in self._files(iri, urls, list(dict.fromkeys(folders))):
@@ -88,12 +93,8 @@ class _Finder:
             return parse(download(url), Need.ONTOLOGY), None
         return None
 
-    def _catalog(self, folder: Path) -> Catalog:
-        if folder not in self._catalogs:
-            self._catalogs[folder] = Catalog(folder)
-        return self._catalogs[folder]
-
     def _files(self, iri: str, urls: list[str], folders: list[Path]) -> Iterator[Path]:
+        """Yield the local files that may hold an import, the likeliest first."""
         if not folders:
             return
         named = [local_path(url) for url in (*urls, iri) if url.startswith("file:")]
@@ -122,6 +123,47 @@ class _Finder:
         return _key(iri) in self._declared.get(path, ())
 
 
+class _Catalog:
+    """A folder's catalog-v001.xml, the OASIS catalogue in which Protégé locates imports."""
+
+    def __init__(self, folder: Path) -> None:
+        self._entries: list[tuple[str, str]] = []
+        self._rewrites: list[tuple[str, str]] = []
+        files = [folder / "catalog-v001.xml"]
+        for file in files:
+            if not file.is_file():
+                continue
+            try:
+                root = fromstring(plain_xml(as_utf8(read_bytes(file), file), str(file))[0])
+                files += [f for f in self._read(root, file.as_uri()) if f and f not in files]
+            except (InputError, ParseError, ValueError) as error:
+                warn(f"left out the catalogue {file}: {error.args[-1]}")
+
+    def locations(self, iri: str) -> list[str]:
+        """Return the URLs that stand for an IRI, the best first."""
+        rewrites = sorted(self._rewrites, key=lambda rewrite: -len(rewrite[0]))
+        return [url for name, url in self._entries if name == iri] + [
+            prefix + iri.removeprefix(start) for start, prefix in rewrites if iri.startswith(start)
+        ]
+
+    def _read(self, element: Element, base: str) -> Iterator[Path | None]:
+        """Take in the entries, and yield the further catalogues that they name."""
+        base = urljoin(base, element.get(_XML_BASE, ""))
+
+        def url(key: str) -> str:
+            return urljoin(base, element.get(key, "").replace("\\", "/"))
+
+        match element.tag.rpartition("}")[2]:
+            case "uri":
+                self._entries.append((element.get("name", ""), url("uri")))
+            case "rewriteURI":
+                self._rewrites.append((element.get("uriStartString", ""), url("rewritePrefix")))
+            case "nextCatalog" if base.startswith("file:"):
+                yield local_path(url("catalog"))
+        for child in element:
+            yield from self._read(child, base)
+
+
 def _read(path: Path) -> Triples:
     return parse(read_document(path), Need.ONTOLOGY)
 
@@ -139,7 +181,7 @@ def _listing(folder: Path) -> list[Path]:
 
 
 def _may_declare(path: Path, iri: str, name: str) -> bool:
-    """A look at a file's beginning, which spares parsing most of a folder."""
+    """Tell from a file's beginning whether it may declare the IRI, which spares parsing most."""
     if not _ONTOLOGY_FILE.fullmatch(path.name):
         return False
     stem = re.escape(re.sub(r"\.(owl|obo)$", "", name).encode())

@@ -1,4 +1,4 @@
-"""One way in for every kind of ontology source."""
+"""Every kind of ontology source is loaded through this module."""
 
 from __future__ import annotations
 
@@ -47,11 +47,30 @@ _SQLITE = b"SQLite format 3\0"
 def load(
     source: OntologySource, *, imports: Imports = "local", labels_only: bool = False
 ) -> Ontology:
-    """Read a path, URL, endpoint, bundled name, rdflib graph, or owlready2 ontology or world.
+    """Read an ontology. Its syntax and any compression are detected from the content.
 
-    `imports` says where to look for `owl:imports`: in the catalogue and the files beside the
-    source ("local"), on the web as well ("network"), or nowhere ("none").
-    `labels_only` saves the time that synonyms, definitions, comments and xrefs take.
+    Parameters
+    ----------
+    source : str, path, rdflib.Graph, SPARQLWrapper, or owlready2 ontology or world
+        A string may be a path, a URL, a SPARQL endpoint or the name of a bundled example. An
+        `Ontology` is returned as it is.
+    imports : {"local", "network", "none"}, default "local"
+        Where to look for `owl:imports`: in the catalogue and the files beside the source, on the
+        web as well, or nowhere.
+    labels_only : bool, default False
+        Whether to save time by leaving out synonyms, definitions, comments and cross-references.
+
+    Returns
+    -------
+    Ontology
+        The entities, with their text and edges.
+
+    Examples
+    --------
+    >>> import ontorank
+    >>> go = ontorank.load("go-excerpt")
+    >>> go.labels[go.index["http://purl.obolibrary.org/obo/GO_0006281"]]
+    'DNA repair'
     """
     return load_all([source], imports=imports, labels_only=labels_only)[0]
 
@@ -63,9 +82,9 @@ def load_all(
     labels_only: bool = False,
     meanwhile: Callable[[], object] | None = None,
 ) -> list[Ontology]:
-    """Read several sources, large files at once in processes of their own.
+    """Read several sources as `load` does, with large files side by side in other processes.
 
-    This process reads the largest itself, unless it has something else to do `meanwhile`.
+    This process reads the largest itself, unless it has a function to call `meanwhile`.
     """
     if imports not in get_args(Imports):
         raise ValueError(f"imports must be one of {get_args(Imports)}, not {imports!r}")
@@ -74,7 +93,7 @@ def load_all(
     sizes = [_file_size(source) for source in sources]
     by_size = sorted(range(len(sources)), key=lambda number: -sizes[number])
     candidates = by_size[0 if meanwhile else 1 : core_count()] if core_count() > 1 else []
-    elsewhere = [number for number in candidates if _repays_a_process(sizes[number])]
+    elsewhere = [number for number in candidates if _is_worth_a_process(sizes[number])]
     with ExitStack() as running:
         for number in elsewhere:
             jobs[number] = running.enter_context(parallel.started(jobs[number]))
@@ -102,7 +121,7 @@ def _load(source: OntologySource, imports: Imports, labels_only: bool) -> Ontolo
     return interpret(triples, name, syntax, imported, labels_only)
 
 
-def _repays_a_process(size: int) -> bool:
+def _is_worth_a_process(size: int) -> bool:
     if parallel.can_fork():
         return size >= _FORK_BYTES
     return size >= _SPAWN_BYTES and parallel.can_spawn()
@@ -125,7 +144,7 @@ def _is_sqlite(path: Path) -> bool:
 
 
 def open_document(source: object) -> Document | None:
-    """The text that a path or a URL stands for. An endpoint, a store or a graph has none."""
+    """Return the document at a path or a URL, or None for an endpoint, a store or a graph."""
     if path := local_path(source):
         return None if _is_sqlite(path) else read_document(path)
 
@@ -139,7 +158,7 @@ def open_document(source: object) -> Document | None:
 
 
 def read_source(source: Any, need: Need = Need.GRAPH) -> tuple[Triples, list[Triples], str, str]:
-    """A source's triples, the imports that came with it, its name for messages, and its syntax."""
+    """Return a source's triples, the imports that came with it, its name, and its syntax."""
     path = local_path(source)
     if document := open_document(source):
         return parse(document, need), [], str(source) if path else document.source, document.syntax

@@ -1,4 +1,4 @@
-"""What an ontology argument names: a file on this machine, or something on the web."""
+"""An ontology argument names either a file on this machine or something on the web."""
 
 import os
 import re
@@ -12,7 +12,7 @@ def is_web_url(source: object) -> bool:
 
 
 def local_path(source: object) -> Path | None:
-    """The file that a path, a `file:` URL or a bundled name stands for."""
+    """Return the file that a path, a `file:` URL or a bundled name stands for, or else None."""
     if not isinstance(source, str | os.PathLike) or is_web_url(source):
         return None
     name = str(os.fspath(source))

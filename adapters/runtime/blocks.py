@@ -1,4 +1,4 @@
-"""Heavy steps as blocks of work, so that one code path serves one core, many, or a cluster."""
+"""Heavy steps run as blocks of work, so that one code path serves one core, many, or a cluster."""
 
 import os
 from collections import deque
@@ -12,7 +12,7 @@ from ontorank.adapters.runtime.progress import progress
 
 Result = TypeVar("Result")
 Runner: TypeAlias = Callable[[Callable[..., Any], Iterable[Any], tuple[Any, ...]], Iterator[Any]]
-"""Gives `function(block, *shared)` for each block, in order."""
+"""A runner yields `function(block, *shared)` for each block, in order."""
 
 
 def core_count() -> int:
@@ -22,7 +22,7 @@ def core_count() -> int:
 
 
 def row_blocks(row_count: int, rows_per_block: int) -> list[slice]:
-    """Blocks that depend on the data alone, so that results do not depend on the machine."""
+    """Split the rows into slices. The split ignores the machine, so that results do too."""
     starts = range(0, row_count, rows_per_block)
     return [slice(start, min(start + rows_per_block, row_count)) for start in starts]
 
@@ -34,11 +34,12 @@ def map_blocks(
     what: str,
     local: bool = False,
 ) -> Iterator[Result]:
-    """`function(block, *shared)` for each block, in order, with few blocks in memory at once.
+    """Yield `function(block, *shared)` for each block, in order, with few in memory at once.
 
-    It may run on another machine. So the function is defined at the top of a module, changes none
-    of its arguments, opens none of the user's files, and returns its warnings. A step that cannot
-    keep to this, or whose arguments cost more to send than to use, is `local`.
+    The function may run on another machine. It must therefore be defined at the top of a module,
+    change none of its arguments, open none of the user's files, and return its warnings. Pass
+    `local` for one that cannot, or whose arguments cost more to send than to use. `what` names
+    the step on the progress bar.
     """
     run = _runner.get()
     if local and run is not in_turn:
@@ -59,7 +60,7 @@ def blocks_run_by(runner: Runner) -> Iterator[None]:
 def in_turn(
     function: Callable[..., Result], blocks: Iterable[Any], shared: tuple[Any, ...]
 ) -> Iterator[Result]:
-    """For the blocks within a block: the other cores are busy already."""
+    """Run blocks one after another. This suits blocks within a block, as all cores are busy."""
     return (function(block, *shared) for block in blocks)
 
 

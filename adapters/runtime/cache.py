@@ -1,4 +1,4 @@
-"""Answers that were slow to get, kept on disk between runs."""
+"""Answers that were slow to get are kept on disk between runs."""
 
 import os
 import sqlite3
@@ -15,10 +15,10 @@ _TABLE = "CREATE TABLE IF NOT EXISTS answers (key BLOB PRIMARY KEY, value BLOB N
 
 
 class Cache:
-    """Bytes by key, in an SQLite file for each kind of answer and each `origin` of answers.
+    """A store of bytes by key, with one SQLite file for each `kind` and `origin` of answers.
 
-    Runs may share it at the same time. It holds digests of origins and keys, never their text.
-    Its version is in its name, so that no release meets a layout that it cannot read.
+    Several runs may use it at once. It holds digests of origins and keys, never their text. The
+    file's name has the format's version, so that no release meets a layout that it cannot read.
     """
 
     def __init__(self, kind: str, origin: str) -> None:
@@ -29,7 +29,7 @@ class Cache:
         self._usable = True
 
     def read(self, keys: Sequence[str]) -> dict[str, bytes]:
-        """The values of those keys that have one."""
+        """Return the values of those keys that have one."""
         query = "SELECT value FROM answers WHERE key = ?"
         rows = self._run(query, ([_digest(key)] for key in keys))
         return {key: row[0] for key, row in zip(keys, rows, strict=False) if row}
@@ -42,7 +42,7 @@ class Cache:
         self._run("DELETE FROM answers", [[]])
 
     def _run(self, statement: str, arguments: Iterable[list[bytes]]) -> list[tuple[bytes] | None]:
-        """The statement's first row for each of the arguments, in one transaction."""
+        """Run a statement for each of the arguments in one transaction, and return first rows."""
         if not self._usable:
             return []
         try:

@@ -1,4 +1,4 @@
-"""Blocks of work on a dask.distributed cluster.
+"""Blocks of work are sent here to a dask.distributed cluster.
 
 All that travels is pickled here and opened only on a worker, so the scheduler needs no ontorank.
 """
@@ -27,15 +27,15 @@ if TYPE_CHECKING:
     from distributed import Client, Future
 
 Step: TypeAlias = Callable[[], Any]
-"""Unpickles a function and its shared arguments."""
+"""Calling a step unpickles its function and the arguments that its blocks share."""
 
 CONNECTING_SECONDS = 10
 SECONDS_WITHOUT_WORKERS = 60
-"""Long enough for a dead worker to be restarted, or for a cluster to grow from nothing."""
+"""This is long enough to restart a dead worker, or for a cluster to grow from nothing."""
 
-# A long queue, since Dask drops a worker's copy of the shared arguments when no block needs it.
+# The queue is long, since Dask drops a worker's copy of the shared arguments when it runs empty.
 _AHEAD, _BYTES_AHEAD = 2000, 128 << 20
-_BLOCKS_PER_THREAD = 2  # however large they are
+_BLOCKS_PER_THREAD = 2  # the least that is queued, however large the blocks are
 _NEEDED = f"each worker needs ontorank {VERSION}"
 
 _opened: WeakKeyDictionary[Step, Any] = WeakKeyDictionary()
@@ -44,9 +44,25 @@ _opening = threading.Lock()
 
 @contextmanager
 def cluster(scheduler: Client | str) -> Iterator[None]:
-    """Run the heavy steps of every job in this `with` block on a Dask cluster's workers.
+    """Run the heavy steps of every job in a `with` block on the workers of a Dask cluster.
 
-    Takes a `distributed.Client`, which is left open, or a scheduler's address.
+    Parameters
+    ----------
+    scheduler : distributed.Client or str
+        A client, which is left open, or a scheduler's address such as "tcp://HOST:8786". Each
+        worker needs the same version of ontorank.
+
+    Returns
+    -------
+    context manager
+        Jobs inside it give the same results as they do on one machine.
+
+    Examples
+    --------
+    >>> import ontorank
+    >>> def align_on(address):
+    ...     with ontorank.cluster(address):
+    ...         return ontorank.align("humanoid-a", "humanoid-b")
     """
     try:
         import dask
@@ -91,7 +107,7 @@ class _Workers:
         self._client, self._address = client, client.scheduler.address
 
     def check(self) -> None:
-        """Refuse before the work. Workers that join later are checked with each block."""
+        """Refuse workers without this version. Those that join later are checked by each block."""
         name = "ontorank.adapters.version:VERSION"
         with self._failures_in_words():
             versions = self._client.run(pkgutil.resolve_name, name, on_error="return")
@@ -141,7 +157,7 @@ class _Workers:
             return pickle.loads(future.result())
 
     def _threads(self) -> int:
-        """How many blocks the workers can run at once. Waits for a worker, if there is none."""
+        """Return how many blocks the workers can run at once, waiting if there is no worker."""
         with self._failures_in_words():
             if threads := sum(self._client.nthreads().values()):
                 return threads
@@ -172,7 +188,7 @@ class _Workers:
 
 
 def _block_task(version: str) -> Callable[[Step, bytes], bytes]:
-    """A closure travels as code, so a worker without this ontorank can load it, and say so."""
+    """Return a closure, which travels as code, so that a worker without ontorank can say so."""
 
     def task(step: Step, block: bytes) -> bytes:
         from ontorank.adapters.version import VERSION as installed
@@ -187,7 +203,7 @@ def _block_task(version: str) -> Callable[[Step, bytes], bytes]:
 
 
 def run_block(step: Step, block: bytes) -> bytes:
-    """On a worker, which opens each step once, and forgets it when Dask does."""
+    """Run one block on a worker. Each step is unpickled once, and forgotten when Dask drops it."""
     with _opening:
         if step not in _opened:
             _opened[step] = step()

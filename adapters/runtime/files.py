@@ -1,13 +1,14 @@
-"""Reading files however they are compressed or encoded, and writing them whole or not at all."""
+"""Files are read here however they are compressed or encoded, and written whole or not at all."""
 
+import codecs
 import io
 import lzma
 import os
-import re
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -19,7 +20,7 @@ MAX_BYTES = 8 << 30
 """The most that a file read whole may hold, once decompressed."""
 MAX_EXPANSION = 500
 """How many times its own size a compressed file may hold. GO's RDF/XML as xz holds 20."""
-_ALWAYS_ALLOWED_BYTES = 64 << 20
+_ALWAYS_ALLOWED_BYTES = 64 << 20  # however well they compress
 _CHUNK_BYTES = 4 << 20
 
 
@@ -49,21 +50,29 @@ def _stored_and_plain(path: PathLike) -> Iterator[tuple[BinaryIO, BinaryIO]]:
 
 
 def read_chunks(path: PathLike, *, streamed: bool = False) -> Iterator[bytes]:
-    """A file piece by piece, decompressed, within the limits of size and expansion.
+    """Yield a file piece by piece, decompressed, within the limits of size and expansion.
 
-    One that is `streamed`, and so never held whole, may be of any size.
+    A file that is `streamed`, and so never held whole, may be of any size.
     """
     size = 0
     with _stored_and_plain(path) as (stored, plain):
         while chunk := plain.read(_CHUNK_BYTES):
             size += len(chunk)
-            if not streamed and max(size, os.fstat(stored.fileno()).st_size) > MAX_BYTES:
-                raise InputError(path, f"larger than the limit of {MAX_BYTES >> 30} GB")
-            # Judged by what has been read so far, so the refusal is quick. A pipe does not say.
-            consumed = stored.tell() if stored.seekable() else size
-            if size > max(consumed * MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES):
-                raise InputError(path, f"expands past the limit of {MAX_EXPANSION} times its size")
+            if not streamed:
+                check_size(max(size, os.fstat(stored.fileno()).st_size), path)
+            # What has been read so far decides, so the refusal is quick. A pipe has no position.
+            check_expansion(size, stored.tell() if stored.seekable() else size, path)
             yield chunk
+
+
+def check_size(size: int, source: object) -> None:
+    if size > MAX_BYTES:
+        raise InputError(source, f"larger than the limit of {MAX_BYTES >> 30} GB")
+
+
+def check_expansion(size: int, compressed_size: int, source: object) -> None:
+    if size > max(compressed_size * MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES):
+        raise InputError(source, f"expands past the limit of {MAX_EXPANSION} times its size")
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -72,23 +81,28 @@ def read_bytes(path: PathLike) -> bytes:
     return whole.getvalue()
 
 
-def decode(data: bytes, source: object) -> str:
-    """Text as editors and spreadsheets save it: UTF-8, marked UTF-16, or Windows-1252."""
-    if data.isascii() and b"\0" not in data:  # spares the import, which takes 50 ms
-        return data.decode()
-    import logging
+def as_utf8(data: bytes, source: object) -> bytes:
+    """Convert text to UTF-8 from marked UTF-16, the encoding that XML declares, or Windows-1252."""
+    # UTF-8 skips the library, which takes 75 ms to import, and 0.45 s to pass over GO's RDF/XML.
+    if not _is_utf8(data):
+        from bs4.dammit import EncodingDetector, UnicodeDammit
 
-    from bs4.dammit import UnicodeDammit
-
-    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # a failure is ours to word
-    # It tries these in order. Statistical detectors misread valid UTF-8 now and then.
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    if decoded.contains_replacement_characters or "\0" in text:
+        encodings = [EncodingDetector.find_declared_encoding(data) or "utf-8", "windows-1252"]
+        data = (UnicodeDammit(data, user_encodings=encodings).unicode_markup or "").encode()
+    if b"\0" in data:
         raise InputError(source, "not text in UTF-8, UTF-16 or Windows-1252")
-    if decoded.original_encoding == "windows-1252" and re.search("Ã[\xa0-¿]|â€", text):
-        raise InputError(source, "mixes UTF-8 with another encoding; save it as UTF-8")
-    return text
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def _is_utf8(data: bytes) -> bool:
+    """The bytes are decoded in pieces, since a whole string may take four times their memory."""
+    with suppress(UnicodeDecodeError):
+        return all(codecs.iterdecode(iter(partial(io.BytesIO(data).read, 1 << 18), b""), "utf-8"))
+    return False
+
+
+def decode(data: bytes, source: object) -> str:
+    return as_utf8(data, source).decode()
 
 
 def read_text(path: PathLike) -> str:
@@ -97,7 +111,7 @@ def read_text(path: PathLike) -> str:
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only if the block ends without an error."""
+    """Yield a file that takes the place of `path` only if the block ends without an error."""
     final = Path(path).resolve()
     if final.exists() and not final.is_file():
         raise OutputError(f"{path}: not a regular file")

@@ -1,45 +1,48 @@
-"""Running a function in another process, since parsing holds Python's lock throughout.
-
-`multiprocessing` would import the user's script again, which few scripts are written to bear.
-"""
+"""A function is run in another process here, since parsing holds the interpreter's lock."""
 
 import os
 import pickle
-import signal
 import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import IO, Any, TypeVar
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
 
 Result = TypeVar("Result")
+_Outcome: TypeAlias = tuple[Any, Exception | None, list[Any]]
+"""A function's result, its error, and its warnings."""
 
 _WORKER = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    f"from {__name__} import answer; answer(pickle.load(sys.stdin.buffer), sys.stdout.buffer)"
+    f"from {__name__} import outcome_of; "
+    "sys.stdout.buffer.write(pickle.dumps(outcome_of(pickle.load(sys.stdin.buffer))))"
 )
 
 
 def can_fork() -> bool:
-    """A fork is quick, but not safe on macOS, nor where another thread may hold a lock."""
+    """Forking is quick, but not safe on macOS, nor while another thread may hold a lock."""
     return sys.platform == "linux" and threading.active_count() == 1
 
 
 def can_spawn() -> bool:
-    """In a program that embeds Python, `sys.executable` is that program."""
+    """Tell whether `sys.executable` is Python, and not a program that embeds it."""
     name = os.path.basename(sys.executable or "")  # noqa: PTH119
     return name.lower().startswith(("python", "pypy")) and not hasattr(sys, "frozen")
 
 
 @contextmanager
 def started(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
-    """Start the work, and give a call that waits for its result, with its warnings and error."""
+    """Start the work, and yield a function that waits for its result, warnings and error.
+
+    If the other process cannot start or is killed, that function does the work itself.
+    """
 
     def wait() -> Result:
         try:
-            result, error, caught = pickle.load(pipe)
-        except (EOFError, pickle.UnpicklingError):  # the process could not start, or was killed
+            result, error, caught = receive()
+        except (EOFError, OSError, pickle.UnpicklingError):
             return work()
         for message in caught:
             warnings.warn(message, stacklevel=2)
@@ -47,60 +50,48 @@ def started(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
             raise error
         return result
 
-    with (_forked if can_fork() else _spawned)(work) as pipe:
+    with ExitStack() as cleanup:
+        receive = (_fork if can_fork() else _spawn)(work, cleanup)
         yield wait
 
 
-def answer(work: Callable[[], Any], pipe: IO[bytes]) -> None:
-    result = error = None
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+def outcome_of(work: Callable[[], Any]) -> _Outcome:
+    with warnings.catch_warnings(record=True, action="always") as caught:
         try:
-            result = work()
+            result, error = work(), None
         except Exception as raised:
-            error = raised
-    # Whole, so that it is made while the other process is still busy and not reading.
-    pipe.write(pickle.dumps((result, error, [w.message for w in caught]), protocol=5))
-    pipe.flush()
+            result, error = None, raised
+    return result, error, [warning.message for warning in caught]
 
 
-@contextmanager
-def _forked(work: Callable[[], Any]) -> Iterator[IO[bytes]]:
-    reader, writer = os.pipe()
-    with os.fdopen(reader, "rb") as pipe:
-        with os.fdopen(writer, "wb") as other_end, warnings.catch_warnings():
-            # Python counts a numerical library's idle threads, which take no lock that we need.
-            warnings.simplefilter("ignore", DeprecationWarning)
-            try:
-                child = os.fork()
-            except OSError:
-                child = -1
-            if child == 0:
-                try:
-                    pipe.close()
-                    answer(work, other_end)
-                finally:
-                    os._exit(0)
-        try:
-            yield pipe
-        finally:
-            if child > 0:
-                with suppress(ProcessLookupError, ChildProcessError):
-                    os.kill(child, signal.SIGKILL)
-                    os.waitpid(child, 0)
+def _fork(work: Callable[[], Any], cleanup: ExitStack) -> Callable[[], _Outcome]:
+    from multiprocessing import get_context
+
+    def answer() -> None:
+        receiver.close()
+        with suppress(BaseException):  # Ctrl-C, or the parent's death, is no cause for a traceback
+            sender.send(outcome_of(work))
+
+    context = get_context("fork")
+    receiver, sender = context.Pipe()
+    cleanup.enter_context(receiver)
+    child = context.Process(target=answer)
+    # Python warns of a numerical library's idle threads, which hold no lock that the work needs.
+    # The AssertionError comes in a worker of the user's own pool, which may have no children.
+    with sender, warnings.catch_warnings(action="ignore"), suppress(OSError, AssertionError):
+        child.start()
+        cleanup.callback(child.join)
+        cleanup.callback(child.kill)
+    return receiver.recv
 
 
-@contextmanager
-def _spawned(work: Callable[[], Any]) -> Iterator[IO[bytes]]:
+def _spawn(work: Callable[[], Any], cleanup: ExitStack) -> Callable[[], _Outcome]:
+    """`multiprocessing` would run the user's script again, which few scripts are written for."""
     from subprocess import DEVNULL, PIPE, Popen
 
     command = [sys.executable, "-P", "-c", _WORKER]
-    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as child:
-        assert child.stdin
-        assert child.stdout
-        try:
-            with suppress(OSError), child.stdin:
-                child.stdin.write(pickle.dumps(sys.path) + pickle.dumps(work))
-            yield child.stdout
-        finally:
-            child.kill()
+    child: Any = cleanup.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
+    cleanup.callback(child.kill)
+    with suppress(OSError), child.stdin:
+        child.stdin.write(pickle.dumps(sys.path) + pickle.dumps(work))
+    return partial(pickle.load, child.stdout)

@@ -1,129 +1,87 @@
-"""Progress of long work: one line on a terminal, gone afterwards, and nothing in a pipe."""
+"""Long work shows its progress on a terminal, with tqdm. A pipe gets nothing."""
 
-import os
 import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sized
-from contextlib import contextmanager, suppress
-from typing import TypeVar
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 
+# tqdm's own `delay` would do, but then every quick command would spend 30 ms on importing it.
 _QUIET_SECONDS = 1.0
 _SECONDS_PER_DRAWING = 0.2
 
 
 def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
-    """The items, counted as they are used."""
+    """Return the items, with a bar that counts them if using them takes long."""
     if total is None and isinstance(items, Sized):
         total = len(items)
-    return _counted(items, what, total) if _is_watched() else items
+    return _counted(iter(items), what, total) if _is_watched() else items
 
 
 @contextmanager
 def working(what: str) -> Iterator[None]:
-    """Name a long step that has nothing to count, and keep its clock running. Also a decorator.
+    """Show the name and the elapsed time of a long step that has nothing to count.
 
-    It runs a thread, so fork before it; and print no results inside it.
+    It also works as a decorator. A thread runs the clock, so fork before entering it, and print
+    no results inside it.
     """
     if not _is_watched():
         yield
         return
-    ended = threading.Event()
+    ended, start = threading.Event(), time.time()
 
-    def tick() -> None:
-        while not ended.wait(_SECONDS_PER_DRAWING):
-            _line.draw()
+    def run_clock() -> None:
+        if not ended.wait(_QUIET_SECONDS):
+            with _bar(what, "{desc} [{elapsed}]") as bar:
+                bar.start_t = start
+                while not ended.wait(_SECONDS_PER_DRAWING):
+                    bar.refresh()
 
-    with _line.showing(_Step(what)):
-        clock = threading.Thread(target=tick, daemon=True)
-        clock.start()
-        try:
-            yield
-        finally:
-            ended.set()
-            clock.join()
-
-
-@contextmanager
-def line_cleared() -> Iterator[None]:
-    """Make room for a message."""
-    with _line.lock:
-        _line.write("")
+    clock = threading.Thread(target=run_clock, daemon=True)
+    clock.start()
+    try:
         yield
+    finally:
+        ended.set()
+        clock.join()
+
+
+def line_cleared() -> AbstractContextManager[Any]:
+    """Take any bars off the terminal while a message is printed."""
+    return _bar_class().external_write_mode(sys.stderr) if "tqdm" in sys.modules else nullcontext()
 
 
 def _is_watched() -> bool:
-    """Other threads run blocks or a server's requests, and would draw over each other."""
+    """Only the main thread draws, since the others run blocks or serve requests side by side."""
     is_main = threading.current_thread() is threading.main_thread()
     return is_main and sys.stderr is not None and sys.stderr.isatty()
 
 
-def _counted(items: Iterable[Item], what: str, total: int | None) -> Iterator[Item]:
-    step = _Step(what, total)
-    with _line.showing(step):
-        for item in items:
-            yield item
-            step.done += 1
-            _line.draw()
-
-
-class _Step:
-    def __init__(self, what: str, total: int | None = None) -> None:
-        self.what, self.total, self.done = what, total, 0
-        self.start = time.monotonic()
-
-    def text(self, width: int) -> str:
-        from tqdm import tqdm
-
-        if self.total:
-            layout = "{desc} |{bar:20}| {n:,}/{total:,} [{elapsed}<{remaining}]"
-        else:
-            layout = "{desc} {n:,} [{elapsed}]" if self.done else "{desc} [{elapsed}]"
-        seconds = time.monotonic() - self.start
-        return tqdm.format_meter(
-            self.done, self.total or 0, seconds, width, self.what, ascii=True, bar_format=layout
-        )
-
-
-class _Line:
-    """The innermost step under way, once the outermost has lasted long enough to be noticed."""
-
-    def __init__(self) -> None:
-        self.lock = threading.RLock()
-        self._steps: list[_Step] = []
-        self._length, self._drawn_at = 0, 0.0
-
-    @contextmanager
-    def showing(self, step: _Step) -> Iterator[None]:
-        with self.lock:
-            self._steps.append(step)
-        try:
-            yield
-        finally:
-            with self.lock:
-                if step in self._steps:  # with any inside it that an error left unfinished
-                    del self._steps[self._steps.index(step) :]
-                if not self._steps:
-                    self.write("")
-
-    def draw(self) -> None:
-        now = time.monotonic()
-        if now < self._drawn_at + _SECONDS_PER_DRAWING:
+def _counted(items: Iterator[Item], what: str, total: int | None) -> Iterator[Item]:
+    deadline = time.monotonic() + _QUIET_SECONDS
+    layout = "|{bar:20}| {n:,}/{total:,} [{elapsed}<{remaining}]" if total else "{n:,} [{elapsed}]"
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() > deadline:
+            yield from _bar(what, "{desc} " + layout, items, total, done)
             return
-        with self.lock, suppress(OSError):
-            if self._steps and now > self._steps[0].start + _QUIET_SECONDS:
-                self._drawn_at = now
-                columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-                self.write(self._steps[-1].text(columns - 1))
-
-    def write(self, text: str) -> None:
-        if text or self._length:
-            with suppress(OSError):  # the terminal may be gone
-                sys.stderr.write(f"\r{text:{self._length}}\r")
-                sys.stderr.flush()
-            self._length = len(text)
 
 
-_line = _Line()
+def _bar(what: str, layout: str, items: Any = None, total: int | None = None, done: int = 0) -> Any:
+    pace = {"mininterval": _SECONDS_PER_DRAWING, "miniters": 1}
+    look = {"bar_format": layout, "ascii": True, "dynamic_ncols": True}
+    return _bar_class()(items, what, total, initial=done, leave=False, **pace, **look)
+
+
+@cache
+def _bar_class() -> Any:
+    from tqdm import tqdm
+
+    # tqdm's monitor thread would outlive the bars, and a process with threads cannot fork.
+    unmonitored: Any = type("Bar", (tqdm,), {"monitor_interval": 0})
+    unmonitored.set_lock(threading.RLock())  # its default lock is a system-wide semaphore
+    return unmonitored

@@ -1,4 +1,4 @@
-"""OBO 1.2 and 1.4, as the triples that the specification's mapping to OWL gives."""
+"""OBO 1.2 and 1.4 are read as the triples that the specification's mapping to OWL gives."""
 
 import re
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ from ontorank.adapters.iris.vocabulary import (
 from ontorank.adapters.numeric.arrays import Ints, Strings, strings
 from ontorank.adapters.readers.interpret.triples import Need, Triples, is_among
 from ontorank.adapters.readers.syntaxes.documents import Document
-from ontorank.adapters.readers.syntaxes.obo_lines import QUOTED, TEXT, WORD, Lines
+from ontorank.adapters.readers.syntaxes.obo_lines import QUOTED, TEXT, WORD, OboLines
 
 _BASICS = {
     "name": (LABEL, TEXT),
@@ -42,7 +42,7 @@ _TEXTS = {
     "narrow_synonym": (OBO_IN_OWL + "hasNarrowSynonym", QUOTED),
     "broad_synonym": (OBO_IN_OWL + "hasBroadSynonym", QUOTED),
 }
-# The predicate in a term, and in a typedef.
+# Each tag has one predicate in a term, and another in a typedef.
 _LINKS = {
     "is_a": (SUBCLASS_OF, SUBPROPERTY_OF),
     "equivalent_to": (OWL + "equivalentClass", OWL + "equivalentProperty"),
@@ -59,7 +59,7 @@ _UNCONDITIONAL = r"(?![ \t]*+\{.*\bgci_relation=)"
 
 
 def read_obo(document: Document, need: Need) -> Triples:
-    translation = Translation(Lines(document), labels_only=need == Need.LABELS)
+    translation = OboTranslation(OboLines(document), labels_only=need == Need.LABELS)
     # OBO has no closing mark, but a file that breaks off lacks terms that it names as parents.
     if translation.lines.lacks_last_break and (missing := translation.missing_parent()):
         cause = f"the OBO is cut short: it ends within a line, and {missing} has no stanza"
@@ -67,8 +67,10 @@ def read_obo(document: Document, need: Need) -> Triples:
     return translation.triples
 
 
-class Translation:
-    def __init__(self, lines: Lines, labels_only: bool = False) -> None:
+class OboTranslation:
+    """The translation of an OBO file's lines into the `triples` that an `Ontology` needs."""
+
+    def __init__(self, lines: OboLines, labels_only: bool = False) -> None:
         self.lines = lines
         self.triples = Triples()
         self.is_typedef = lines.is_typedef
@@ -86,6 +88,7 @@ class Translation:
             self._read_property_values()
 
     def missing_parent(self) -> str | None:
+        """Return an `is_a` target that has one of the file's own prefixes but no stanza, if any."""
         ids = set(self.ids)
         prefixes = {identifier.partition(":")[0] for identifier in ids}
         _, parents = self.lines.values("is_a", WORD)
@@ -240,7 +243,7 @@ def _scope_number(scope: str) -> int:
 
 
 def _quantifier(qualifiers: str) -> str:
-    """The restriction that a relationship's qualifiers ask for, if it is one that is kept."""
+    """Return the kind of restriction that a relationship's qualifiers ask for, or "" for none."""
     if not qualifiers:
         return "someValuesFrom"
     if re.search(r'\bgci_relation=|\b(minC|c)ardinality="?0\b', qualifiers):

@@ -1,4 +1,4 @@
-"""OBO Graphs JSON, as the triples of the OWL that it stands for."""
+"""OBO Graphs JSON is read as the triples of the OWL that it stands for."""
 
 import json
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from ontorank.adapters.iris.vocabulary import (
 )
 from ontorank.adapters.readers.interpret.triples import Need, Row, Triples
 from ontorank.adapters.readers.syntaxes.documents import Document
-from ontorank.adapters.readers.syntaxes.nesting import check_json
+from ontorank.adapters.readers.syntaxes.limits import check_json
 
 _NODE_TYPES = {
     "CLASS": OWL + "Class",
@@ -61,7 +61,7 @@ def _iri(identifier: str) -> str:
 
 
 def _text(value: str) -> str:
-    """JSON can spell half a character, which no output could hold."""
+    """Replace lone surrogates, which JSON can spell but no output could hold."""
     return value if value.isascii() else value.encode(errors="replace").decode()
 
 
@@ -141,5 +141,5 @@ def _annotations(node: dict[str, Any]) -> Iterator[Row]:
 
 
 def _all(holder: dict[str, Any] | None, key: str) -> list[Any]:
-    """A list that may be absent or null, without its nulls."""
+    """Return the items of a list that may be absent or null, without its own nulls."""
     return [item for item in (holder or {}).get(key) or () if item is not None]

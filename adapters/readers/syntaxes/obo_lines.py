@@ -1,4 +1,4 @@
-"""The lines of an OBO file, found with NumPy and read a tag at a time."""
+"""The lines of an OBO file are found with NumPy, and read one tag at a time."""
 
 import re
 from itertools import compress
@@ -15,13 +15,14 @@ from ontorank.adapters.readers.syntaxes.documents import Document
 WORD = r"([^ \t\n\\!{]*+(?:\\.[^ \t\n\\!{]*+)*+)"
 # A quotation mark that another soon follows is one that its writer left unescaped.
 QUOTED = r'"([^"\\\n]*+(?:(?:\\.|"(?=[^"\n[!{]*+"))[^"\\\n]*+)*+)"'
-# Up to a comment or to qualifiers. People leave the "!" and "{" of their own text unescaped.
+# Text ends at a comment or qualifiers. People leave their own "!" and "{" unescaped.
 TEXT = r"([^\\\n!{]*+(?:(?:\\.|(?<![ \t])[!{]|\{(?![\w:./#-]++=)|!(?![ \t\n]))[^\\\n!{]*+)*+)"
 
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 _HEADER = -1
 _SCAN_BYTES = 1 << 18
 _KEY_BYTES = 8
+_LOWER_CASE_BITS = np.uint64(0x2020202020202000)  # of a key's bytes after the first
 _BLOCK_BYTES = 32
 _USED = np.tri(_BLOCK_BYTES + 1, _BLOCK_BYTES, -1, dtype=bool)  # row n: the first n of a block
 _KEY_OF_A_LINE = re.compile(rb"[!#\n]|\[[A-Za-z]|[a-z][\w-]*+(?::|(\Z))")
@@ -33,7 +34,9 @@ _WHOLE_LINE = re.compile(
 )
 
 
-class Lines:
+class OboLines:
+    """An index of the lines. A line's key is its first eight bytes, read as one integer."""
+
     def __init__(self, document: Document) -> None:
         self._source = document.source
         data = document.data
@@ -49,7 +52,7 @@ class Lines:
         is_opening = _begin_with(self._keys, b"[")
         self._stanza = np.cumsum(is_opening, dtype=np.int32) - 1
         self._openings = np.flatnonzero(is_opening)
-        in_lower_case = self._keys[self._openings] | np.uint64(0x2020202020202000)
+        in_lower_case = self._keys[self._openings] | _LOWER_CASE_BITS
         self.is_term, self.is_typedef, self.is_instance = (
             _begin_with(in_lower_case, start) for start in (b"[term", b"[typedef", b"[instanc")
         )
@@ -70,7 +73,10 @@ class Lines:
         return self._read(self._find(tag, end), f"{tag}:", pattern)
 
     def values(self, tag: str, pattern: str, within: Bools | None = None) -> list[Any]:
-        """The stanzas of the lines that give the tag a value, then each group of the pattern."""
+        """Return the stanza of each line with the tag, then a list for each group of the pattern.
+
+        `within` selects the stanzas to look in. Lines with an empty value are skipped.
+        """
         rows = self._find(tag, len(self._keys))
         rows = rows[self._stanza[rows] != _HEADER]
         rows = rows[(self._is_known if within is None else within)[self._stanza[rows]]]
@@ -81,7 +87,7 @@ class Lines:
         return [stanzas[has_value], *(list(compress(column, has_value)) for column in columns)]
 
     def _find_lines(self, data: bytes) -> None:
-        """Where each line starts and ends, and its first bytes as a number."""
+        """Find where each line starts and ends, and compute its key."""
         self._data = data if data.endswith(b"\n") else data + b"\n"
         self._codes = codes = np.frombuffer(self._data, np.uint8)
         ends = [
@@ -97,7 +103,7 @@ class Lines:
         return np.concatenate([self._windows("<u8")[starts[:whole]], np.array(last, "<u8")])
 
     def _untagged(self) -> Bools:
-        """Which lines are no tag, heading or comment. Few differ in their first 16 bytes."""
+        """Tell which lines are not a tag, heading or comment, testing each distinct start once."""
         starts = {key: _KEY_OF_A_LINE.match(key.tobytes()) for key in distinct(self._keys)}
         is_faulty = _is_any(self._keys, [key for key, start in starts.items() if not start])
         unended = [key for key, start in starts.items() if start and start[1] is not None]
@@ -135,7 +141,7 @@ class Lines:
         return columns
 
     def _text_of(self, rows: Ints) -> str:
-        """The lines end to end. They are copied in blocks, since a slice for each costs more."""
+        """Join the lines. They are copied in blocks, since a slice for each line costs more."""
         starts, ends = self._bounds[rows], self._bounds[rows + 1]
         inside = np.searchsorted(ends, len(self._data) - _BLOCK_BYTES)
         counts = -((starts - ends)[:inside] // _BLOCK_BYTES)
@@ -147,7 +153,7 @@ class Lines:
         return str(blocks[is_used.ravel()].data, "utf-8") + b"".join(last).decode()
 
     def _windows(self, dtype: str) -> NDArray[Any]:
-        """The value of that type which starts at each byte."""
+        """Return a view of the data with one value of the type starting at every byte."""
         count = max(len(self._data) - np.dtype(dtype).itemsize + 1, 0)
         return np.ndarray(count, dtype, self._data, strides=(1,))
 

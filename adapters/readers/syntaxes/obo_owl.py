@@ -1,4 +1,4 @@
-"""OBO for those who query its triples: the OBO reader's, completed to well-formed OWL."""
+"""OBO is translated here into well-formed OWL, for those who query its triples."""
 
 from collections import defaultdict
 
@@ -6,8 +6,8 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, TYPE
 from ontorank.adapters.readers.interpret.triples import Triples
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
-from ontorank.adapters.readers.syntaxes.obo import Translation
-from ontorank.adapters.readers.syntaxes.obo_lines import TEXT, WORD, Lines
+from ontorank.adapters.readers.syntaxes.obo import OboTranslation
+from ontorank.adapters.readers.syntaxes.obo_lines import TEXT, WORD, OboLines
 
 _ONE_OR_TWO_WORDS = rf"{WORD}[ \t]*+{WORD}"
 _TRAITS = ("transitive", "symmetric", "asymmetric", "reflexive", "functional", "inverse_functional")
@@ -16,13 +16,13 @@ _TRAITS = ("transitive", "symmetric", "asymmetric", "reflexive", "functional", "
 def read_whole_obo(document: Document) -> Triples:
     if document.syntax != Syntax.OBO:
         raise InputError(document.source, f"not OBO, but {document.syntax}")
-    triples = _WholeTranslation(Lines(document)).triples
+    triples = _WholeTranslation(OboLines(document)).triples
     triples.prefixes = {"obo": OBO, "oboInOwl": OBO_IN_OWL} | triples.prefixes
     return triples
 
 
-class _WholeTranslation(Translation):
-    def __init__(self, lines: Lines) -> None:
+class _WholeTranslation(OboTranslation):
+    def __init__(self, lines: OboLines) -> None:
         super().__init__(lines)
         triples = self.triples
         # The reader's unions are a shorthand that only `interpret` understands.
@@ -44,7 +44,7 @@ class _WholeTranslation(Translation):
             triples.add_links(TYPE, holders, f"{OWL}{trait.title().replace('_', '')}Property")
 
     def _define(self, tag: str, operator: str) -> None:
-        """Each term with that tag is equivalent to the expression that its lines make together."""
+        """Make each term with the tag equivalent to the expression that its lines form together."""
         triples = self.triples
         stanzas, firsts, seconds = self.lines.values(
             tag, _ONE_OR_TWO_WORDS, within=~self.is_typedef

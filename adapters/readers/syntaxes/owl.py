@@ -1,4 +1,4 @@
-"""OWL/XML, Functional and Manchester syntax, which horned-owl turns into RDF."""
+"""OWL/XML, Functional and Manchester syntax are read with horned-owl, which turns them into RDF."""
 
 import re
 from collections.abc import Iterator
@@ -46,21 +46,21 @@ def read_owl(document: Document, need: Need) -> Triples:
 
 
 def _disjoint_groups(ontology: PyIndexedOntology) -> Iterator[list[str]]:
-    """In horned-owl's RDF, only the first of a group is disjoint from the others."""
+    """Yield the groups of disjoint classes, of which horned-owl's RDF keeps only some pairs."""
     for axiom in ontology.get_axioms():
         if isinstance(group := axiom.component, DisjointClasses) and len(group.first) > 2:
             yield [unmask(str(member.first)) for member in group.first if isinstance(member, Class)]
 
 
 def _remove_rules(ontology: PyIndexedOntology) -> None:
-    """They are not read, and horned-owl cannot write one with an empty head or body."""
+    """Remove SWRL rules. They are not read, and horned-owl cannot write one with an empty part."""
     for part in ontology.get_components():
         if isinstance(part.component, Rule):
             ontology.remove_component(part.component)
 
 
 def _explain(message: str, text: str) -> str:
-    """horned-owl's message is a dump of its error value."""
+    """Pick the cause and the place out of horned-owl's message, which is a dump of its error."""
     reason = re.search(r'ValidityError\("((?:[^"\\]|\\.)*)"', message)
     if place := re.search(r"line_col: \w+\(\((\d+), (\d+)\)", message):
         return f"unexpected text at line {place[1]}, column {place[2]}"

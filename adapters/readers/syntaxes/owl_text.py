@@ -1,4 +1,4 @@
-"""OWL/XML, Functional and Manchester syntax, put in the form that horned-owl reads rightly."""
+"""OWL/XML, Functional and Manchester syntax are rewritten into forms that horned-owl can read."""
 
 import re
 from contextlib import suppress
@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urljoin
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris.vocabulary import OWL, RDF, RDFS, XSD
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
-from ontorank.adapters.readers.syntaxes.nesting import OWL_TEXT, check_manchester, open_brackets
+from ontorank.adapters.readers.syntaxes.limits import OWL_TEXT, check_manchester, open_brackets
 from ontorank.adapters.readers.syntaxes.plain_xml import without_comments
 
 # These need no declaration, says the specification.
@@ -67,7 +67,10 @@ def _plain_xml(document: Document) -> str:
 
 
 def _missing_prefixes(text: str, tag_prefix: str, source: str) -> str:
-    """horned-owl takes a name with an unknown prefix for a whole IRI."""
+    """Return declarations of the standard prefixes in use, and refuse any other undeclared one.
+
+    horned-owl would take a name with an unknown prefix for a whole IRI.
+    """
     declared = set(re.findall(r"""Prefix\s[^<>]*?\bname\s*=\s*["']([^"':]*)""", text))
     used = set(re.findall(r"""bbreviatedIRI(?:>\s*+|\s*+=\s*+["'])([^"':<]*+):(?!//)""", text))
     if unknown := used - declared - _PREDEFINED.keys():
@@ -77,7 +80,7 @@ def _missing_prefixes(text: str, tag_prefix: str, source: str) -> str:
 
 
 def _with_absolute_iris(text: str, base: str) -> str:
-    """horned-owl resolves relative IRIs against the wrong base."""
+    """Resolve relative IRIs, which horned-owl would resolve against the wrong base."""
 
     def absolute(iri: str) -> str:
         if iri.startswith("#"):  # `urljoin` knows no URNs, and drops an empty fragment
@@ -106,7 +109,7 @@ def _plain_text(document: Document) -> str:
 
 
 def _ends_within_a_name(document: Document) -> bool:
-    """Manchester syntax has no closing mark, but each name in it has a frame."""
+    """Tell whether Manchester syntax, which has no closing mark, ends in a name with no frame."""
     if document.syntax != Syntax.MANCHESTER or document.data[-1:].isspace():
         return False
     *_, last = [b"", *document.data[-1000:].split()]

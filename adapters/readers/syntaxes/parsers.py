@@ -1,18 +1,13 @@
-"""Each syntax's parser, imported when it is first needed."""
+"""A document is handed to the parser of its syntax, which is imported when it is first needed."""
 
 from importlib import import_module
 
 from ontorank.adapters.readers.interpret.triples import Need, Triples
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
 
-# Each is a module of this package, with `read_<module>(document, need)`.
+# Each is a module of this package with a function `read_<module>(document, need)`.
+# The syntaxes that are not listed are those of RDF.
 _MODULES = {
-    Syntax.RDF_XML: "rdf",
-    Syntax.TURTLE: "rdf",
-    Syntax.N_TRIPLES: "rdf",
-    Syntax.TRIG: "rdf",
-    Syntax.N_QUADS: "rdf",
-    Syntax.JSON_LD: "rdf",
     Syntax.OWL_XML: "owl",
     Syntax.FUNCTIONAL: "owl",
     Syntax.MANCHESTER: "owl",
@@ -23,5 +18,5 @@ _MODULES = {
 
 
 def parse(document: Document, need: Need = Need.GRAPH) -> Triples:
-    name = _MODULES[document.syntax]
+    name = _MODULES.get(document.syntax, "rdf")
     return getattr(import_module(f"{__package__}.{name}"), f"read_{name}")(document, need)

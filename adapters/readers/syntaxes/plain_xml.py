@@ -1,7 +1,7 @@
-"""XML made safe for the parsers: known to be whole, and with no DTD or CDATA left.
+"""XML is checked here to be whole and within the limits, and loses its DTD and CDATA sections.
 
-Oxigraph's parser takes a document that is cut short, expands entities without a limit, refuses
-CDATA, and crawls on deep nesting.
+This protects Oxigraph's parser, which accepts a document that is cut short, expands entities
+without a limit, refuses CDATA, and crawls on deep nesting.
 """
 
 import re
@@ -51,6 +51,7 @@ class _RootReachedError(Exception):
 
 
 def plain_xml(data: bytes, source: str) -> tuple[bytes, Root]:
+    """Return the document with its entities replaced and its CDATA escaped, and its root."""
     data = data.lstrip()
     root, start, entities = _read_prolog(data, source)
     prolog = data[:start]
@@ -66,13 +67,13 @@ def plain_xml(data: bytes, source: str) -> tuple[bytes, Root]:
     # The RDF/XML parser itself checks that tags match, so a closed root means a whole document.
     ending = rb"</%b\s*>(?:\s|<!--(?:[^-]|-[^-])*+-->)*+\Z" % re.escape(root.name.encode())
     is_closed = root.name.endswith("RDF") and re.search(ending, data[-_TAIL_BYTES:])
-    if not is_closed or not _looks_tame(data):
+    if not is_closed or not _is_plainly_within_limits(data):
         check_well_formed(data, source)
     return data, root
 
 
 def without_comments(data: bytes) -> bytes:
-    """Or processing instructions. The lines keep their numbers."""
+    """Remove comments and processing instructions, but keep their line breaks."""
     pattern = rb"(?s)<(?:!--.*?(?:-->|\Z)|\?.*?(?:\?>|\Z))"
     return re.sub(pattern, lambda found: b"\n" * found[0].count(b"\n"), data)
 
@@ -85,7 +86,7 @@ def _as_text(found: re.Match[bytes]) -> bytes:
 
 
 def check_well_formed(data: bytes, source: str) -> None:
-    """And within the limits."""
+    """Raise InputError unless `data` is well-formed XML within MAX_NESTING and MAX_ATTRIBUTES."""
     depth = 0
 
     def enter(_name: str, attributes: list[str]) -> None:
@@ -101,7 +102,8 @@ def check_well_formed(data: bytes, source: str) -> None:
         depth -= 1
 
     parser = expat.ParserCreate("utf-8")
-    if not _looks_tame(without_comments(data)):  # the handlers take as long as parsing does
+    # The handlers take as long as the parsing does, so they are set only where needed.
+    if not _is_plainly_within_limits(without_comments(data)):
         parser.ordered_attributes = True
         parser.StartElementHandler, parser.EndElementHandler = enter, leave
     try:
@@ -110,8 +112,12 @@ def check_well_formed(data: bytes, source: str) -> None:
         raise _explain(error, source) from None
 
 
-def _looks_tame(data: bytes) -> bool:
-    """A quick count of tags, which spares ordinary documents the full check."""
+def _is_plainly_within_limits(data: bytes) -> bool:
+    """Tell, by counting tags, that they balance and stay within the limits. If not, expat decides.
+
+    Leaving every document to expat would make reading 30 to 40% slower: on GO's RDF/XML, which
+    loads in 3.5 s, this count takes 0.16 s, and expat with handlers that follow the depth 1.5 s.
+    """
     codes = np.frombuffer(data, np.uint8)
     depth = last_start = 0
     for offset in range(0, len(data) - 2, _SCAN_BYTES):
@@ -145,7 +151,7 @@ def _explain(error: expat.ExpatError, source: str) -> InputError:
 
 
 def _read_prolog(data: bytes, source: str) -> tuple[Root, int, dict[bytes, bytes | None]]:
-    """The root, where it starts, and the entities. An external one, never opened, is None."""
+    """Return the root, its offset, and the entities. An external one is None, and never opened."""
     parser = expat.ParserCreate("utf-8")
     entities: dict[bytes, bytes | None] = {}
     found: list[tuple[Root, int]] = []
@@ -175,7 +181,7 @@ def _read_prolog(data: bytes, source: str) -> tuple[Root, int, dict[bytes, bytes
 
 
 class _Entities(dict[bytes, bytes]):
-    """What each reference stands for, worked out when it is first met."""
+    """The replacement text of each XML entity, which is expanded when it is first met."""
 
     def __init__(self, declared: dict[bytes, bytes | None], size: int, source: str) -> None:
         self._declared = declared

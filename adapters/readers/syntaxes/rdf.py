@@ -1,4 +1,4 @@
-"""The RDF syntaxes, through Oxigraph's parsers."""
+"""The RDF syntaxes are read with Oxigraph's parsers."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris.vocabulary import BLANK, ONTORANK, OWL, TYPE
 from ontorank.adapters.readers.interpret.triples import Need, Triples
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
-from ontorank.adapters.readers.syntaxes.nesting import check_json, check_triple_terms
+from ontorank.adapters.readers.syntaxes.limits import check_json, check_triple_terms
 from ontorank.adapters.readers.syntaxes.plain_xml import check_well_formed, without_comments
 
 FORMATS = {
@@ -89,7 +89,7 @@ def _read(document: Document, with_axioms: bool) -> Triples:
 
 
 def _mended(data: bytes) -> bytes:
-    """RDF/XML without the forms that Oxigraph refuses, and that Protégé opens."""
+    """Rewrite the forms of RDF/XML that Oxigraph refuses and Protégé opens."""
     data = without_comments(data)
     for pattern, replacement in _MENDS:
         data = re.sub(pattern, replacement, data)
@@ -97,9 +97,10 @@ def _mended(data: bytes) -> bytes:
 
 
 def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:
-    """From Oxigraph's quads or triples. This loop is most of the time that reading takes.
+    """Collect Oxigraph's quads or triples. This loop takes most of the time of reading.
 
-    Annotated axioms are half of GO's triples, and an ontology needs only ontorank's own.
+    Without `with_axioms`, `owl:Axiom` nodes are skipped. They hold half of GO's triples, and an
+    `Ontology` needs only those that ontorank wrote.
     """
     triples = Triples()
     numbers = triples.numbers

@@ -1,4 +1,4 @@
-"""Robot descriptions in URDF: links and joints as individuals, joined by the kinematic tree."""
+"""A URDF robot's links and joints are read as individuals, joined by the kinematic tree."""
 
 from collections.abc import Iterator
 from urllib.parse import quote
@@ -27,7 +27,7 @@ def read_urdf(document: Document, need: Need) -> Triples:
 
 
 def _tree(data: bytes) -> Element:
-    """Without namespaces, as ROS reads it: Gazebo's prefixes often go undeclared."""
+    """Parse XML without namespaces, as ROS does, since Gazebo's prefixes often go undeclared."""
     builder, parser = TreeBuilder(), ParserCreate("utf-8")
     parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
     parser.Parse(data, True)

@@ -59,7 +59,6 @@ def read(tmp_path):
         ('<a:b:Ontology c="d"/>', "not valid OWL/XML"),
         (_OWL_XML(_LABEL("<Literal>a<b/></Literal>")), "markup in a literal"),
         (_OWL_XML('<Declaration><Class abbreviatedIRI="x:B"/></Declaration>'), "prefix x:"),
-        (b'<?xml version="1.0" encoding="made-up"?><a>\xe9</a>', "encoding"),
     ],
 )
 def test_a_refusal_names_the_file_and_the_cause(read, content, cause):

@@ -259,7 +259,7 @@ class TestAtOnce:
         need(way == "spawn" or hasattr(os, "fork"), "fork")
         module = import_module("ontorank.adapters.readers.load")
         monkeypatch.setattr(module, "core_count", lambda: 2)
-        monkeypatch.setattr(module, "_repays_a_process", bool)
+        monkeypatch.setattr(module, "_is_worth_a_process", bool)
         monkeypatch.setattr(parallel, "can_fork", lambda: way == "fork")
 
     def test_the_work_is_done_elsewhere(self):

@@ -48,9 +48,9 @@ def test_windows_text_reads_back():
     assert decode("name: Bézier’s".encode("cp1252"), "file") == "name: Bézier’s"
 
 
-def test_mixed_encodings_are_refused():
-    with pytest.raises(InputError, match="mixes"):
-        decode("Bézier ".encode() + "Bézier".encode("cp1252"), "file")
+def test_binary_data_is_refused():
+    with pytest.raises(InputError, match="not text"):
+        decode(b"\x89PNG\r\n\x1a\n\0\0\0\r", "file")
 
 
 def test_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -1,7 +1,9 @@
 import os
+import re
 import sys
 import threading
 import time
+from collections import defaultdict
 
 import pytest
 
@@ -49,13 +51,11 @@ def on_terminal(monkeypatch):
 
 
 def left_on_screen(written):
-    lines = []
-    for row in written.split("\n"):
-        line = ""
-        for part in row.split("\r"):
-            line = part + line[len(part) :]
-        lines.append(line.rstrip())
-    return "\n".join(lines)
+    lines, row = defaultdict(str), 0
+    for move, text in re.findall(r"(\r|\n|\x1b\[A|^)([^\r\n\x1b]*)", written):
+        row += {"\n": 1, "\x1b[A": -1}.get(move, 0)
+        lines[row] = text + lines[row][len(text) :]
+    return "\n".join(line.rstrip() for line in lines.values()).rstrip("\n")
 
 
 def long_work():
@@ -72,7 +72,7 @@ def test_steps_are_named_counted_fitted_and_then_erased(impatient, on_terminal):
     assert "thinking about it" in written
     assert "counting |###############     | 3/4 [" in written
     assert "streaming 3 [" in written
-    assert max(map(len, written.split("\r"))) < COLUMNS
+    assert max(map(len, re.split(r"\r|\x1b\[A", written))) < COLUMNS
     assert left_on_screen(written) == ""
 
 
@@ -102,9 +102,9 @@ def test_an_error_has_the_line_to_itself(impatient, on_terminal):
 
     written = on_terminal(fail_late)
     assert "a name that is wider" in written
-    (message, after) = left_on_screen(written).split("\n")
+    (message,) = left_on_screen(written).split("\n")
     assert message.startswith("ontorank: error: x: ")
-    assert "wider" not in message + after
+    assert "wider" not in message
 
 
 def test_no_thread_outlives_a_step_so_that_readers_can_fork(impatient, on_terminal):
