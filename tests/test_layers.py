@@ -1,46 +1,83 @@
-"""Imports run one way: command line, then the other interfaces, then methods, then adapters."""
+"""The shape of the source: imports run one way, and names are unique and documented."""
 
 import ast
 import configparser
-from pathlib import Path
-
-import pytest
+from collections import defaultdict
+from graphlib import TopologicalSorter
 
 import ontorank
+from tests.source import MODULES, ROOT
 
-ROOT = Path(__file__).parents[1]
+# A folder may import those of its own layer and of earlier ones.
+LAYERS = [
+    {"ontologies"},
+    {"adapters"},
+    {"learning", "comparison"},
+    {"alignment", "evaluation", "paper", "relatedness", "similarity"},
+    {"reports"},
+    {"sparql", "web"},
+    {"cli"},
+]
+TREES = {name: ast.parse(path.read_text("utf-8")) for name, path in MODULES.items()}
 
 
-def imported_by(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((path, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{path} has a relative import"
-                yield from ((path, f"{node.module}.{alias.name}") for alias in node.names)
+def imported_names(tree):
+    """Yield every import's full name, also from inside functions and TYPE_CHECKING blocks."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports are absolute"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def test_adapters_never_import_the_plugin():
-    allowed = ("ontorank.adapters.", "ontorank.ontologies")
-    imports = [
-        (path, name) for path, name in imported_by("adapters") if name.startswith("ontorank")
+def own_imports(tree):
+    names = (name for name in imported_names(tree) if name.split(".")[0] == "ontorank")
+    return {name if name in MODULES else name.rpartition(".")[0] for name in names}
+
+
+# The package's own module only gathers the public names, so it stands above every layer.
+IMPORTS = {
+    name: own_imports(tree)
+    for name, tree in TREES.items()
+    if name not in ("ontorank", "ontorank.__main__")
+}
+
+
+def folder_imports():
+    folders = defaultdict(set)
+    for module, imported in IMPORTS.items():
+        folder = module.split(".")[1]
+        folders[folder] |= {f"{other}.".split(".")[1] for other in imported} - {folder}
+    return folders
+
+
+def test_imports_go_down_the_layers():
+    level = {folder: at for at, layer in enumerate(LAYERS) for folder in layer}
+    upward = [
+        (module, other)
+        for module, imported in IMPORTS.items()
+        for other in imported
+        if other == "ontorank" or level[other.split(".")[1]] > level[module.split(".")[1]]
     ]
-    assert imports
-    assert [(path, name) for path, name in imports if not name.startswith(allowed)] == []
+    assert upward == []
 
 
-@pytest.mark.parametrize(
-    "package", ["alignment", "evaluation", "learning", "relatedness", "similarity", "sparql", "web"]
-)
-def test_nothing_imports_the_command_line(package):
-    assert [
-        use for use in imported_by(f"plugin/{package}") if use[1].startswith("ontorank.cli")
-    ] == []
+def test_no_folders_import_each_other():
+    assert list(TopologicalSorter(folder_imports()).static_order())  # a circle raises CycleError
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for module, tree in TREES.items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name.lstrip("_")].append(module)
+    assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
 
 
 def test_type_checkers_see_the_names_that_are_imported_on_use():
-    declared = {name for path, name in imported_by("plugin") if path == ROOT / "plugin/__init__.py"}
+    declared = set(imported_names(TREES["ontorank"]))
     for name in ontorank.__all__:
         assert f"{getattr(ontorank, name).__module__}.{name}" in declared
 
@@ -48,14 +85,6 @@ def test_type_checkers_see_the_names_that_are_imported_on_use():
 def test_every_package_is_installed():
     settings = configparser.ConfigParser()
     settings.read(ROOT / "setup.cfg")
-    roots = {
-        "plugin": "ontorank",
-        "adapters": "ontorank.adapters",
-        "ontologies": "ontorank.ontologies",
-    }
-    packages = {
-        ".".join([name, *path.parent.relative_to(ROOT / folder).parts])
-        for folder, name in roots.items()
-        for path in (ROOT / folder).rglob("*.py")
-    }
+    packages = {name for name, path in MODULES.items() if path.name == "__init__.py"}
+    assert {name.rpartition(".")[0] for name in MODULES} - {""} <= packages
     assert packages == set(settings["options"]["packages"].split())

@@ -1,4 +1,4 @@
-"""`ontorank explain`."""
+"""`ontorank explain`: the evidence for and against one pair of entities."""
 
 import json
 from argparse import ArgumentParser, Namespace

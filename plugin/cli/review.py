@@ -1,4 +1,4 @@
-"""`ontorank review`."""
+"""`ontorank review`: accept and reject an alignment's mappings on a local web page."""
 
 import re
 import sys
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> None:
     from ontorank.adapters.writers.overwriting import check_output
     from ontorank.alignment.aligner import rank
     from ontorank.alignment.review.session import Review
-    from ontorank.reports.explained_page import short_name
+    from ontorank.reports.page import short_name
     from ontorank.web.review_routes import MAX_REQUEST_BYTES, review_routes
     from ontorank.web.server import Server
 

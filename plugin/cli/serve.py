@@ -1,7 +1,7 @@
 """`ontorank serve`: MELT's `POST /match`, and read-only SPARQL with our functions."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,14 +18,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--max-request",
-        type=float,
+        type=_positive,
         default=1000,
         metavar="MB",
         help="the largest request, with its uploads (default: %(default)s)",
     )
     parser.add_argument(
         "--timeout",
-        type=float,
+        type=_positive,
         default=120,
         metavar="SECONDS",
         help="the longest that a query may run (default: %(default)s)",
@@ -43,13 +43,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
+def _positive(text: str) -> float:
+    if not 0 < float(text) < float("inf"):
+        raise ArgumentTypeError("must be a positive number")
+    return float(text)
+
+
 def run(arguments: Namespace) -> None:
-    for option, number in (
-        ("--max-request", arguments.max_request),
-        ("--timeout", arguments.timeout),
-    ):
-        if not 0 < number < 1e9:
-            raise InputError(option, "must be a positive number")
     for folder in arguments.allow_files:
         if not folder.is_dir():
             raise InputError(folder, "not a folder")

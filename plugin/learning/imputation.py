@@ -1,4 +1,4 @@
-"""Missing features, estimated from those that a row does have."""
+"""Estimates a row's missing features from those that it has."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,7 +7,7 @@ import numpy as np
 
 from ontorank.adapters.numeric.arrays import Floats
 
-_RIDGE = 0.01
+_RIDGE = 0.01  # of each variance; it steadies the regression on correlated features
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +22,12 @@ class Imputer:
         present = ~np.isnan(features)
         counts = np.maximum(present.sum(axis=0), 1)
         means = np.nansum(features, axis=0) / counts
-        # Each column over its own count: unlike pairwise counts, this stays semidefinite.
+        # Dividing by each column's own count, not pairwise counts, keeps the matrix semidefinite.
         centred = np.nan_to_num(features - means) / np.sqrt(counts)
         return cls(means, centred.T @ centred)
 
     def fill(self, features: Floats) -> Floats:
-        """A row with no feature at all stays NaN."""
+        """Return the features with their gaps filled. A row with no feature at all stays NaN."""
         missing = np.isnan(features)
         gapped = np.flatnonzero(missing.any(axis=1) & ~missing.all(axis=1))
         if not len(gapped):

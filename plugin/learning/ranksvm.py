@@ -10,12 +10,10 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.numeric.arrays import Floats, Ints
-from ontorank.adapters.ontology import Ontology
 from ontorank.learning.solver.heat import DEFAULT_TIME, Heat
 from ontorank.learning.solver.kernels import VECTOR_KERNELS, KernelChoice, Matrix, dense
 from ontorank.learning.solver.newton import MAX_STEPS, TOLERANCE
@@ -41,60 +39,68 @@ from ontorank.learning.solver.solving import (
 )
 from ontorank.learning.solver.spaces import KernelSpace
 
-_POSITIVE = Interval(Real, 0, None, closed="neither")
-_NOT_NEGATIVE = Interval(Real, 0, None, closed="left")
-_COUNT = Interval(Integral, 1, None, closed="left")
-_CHECKED_GRAM_ROWS = 300
+_CHOICES = {
+    "kernel": (*VECTOR_KERNELS, "heat", "precomputed"),
+    "solver": SOLVERS,
+    "two_sided": (False, True),
+}
+_COUNTS = ("degree", "max_iter", "max_gram_rows", "n_components")
+_POSITIVE, _NOT_NEGATIVE = ("C", "t", "gamma", "eta"), ("epsilon", "coef0", "tol")
+_CHECKED_GRAM_ROWS = 300  # enough to tell a kernel from distances, at no noticeable cost
 
 
 class RankSVM(BaseEstimator):
-    """Learn a score f from pairs of rows, in each of which the first should score higher.
+    """A ranking SVM, which learns a score f from pairs of rows in a known order.
 
-    Minimises ½‖f‖² + C · mean((r − ε)₊), or mean((|r| − ε)₊) if `two_sided`, where a pair (i, j)
-    has the residual r = (y[i] − y[j]) − (f(xᵢ) − f(xⱼ)).
+    It minimises ½‖f‖² + C · mean((r − ε)₊), or mean((|r| − ε)₊) if `two_sided`, where a pair
+    (i, j) has the residual r = (y[i] − y[j]) − (f(xᵢ) − f(xⱼ)).
 
     Parameters
     ----------
-    C : weight of the loss. That is a mean over the pairs, so useful values are large.
-    epsilon : residual that costs nothing.
-    two_sided : whether a pair that is too far apart costs too.
-    kernel : "linear", "gaussian", "polynomial", "heat" or "precomputed".
-    gamma, degree, coef0 : exp(−gamma ‖x − y‖²) and (gamma x·y + coef0)^degree. By default gamma
+    C : float, default 1000
+        The weight of the loss. That is a mean over the pairs, so useful values are large.
+    epsilon : float, default 0
+        The largest residual that costs nothing.
+    two_sided : bool, default False
+        Whether a pair that is scored too far apart costs too.
+    kernel : {"linear", "gaussian", "polynomial", "heat", "precomputed"}, default "linear"
+        The space that f is taken from.
+    gamma, degree, coef0 : float, int, float
+        The constants of exp(−gamma ‖x − y‖²) and (gamma x·y + coef0)^degree. By default, `gamma`
         follows the spread of the rows.
-    graph, t : for "heat", exp(−tL) of an `Ontology` or an adjacency matrix. X is then one column
-        of vertex numbers.
-    nonnegative : for "linear", hold all weights non-negative, or those that a mask marks.
-    solver : "newton", or the paper's "gradient" (for its model 6) or "algorithm-a".
-    tol : duality gap, as a share of the objective, at which any solver stops.
-    max_iter, eta : the paper's T and η. Step t has the size η/√t. By default η follows from the
-        largest eigenvalue of the problem.
-    max_gram_rows, n_components : past that many rows, use a Nyström map of this many.
+    graph, t : Ontology or adjacency matrix, float
+        The graph and the time of the heat kernel exp(−tL). X is then one column of vertex numbers.
+    nonnegative : bool or array of bool, default False
+        With the linear kernel, keep all weights non-negative, or those that a mask marks.
+    solver : {"newton", "gradient", "algorithm-a"}, default "newton"
+        The last two are the paper's, and are much slower.
+    tol : float, default 1e-4
+        The duality gap, as a share of the objective, at which any solver stops.
+    max_iter, eta : int, float
+        The paper's T and η. Step t has the size η/√t. By default, η follows from the largest
+        eigenvalue of the problem.
+    max_gram_rows, n_components : int
+        Past `max_gram_rows`, the kernel is approximated by a Nyström map on `n_components` rows.
 
     Attributes
     ----------
-    coef_ : for "linear", a weight per feature.
-    objective_, duality_gap_, n_iter_ : where the solver stopped.
-    approximated_ : whether the Nyström map was used.
+    coef_ : ndarray
+        With the linear kernel, the weight of each feature.
+    objective_, duality_gap_, n_iter_ : float, float, int
+        Where the solver stopped.
+    approximated_ : bool
+        Whether the Nyström map was used.
+
+    Examples
+    --------
+    >>> X, y = [[0, 1], [1, 1], [2, 0], [3, 0]], [0, 1, 2, 3]
+    >>> ranker = RankSVM().fit(X, y)
+    >>> ranker.predict([[5, 0], [1, 0]]).argsort().tolist()
+    [1, 0]
+    >>> ranker.score(X, y)
+    1.0
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "C": [_POSITIVE],
-        "epsilon": [_NOT_NEGATIVE],
-        "two_sided": ["boolean"],
-        "kernel": [StrOptions({*VECTOR_KERNELS, "heat", "precomputed"})],
-        "gamma": [_POSITIVE, None],
-        "degree": [_COUNT],
-        "coef0": [_NOT_NEGATIVE],
-        "graph": [Ontology, "array-like", "sparse matrix", None],
-        "t": [_POSITIVE],
-        "nonnegative": ["boolean", "array-like"],
-        "solver": [StrOptions(set(SOLVERS))],
-        "tol": [_NOT_NEGATIVE],
-        "max_iter": [_COUNT],
-        "eta": [_POSITIVE, None],
-        "max_gram_rows": [_COUNT],
-        "n_components": [_COUNT],
-    }
     # With metadata routing on, groups reach the estimator as they reach a group splitter: unasked.
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
     __metadata_request__score: ClassVar[dict[str, bool]] = {"groups": True}
@@ -147,10 +153,25 @@ class RankSVM(BaseEstimator):
     ) -> Self:
         """Learn from all pairs of unequal `y` within `groups`, or else from the listed `pairs`.
 
-        `pairs` holds rows of (higher, lower). Without `y`, each has the margin 1. `pair_weight`
-        has a number per listed pair, or else per row and the same throughout a group.
+        Parameters
+        ----------
+        X : array or sparse matrix
+            One row of features for each thing to rank.
+        y : array, optional
+            Each row's label. A pair's margin is the difference of its labels, or 1 without `y`.
+        groups : array, optional
+            Each row's group. Only rows of one group are compared.
+        pairs : array, optional
+            Rows of two row numbers, of which the first should score higher.
+        pair_weight : array, optional
+            A weight for each listed pair, or else for each row and the same throughout a group.
+
+        Returns
+        -------
+        RankSVM
+            The fitted estimator itself.
         """
-        self._validate_params()
+        self._check_parameters()
         rows, labels = self._validated(X, y, pairs, groups, reset=True)
         loss = Loss(float(self.epsilon), bool(self.two_sided))
         sample: Sample
@@ -181,7 +202,18 @@ class RankSVM(BaseEstimator):
         return self.function_
 
     def predict(self, X: Any) -> Floats:
-        """f for each row. Only differences of f mean anything."""
+        """Score rows. Only the differences between scores mean anything.
+
+        Parameters
+        ----------
+        X : array or sparse matrix
+            Rows with the same columns as in `fit`.
+
+        Returns
+        -------
+        ndarray
+            The value of f for each row.
+        """
         check_is_fitted(self)
         rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
         if self.kernel == "heat":
@@ -199,9 +231,19 @@ class RankSVM(BaseEstimator):
         pairs: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
     ) -> float:
-        """The share of pairs that f puts in the right order. A tie counts as half.
+        """Measure how many pairs f puts in the right order.
 
-        `sample_weight` weighs the pairs, as `pair_weight` does in `fit`.
+        Parameters
+        ----------
+        X, y, groups, pairs
+            The rows and their pairs, as in `fit`.
+        sample_weight : array, optional
+            The pairs' weights, as `pair_weight` in `fit`.
+
+        Returns
+        -------
+        float
+            The share of pairs in the right order. A tie counts as half.
         """
         scores = self.predict(X)
         _, labels = self._validated(X, y, pairs, groups, reset=False)
@@ -221,6 +263,23 @@ class RankSVM(BaseEstimator):
         tags.input_tags.sparse = True
         tags.input_tags.pairwise = self.kernel == "precomputed"
         return tags
+
+    def _check_parameters(self) -> None:
+        for name, value in self.get_params().items():
+            is_number = isinstance(value, Real) and np.isfinite(float(value))
+            if name in _CHOICES and value not in _CHOICES[name]:
+                wanted = f"one of {', '.join(map(str, _CHOICES[name]))}"
+            elif name in _COUNTS and not (isinstance(value, Integral) and int(value) > 0):
+                wanted = "a positive whole number"
+            elif name in _NOT_NEGATIVE and not (is_number and value >= 0):
+                wanted = "0 or a positive number"
+            elif name in _POSITIVE and not (is_number and value > 0):
+                if value is None and name in ("gamma", "eta"):
+                    continue
+                wanted = "a positive number"
+            else:
+                continue
+            raise InputError("RankSVM", f"the {name!r} parameter must be {wanted}, not {value!r}")
 
     def _validated(
         self, X: Any, y: Any, pairs: Any, groups: Any, reset: bool
@@ -262,7 +321,7 @@ def _vertices(rows: Matrix, count: int) -> Ints:
 
 
 def _checked_gram(gram: Floats) -> Floats:
-    """The duality gap proves nothing of a matrix that is no kernel, such as one of distances."""
+    """Refuse a matrix that is no kernel, such as distances, for which the gap proves nothing."""
     if gram.shape[0] != gram.shape[1]:
         raise InputError("X", f"a precomputed kernel must be square, not {gram.shape}")
     stride = len(gram) // _CHECKED_GRAM_ROWS + 1

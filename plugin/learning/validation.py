@@ -1,4 +1,4 @@
-"""Cross-validation over C and ε, and the figures of held-out quality."""
+"""Cross-validation over C and ε, and the measures of held-out quality."""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -26,7 +26,7 @@ class Setting(NamedTuple):
 
 
 def settings_grid(C: ArrayLike, epsilon: ArrayLike) -> list[Setting]:
-    """Every combination, the most regularised first."""
+    """Return every combination of C and ε, the most regularised first."""
     costs, epsilons = (np.unique(np.asarray(v, dtype=np.float64)).tolist() for v in (C, epsilon))
     if not costs or not all(0 < cost < np.inf for cost in costs):
         raise InputError("C", "must be a positive number")
@@ -36,9 +36,9 @@ def settings_grid(C: ArrayLike, epsilon: ArrayLike) -> list[Setting]:
 
 
 def split(labels: ArrayLike, groups: Ints | None, folds: int) -> list[Bools]:
-    """Each fold's test rows: whole groups, or with a single group, rows from all along the labels.
+    """Return each fold's test rows: whole groups or, with one group, rows stratified by label.
 
-    A fold that leaves no pair to learn from or to test on is dropped. Fewer than two are no use.
+    A fold that leaves no pair to train or test on is dropped. A single fold is not used.
     """
     labels = np.asarray(labels)
     group_of = group_numbers(groups, len(labels))
@@ -64,7 +64,7 @@ def choose_setting(
     grid: Sequence[Setting],
     *shared: Any,
 ) -> tuple[Setting, dict[str, float], list[Any]]:
-    """The best setting, the held-out pair accuracy, and each fold's output.
+    """Return the best setting, the held-out pair accuracy, and each fold's output.
 
     `try_fold(test, grid, *shared)` gives an accuracy and an output for each setting. A fold is
     reported under the setting that did best on the other folds, so that it does not pick its own.
@@ -88,7 +88,7 @@ def choose_setting(
 
 
 def quality(examples: Examples, predictions: Floats) -> dict[str, float]:
-    """Further measures, as far as the kind of labels allows."""
+    """Return the measures of quality that suit the kind of labels: yes or no, or ratings."""
     labels, real = examples.labels.astype(np.float64), examples.is_candidate
     errors = (predictions - labels)[real]
     figures: dict[str, Any]

@@ -1,4 +1,4 @@
-"""What the paper's f learns from: labelled vertices, ordered pairs, or labels from the graph."""
+"""The examples that the paper's f learns from: labelled vertices or ordered pairs."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,7 @@ GRAPH_LABELS = 1000
 
 
 class LabelledVertices(NamedTuple):
-    """E′ is every pair of unequal labels. An example is a vertex."""
+    """Vertices with a number each. The sample E′ is every pair with unequal labels."""
 
     vertices: Ints
     labels: Floats
@@ -34,12 +34,12 @@ class LabelledVertices(NamedTuple):
         return ranked_groups(self.labels / (np.ptp(self.labels) or 1), None, C, loss)
 
     def accuracy(self, values: Floats) -> float:
-        """Of f, given on `vertices`."""
+        """Return the share of pairs in the right order, given f on `vertices`."""
         return pair_accuracy(values, self.labels, None)
 
 
 class OrderedPairs(NamedTuple):
-    """E′ as listed. An example is a pair."""
+    """Pairs of (higher, lower) vertices with their margins, which are the sample E′ itself."""
 
     pairs: Ints
     margins: Floats
@@ -65,6 +65,7 @@ class OrderedPairs(NamedTuple):
 def paper_examples(
     graph: Graph, examples: PathLike | Links | None = None
 ) -> LabelledVertices | OrderedPairs:
+    """Read labels, ordered pairs or mappings. With none, take labels from the hierarchy."""
     if examples is None:
         return graph_labels(graph, np.zeros((0, 2), dtype=np.intp))
     if isinstance(examples, Links):
@@ -81,7 +82,7 @@ def paper_examples(
 
 
 def graph_labels(graph: Graph, mappings: Ints) -> LabelledVertices:
-    """The depth-first labels of a sample of the source. A mapped vertex gets its partner's."""
+    """Label a sample of the source depth first. A mapped vertex gets its partner's label."""
     labels = graph.depth_first_labels()
     walk = np.argsort(labels)[: np.isfinite(labels).sum()]
     if len(walk) < 2:
@@ -94,7 +95,7 @@ def graph_labels(graph: Graph, mappings: Ints) -> LabelledVertices:
 
 
 def _vertices(finders: list[TermFinder], terms: list[str], source: object) -> Ints:
-    """A name that both sides have means the source's entity."""
+    """Return the terms' vertices. A name that both ontologies have means the source's entity."""
     vertices = find_in_either(finders, terms)
     if len(unknown := np.flatnonzero(vertices == UNKNOWN)):
         more = f" ({len(unknown):,} terms are unknown in all)" * (len(unknown) > 1)

@@ -1,4 +1,4 @@
-"""The paper's graph: one ontology, or two side by side with the source's vertices first."""
+"""The graph that the paper's method works on."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -22,6 +22,8 @@ from ontorank.adapters.vectors.vertex import (
 
 
 class Graph:
+    """One ontology, or two side by side with the source's vertices numbered first."""
+
     def __init__(self, source: Ontology, target: Ontology | None = None) -> None:
         self.source, self.target = source, target
         self.sides = [source] if target is None else [source, target]
@@ -35,7 +37,7 @@ class Graph:
 
     @cached_property
     def vectors(self) -> csr_array:
-        """Two ontologies share words but not ancestors, so a mapping's vectors hold only text."""
+        """The vertex vectors. Two ontologies share no ancestors, so theirs hold only text."""
         counts = [vertex_counts(side) for side in self.sides]
         weights, share = column_idf(counts), GRAPH_SHARE if self.target is None else 0.0
         vectors = vstack([weigh(one, weights, share) for one in counts])
@@ -55,7 +57,7 @@ class Graph:
         return edges + from_entries(bridged + offset, partners[bridged], edges.shape)
 
     def depth_first_labels(self) -> Floats:
-        """Each source vertex's place, from 0 to 1, in a depth-first walk down the hierarchy.
+        """Return each source vertex's place, from 0 to 1, in a depth-first walk down the hierarchy.
 
         Every subtree gets one stretch of numbers, so near labels mean near concepts.
         """

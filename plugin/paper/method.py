@@ -22,7 +22,7 @@ _BLOCK_CELLS = 1 << 20
 def paper_values(
     graph: Graph, examples: PathLike | Links | None = None, model: object = None
 ) -> Floats:
-    """f on every vertex: from a saved model, or learned now."""
+    """Return f on every vertex, from a saved model or else learned now."""
     if model is None:
         return train_paper(graph, paper_examples(graph, examples)).values(graph)
     if examples is not None:
@@ -38,7 +38,7 @@ def paper_links(
     examples: PathLike | Links | None = None,
     model: object = None,
 ) -> Links:
-    """Each source entity's candidates, scored by 1 − |f(v) − f(v′)| / the range of f."""
+    """Return each source entity's `top` candidates, scored by `PaperMeasure`."""
     graph = Graph(source, target)
     measure = PaperMeasure(graph, paper_values(graph, examples, model))
     subjects, objects, scores = measure.neighbours(np.arange(len(source)), top)
@@ -81,7 +81,7 @@ class PaperMeasure(Measure):
 
 
 def nearest_values(queries: Floats, items: Floats, count: int) -> Ints:
-    """For each query, the places of its nearest items. Sorted, they lie in a window around it."""
+    """Return the places of each query's nearest items, which sorting puts in a window around it."""
     order = np.argsort(items, kind="stable")
     rising, span = items[order], min(2 * count, len(items))
     starts = (np.searchsorted(rising, queries) - count).clip(0, len(items) - span)

@@ -19,16 +19,20 @@ from ontorank.learning.solver.kernels import Expansion
 from ontorank.paper.graph import Graph
 
 METHOD = "paper"
-_MAX_TIME = 1000.0
+_MAX_TIME = 1000.0  # the cost grows with the time, so a damaged file could ask for hours
 
 
 class HeatExpansion(NamedTuple):
+    """An expansion in the heat kernel. It names its vertices, since they have no vectors."""
+
     time: float
     coefficients: list[dict[str, float]]  # for each side, by IRI
 
 
 @dataclass(frozen=True, eq=False)
 class PaperModel:
+    """A trained f, with the record of its training."""
+
     job: str
     function: Expansion | HeatExpansion
     trained_on: str = ""
@@ -36,7 +40,7 @@ class PaperModel:
     held_out: Mapping[str, float] = field(default_factory=dict)
 
     def values(self, graph: Graph, vertices: Any = slice(None)) -> Floats:
-        """f on the graph's vertices."""
+        """Return f on some of the graph's vertices, by default on all."""
         if isinstance(self.function, Expansion):
             return self.function(graph.vectors[vertices])
         sides = list(zip(graph.sides, self.function.coefficients, strict=True))
@@ -69,6 +73,7 @@ class PaperModel:
 
 
 def load_paper_model(source: object, job: str) -> PaperModel:
+    """Return a model of the paper's method for `job`, reading it if `source` is a path."""
     if isinstance(source, PaperModel):
         check_job("model", source.job, job)
         return source

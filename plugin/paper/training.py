@@ -1,4 +1,4 @@
-"""Learn the paper's f by its model (6), with C and ε chosen by cross-validation."""
+"""Learns the paper's f by its model (6), choosing C and ε by cross-validation."""
 
 from collections.abc import Sequence
 
@@ -36,7 +36,7 @@ def train_paper(
     kernel: KernelChoice = GAUSSIAN,
     folds: int = 0,
 ) -> PaperModel:
-    """Labels and margins are scaled to a range of 1, and ε is on that scale."""
+    """Train f on the examples. Labels are scaled to a range of 1, and ε is on that scale."""
     grid = settings_grid(C, epsilon)
     examples.sample(1.0, Loss())  # fail before the long work
     basis = _basis(graph, examples.vertices, kernel)
@@ -84,6 +84,7 @@ def _try_fold(
     two_sided: bool,
     kernel: KernelChoice,
 ) -> list[tuple[float, None]]:
+    """Return the test examples' pair accuracy under each setting."""
     taught, tested = examples.take(~test), examples.take(test)
     basis, trials = _basis(graph, taught.vertices, kernel), []
     for C, epsilon in grid:

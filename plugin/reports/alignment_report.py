@@ -18,13 +18,14 @@ from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.evidence import NONE, RELATIONS, Grounds, Status
 from ontorank.alignment.review.explanation import SCOPES
 from ontorank.alignment.task import Task
-from ontorank.reports.explained_page import asset, explained_page, short_name
+from ontorank.reports.page import asset, page, short_name
 
 _FAMILY_NAMES = ("Classes and concepts", "Object properties", "Data properties", "Individuals")
 _BINS = 20
 
 
 def alignment_report(ranking: Ranking, links: Links) -> str:
+    """Return the page of an alignment: its coverage, its confidences and its lists."""
     task = ranking.candidates.task
     pairs = np.column_stack([links.subject_index, links.object_index + task.first_target])
     is_linked = np.bincount(pairs.ravel(), minlength=task.size) > 0
@@ -52,7 +53,7 @@ def alignment_report(ranking: Ranking, links: Links) -> str:
         data=b64encode(compress(data, 3)).decode(),
     )
     title = f"{noun.title()} from {short_name(task.source)} to {short_name(task.target)}"
-    return explained_page("alignment_report", title, body)
+    return page(title, body, "explanation", "alignment_report")
 
 
 def _coverage(task: Task, is_linked: Bools) -> Iterator[str]:
@@ -83,7 +84,9 @@ def _histogram(thousandths: Ints) -> Iterator[str]:
 def _data(
     ranking: Ranking, links: Links, pairs: Ints, removed: list[int], unmatched: Ints
 ) -> dict[str, Any]:
-    """Columns for the page's script. The pairs are the links, the removed, then the near misses."""
+    """Return the columns for the page's script. Its pairs are links, removed pairs and near
+    misses.
+    """
     candidates = ranking.candidates
     task, lexicon = candidates.task, candidates.lexicon
     owners = candidates.pairs.ravel()
@@ -147,5 +150,5 @@ def _coded(texts: list[str]) -> dict[str, Any]:
 
 
 def _encodable(texts: Any) -> list[str]:
-    """JSON cannot hold half of a surrogate pair."""
+    """Replace lone surrogates, which JSON cannot hold."""
     return [text.encode(errors="replace").decode() for text in texts]

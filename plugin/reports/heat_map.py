@@ -52,14 +52,14 @@ def heat_map(scores: Floats, labels: Sequence[str]) -> str:
 
 
 def shortened(text: str, length: int) -> str:
-    """The content of an SVG text: cut to fit, with the whole as its tip."""
+    """Return the content of an SVG text, cut to `length` with the whole as its tooltip."""
     if len(text) <= length:
         return escape(text)
     return f"<title>{escape(text)}</title>{escape(text[: length - 1])}…"
 
 
 def _cells(strengths: Floats) -> Iterator[str]:
-    """One path per shade, which keeps a large map small."""
+    """Yield one path per shade, which keeps a large map small."""
     shades = np.rint(strengths * _SHADES).astype(int)
     for shade in np.unique(shades[shades > 0]).tolist():
         squares = "".join(f"M{x} {y}h1v1h-1z" for y, x in np.argwhere(shades == shade).tolist())

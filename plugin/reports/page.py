@@ -4,20 +4,25 @@ from base64 import b64encode
 from hashlib import sha256
 from html import escape
 from pathlib import Path
+from urllib.parse import urlsplit
 
+from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.version import VERSION
 
 
-def page(title: str, body: str, *, style: str = "", script: str = "") -> str:
-    """`title` is text; `body` is HTML, in which the caller has escaped what users wrote.
+def page(title: str, body: str, *assets: str) -> str:
+    """Return a whole page, with the styles and scripts of this folder that `assets` names.
 
-    A script may call the server that the page came from.
+    `title` is text, and `body` is HTML in which the caller has escaped what users wrote. A script
+    may call the server that the page came from.
     """
+    style, script = (
+        asset(*(f"{name}.{end}" for name in ("page", *assets))) for end in ("css", "js")
+    )
     policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
     if script:
         digest = b64encode(sha256(script.encode()).digest()).decode()
         policy += f"; script-src 'sha256-{digest}'; connect-src 'self'"
-    shared_style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -26,7 +31,7 @@ def page(title: str, body: str, *, style: str = "", script: str = "") -> str:
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <link rel="icon" href="data:,">
 <title>{escape(title)}</title>
-<style>{shared_style}{style}</style>
+<style>{style}</style>
 </head>
 <body>
 <main>
@@ -38,3 +43,15 @@ def page(title: str, body: str, *, style: str = "", script: str = "") -> str:
 </body>
 </html>
 """
+
+
+def asset(*names: str) -> str:
+    """Return the joined text of those of the named files that this folder has."""
+    paths = map(Path(__file__).with_name, names)
+    return "".join(path.read_text(encoding="utf-8") for path in paths if path.exists())
+
+
+def short_name(ontology: Ontology) -> str:
+    """Return an ontology's file name or host, without any folder or credential."""
+    url = urlsplit(origin) if "://" in (origin := ontology.source or ontology.iri) else None
+    return Path(url.path if url else origin).name or (url and url.hostname) or "ontology"

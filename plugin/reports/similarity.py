@@ -35,8 +35,7 @@ def similarity_report(links: Links, space: TermSpace, measure: Measure) -> str:
         ]
     parts.insert(1 if len(scored) == 1 else len(parts), paths)
     parts += ["<h2>Scores</h2>", f'<div class="wide">{html_table(links, _MOST_LISTED)}</div>']
-    style = Path(__file__).with_name("similarity.css").read_text(encoding="utf-8")
-    return page(f"Similar {noun}", "\n".join(parts), style=style)
+    return page(f"Similar {noun}", "\n".join(parts), "similarity")
 
 
 def _paths(links: Links, space: TermSpace, measure: Measure) -> str:

@@ -29,15 +29,17 @@ _MOST_REMEMBERED = 250_000
 _Call = tuple[Any, ...]  # a function's IRI, then its arguments
 
 
-class _EnoughError(Exception):
-    """Ends the rehearsal of a row that makes a whole batch of calls by itself."""
+class _BatchFullError(Exception):
+    """Ends the dry run of a row that makes a whole batch of calls by itself."""
 
 
-class _Run:
-    """One execution of one query. It sees the graph as it is at the first call."""
+class _Execution:
+    """The scores of one execution of a query, which sees the graph as it is at the first call."""
 
     def __init__(self, context: QueryContext) -> None:
-        dataset: Any = context._dataset
+        dataset: Any = None
+        with suppress(Exception):  # rdflib raises a plain one if the query is on a single graph
+            dataset = context.dataset
         active: Any = context.graph
         # FROM copies its graphs into a default graph that stands apart from the dataset.
         self._graph = active if dataset is None or active.store is not dataset.store else dataset
@@ -45,7 +47,7 @@ class _Run:
         self._noted: list[_Call] | None = None
 
     @classmethod
-    def of(cls, context: QueryContext) -> "_Run":
+    def of(cls, context: QueryContext) -> "_Execution":
         # The one dictionary that all contexts of an execution share, and no other execution has.
         shared: Any = context.bnodes
         return shared.get(cls) or shared.setdefault(cls, cls(context))
@@ -54,18 +56,19 @@ class _Run:
     def knowledge(self) -> Knowledge:
         return knowledge_of(self._graph)
 
-    def rehearse(self, context: QueryContext, pattern: CompValue) -> list[_Call]:
-        """The calls of `relatedness` that matching the pattern makes, noted and not scored."""
+    def dry_run(self, context: QueryContext, pattern: CompValue) -> list[_Call]:
+        """Match a pattern, and return its calls of `relatedness` without scoring them."""
         noted: list[_Call] = []
         outer, self._noted = self._noted, noted
         try:
-            with suppress(_EnoughError):
+            with suppress(_BatchFullError):
                 list(islice(evalPart(context, pattern), _FIRST_BATCH))
         finally:
             self._noted = outer
         return noted
 
     def score(self, calls: Iterable[_Call]) -> None:
+        """Score the calls that are not yet in `scores`, in one batch per function and measure."""
         if len(self.scores) > _MOST_REMEMBERED:
             self.scores.clear()
         batches = defaultdict(list)
@@ -75,7 +78,7 @@ class _Run:
         if self._noted is not None:
             self._noted += batches.pop((RELATEDNESS,), [])
             if len(self._noted) >= _FIRST_BATCH:
-                raise _EnoughError
+                raise _BatchFullError
         for (function, *measure), batch in batches.items():
             first, second = [call[1] for call in batch], [call[2] for call in batch]
             if function == RELATEDNESS:
@@ -89,7 +92,7 @@ def with_look_ahead(context: QueryContext, part: CompValue, uses: FunctionUses) 
     """Have rdflib evaluate a copy of the operator, whose operands' rows pass `look_ahead`."""
     for call in uses.calls:
         _check(call)
-    _Run.of(context)  # now, since a GRAPH within will change the context's graph
+    _Execution.of(context)  # now, since a GRAPH within will change the context's graph
     copy = part.clone()
     vars(copy).update(vars(part), ontorank=None)
 
@@ -106,29 +109,35 @@ def with_look_ahead(context: QueryContext, part: CompValue, uses: FunctionUses) 
 
 
 def look_ahead(context: QueryContext, part: CompValue) -> Iterator[Any]:
-    run = _Run.of(context)
+    """Yield an operand's rows, having scored each batch's calls before its first row."""
+    execution = _Execution.of(context)
     rows = iter(evalPart(context, part.operand))
     size = _FIRST_BATCH
     while batch := list(islice(rows, size)):
         for function, arguments in part.calls:
-            run.score(_calls_on(batch, function, arguments))
-        yield from _rehearsed(context, batch, part.patterns) if part.patterns else batch
+            execution.score(_calls_on(batch, function, arguments))
+        yield from _after_dry_runs(context, batch, part.patterns) if part.patterns else batch
         size = min(4 * size, _LARGEST_BATCH)
 
 
-def _rehearsed(context: QueryContext, rows: list[Any], patterns: list[CompValue]) -> Iterator[Any]:
-    """rdflib matches these patterns anew for each row. Matching twice beats tiny batches."""
-    run = _Run.of(context)
+def _after_dry_runs(
+    context: QueryContext, rows: list[Any], patterns: list[CompValue]
+) -> Iterator[Any]:
+    """Yield the rows, having scored the calls that their patterns will make.
+
+    rdflib matches these patterns anew for each row, and matching twice is faster than tiny batches.
+    """
+    execution = _Execution.of(context)
     batch, calls = [], []
     for row in rows:
         batch.append(row)
         for pattern in patterns:
-            calls += run.rehearse(context.thaw(row), pattern)
+            calls += execution.dry_run(context.thaw(row), pattern)
         if len(calls) >= _LARGEST_BATCH:
-            run.score(calls)
+            execution.score(calls)
             yield from batch
             batch, calls = [], []
-    run.score(calls)
+    execution.score(calls)
     yield from batch
 
 
@@ -139,7 +148,7 @@ def _calls_on(rows: list[Any], function: URIRef, arguments: list[Any]) -> Iterat
 
 
 def _check(call: CompValue) -> None:
-    """A mistake in the query itself is raised. As a SPARQL error it would only empty the result."""
+    """Raise OntorankError for a wrong call. A SPARQL error would only leave the result empty."""
     if call.iri not in _ARGUMENT_COUNTS:
         raise OntorankError(f"no function <{call.iri}>; there are {', '.join(_ARGUMENT_COUNTS)}")
     if len(call.expr or ()) not in (counts := _ARGUMENT_COUNTS[call.iri]):
@@ -154,18 +163,18 @@ def _terms(arguments: list[Any]) -> list[Any]:
 
 
 def _score(expression: Any, row: Any) -> Literal:
-    run = _Run.of(row.ctx)
+    execution = _Execution.of(row.ctx)
     call = expression.iri, *_terms(expression.expr)
-    if (score := run.scores.get(call)) is None:
-        run.score([call])
-        score = run.scores.get(call, math.nan)
+    if (score := execution.scores.get(call)) is None:
+        execution.score([call])
+        score = execution.scores.get(call, math.nan)
     if math.isnan(score):
         raise SPARQLError("no score")
     return Literal(score, datatype=XSD.double)
 
 
 def _best_match(expression: Any, row: Any) -> URIRef:
-    match = _Run.of(row.ctx).knowledge.best_match(*map(str, _terms(expression.expr)))
+    match = _Execution.of(row.ctx).knowledge.best_match(*map(str, _terms(expression.expr)))
     if match is None:
         raise SPARQLError("no match")
     return URIRef(match)

@@ -1,4 +1,4 @@
-"""What the functions know of a graph: prepared on first use, and kept until it changes."""
+"""What the SPARQL functions compute from a graph, kept until the graph changes."""
 
 from __future__ import annotations
 
@@ -30,14 +30,17 @@ if TYPE_CHECKING:
 
 SomeTexts = TypeVar("SomeTexts", bound=Texts)
 
-_NODES_PER_CALL = 200  # what a batch costs however small it is
+_NODES_PER_CALL = 200  # a batch costs as much as this many nodes, however small it is
 
 # By store, then by graph. Nothing in here refers to a store, so it goes when its store does.
 _KNOWN: WeakKeyDictionary[Any, dict[Any, tuple[Any, Knowledge]]] = WeakKeyDictionary()
 
 
 def knowledge_of(graph: Graph) -> Knowledge:
-    """rdflib does not tell of changes, so the content is compared with a copy of it."""
+    """Return the graph's `Knowledge`, made anew if the graph has changed.
+
+    rdflib does not signal changes, so the content is compared with a copy of it.
+    """
     known = _KNOWN.setdefault(graph.store, {})
     name = None if hasattr(graph, "quads") else graph.identifier
     content = _content(graph), dict(graph.namespaces())
@@ -53,7 +56,8 @@ def knowledge_of(graph: Graph) -> Knowledge:
 def _content(graph: Graph) -> Any:
     if isinstance(graph, ReadOnlyGraphAggregate):  # its own store is empty
         return list(map(_content, graph.graphs))
-    # rdflib's own store keeps sets of triples, which are copied and compared without Python.
+    # rdflib's own store keeps sets of triples, which are copied and compared far faster than its
+    # public methods can list them. The name is private, so rdflib's version is capped and tested.
     sets = getattr(graph.store, "_Memory__contextTriples", None)
     if sets is not None:
         return {context: triples.copy() for context, triples in sets.items() if context}
@@ -61,7 +65,7 @@ def _content(graph: Graph) -> Any:
 
 
 class Knowledge:
-    """Scores are NaN, and matches None, for what the graph does not know."""
+    """Answers the functions' calls. An unknown term gets the score NaN, or the match None."""
 
     def __init__(self, ontology: Ontology | None) -> None:
         self._ontology = ontology
@@ -74,7 +78,7 @@ class Knowledge:
         return self._space.score(list(map(str, first)), list(map(str, second)), *measure)
 
     def relatedness(self, first: Sequence[Any], second: Sequence[Any]) -> Floats:
-        """An IRI stands for an entity, and a literal for its own words."""
+        """Score pairs of nodes. An IRI stands for an entity, and a literal for its own words."""
         nodes, numbers = numbered([*first, *second])
         pairs = numbers.reshape(2, -1)
         is_text = np.array([isinstance(node, Literal) for node in nodes])
@@ -84,7 +88,7 @@ class Knowledge:
             entities[~is_text] = self._finder.get_all(iris)
 
         scores = np.full(len(first), np.nan)
-        # Modelling every entity takes seconds on GO, so it waits until it pays.
+        # Modelling every entity takes seconds on GO, so it waits until a quarter were asked for.
         self._asked += len(nodes) + _NODES_PER_CALL
         pays = self._ontology is not None and 4 * self._asked > len(self._ontology)
         of_entities = (entities[pairs] != UNKNOWN).all(axis=0) & pays
@@ -102,7 +106,7 @@ class Knowledge:
         return scores
 
     def best_match(self, term: str, namespace: str | None = None) -> str | None:
-        """The aligner's choice within a namespace; without one, the most similar term."""
+        """Return the aligner's choice within a namespace, or without one the most similar term."""
         if self._ontology is None or (entity := self._finder.get(term)) == UNKNOWN:
             return None
         iri = self._ontology.iris[entity]
@@ -114,7 +118,7 @@ class Knowledge:
         return self._mappings[sides].get(iri)
 
     def _concepts(self, nodes: Sequence[Any], entities: Ints) -> list[Concept]:
-        """An entity's names, or else the node's own words."""
+        """Return each node as a concept: an entity's names, or else the node's own words."""
         words, numbers = self._scorer.concepts(list(map(str, nodes)))
         concepts = [words[number] for number in numbers.tolist()]
         if len(places := np.flatnonzero(entities != UNKNOWN)):
@@ -158,6 +162,7 @@ class Knowledge:
 
 
 def _align_namespaces(ontology: Ontology, source: str, target: str) -> dict[str, str]:
+    """Align two namespaces of one ontology, and return each source IRI's best partner."""
     from ontorank.alignment.aligner import align
 
     in_target = np.array([iri.startswith(target) for iri in ontology.iris])
@@ -170,7 +175,7 @@ def _align_namespaces(ontology: Ontology, source: str, target: str) -> dict[str,
 
 
 def _part(ontology: Ontology, kept: Bools) -> Ontology:
-    """Some of the entities, with what is said of them alone."""
+    """Return the ontology of the kept entities, with the statements that mention no others."""
     number = np.cumsum(kept, dtype=np.int32) - 1
 
     def rows(edges: Ints) -> Ints:

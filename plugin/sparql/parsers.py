@@ -1,4 +1,4 @@
-"""`Graph.parse(..., format="obo")` and `format="sssom"`."""
+"""The parsers behind `Graph.parse(..., format="obo")` and `format="sssom"`."""
 
 from typing import Any
 

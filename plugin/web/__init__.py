@@ -1,1 +1,1 @@
-"""Pages and servers. Thin: parse, call, print."""
+"""The web servers: the review's page, MELT's matcher and the SPARQL endpoint."""

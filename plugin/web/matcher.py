@@ -22,7 +22,7 @@ _SOURCE, _TARGET, _KNOWN = "source", "target", "inputAlignment"
 
 
 class MatchService:
-    """Takes uploads. A request may name files only within `folders`, and URLs only with `urls`."""
+    """Aligns uploads. A request may name files only within `folders`, and URLs only if `urls`."""
 
     def __init__(self, results: Path, folders: Sequence[Path] = (), urls: bool = False) -> None:
         self._results = results
@@ -60,7 +60,7 @@ class MatchService:
         return alignment
 
     def _place(self, request: Request, name: str, folder: Path) -> Path | str:
-        """The field's file, or its URL."""
+        """Return the file or the URL that a field gives, if the server allows it."""
         if name in request.files:
             request.files[name].save(folder / name)
             return folder / name
@@ -77,7 +77,7 @@ class MatchService:
 
 
 def _read(place: Path | str) -> Ontology:
-    """Without its imports, which name a path or a URL as much as a field does."""
+    """Read an ontology without its imports, which could name any path or URL."""
     if isinstance(place, Path):
         return load(place, imports="none")
     # As a document only: an endpoint could ask for this process's credentials.

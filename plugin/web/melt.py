@@ -1,4 +1,4 @@
-"""What MELT's two ways to call a matcher share: the command, and the web service."""
+"""The code that MELT's two ways to call a matcher share: the command and the web service."""
 
 from pathlib import Path
 
@@ -9,12 +9,13 @@ from ontorank.alignment.aligner import align
 
 
 def match(source: Ontology, target: Ontology, known: PathLike | None) -> bytes:
-    """The Alignment format, in ASCII: MELT copies a command's output in the platform's encoding."""
+    """Align, and return the Alignment format in ASCII, which survives any platform's encoding."""
     links = align(source, target, examples=known)
     return b"".join(write_alignment(links)).decode().encode("ascii", "xmlcharrefreplace")
 
 
 def fetch(url: str, path: Path) -> Path:
+    """Download a URL to `path`, and return that."""
     from ontorank.adapters.readers.download import download
 
     path.write_bytes(download(url).data)

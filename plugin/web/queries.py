@@ -35,7 +35,7 @@ _GRAPH_FORMATS = {
 
 
 class _TimedStore(Memory):
-    """rdflib cannot stop a query, but every long one keeps coming back to its store."""
+    """A store with a deadline. rdflib cannot stop a query, but long ones keep reading."""
 
     deadline = math.inf
 
@@ -99,7 +99,7 @@ def _query_of(request: Request) -> str:
 
 
 def _mended(parts: Iterable[CompValue]) -> Iterator[CompValue]:
-    """Query builders and other stores send these, and rdflib gets them wrong.
+    """Yield a group's parts, rewriting valid ones that rdflib gets wrong.
 
     It fails on `VALUES` with no rows or no variables, and ignores a lone `FILTER(false)`.
     """

@@ -24,7 +24,7 @@ class Cases:
         self._task, self._lexicon = candidates.task, candidates.lexicon
 
     def options(self, ranking: Ranking, pair: Pair) -> list[dict[str, Any]]:
-        """The pair, what its entities were accepted with, and their best other candidates."""
+        """Describe a pair, its entities' accepted partners, and their best other candidates."""
         candidates, same = ranking.candidates, ranking.decisions.same
         rows = np.flatnonzero((candidates.pairs == pair).any(axis=1))
         rows = rows[np.argsort(-ranking.confidence[rows], kind="stable")]
@@ -39,7 +39,7 @@ class Cases:
         ]
 
     def pair_for(self, ranking: Ranking, source: int) -> Pair:
-        """With its partner or best candidate, or else with the nearest label of its kind."""
+        """Pair an entity with its partner or best candidate, or else the nearest label."""
         if pair := best_pair(ranking, source):
             return pair
         if nearest := self.search(self._task.labels[source], source, least=0):
@@ -47,7 +47,7 @@ class Cases:
         raise OntorankError("the target has nothing of this kind")
 
     def search(self, text: str, beside: int | None, least: int = 60) -> list[int]:
-        """Entities of the source or, for one of those, its possible partners."""
+        """Find source entities by name or, given one as `beside`, its possible partners."""
         from rapidfuzz import fuzz, process
 
         task = self._task
@@ -112,5 +112,5 @@ class Cases:
 
 
 def _folded(name: str) -> str:
-    """GO:0000001 is then the same as the end of its IRI."""
+    """Fold a name so that GO:0000001 equals the end of its IRI."""
     return fold(name.replace(":", " "))

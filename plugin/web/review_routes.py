@@ -14,7 +14,7 @@ from ontorank.alignment.results import mappings
 from ontorank.alignment.review.explanation import Entity
 from ontorank.alignment.review.session import Pair, Review
 from ontorank.reports.alignment_report import alignment_report
-from ontorank.reports.explained_page import asset, explained_page, short_name
+from ontorank.reports.page import asset, page, short_name
 from ontorank.web.review_cases import Cases
 from ontorank.web.server import Routes
 
@@ -55,7 +55,7 @@ class _Desk:
 
     def page(self, _: _Fields) -> str:
         title = f"Review {short_name(self.task.source)} and {short_name(self.task.target)}"
-        return explained_page("review", title, asset("review.html"))
+        return page(title, asset("review.html"), "explanation", "review")
 
     def report(self, _: _Fields) -> str:
         return alignment_report(self.review.ranking, mappings(self.review.ranking))

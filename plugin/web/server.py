@@ -28,7 +28,7 @@ class _QuietHandler(WSGIRequestHandler):
 
 
 class Server:
-    """Answers, each request on its own thread, within a `with` block. Port 0 takes a free one."""
+    """Serves routes within a `with` block, a thread per request. Port 0 takes a free one."""
 
     def __init__(self, routes: Routes, *, max_bytes: int, host: str = LOOPBACK, port: int = 0):
         self._routes = routes
@@ -112,7 +112,7 @@ class Server:
 
 
 def _is_loopback(host: str) -> bool:
-    """For an address, or for a Host header with its port."""
+    """Return whether an address, or a Host header with its port, names this machine."""
     with suppress(ValueError):
         name = host if host == "::1" else urlsplit(f"//{host}").hostname or ""
         return name == "localhost" or ipaddress.ip_address(name).is_loopback

@@ -1,11 +1,11 @@
-"""The paper's two solvers. They share the default's objective, and its test for stopping."""
+"""The paper's two solvers, with the default solver's objective and stopping test."""
 
 import numpy as np
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Floats
 from ontorank.learning.solver.newton import Solution
-from ontorank.learning.solver.pairs import Edges, ListedPairs, Sample, spread
+from ontorank.learning.solver.pairs import Edges, ListedPairs, Sample, sum_by_row
 from ontorank.learning.solver.spaces import Space
 
 MAX_LISTED_PAIRS = 20_000_000
@@ -16,9 +16,9 @@ _SHARP_WIDTH = 1e-6  # in typical margins: so narrow that the gradient is a subg
 def algorithm_a(
     space: Space, sample: Sample, tol: float, max_steps: int, eta: float | None = None
 ) -> Solution:
-    """Projected gradient descent on the dual (4), for T = `max_steps` or until the gap closes.
+    """Run projected gradient descent on the dual (4), for `max_steps` or until the gap closes.
 
-    The paper's has no ε. With one, α is also shrunk, and if two-sided it may be negative.
+    The paper's algorithm has no ε. With one, α is also shrunk, and if two-sided it may be negative.
     """
     if sample.count > MAX_LISTED_PAIRS:
         raise InputError(
@@ -30,10 +30,11 @@ def algorithm_a(
     epsilon, two_sided = pairs.loss
     if eta is None:  # steps are stable below 2/λ, which η/√t is from t = T/16 on
         eta = max_steps**0.5 / 2 / _largest_eigenvalue(space, pairs, np.ones(pairs.count))
+    # The paper starts each α at a thousandth of its bound.
     alphas, best, lowest_q = pairs.costs / 1000, Solution(origin, np.inf, np.inf, 0), np.inf
     for t in range(1, max_steps + 2):
-        pull = spread(pairs.higher, pairs.lower, alphas, space.row_count)
-        point = space.feasible(space.response(pull))
+        negative_gradient = sum_by_row(pairs.higher, pairs.lower, alphas, space.row_count)
+        point = space.feasible(space.response(negative_gradient))
         scores = space.scores(point)
         residuals = pairs.residuals(scores)
         norm = space.inner(point, point, scores) / 2
@@ -54,14 +55,14 @@ def algorithm_a(
 def gradient_descent(
     space: Space, sample: Sample, tol: float, max_steps: int, eta: float | None = None
 ) -> Solution:
-    """Descent on (6) itself, along its gradient in f's space. Returns the best point met."""
+    """Run gradient descent on model (6) in f's own space, and return the best point met."""
     point = space.origin()
     margin = sample.typical_margin
     if eta is None:
         some = sample.listed(MAX_LISTED_PAIRS // 100)
         eta = 4 / (1 + _largest_eigenvalue(space, some, some.costs / margin))
     best, bound = Solution(point, np.inf, np.inf, 0), 0.0
-    mean_pull, mean_height = np.zeros(space.row_count), 0.0
+    mean_descent, mean_intercept = np.zeros(space.row_count), 0.0
     for t in range(1, max_steps + 2):
         scores = space.scores(point)
         tangent = sample.tangent(scores, _SHARP_WIDTH * margin)
@@ -69,18 +70,18 @@ def gradient_descent(
         if not objective >= best.objective:
             best = Solution(point, objective, np.inf, t)
         # A mean of subgradients is a feasible α, so it bounds the optimum from below.
-        share = 4 / (t + 3)
-        mean_pull += share * (tangent.pull - mean_pull)
-        mean_height += share * (tangent.height - mean_height)
-        dual = space.feasible(space.response(mean_pull))
+        share = 4 / (t + 3)  # weighs step t by t³, so that the early steps soon stop counting
+        mean_descent += share * (tangent.negative_gradient - mean_descent)
+        mean_intercept += share * (tangent.intercept - mean_intercept)
+        dual = space.feasible(space.response(mean_descent))
         dual_scores = space.scores(dual)
         norm = space.inner(dual, dual, dual_scores) / 2
-        bound = max(bound, norm + mean_height - float(mean_pull @ dual_scores))
+        bound = max(bound, norm + mean_intercept - float(mean_descent @ dual_scores))
         best = best._replace(gap=_gap(best.objective, bound), steps=t - 1)
         if not best.gap > tol:
             break
         rate = min(eta / t**0.5, 2 / (t + 1))  # the second suits a strongly convex objective
-        point = space.feasible(point + rate * (space.response(tangent.pull) - point))
+        point = space.feasible(point + rate * (space.response(tangent.negative_gradient) - point))
     return best
 
 
@@ -89,7 +90,7 @@ def _gap(objective: float, bound: float) -> float:
 
 
 def _largest_eigenvalue(space: Space, pairs: ListedPairs, weights: Floats) -> float:
-    """Of diag(weights)·AKAᵀ, by the power method."""
+    """Estimate the largest eigenvalue of diag(weights)·AKAᵀ by the power method."""
     laplacian = Edges(pairs.higher, pairs.lower, weights)
     scores: Floats = np.random.default_rng(0).normal(size=space.row_count)
     growth = 1.0

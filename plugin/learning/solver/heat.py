@@ -16,14 +16,16 @@ from ontorank.learning.solver.solving import Basis
 from ontorank.learning.solver.spaces import KernelSpace
 
 DEFAULT_TIME = 3.0
-_MAX_FORMED_CELLS = 1 << 21
+_MAX_FORMED_CELLS = 1 << 21  # up to here, the training vertices' columns are computed once
 
 
 class Heat:
-    """L is the normalised Laplacian, whose norm, and so the cost, is bounded whatever the hubs."""
+    """The heat kernel of an ontology or adjacency matrix, whose directions are ignored.
+
+    L is the normalised Laplacian. Its norm, and so the cost, is bounded however large the hubs are.
+    """
 
     def __init__(self, graph: Any, time: float) -> None:
-        """`graph` is an ontology or an adjacency matrix. Directions are ignored."""
         adjacency: Matrix = upward_edges(graph) if isinstance(graph, Ontology) else graph
         edges: Matrix = csr_array(adjacency, dtype=np.float64)
         if (
@@ -36,11 +38,11 @@ class Heat:
         self.size = int(edges.shape[0])
 
     def flow(self, vertices: Ints, amounts: Floats) -> Floats:
-        """Σ amounts[i] · K(vertices[i], ·), on every vertex."""
+        """Return Σ amounts[i] · K(vertices[i], ·) on every vertex."""
         return expm_multiply(self.generator, np.bincount(vertices, amounts, self.size))
 
     def basis(self, vertices: Ints) -> Basis[Floats]:
-        """Its function is f on every vertex."""
+        """Return the basis of these training vertices, whose function is f on every vertex."""
         count = len(vertices)
         if count * self.size <= _MAX_FORMED_CELLS:
             sources = np.zeros((self.size, count))

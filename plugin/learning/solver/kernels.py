@@ -1,4 +1,4 @@
-"""Kernels on vectors, and functions expanded in them: equation (5)."""
+"""Kernels on vectors, and the functions that are expanded in them by equation (5)."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
@@ -17,7 +17,7 @@ _BLOCK_CELLS = 1 << 21
 
 @dataclass(frozen=True)
 class Kernel:
-    """x·y, exp(−gamma ‖x − y‖²) or (gamma x·y + coef0)^degree.
+    """One of the kernels x·y, exp(−gamma ‖x − y‖²) and (gamma x·y + coef0)^degree.
 
     scikit-learn has these too, but applying a model must not wait for its import.
     """
@@ -45,7 +45,7 @@ class Kernel:
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
-    """f(x) = Σ coefficients[i] · kernel(support[i], x)"""
+    """The function f(x) = Σ coefficients[i] · kernel(support[i], x)."""
 
     kernel: Kernel
     support: Matrix
@@ -65,7 +65,7 @@ def dense(matrix: Matrix) -> Floats:
 
 
 def near_origin(rows: Matrix, anchors: Matrix) -> Matrix:
-    """Dense rows less the first anchor, so that an offset such as a date's drowns no distance."""
+    """Subtract the first anchor from dense rows, so that a large offset costs no precision."""
     both_dense = isinstance(rows, np.ndarray) and isinstance(anchors, np.ndarray)
     return rows - anchors[0] if both_dense and len(anchors) else rows
 

@@ -1,8 +1,8 @@
-"""The default solver: Newton's method on a rounded loss, stopped by the true duality gap.
+"""The default solver: Newton's method on a smoothed loss, stopped by the true duality gap.
 
-It works in stages. Each rounds the loss's corner over a width of residuals, which makes the
-objective piecewise quadratic. Listed pairs also carry multipliers from stage to stage (an
-augmented Lagrangian), so their width need not shrink to where Newton's system is ill-conditioned.
+It works in stages. Each smooths the hinge over a width of residuals, which makes the objective
+piecewise quadratic. Listed pairs also carry multipliers from stage to stage (an augmented
+Lagrangian), so their width need not shrink to where Newton's system is ill-conditioned.
 """
 
 from typing import NamedTuple
@@ -16,11 +16,15 @@ from ontorank.learning.solver.spaces import Space
 TOLERANCE = 1e-4
 MAX_STEPS = 1000
 
-_FIRST_WIDTH, _LEAST_WIDTH = 2.0, 1e-9  # in typical margins
-_NARROWING, _BIAS_GOAL, _STAGE_SLACK = 0.25, 0.35, 0.6
-_CROWDED_PAIRS_PER_UNKNOWN = 20
-_LISTED_PAIRS_PER_ROW = 8
-_LINE_STEPS, _LINE_SLOPE = 40, 0.2
+# These tune the speed alone, since the duality gap decides when a fit is done.
+_FIRST_WIDTH, _LEAST_WIDTH = 2.0, 1e-9  # of the smoothing, in typical margins
+_NARROWING = 0.25  # the most that one stage shrinks the width by
+_BIAS_GOAL = 0.35  # the share of the smoothing's bias that a stage should leave
+_STAGE_SLACK = 0.6  # a stage ends when Newton's part of the gap is this share of the bias
+_CROWDED_PAIRS_PER_UNKNOWN = 20  # with more pairs near the hinge, narrowing is always safe
+_LISTED_PAIRS_PER_ROW = 8  # with fewer pairs, a list is faster than a sort
+_LINE_STEPS, _LINE_SLOPE = 40, 0.2  # a line search ends at this share of its first slope
+# A large problem with few unknowns is first solved roughly, on a sample of its pairs.
 _TRIAL_PAIRS_PER_UNKNOWN, _TRIAL_UNKNOWNS = 400, range(25, 300)
 _TRIAL_TOLERANCE, _TRIAL_STEPS = 2e-3, 30
 
@@ -35,6 +39,7 @@ class Solution(NamedTuple):
 def newton(
     space: Space, sample: Sample, tol: float = TOLERANCE, max_steps: int = MAX_STEPS
 ) -> Solution:
+    """Minimise the objective until the duality gap is under `tol`, or for `max_steps` steps."""
     if sample.count <= _LISTED_PAIRS_PER_ROW * space.row_count:
         sample = sample.listed(sample.count)  # no larger than the sort's own arrays
     point, width = space.origin(), _FIRST_WIDTH * sample.typical_margin
@@ -50,16 +55,17 @@ def newton(
 def _stages(
     space: Space, sample: Sample, point: Floats, width: float, tol: float, max_steps: int
 ) -> tuple[Solution, float]:
+    """Run the stages from a point and a width. Return the solution and the last width."""
     scores = space.scores(point)
     tangent = sample.tangent(scores, width)
     least_width, earlier_bias = _LEAST_WIDTH * sample.typical_margin, 0.0
     best = Solution(point, np.inf, np.inf, 0)
     for steps in range(max_steps + 1):
-        response = space.response(tangent.pull)
+        response = space.response(tangent.negative_gradient)
         objective = space.inner(point, point, scores) / 2 + tangent.loss
         # The gap has two parts: Newton's steps close one, and the next stage the other.
         slack = space.slack(point, scores, response)
-        bias = tangent.loss - tangent.height + float(tangent.pull @ scores)
+        bias = tangent.loss - tangent.intercept + float(tangent.negative_gradient @ scores)
         gap = (slack + bias) / objective if objective else 0.0
         if gap <= tol or not np.isfinite(gap):
             return Solution(point, objective, gap, steps), width
@@ -97,17 +103,17 @@ def _line_search(
     bend: float,
     start: Tangent,
 ) -> tuple[float, Tangent]:
-    """A length up to 1 at which the slope has nearly vanished, and the tangent there.
+    """Return a step length up to 1 at which the slope has nearly vanished, and the tangent there.
 
     The regulariser's slope at length t is rise + t·bend.
     """
-    first_slope = rise - start.pull @ change
+    first_slope = rise - start.negative_gradient @ change
     low, high, guess = 0.0, 1.0, 1.0
     for _ in range(_LINE_STEPS):
         length, tangent = guess, sample.tangent(scores + guess * change, width)
-        slope = rise + length * bend - tangent.pull @ change
+        slope = rise + length * bend - tangent.negative_gradient @ change
         low, high = (length, high) if slope < 0 else (low, length)
-        saving = start.rounded_loss - tangent.rounded_loss - length * (rise + length * bend / 2)
+        saving = start.smoothed_loss - tangent.smoothed_loss - length * (rise + length * bend / 2)
         is_lower = slope < 0 or saving >= -1e-12 * start.loss
         if low == 1 or first_slope >= 0 or (is_lower and abs(slope / first_slope) <= _LINE_SLOPE):
             break

@@ -1,6 +1,6 @@
-"""Newton's linear systems, by conjugate gradients or outright, whichever costs less.
+"""Solves Newton's linear systems by conjugate gradients or directly, whichever costs less.
 
-L is the rounded loss's curvature: a Laplacian on the rows.
+L is the smoothed loss's Hessian in the scores, which is a graph Laplacian on the rows.
 """
 
 from collections.abc import Callable
@@ -13,23 +13,25 @@ from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
 from ontorank.learning.solver.kernels import Matrix, dense
 from ontorank.learning.solver.pairs import Curvature, Edges
 
-_MAX_MATRIX_SIDE = 2500
-_EDGES_PER_FEATURE, _FEW_EDGES = 30, 5000
+_MAX_MATRIX_SIDE = 2500  # a larger system is never formed
+_EDGES_PER_FEATURE, _FEW_EDGES = 30, 5000  # how many pairs a sampled Hessian is formed from
 _JITTER = 1e-13  # keeps the matrix regular when features repeat each other
-_CG_STEPS, _FEW_STEPS, _CG_REDUCTION = 200, 8, 0.3
-_PRODUCT_COST = 10  # of a multiplication in matrix × vector, against one in matrix × matrix
-_CALL_COST = 100_000  # Python's own share of an iteration, in the former
-_EDGE_COST = 300  # of listing a pair, in the latter
+_CG_STEPS, _FEW_STEPS = 200, 8  # the most iterations, and the fewest that are worth trying
+_CG_REDUCTION = 0.3  # iterations stop at this share of the first residual
+# A rough model of costs decides between iterating and factorising.
+_PRODUCT_COST = 10  # a multiplication in matrix × vector costs this many in matrix × matrix
+_CALL_COST = 100_000  # Python's overhead per iteration, in matrix × vector multiplications
+_EDGE_COST = 300  # listing one pair, in matrix × matrix multiplications
 
 
 class Hessian:
-    """I + XᵀLX. It is formed from a sample of the pairs when that costs less than iterating."""
+    """The matrix I + XᵀLX, formed from a sample of the pairs if that is cheaper than iterating."""
 
     def __init__(self, features: Matrix, curvature: Curvature) -> None:
         self.features, self.curvature, self.width = features, curvature, features.shape[1]
         self.sampled = min(curvature.size, max(_EDGES_PER_FEATURE * self.width, _FEW_EDGES))
         forming = (self.sampled + self.width) * self.width**2
-        self.patience = _patience(forming, 2 * features.size + curvature.size, self.width)
+        self.cg_budget = _cg_budget(forming, 2 * features.size + curvature.size, self.width)
 
     @cached_property
     def matrix(self) -> Floats:
@@ -40,12 +42,12 @@ class Hessian:
         return matrix
 
     def times(self, vector: Floats) -> Floats:
-        if not self.patience and self.sampled == self.curvature.size:
+        if not self.cg_budget and self.sampled == self.curvature.size:
             return self.matrix @ vector
         return vector + self.curvature.times(self.features @ vector) @ self.features
 
     def solve(self, right: Floats, free: Bools) -> Floats:
-        """The solution in the free features, and 0 in the others."""
+        """Solve the system in the free features, and return 0 in the others."""
 
         def times(_: Floats, vector: Floats) -> Floats:
             return self.times(vector) * free
@@ -55,8 +57,8 @@ class Hessian:
             solution[free] = np.linalg.solve(self.matrix[free][:, free], vector[free])
             return solution
 
-        if self.patience:
-            _, step, done = conjugate_gradients(times, right * free, np.asarray, self.patience)
+        if self.cg_budget:
+            _, step, done = conjugate_gradients(times, right * free, np.asarray, self.cg_budget)
             if done or self.width > _MAX_MATRIX_SIDE:
                 return step
         if self.sampled == self.curvature.size:
@@ -65,11 +67,11 @@ class Hessian:
 
 
 def solve_with_gram(gram: Any, curvature: Curvature, right: Floats) -> tuple[Floats, Floats]:
-    """The step for which (I + LK)·step = right, and K·step. K is a matrix or an operator."""
+    """Solve (I + LK)·step = right, for a matrix or operator K. Return step and K·step."""
     side = min(len(right), 2 * curvature.size) if isinstance(gram, np.ndarray) else np.inf
-    if patience := _patience(3 * side**3 + _EDGE_COST * curvature.size, len(right) ** 2, side):
+    if cg_budget := _cg_budget(3 * side**3 + _EDGE_COST * curvature.size, len(right) ** 2, side):
         step, change, done = conjugate_gradients(
-            lambda vector, scores: vector + curvature.times(scores), right, gram.dot, patience
+            lambda vector, scores: vector + curvature.times(scores), right, gram.dot, cg_budget
         )
         if done or side > _MAX_MATRIX_SIDE:
             return step, change
@@ -82,7 +84,7 @@ def solve_with_gram(gram: Any, curvature: Curvature, right: Floats) -> tuple[Flo
 
 
 def _joined_rows(edges: Edges) -> tuple[Ints, Floats]:
-    """The rows that have an edge, and L among them."""
+    """Return the rows that have an edge, and L restricted to them."""
     is_joined = np.bincount(np.concatenate([edges.higher, edges.lower])) > 0
     rows, places = np.flatnonzero(is_joined), np.cumsum(is_joined) - 1
     joins = np.zeros((len(rows), len(rows)))
@@ -91,8 +93,8 @@ def _joined_rows(edges: Edges) -> tuple[Ints, Floats]:
     return rows, np.diag(joins.sum(axis=1)) - joins
 
 
-def _patience(forming: float, product: float, side: float) -> int:
-    """How many iterations to try before solving outright: as many as would cost the same."""
+def _cg_budget(forming: float, product: float, side: float) -> int:
+    """Return how many iterations cost as much as a direct solution, or 0 if that is only a few."""
     if side > _MAX_MATRIX_SIDE:
         return _CG_STEPS
     steps = int(forming / (_PRODUCT_COST * (product + _CALL_COST)))

@@ -1,4 +1,4 @@
-"""The sample E′ and its loss, as the solvers see them: through one score per row.
+"""The training pairs (the paper's sample E′) and their loss, as a function of one score per row.
 
 A is the pair-by-row incidence matrix, and α holds one dual variable per pair.
 """
@@ -19,14 +19,14 @@ _PAIRS_PER_BLOCK = 1 << 15  # a block's arrays stay in the processor's cache
 
 
 class Loss(NamedTuple):
-    """With r = margin − (f[higher] − f[lower]): (r − ε)₊, or (|r| − ε)₊ when two-sided."""
+    """The loss (r − ε)₊, or (|r| − ε)₊ if two-sided, for r = margin − (f[higher] − f[lower])."""
 
     epsilon: float = 0.0
     two_sided: bool = False
 
 
 class Edges(NamedTuple):
-    """Weighted pairs of rows: the Laplacian Aᵀ diag(weights) A."""
+    """Weighted pairs of rows, which act as the graph Laplacian Aᵀ diag(weights) A."""
 
     higher: Ints
     lower: Ints
@@ -38,7 +38,7 @@ class Edges(NamedTuple):
 
     def times(self, scores: Floats) -> Floats:
         flow = self.weights * (scores.take(self.higher) - scores.take(self.lower))
-        return spread(self.higher, self.lower, flow, len(scores))
+        return sum_by_row(self.higher, self.lower, flow, len(scores))
 
     def edges(self, most: int) -> Edges:
         if self.size <= most:
@@ -50,7 +50,7 @@ class Edges(NamedTuple):
 
 
 class Curvature(Protocol):
-    """The rounded loss's Hessian in the scores. Only pairs in the rounded bend have any."""
+    """The smoothed loss's Hessian in the scores, to which only pairs near the hinge add."""
 
     @property
     def size(self) -> int:
@@ -59,21 +59,21 @@ class Curvature(Protocol):
     def times(self, scores: Floats) -> Floats: ...
 
     def edges(self, most: int) -> Edges:
-        """The pairs listed, or a reweighted sample if there are more than `most`."""
+        """Return the pairs as a list, or a reweighted sample if there are more than `most`."""
 
 
 class Tangent(NamedTuple):
-    """The loss at some scores, and the bound `height − pull·f` that lies below it for every f."""
+    """The loss at some scores, and its lower bound `intercept − negative_gradient·f`."""
 
     loss: float
-    rounded_loss: float
-    height: float  # mᵀα − ε‖α‖₁
-    pull: Floats  # Aᵀα: minus the rounded loss's gradient
+    smoothed_loss: float
+    intercept: float  # mᵀα − ε‖α‖₁
+    negative_gradient: Floats  # Aᵀα: minus the smoothed loss's gradient
     curvature: Curvature
 
 
 class Sample(Protocol):
-    """Pairs with their loss, whose corner can be rounded over a given `width` of residuals."""
+    """Training pairs with their loss, whose hinge can be smoothed over a `width` of residuals."""
 
     @property
     def count(self) -> int: ...
@@ -84,15 +84,15 @@ class Sample(Protocol):
     def tangent(self, scores: Floats, width: float) -> Tangent: ...
 
     def recentred(self, scores: Floats, width: float) -> Sample:
-        """The same pairs, rounded so that the next stage corrects this one's bias."""
+        """Return the same pairs, shifted so that the next stage corrects this one's bias."""
 
     def listed(self, most: int) -> ListedPairs:
-        """The pairs one by one, or a sample of the same total cost if there are over `most`."""
+        """Return the pairs as a list, or a sample of equal total cost if there are over `most`."""
 
 
 @dataclass(frozen=True, eq=False)
 class ListedPairs:
-    """Listed pairs of rows. Each costs c: C times its share of the pairs' weight."""
+    """A `Sample` of explicit pairs. A pair's cost c is C times its share of all the weight."""
 
     higher: Ints
     lower: Ints
@@ -118,8 +118,8 @@ class ListedPairs:
 
     def tangent(self, scores: Floats, width: float) -> Tangent:
         epsilon, two_sided = self.loss
-        loss = height = rounding = 0.0
-        pull, bent = np.zeros(len(scores)), []
+        loss = intercept = rounding = 0.0
+        negative_gradient, bent = np.zeros(len(scores)), []
         for block in row_blocks(self.count, _PAIRS_PER_BLOCK):
             costs, residuals = self.costs[block], self.residuals(scores, block)
             shares = self._shares(residuals, width, block)
@@ -129,15 +129,21 @@ class ListedPairs:
             moves = shares if self.centres is None else shares - self.centres[block]
             rounding += _dot(costs, moves * moves) * width / 2
             alphas = costs * shares
-            height += _dot(self.margins[block], alphas)
+            intercept += _dot(self.margins[block], alphas)
             if epsilon:
-                height -= epsilon * _dot(costs, sizes)
-            np.add.at(pull, self.higher[block], alphas)
-            np.subtract.at(pull, self.lower[block], alphas)
+                intercept -= epsilon * _dot(costs, sizes)
+            np.add.at(negative_gradient, self.higher[block], alphas)
+            np.subtract.at(negative_gradient, self.lower[block], alphas)
             bent.append(np.flatnonzero((sizes > 0) & (sizes < 1)) + block.start)
         rows = np.concatenate(bent)
         curvature = Edges(self.higher[rows], self.lower[rows], self.costs[rows] / width)
-        return Tangent(loss, height - _dot(pull, scores) - rounding, height, pull, curvature)
+        return Tangent(
+            loss,
+            intercept - _dot(negative_gradient, scores) - rounding,
+            intercept,
+            negative_gradient,
+            curvature,
+        )
 
     def recentred(self, scores: Floats, width: float) -> ListedPairs:
         centres = np.empty(self.count)
@@ -155,7 +161,7 @@ class ListedPairs:
         )
 
     def _shares(self, residuals: Floats, width: float, block: slice) -> Floats:
-        """α/c: the rounded loss's slope."""
+        """Return α/c for each pair, which is the slope of its smoothed loss."""
         levels = residuals * (1 / width)
         if self.centres is not None:
             levels += self.centres[block]
@@ -172,7 +178,7 @@ def listed_pairs(
     C: float,
     loss: Loss,
 ) -> ListedPairs:
-    """Check a user's pairs, and price them."""
+    """Check a user's pairs, margins and weights, and return them as a `Sample`."""
     ends = checked_pairs(pairs, row_count)
     margins = _one_each(margins, "margins", len(ends), "pairs")
     if weights is None:
@@ -187,6 +193,7 @@ def listed_pairs(
 
 
 def checked_pairs(pairs: ArrayLike, row_count: int) -> Ints:
+    """Return rows of (higher, lower), or raise InputError if they are not row numbers."""
     ends = np.asarray(pairs)
     if not ends.size:
         raise InputError("pairs", "there are none to learn from")
@@ -220,13 +227,15 @@ def _dot(one: Floats, other: Floats) -> float:
     return float(np.einsum("i,i", one, other))  # `@` is slow on a broadcast constant
 
 
-def spread(higher: Ints, lower: Ints, values: Floats, row_count: int) -> Floats:
-    """Aᵀ·values"""
+def sum_by_row(higher: Ints, lower: Ints, values: Floats, row_count: int) -> Floats:
+    """Return Aᵀ·values: each pair's value is added to its higher row and taken from its lower."""
     gains = np.bincount(higher, values, row_count)
     return np.subtract(gains, np.bincount(lower, values, row_count), dtype=np.float64)
 
 
 def evenly(count: int, chosen: int) -> Ints:
-    """One of each equal stretch of range(count), at random so that no period is matched."""
+    """Return one number from each of `chosen` equal parts of range(count), jittered to avoid
+    aliasing.
+    """
     jitter = np.random.default_rng(0).random(chosen)
     return ((np.arange(chosen) + jitter) * (count / chosen)).astype(np.intp)

@@ -26,8 +26,8 @@ from ontorank.learning.solver.pairs import (
 )
 
 
-class _Side(NamedTuple):
-    """Rows, once for each cell that they are in, sorted by cell."""
+class _CellRows(NamedTuple):
+    """The upper or lower rows of all cells, sorted by cell. A row appears once for each cell."""
 
     rows: Ints
     cells: Ints
@@ -51,19 +51,19 @@ class _Runs(NamedTuple):
         return self.weights * (self.stops - self.starts)
 
     def per_lower(self, upper_values: Floats | float) -> Floats:
-        """For each lower row, the weighted sum of its partners' values."""
+        """Return, for each lower row, the weighted sum of its partners' values."""
         size, values = len(self.lowers) + 1, self.weights * upper_values
         steps = np.bincount(self.starts, values, size) - np.bincount(self.stops, values, size)
         return np.cumsum(steps[:-1], dtype=np.float64)
 
     def flows(self, upper_values: Floats, lower_values: Floats) -> Floats:
-        """For each upper row, the weighted sum of its value less each partner's."""
+        """Return, for each upper row, the weighted sum of its value minus each partner's."""
         sums = np.concatenate([[0], np.cumsum(lower_values)])
         partners = sums[self.stops] - sums[self.starts]
         return self.weights * (upper_values * (self.stops - self.starts) - partners)
 
     def inflows(self, upper_values: Floats, lower_values: Floats) -> Floats:
-        """The same differences, summed for each lower row."""
+        """Return the same differences as `flows`, summed for each lower row."""
         return self.per_lower(upper_values) - lower_values * self.per_lower(1.0)
 
     def by_row(self, gains: Floats, losses: Floats, row_count: int) -> Floats:
@@ -91,8 +91,8 @@ class RankedGroups:
     """A `Sample` in which a pair's margin is the difference of its labels."""
 
     labels: Floats
-    upper: _Side
-    lower: _Side
+    upper: _CellRows
+    lower: _CellRows
     runs: _Runs  # every pair, weighted by its cost
     loss: Loss
     count: int
@@ -100,24 +100,26 @@ class RankedGroups:
 
     def tangent(self, scores: Floats, width: float) -> Tangent:
         epsilon, gaps = self.loss.epsilon, self.labels - scores
-        gaps -= gaps.mean()  # small sums lose fewer digits
+        gaps -= gaps.mean()  # centred, the cumulative sums lose fewer digits
         straight, violated = self._runs_above(gaps, epsilon + width, epsilon)
         bent = violated._replace(starts=straight.stops, weights=violated.weights / width)
         ends = gaps[bent.uppers] - epsilon, gaps[bent.lowers]
         full, partial, inflows = straight.upper_degrees, bent.flows(*ends), bent.inflows(*ends)
-        pull = bent.by_row(full + partial, straight.per_lower(1.0) + inflows, len(scores))
+        negative_gradient = bent.by_row(
+            full + partial, straight.per_lower(1.0) + inflows, len(scores)
+        )
         loss = straight.flows(*ends).sum() + width * partial.sum()
         bend_area = (partial @ ends[0] - inflows @ ends[1]) / 2
         return Tangent(
             float(loss),
             float(loss - width * (partial.sum() + full.sum() / 2) + bend_area),
-            float(self.labels @ pull - epsilon * (full + partial).sum()),
-            pull,
+            float(self.labels @ negative_gradient - epsilon * (full + partial).sum()),
+            negative_gradient,
             bent,
         )
 
     def recentred(self, scores: Floats, width: float) -> RankedGroups:
-        return self  # that would take a number per pair
+        return self  # multipliers would take memory for every pair
 
     def listed(self, most: int) -> ListedPairs:
         runs = self.runs
@@ -129,7 +131,7 @@ class RankedGroups:
         )
 
     def _runs_above(self, values: Floats, *bounds: float) -> list[_Runs]:
-        """For each bound, the pairs in which values[higher] − values[lower] exceeds it."""
+        """Return, for each bound, the pairs in which values[higher] − values[lower] exceeds it."""
         size, order = len(values), np.argsort(values)
         ranks = np.empty(size, dtype=np.intp)
         ranks[order] = np.arange(size)
@@ -150,7 +152,10 @@ def ranked_groups(
     loss: Loss,
     weights: ArrayLike | None = None,
 ) -> RankedGroups:
-    """`weights` has one number per row, the same throughout a group: that of the group's pairs."""
+    """Return all pairs of unequal labels within groups as a `Sample`.
+
+    `weights` has one number per row. It is the same throughout a group, and weighs its pairs.
+    """
     labels = np.asarray(labels, dtype=np.float64)
     group_of = group_numbers(groups, len(labels))
     weights = _checked_weights(weights, group_of)
@@ -161,7 +166,7 @@ def ranked_groups(
     if loss.two_sided:  # (|r| − ε)₊ is the one-sided loss of the pair plus that of its reverse
         shift = upper.cells[-1] + 1
         upper, lower = (
-            _Side(np.concatenate([a.rows, b.rows]), np.concatenate([a.cells, b.cells + shift]))
+            _CellRows(np.concatenate([a.rows, b.rows]), np.concatenate([a.cells, b.cells + shift]))
             for a, b in ((upper, lower), (lower, upper))
         )
     runs = _all_runs(upper, lower, weights * (C / total))
@@ -171,20 +176,21 @@ def ranked_groups(
 def pair_accuracy(
     scores: Floats, labels: ArrayLike, groups: ArrayLike | None, weights: ArrayLike | None = None
 ) -> float:
-    """The share of pairs that the scores put in the labels' order. A tie counts as half."""
+    """Return the share of pairs that the scores order as the labels do. A tie counts as half."""
     sample = ranked_groups(labels, groups, 1.0, Loss(), weights)
     right, wrong = (sample._runs_above(s, 0.0)[0].upper_degrees.sum() for s in (scores, -scores))
     return float(np.clip((1 + right - wrong) / 2, 0, 1))
 
 
 def has_pairs(labels: ArrayLike, groups: Ints) -> bool:
-    """Whether any group, numbered from 0, has two different labels."""
+    """Return whether any group, numbered from 0, has two different labels."""
     some_label = np.zeros(groups.max(initial=0) + 1)
     some_label[groups] = labels
     return bool((some_label[groups] != labels).any())
 
 
 def group_numbers(groups: ArrayLike | None, row_count: int) -> Ints:
+    """Return each row's group as a number from 0. Without groups, all rows share one."""
     if groups is None:
         return np.zeros(row_count, dtype=np.intp)
     names = np.asarray(groups)
@@ -205,7 +211,8 @@ def _checked_weights(weights: ArrayLike | None, groups: Ints) -> Floats:
     return weights
 
 
-def _cells(labels: Floats, groups: Ints) -> tuple[_Side, _Side]:
+def _cells(labels: Floats, groups: Ints) -> tuple[_CellRows, _CellRows]:
+    """Split the pairs into cells, one set for each bit of the labels' ranks within a group."""
     order = np.lexsort((labels, groups))
     new_group = np.diff(groups[order], prepend=-1) != 0
     levels = np.cumsum(np.diff(labels[order], prepend=np.nan) != 0)
@@ -222,10 +229,10 @@ def _cells(labels: Floats, groups: Ints) -> tuple[_Side, _Side]:
         uppers.append((order[is_upper], cells[is_upper] + first_cell))
         lowers.append((order[is_lower], cells[is_lower] + first_cell))
         first_cell += cells[-1] + 1
-    return _Side(*np.concatenate(uppers, axis=1)), _Side(*np.concatenate(lowers, axis=1))
+    return _CellRows(*np.concatenate(uppers, axis=1)), _CellRows(*np.concatenate(lowers, axis=1))
 
 
-def _all_runs(upper: _Side, lower: _Side, weights: Floats) -> _Runs:
+def _all_runs(upper: _CellRows, lower: _CellRows, weights: Floats) -> _Runs:
     starts = np.searchsorted(lower.cells, upper.cells)
     stops = np.searchsorted(lower.cells, upper.cells, side="right")
     return _Runs(upper.rows, lower.rows, starts, stops, weights[upper.rows])

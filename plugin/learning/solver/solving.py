@@ -1,4 +1,4 @@
-"""Choose a space for the rows and a solver, and turn the solution into a function."""
+"""Chooses a space for the rows and a solver, and turns the solution into a function."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ from ontorank.learning.solver.spaces import FeatureSpace, KernelSpace, Space
 DEFAULT_C = 1000.0
 SOLVERS = ("newton", "gradient", "algorithm-a")
 MAX_GRAM_ROWS = 8000
-"""Rows whose Gram matrix takes 512 MB."""
+"""The Gram matrix of this many rows takes 512 MB."""
 LANDMARKS = 500
 NOTHING_LEARNED = (
     "every row gets the same score: the examples contradict each other, "
     "no feature tells them apart, ε is above every margin, or the margins dwarf C"
 )
 
-_MAX_MAPPED_CELLS = 1 << 27
+_MAX_MAPPED_CELLS = 1 << 27  # 1 GB
 _FEW_LANDMARKS = 100
 _MAPPED_ROWS_PER_BLOCK = 10_000
 
@@ -35,11 +35,11 @@ Function = TypeVar("Function", covariant=True)
 
 
 class Basis(NamedTuple, Generic[Function]):
-    """A space to solve in, for any C and ε, and what a point in it means."""
+    """A space to solve in, for any C and ε, and the way to turn its points into functions."""
 
     space: Space
     function: Callable[[Floats], Function]
-    caveat: str = ""  # to be said to the user
+    caveat: str = ""  # a warning for the user, if the space is approximate
 
 
 def solve(
@@ -50,6 +50,7 @@ def solve(
     max_steps: int = MAX_STEPS,
     eta: float | None = None,
 ) -> Solution:
+    """Run the named solver, and raise InputError if its numbers overflow."""
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         try:
             if solver == "newton":
@@ -65,7 +66,7 @@ def solve(
 
 
 def shortfall(solution: Solution, tol: float = TOLERANCE) -> str:
-    """What to warn of, if the solver did not converge."""
+    """Return a warning if the solver did not converge, and otherwise an empty string."""
     if solution.gap <= tol:
         return ""
     return (
@@ -75,7 +76,7 @@ def shortfall(solution: Solution, tol: float = TOLERANCE) -> str:
 
 
 def linear_basis(rows: Matrix, nonnegative: ArrayLike) -> Basis[Floats]:
-    """Its function is a weight per feature."""
+    """Return the basis of the linear kernel, whose function is a weight per feature."""
     count, width = rows.shape
     if np.shape(nonnegative) not in ((), (width,)) or np.asarray(nonnegative).dtype != bool:
         raise InputError(
@@ -98,6 +99,7 @@ def linear_basis(rows: Matrix, nonnegative: ArrayLike) -> Basis[Floats]:
 def kernel_basis(
     rows: Matrix, kernel: Kernel, max_gram_rows: int = MAX_GRAM_ROWS, landmarks: int = LANDMARKS
 ) -> Basis[Expansion]:
+    """Return a kernel's basis: its Gram matrix, or past `max_gram_rows` a Nyström map."""
     count = rows.shape[0]
     if count <= max_gram_rows:
         return Basis(

@@ -1,9 +1,7 @@
-"""Where f lives: a weight per feature, or a coefficient per row of a Gram matrix."""
+"""The spaces in which the solvers look for f: weights of features, or coefficients of a kernel."""
 
-from __future__ import annotations
-
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
@@ -12,60 +10,63 @@ from ontorank.learning.solver.kernels import Matrix
 from ontorank.learning.solver.newton_systems import Hessian, solve_with_gram
 from ontorank.learning.solver.pairs import Curvature
 
-if TYPE_CHECKING:
-    from scipy.sparse.linalg import LinearOperator
-
-_ACTIVE_SET_ROUNDS, _SHORTENINGS = 30, 25
-
-
-class Space(Protocol):
-    """A point goes with its scores, so that no product is computed twice."""
-
-    @property
-    def row_count(self) -> int: ...
-
-    def origin(self) -> Floats: ...
-
-    def scores(self, point: Floats) -> Floats: ...
-
-    def inner(self, one: Floats, other: Floats, other_scores: Floats) -> float: ...
-
-    def response(self, pull: Floats) -> Floats:
-        """The point that a pull on the scores moves the origin to: equation (5)."""
-
-    def feasible(self, point: Floats) -> Floats: ...
-
-    def slack(self, point: Floats, scores: Floats, response: Floats) -> float:
-        """How far ½‖point‖² − pull·scores lies above its least value."""
-
-    def newton_step(
-        self, point: Floats, response: Floats, curvature: Curvature
-    ) -> tuple[Floats, Floats]:
-        """The step, and the change in the scores."""
+_ACTIVE_SET_ROUNDS = 30  # times that a Newton step is solved again with more weights held at zero
+_SHORTENINGS = 25  # times that a projected step is quartered until it lowers the objective
 
 
 @dataclass(frozen=True, eq=False)
-class FeatureSpace:
-    """f = features · w, with the regulariser ½‖w‖² and w[nonnegative] ≥ 0."""
+class Space(ABC):
+    """A space of functions, in which the rows' scores are `matrix @ point`.
 
-    features: Matrix
-    nonnegative: Bools
+    Methods take a point together with its scores, so that no product is computed twice.
+    """
+
+    matrix: Matrix
 
     @property
     def row_count(self) -> int:
-        return int(self.features.shape[0])
+        return int(self.matrix.shape[0])
 
     def origin(self) -> Floats:
-        return np.zeros(len(self.nonnegative))
+        return np.zeros(self.matrix.shape[1])
 
     def scores(self, point: Floats) -> Floats:
-        return self.features @ point
+        return self.matrix @ point
+
+    def feasible(self, point: Floats) -> Floats:
+        """Return the nearest point that meets the space's constraints."""
+        return point
+
+    @abstractmethod
+    def inner(self, one: Floats, other: Floats, other_scores: Floats) -> float:
+        """Return the inner product of two points, whose norm is the regulariser."""
+
+    @abstractmethod
+    def response(self, negative_gradient: Floats) -> Floats:
+        """Return the point at which the regulariser balances the loss's gradient: equation (5)."""
+
+    @abstractmethod
+    def slack(self, point: Floats, scores: Floats, response: Floats) -> float:
+        """Return how far ½‖point‖² − negative_gradient·scores lies above its least value."""
+
+    @abstractmethod
+    def newton_step(
+        self, point: Floats, response: Floats, curvature: Curvature
+    ) -> tuple[Floats, Floats]:
+        """Return Newton's step, and the change that it makes in the scores."""
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureSpace(Space):
+    """The matrix holds features, and a point is weights w with w[nonnegative] ≥ 0."""
+
+    nonnegative: Bools
 
     def inner(self, one: Floats, other: Floats, other_scores: Floats) -> float:
         return float(one @ other)
 
-    def response(self, pull: Floats) -> Floats:
-        return pull @ self.features
+    def response(self, negative_gradient: Floats) -> Floats:
+        return negative_gradient @ self.matrix
 
     def feasible(self, point: Floats) -> Floats:
         return np.where(self.nonnegative & (point < 0), 0, point)
@@ -78,7 +79,7 @@ class FeatureSpace:
         self, point: Floats, response: Floats, curvature: Curvature
     ) -> tuple[Floats, Floats]:
         """Weights that the step would take below zero are held there, and the rest solved anew."""
-        hessian = Hessian(self.features, curvature)
+        hessian = Hessian(self.matrix, curvature)
         floor = np.where(self.nonnegative, -point, -np.inf)
         step, descent = np.zeros(len(point)), response - point
         held = (floor >= 0) & (descent <= 0)
@@ -98,30 +99,14 @@ class FeatureSpace:
         return step, self.scores(step)
 
 
-@dataclass(frozen=True, eq=False)
-class KernelSpace:
-    """f = K·β, with the regulariser ½ βᵀKβ. K may be known only by its product with a vector."""
-
-    gram: Floats | LinearOperator
-
-    @property
-    def row_count(self) -> int:
-        return int(self.gram.shape[0])
-
-    def origin(self) -> Floats:
-        return np.zeros(self.row_count)
-
-    def scores(self, point: Floats) -> Floats:
-        return self.gram @ point
+class KernelSpace(Space):
+    """The matrix is a Gram matrix K or its linear operator, and the regulariser is ½ βᵀKβ."""
 
     def inner(self, one: Floats, other: Floats, other_scores: Floats) -> float:
         return float(one @ other_scores)
 
-    def response(self, pull: Floats) -> Floats:
-        return pull
-
-    def feasible(self, point: Floats) -> Floats:
-        return point
+    def response(self, negative_gradient: Floats) -> Floats:
+        return negative_gradient
 
     def slack(self, point: Floats, scores: Floats, response: Floats) -> float:
         return float((point - response) @ (scores - self.scores(response))) / 2
@@ -129,4 +114,4 @@ class KernelSpace:
     def newton_step(
         self, point: Floats, response: Floats, curvature: Curvature
     ) -> tuple[Floats, Floats]:
-        return solve_with_gram(self.gram, curvature, response - point)
+        return solve_with_gram(self.matrix, curvature, response - point)

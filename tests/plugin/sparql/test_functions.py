@@ -262,3 +262,11 @@ assert "numpy" not in sys.modules
 assert graph.query("ASK { FILTER(<urn:ontorank:similarity>(<urn:a>, <urn:a>) > 0) }").askAnswer
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_rdflibs_own_store_is_compared_without_listing_its_triples(monkeypatch):
+    """This relies on a private name, and a release without it would make each query slow."""
+    graph = Graph().parse(BUNDLED["humanoid-a"])
+    known = knowledge.knowledge_of(graph)
+    monkeypatch.setattr(graph.store, "triples", None)
+    assert knowledge.knowledge_of(graph) is known
