@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ontorank.adapters.errors import InputError
 
-_MARK = "sparql+"
+if TYPE_CHECKING:
+    from SPARQLWrapper import SPARQLWrapper
+
+_MARK = "sparql+"  # before a URL's scheme, it says that the URL is an endpoint
 _ENDPOINT_PATH = re.compile(
     r"/(sparql(-auth|-graph-crud(-auth)?)?|query|update|store|repositories/[^/.]+(/statements)?)/?$",
     re.IGNORECASE,
@@ -19,7 +22,9 @@ _GRAPH_PARAMETERS = ("default-graph-uri", "graph")
 
 @dataclass(frozen=True)
 class Endpoint:
-    url: str  # free of credentials and parameters, so fit to show
+    """The address of a SPARQL endpoint, with the graphs to use and what it takes to reach them."""
+
+    url: str  # without credentials and parameters, so that messages may show it
     graphs: tuple[str, ...] = ()
     update_url: str = ""
     parameters: tuple[tuple[str, str], ...] = field(default=(), repr=False)
@@ -31,8 +36,8 @@ class Endpoint:
         return self.url + "#graph=" + "&graph=".join(self.graphs) if self.graphs else self.url
 
     @classmethod
-    def of(cls, source: Any) -> Endpoint:
-        """From a URL, or from a SPARQLWrapper with its graphs and credentials."""
+    def of(cls, source: Endpoint | str | SPARQLWrapper) -> Endpoint:
+        """Make an endpoint from a URL, or from a SPARQLWrapper with its graphs and credentials."""
         if isinstance(source, Endpoint):
             return source
         if isinstance(source, str):
@@ -50,7 +55,7 @@ class Endpoint:
 
 
 def as_endpoint(source: Any) -> Endpoint | None:
-    """The endpoint that an ontology argument names, if it names one."""
+    """Return the endpoint that an ontology argument names, or None if it names something else."""
     if isinstance(source, Endpoint) or hasattr(type(source), "queryAndConvert"):
         return Endpoint.of(source)
     if not isinstance(source, str) or not re.match(r"(sparql\+)?https?://", source, re.IGNORECASE):

@@ -14,7 +14,10 @@ from ontorank.adapters.errors import InputError
 
 
 class Credentials:
-    """They go only to a server that asks, since a command may name a public endpoint too."""
+    """A login or token from the URL or the environment.
+
+    It goes only to a server that asks for it, since a command may name a public endpoint too.
+    """
 
     def __init__(self, endpoint: Endpoint) -> None:
         user, password, token, host = (
@@ -23,23 +26,25 @@ class Credentials:
         )
         addresses = map(urlsplit, filter(None, (endpoint.url, endpoint.update_url)))
         host = host.strip().lower().split("://")[-1].partition("/")[0]
-        is_meant = all(host in ("", each.hostname, each.netloc.lower()) for each in addresses)
-        self._login = endpoint.login or ((user, password) if user and is_meant else None)
-        self._token = token.strip() if is_meant and not endpoint.login else ""
+        is_right_host = all(host in ("", each.hostname, each.netloc.lower()) for each in addresses)
+        self._login = endpoint.login or ((user, password) if user and is_right_host else None)
+        self._token = token.strip() if is_right_host and not endpoint.login else ""
         if not re.fullmatch(r"[ -~]*", self._token):
             raise InputError("ONTORANK_SPARQL_TOKEN", "holds characters that no token has")
         self._basic = base64.b64encode(":".join(self._login or ()).encode()).decode()
         self._chosen: dict[str, Any] = {}
-        # Some servers show less to a stranger instead of asking.
+        # Some servers never ask, and show less to an anonymous client. A named host gets its token.
         self._unasked = self._header_auth() if host and self._token else None
         # Any of these may be a key, but to hide each "1" or "true" would garble the messages.
         hidden = [value for _, value in endpoint.parameters + endpoint.headers if len(value) > 5]
         self.secrets = [self._login[1] if self._login else "", self._basic, self._token, *hidden]
 
     def for_url(self, url: str) -> Any:
+        """Return the `auth` for a request to `url`, or None while it is to be anonymous."""
         return self._chosen.get(url, self._unasked)
 
     def answer(self, url: str, challenge: requests.Response) -> bool:
+        """Choose credentials that suit a server's challenge, and tell whether there are any."""
         schemes = challenge.headers.get("WWW-Authenticate", "").lower()
         if self._login and "digest" in schemes:
             self._chosen[url] = HTTPDigestAuth(*self._login)
@@ -48,6 +53,7 @@ class Credentials:
         return url in self._chosen
 
     def advice(self, url: str) -> str:
+        """Say what the user can do about being refused at `url`."""
         if self.for_url(url):
             return "the credentials were not accepted"
         return "set ONTORANK_SPARQL_USER and ONTORANK_SPARQL_PASSWORD, or ONTORANK_SPARQL_TOKEN"

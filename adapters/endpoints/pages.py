@@ -1,4 +1,4 @@
-"""Sets of triples from an endpoint, in pages that are checked against counts."""
+"""Fetching triples from an endpoint in pages, which are checked against counts."""
 
 import math
 from collections.abc import Iterator
@@ -11,14 +11,17 @@ from ontorank.adapters.endpoints.protocol import Connection
 from ontorank.adapters.errors import ServiceError
 
 PAGE_TRIPLES = 100_000
-_KEY_DIGITS = 6
+_KEY_DIGITS = 6  # the leading hex digits of a key's MD5 hash, which decide its page
 _ALL_KEYS = range(16**_KEY_DIGITS)
-_PAGE_FILL = 0.8  # hashes spread unevenly
-_MAX_PIECES = 64
+_PAGE_FILL = 0.8  # pages aim below their limit, since hashes spread unevenly
+_MAX_PIECES = 64  # per division, so that a tiny row cap fails after few requests
 
 
 class Pattern(NamedTuple):
-    """Each match of `where` gives one `triple`. Those with the same `key` come in one reply."""
+    """A graph pattern, each match of which gives one `triple`.
+
+    Matches for which the expression `key` has the same value always come in the same reply.
+    """
 
     where: str
     key: str
@@ -26,17 +29,22 @@ class Pattern(NamedTuple):
 
 
 class Part(NamedTuple):
-    patterns: list[Pattern]  # whose triples share no variable
-    size: int | None = None  # if known: no fewer triples than it has
+    """Some of a graph's triples, which are fetched together."""
+
+    patterns: list[Pattern]  # their triples must share no variable
+    size: int | None = None  # an upper bound on the number of triples, if one is known
 
 
 def named_part(where: str, triple: str = "?s ?p ?o", size: int | None = None) -> Part:
-    """Triples without blank nodes, which pages may part anywhere."""
+    """Make a part of triples without blank nodes, which can be split into pages anywhere."""
     return Part([Pattern(where, "CONCAT(STR(?s), STR(?o))", triple)], size)
 
 
 def read_pages(connection: Connection, dataset: str, part: Part) -> Iterator[list[Quad]]:
-    """A page is a range of the keys' hashes, so it needs no order and no OFFSET of the server."""
+    """Fetch all the triples of a part, a page at a time, or raise ServiceError.
+
+    A page is a range of the keys' hashes, so the server needs neither ORDER BY nor OFFSET.
+    """
     template = " . ".join(pattern.triple for pattern in part.patterns)
     variables = " ".join(word for word in template.split() if word.startswith("?"))
 
@@ -58,7 +66,7 @@ def read_pages(connection: Connection, dataset: str, part: Part) -> Iterator[lis
         return connection.construct(query)
 
     def divided(keys: range, size: int, limit: int) -> Iterator[list[Quad]]:
-        """The `size` triples of the keys, in pages meant to hold fewer than `limit`."""
+        """Fetch the `size` triples of the keys, in pages meant to hold fewer than `limit`."""
         pieces = _divide(keys, min(math.ceil(size / limit / _PAGE_FILL), _MAX_PIECES))
         pages = [fetch(piece) for piece in pieces]
         sizes = [len(page) for page in pages]
@@ -70,6 +78,7 @@ def read_pages(connection: Connection, dataset: str, part: Part) -> Iterator[lis
             yield from completed(piece, page, piece_size)
 
     def completed(keys: range, page: list[Quad], size: int) -> Iterator[list[Quad]]:
+        """Return the page if it has all `size` triples, or else smaller pages in its place."""
         if len(page) >= size:
             return iter([page])
         if not page or len(keys) == 1:

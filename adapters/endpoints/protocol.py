@@ -1,15 +1,14 @@
-"""The SPARQL protocol: queries and updates that end in a whole answer or in an error."""
+"""The SPARQL and Graph Store protocols. A request ends in a complete answer or in an error."""
 
 import math
 import os
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 from urllib.parse import urlsplit
 
 import pyoxigraph
 import requests
-from SPARQLWrapper import POST, SPARQLWrapper
 
 from ontorank.adapters.endpoints.address import Endpoint
 from ontorank.adapters.endpoints.credentials import Credentials
@@ -17,6 +16,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.runtime.http import BusyError, Client, RefusalError
 
 Answer = TypeVar("Answer")
+_Reader: TypeAlias = Callable[[requests.Response], Answer]
 
 _DEFAULT_TIMEOUT_SECONDS = 300
 _ROWS = "application/sparql-results+json"
@@ -33,32 +33,36 @@ _QUERY_SERVICES = {
 
 
 def iri_term(iri: str) -> str:
-    """An IRI as it may stand in a query."""
+    """Spell an IRI for use in a query, or raise InputError if it cannot stand in one."""
     if not is_writable(iri):
         raise InputError(repr(iri), "not an absolute IRI")
     return f"<{iri}>"
 
 
 def is_writable(iri: str) -> bool:
+    """Tell whether an IRI is absolute, and free of the characters that SPARQL forbids in one."""
     return bool(re.fullmatch(r'[A-Za-z][\w+.-]*:[^\x00-\x20<>"{}|^`\\]*', iri))
 
 
 def keep_backslashes(terms: str) -> str:
-    r"""SPARQL may read \u before anything else, even where the backslash is itself escaped."""
+    r"""Protect the text \u in literals from being read as a Unicode escape.
+
+    A SPARQL parser may expand \u before anything else, even where the backslash is itself escaped.
+    """
     return terms.replace(r"\\u", r"\\\u0075").replace(r"\\U", r"\\\u0055")
 
 
 def split_service(url: str) -> tuple[str, str]:
-    """A URL's last step, such as "/sparql", and what comes before it."""
+    """Split a URL before the last step of its path, such as "/sparql"."""
     base, _, service = url.rstrip("/").rpartition("/")
     return (base, f"/{service}") if urlsplit(base).netloc else (url.rstrip("/"), "")
 
 
 class Connection:
-    """SPARQLWrapper words each request, and `Client` sends it.
+    """Requests to one endpoint, with its credentials and parameters.
 
-    SPARQLWrapper's own sending lets credentials follow redirects, and its Digest support changes
-    urllib for the whole process.
+    They are not sent through SPARQLWrapper, which lets credentials follow redirects, and whose
+    Digest support changes urllib for the whole process.
     """
 
     def __init__(self, endpoint: Endpoint) -> None:
@@ -72,43 +76,36 @@ class Connection:
         self._client.session.hooks["response"].append(_refuse_virtuoso_error)
 
     def select(self, query: str) -> list[dict[str, str]]:
-        return self._send_sparql(self.url, query, _ROWS, _read_rows)
+        return self._query(query, _ROWS, _read_rows)
 
     def count(self, pattern: str, dataset: str = "") -> int:
         query = f"SELECT (COUNT(*) AS ?n) {dataset} WHERE {{ {pattern} }}"
-        return self._send_sparql(self.url, query, _ROWS, _read_count)
+        return self._query(query, _ROWS, _read_count)
 
     def exists(self, pattern: str, dataset: str = "") -> bool:
         return bool(self.select(f"SELECT * {dataset} WHERE {{ {pattern} }} LIMIT 1"))
 
     def construct(self, query: str) -> list[pyoxigraph.Quad]:
-        """The triples of the reply, which may be too few. The caller has counted them."""
-        return self._send_sparql(self.url, query, _TRIPLES, _read_triples)
+        """Return the triples of the reply. A server may cut it short, so the caller counts them."""
+        return self._query(query, _TRIPLES, _read_triples)
 
     def update(self, url: str, update: str) -> None:
-        """For an update that is safe to repeat."""
-        self._send_sparql(url, update, _ROWS, _check_whole)
+        """Send an update. It is retried after a passing failure, so it must be safe to repeat."""
+        self._send("POST", url, {"update": update}, {"Accept": _ROWS}, _check_whole)
 
     def get_graph(self, graph: str) -> list[pyoxigraph.Quad]:
-        """By the Graph Store protocol. A graph that does not exist is empty."""
+        """Fetch a graph by the Graph Store protocol. A graph that does not exist is empty."""
         headers = {"Accept": _TRIPLES}
         return self._send("GET", self.endpoint.url, None, headers, _read_graph, ("graph", graph))
 
     def send_graph(self, method: str, graph: str, triples: bytes = b"") -> None:
-        """POST or PUT N-Triples, or DELETE, by the Graph Store protocol."""
+        """POST or PUT N-Triples to a graph, or DELETE it, by the Graph Store protocol."""
         headers = {"Content-Type": "text/turtle; charset=utf-8"}
         self._send(method, self.endpoint.url, triples, headers, _check_whole, ("graph", graph))
 
-    def _send_sparql(
-        self, url: str, text: str, accept: str, read: Callable[[requests.Response], Answer]
-    ) -> Answer:
-        wrapper = SPARQLWrapper(url)
-        wrapper.setMethod(POST)
-        wrapper.setOnlyConneg(True)
-        wrapper.setQuery(text)
-        request = wrapper._createRequest()
-        headers = {"Content-Type": request.get_header("Content-type", ""), "Accept": accept}
-        return self._send("POST", url, request.data, headers, read)
+    def _query(self, query: str, accept: str, read: _Reader[Answer]) -> Answer:
+        # POST, since Virtuoso fails on a long URL.
+        return self._send("POST", self.url, {"query": query}, {"Accept": accept}, read)
 
     def _send(
         self,
@@ -116,7 +113,7 @@ class Connection:
         url: str,
         body: Any,
         headers: dict[str, str],
-        read: Callable[[requests.Response], Answer],
+        read: _Reader[Answer],
         *parameters: tuple[str, str],
     ) -> Answer:
         auth = self._credentials.for_url(url)
@@ -129,7 +126,7 @@ class Connection:
                 raise RefusalError(f"HTTP {reply.status_code} {reply.reason}; {advice}")
             is_absent_graph = reply.status_code == 404 and method in ("GET", "DELETE")
             if not reply.ok and not is_absent_graph:
-                raise RefusalError(f"HTTP {reply.status_code} {reply.reason}: {_gist(reply)}")
+                raise RefusalError(f"HTTP {reply.status_code} {reply.reason}: {_first_line(reply)}")
             return read(reply)
 
         try:
@@ -160,17 +157,17 @@ def _timeout() -> float:
     raise InputError("ONTORANK_SPARQL_TIMEOUT", "not a positive number of seconds")
 
 
-def _gist(reply: requests.Response) -> str:
-    """The server's own words, without the query that it may quote after them."""
+def _first_line(reply: requests.Response) -> str:
+    """Return the first line of a server's error. The rest may quote the whole query."""
     if "html" in reply.headers.get("Content-Type", ""):
         return "a web page"
     return reply.text.strip().partition("\n")[0]
 
 
 def _refuse_virtuoso_error(reply: requests.Response, **_: Any) -> None:
-    # Its status is 500 for a lasting fault too. State 40001, a deadlock, does pass.
+    # Virtuoso answers 500 to lasting faults too. Only a deadlock, state 40001, is worth a retry.
     if reply.status_code == 500 and re.match(r"Virtuoso (?!40001)", reply.text):
-        raise RefusalError(_gist(reply))
+        raise RefusalError(_first_line(reply))
 
 
 def _check_whole(reply: requests.Response) -> None:
@@ -202,12 +199,8 @@ def _read_graph(reply: requests.Response) -> list[pyoxigraph.Quad]:
 
 
 def _read_triples(reply: requests.Response) -> list[pyoxigraph.Quad]:
-    syntax = pyoxigraph.RdfFormat.TURTLE
+    syntax, base = pyoxigraph.RdfFormat.TURTLE, reply.url.partition("?")[0]
     try:
-        return list(
-            pyoxigraph.parse(
-                reply.content, syntax, base_iri=reply.url.partition("?")[0], lenient=True
-            )
-        )
+        return list(pyoxigraph.parse(reply.content, syntax, base_iri=base, lenient=True))
     except SyntaxError:
         raise BusyError("the reply was cut short, or is not Turtle") from None

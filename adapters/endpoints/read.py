@@ -1,4 +1,4 @@
-"""An ontology from a SPARQL endpoint: a census of its predicates, then each one's triples.
+"""Reading an ontology from a SPARQL endpoint: its predicates are counted, then fetched in turn.
 
 A blank node's label holds for one reply only. So an anonymous expression comes whole, in the same
 reply as the triple that ties it to a named entity.
@@ -20,8 +20,8 @@ from ontorank.adapters.readers.interpret.triples import Triples
 from ontorank.adapters.readers.syntaxes.rdf import from_quads
 from ontorank.adapters.runtime.progress import progress
 
-_REQUESTS_AT_ONCE = 2
-_CENSUS_ROWS = 5000
+_REQUESTS_AT_ONCE = 2  # one reply is parsed while the server makes the next
+_CENSUS_ROWS = 5000  # below the 10,000 rows at which Virtuoso cuts a reply
 _SHOWN_GRAPHS = 10
 _VIRTUOSO_SCHEMA = "http://www.openlinksw.com/schemas/virtrdf#"
 _VIRTUOSO_GRAPHS = (
@@ -48,6 +48,8 @@ _PATHS_FROM_ANONYMOUS = {
 
 
 class _Tally(NamedTuple):
+    """The number of a predicate's triples that have, or lack, a blank node at each end."""
+
     predicate: str
     blank_subject: bool
     blank_object: bool
@@ -74,7 +76,11 @@ def read_endpoint(endpoint: Endpoint) -> Triples:
 
 
 def _choose_graphs(connection: Connection) -> tuple[str, ...]:
-    """Those asked for; else the default graph; else, if that is of no use, the only named one."""
+    """Return the named graphs to read, or none for the default graph.
+
+    Without a choice by the user, the default graph is read if it is usable, and otherwise the only
+    named graph.
+    """
     endpoint = connection.endpoint
     for graph in endpoint.graphs:
         if not connection.exists("?s ?p ?o", f"FROM {iri_term(graph)}"):
@@ -106,7 +112,7 @@ def _graphs(connection: Connection) -> list[str]:
 
 
 def _result_graphs(connection: Connection) -> set[str]:
-    """Those that hold ontorank's links, and no labels or hierarchy of their own."""
+    """Find the graphs that hold ontorank's links, and no labels or hierarchy of their own."""
     marked = connection.select(f"SELECT ?g {{ GRAPH ?g {{ <{OWN}job> a ?type }} }}")
     own_content = " UNION ".join(f"{{ ?s {said} }}" for said in _SAID_IN_ONTOLOGIES)
     return {
@@ -121,6 +127,7 @@ def _list(graphs: list[str]) -> str:
 
 
 def _take_census(connection: Connection, dataset: str) -> list[_Tally]:
+    """Count the triples by predicate, and check that the counts add up to the total."""
     total = connection.count("?s ?p ?o", dataset)
     query = (
         f"SELECT ?p ?a ?b (COUNT(*) AS ?n) {dataset} WHERE {{ ?s ?p ?o "
@@ -155,13 +162,16 @@ def _named_parts(census: list[_Tally]) -> Iterator[Part]:
 
 
 def _anonymous_parts(connection: Connection, dataset: str, census: list[_Tally]) -> Iterator[Part]:
-    """Annotated axioms with no name, most of a large ontology, are never asked for."""
+    """List the parts that hold restrictions, lists and other anonymous expressions.
+
+    Anonymous annotated axioms, which are most of a large ontology, are never asked for.
+    """
     census = [tally for tally in census if is_writable(tally.predicate)]
     nesting = [t.predicate for t in census if t.blank_subject and t.blank_object]
     steps = "|".join(f"<{p}>" for p in nesting if not p.startswith(OWL + "annotated"))
 
     def under(before: str, after: str) -> str:
-        """All that is said of the blank node between the two, and of those beneath it."""
+        """Match the triples of the blank node between two patterns, and of those nested in it."""
         entry = f"{before} ?top {after} FILTER(isBlank(?top))"
         # A path is slow on most servers, so ask first whether anything is nested.
         if steps and connection.exists(f"{entry} ?top ?p ?o FILTER(isBlank(?o))", dataset):

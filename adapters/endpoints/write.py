@@ -1,10 +1,13 @@
-"""Links into a named graph of a SPARQL endpoint: staged in batches, then swapped in at once."""
+"""Writing links into a named graph of a SPARQL endpoint.
 
-from collections.abc import Iterator
+They are sent to a staging graph in batches, checked there, and then put in place in one step.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from ontorank.adapters.endpoints.address import Endpoint
-from ontorank.adapters.endpoints.graph_store import GraphStore, n_triples
 from ontorank.adapters.endpoints.pages import Part, Pattern, named_part, read_pages
 from ontorank.adapters.endpoints.protocol import (
     Connection,
@@ -13,30 +16,22 @@ from ontorank.adapters.endpoints.protocol import (
     split_service,
 )
 from ontorank.adapters.errors import OutputError, ServiceError
-from ontorank.adapters.iris.link_vocabulary import VERSIONED
+from ontorank.adapters.iris.link_vocabulary import OWL, VERSIONED
 from ontorank.adapters.links import Links
 from ontorank.adapters.runtime.progress import progress
 from ontorank.adapters.writers.claims import digest
 from ontorank.adapters.writers.ownership import plan_change
-from ontorank.adapters.writers.triples import (
-    ANNOTATION_PROPERTY,
-    JOB,
-    TYPE,
-    Description,
-    LinkTriples,
-    Triple,
-    flattened,
-)
+from ontorank.adapters.writers.triples import JOB, TYPE, LinkTriples, Triple, flattened
 
 _TRIPLES_PER_UPDATE = 1000  # Virtuoso takes about twice as many
 _TRIPLES_PER_UPLOAD = 50_000
 _GRAPH_STORES = ("/store", "/data", "/sparql-graph-crud", "/sparql-graph-crud-auth")
 _STAGING = f"{VERSIONED}staging:"
-_NO_GRAPH = f"{_STAGING}none"
+_NO_GRAPH = f"{_STAGING}none"  # never holds a triple, so probes may drop it
 
 
 def check_endpoint(target: Any) -> None:
-    """Fail now, before the work, where writing would fail."""
+    """Raise an error now, before the work, if the endpoint cannot be written to."""
     _open(Endpoint.of(target))
 
 
@@ -49,7 +44,8 @@ def write_endpoint(links: Links, target: Any, logical: bool = False) -> str:
     return graph
 
 
-def _open(endpoint: Endpoint) -> "_UpdateService | GraphStore":
+def _open(endpoint: Endpoint) -> "_UpdateService | _GraphStore":
+    """Find the way to write to an endpoint, and refuse a graph that is someone else's."""
     if len(endpoint.graphs) > 1:
         raise OutputError(f"{endpoint}: name one graph to write to, or none")
     graph = iri_term(endpoint.graphs[0])[1:-1] if endpoint.graphs else ""
@@ -58,13 +54,13 @@ def _open(endpoint: Endpoint) -> "_UpdateService | GraphStore":
     if is_graph_store and connection.get_graph(_NO_GRAPH):
         raise OutputError(f"{endpoint.url}: does not keep named graphs apart")
     try:
-        store: _UpdateService | GraphStore = _UpdateService(connection, is_graph_store)
+        store: _UpdateService | _GraphStore = _UpdateService(connection, is_graph_store)
     except (ServiceError, OutputError):
         if not is_graph_store or endpoint.update_url:
             raise
         for method in "PUT", "DELETE":  # shows that we may write, and changes nothing
             connection.send_graph(method, _NO_GRAPH)
-        store = GraphStore(connection)
+        store = _GraphStore(connection)
     if graph and store.is_foreign(graph):
         raise OutputError(
             f"{endpoint}: this graph holds triples that ontorank did not write; "
@@ -74,6 +70,8 @@ def _open(endpoint: Endpoint) -> "_UpdateService | GraphStore":
 
 
 class _UpdateService:
+    """A server that takes SPARQL Update. With `by_upload`, triples are staged as uploads."""
+
     def __init__(self, connection: Connection, by_upload: bool) -> None:
         self._connection, self._by_upload = connection, by_upload
         self._name = connection.endpoint.url
@@ -81,10 +79,10 @@ class _UpdateService:
         self._update_url = self._find_update_service(connection.endpoint)
 
     def is_foreign(self, graph: str) -> bool:
+        """Tell whether a graph has triples, and has never been written to by ontorank."""
         dataset = f"FROM <{graph}>"
-        is_marked = self._connection.exists(
-            f"?s {TYPE} {ANNOTATION_PROPERTY} FILTER(?s = {JOB})", dataset
-        )
+        marker = f"?s a <{OWL}AnnotationProperty> FILTER(?s = {JOB})"
+        is_marked = self._connection.exists(marker, dataset)
         return not is_marked and self._connection.exists("?s ?p ?o", dataset)
 
     def write(self, triples: LinkTriples, graph: str, stage: str) -> None:
@@ -92,12 +90,12 @@ class _UpdateService:
         old, new = f"{stage}:old", f"{stage}:new"
         self._drop(old, new)
         if any(change):
-            self._fill(old, change.remove)
-            self._swap(graph, old, new, self._fill(new, change.add))
+            self._fill(old, flattened(change.remove))
+            self._swap(graph, old, new, self._fill(new, flattened(change.add)))
             self._drop(old, new)
 
     def _find_update_service(self, endpoint: Endpoint) -> str:
-        """The first of the usual places that accepts an update which changes nothing."""
+        """Return the first of the usual URLs that accepts an update which changes nothing."""
         url = self._connection.url
         base, service = split_service(url)
         if endpoint.update_url:
@@ -133,13 +131,13 @@ class _UpdateService:
         for graph in graphs:
             self._connection.update(self._update_url, f"DROP SILENT GRAPH <{graph}>")
 
-    def _fill(self, graph: str, descriptions: list[Description]) -> int:
+    def _fill(self, graph: str, content: Iterable[Triple]) -> int:
         """Put triples in an empty graph, and return how many it then holds."""
-        triples = list(dict.fromkeys(flattened(descriptions)))
+        triples = list(dict.fromkeys(content))
         size = _TRIPLES_PER_UPLOAD if self._by_upload else _TRIPLES_PER_UPDATE
         starts = range(0, len(triples), size)
         for start in progress(starts, f"writing to {self._name}", len(starts)):
-            text = n_triples(triples[start : start + size])
+            text = _n_triples(triples[start : start + size])
             if self._by_upload:
                 self._connection.send_graph("POST", graph, text.encode())
             else:
@@ -154,7 +152,10 @@ class _UpdateService:
         return staged
 
     def _swap(self, graph: str, old: str, new: str, new_count: int) -> None:
-        """One operation, so one transaction. Unlike MOVE, it is harmless when sent twice."""
+        """Take the triples of `old` out of the graph, and put those of `new` in.
+
+        This is one operation, and so one transaction. Unlike MOVE, it is harmless when sent twice.
+        """
         update = f"""
             DELETE {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}
             INSERT {{ GRAPH <{graph}> {{ ?a ?b ?c }} }}
@@ -167,3 +168,50 @@ class _UpdateService:
         )
         if left or arrived < new_count:
             raise ServiceError(f"{self._name}: did not carry out the whole update; write again")
+
+
+class _GraphStore:
+    """A server that offers the Graph Store protocol and no SPARQL Update.
+
+    That protocol can only replace a graph whole, so a job shares its graph with nobody.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection, self._name = connection, connection.endpoint.url
+
+    def is_foreign(self, graph: str) -> bool:
+        held = self._triples_of(graph)
+        return bool(held) and not any(JOB in triple for triple in held)
+
+    def write(self, triples: LinkTriples, graph: str, stage: str) -> None:
+        held = self._triples_of(graph)
+        if any(plan_change(triples, held)):
+            # A graph that a broken PUT has left holds a part of what was staged.
+            if not _is_job_alone(triples, held) and not held <= self._triples_of(stage):
+                raise OutputError(
+                    f"{self._name}: {graph} holds triples that this job did not write, and "
+                    "without SPARQL Update it can only be replaced whole; name a new graph"
+                )
+            new = list(dict.fromkeys(flattened(plan_change(triples, ()).add)))
+            new.sort(key=lambda triple: triple[0] != JOB)  # so a partial graph is known as ours
+            for place in stage, graph:
+                self._connection.send_graph("PUT", place, _n_triples(new).encode())
+                if (kept := len(self._triples_of(place))) != len(new):
+                    raise ServiceError(
+                        f"{self._name}: {place} kept {kept:,} of {len(new):,} triples"
+                    )
+        self._connection.send_graph("DELETE", stage)
+
+    def _triples_of(self, graph: str) -> set[Triple]:
+        return {(str(s), str(p), str(o)) for s, p, o, _ in self._connection.get_graph(graph)}
+
+
+def _n_triples(triples: Iterable[Triple]) -> str:
+    return "".join(f"{s} {p} {o} .\n" for s, p, o in triples)
+
+
+def _is_job_alone(job: LinkTriples, held: set[Triple]) -> bool:
+    """Tell whether a graph holds only the job's unedited links, and their terms' declarations."""
+    links = set(flattened(plan_change(replace(job, assertions=()), held).remove))
+    terms = {term for triple in links for term in triple}
+    return all(s in terms and p == TYPE and o.startswith(f"<{OWL}") for s, p, o in held - links)

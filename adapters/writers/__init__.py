@@ -1,1 +1,1 @@
-"""One module per target that links are written to."""
+"""Writing links as triples, and deciding what a write may replace."""

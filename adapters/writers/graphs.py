@@ -8,30 +8,22 @@ from rdflib import BNode, Graph, Literal, URIRef
 
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.writers import triples as rdf
 from ontorank.adapters.writers.ownership import plan_change
-from ontorank.adapters.writers.triples import (
-    DOUBLE,
-    IMPORTS,
-    PROPERTY,
-    TYPE,
-    LinkTriples,
-    Triple,
-    flattened,
-    literal,
-    text_of,
-)
+from ontorank.adapters.writers.triples import LinkTriples
 
 _WORLD_ONTOLOGY = f"{terms.OWN}links#"
 
 
 def write_rdflib(triples: LinkTriples, graph: Graph) -> None:
-    default = getattr(graph, "default_graph", None)  # of a dataset
+    """Write into a graph, or into the default graph of a dataset."""
+    default = getattr(graph, "default_graph", None)
     default = getattr(graph, "default_context", graph) if default is None else default
     _apply(triples, graph, default)
 
 
 def write_owlready2(triples: LinkTriples, target: Any) -> None:
-    """Into an ontology, or into one of our own in a world. Saving it is left to the caller."""
+    """Write into an ontology, or into one of our own in a world. The caller saves it."""
     try:
         ontology = target.get_ontology(_WORLD_ONTOLOGY) if target.world is target else target
         world = ontology.world.as_rdflib_graph()
@@ -44,39 +36,40 @@ def write_owlready2(triples: LinkTriples, target: Any) -> None:
 
 
 def _apply(triples: LinkTriples, seen: Graph, changed: Graph) -> None:
-    existing: dict[Triple, Any] = {
-        (_spelled(triple[0]), _spelled(triple[1]), _spelled(triple[2])): triple
-        for triple in _relevant(seen, triples)
-    }
+    """Plan the change against all of `seen`, and carry it out in `changed`, a part of it."""
+    found = _relevant(seen, triples)
+    existing = {(_spelled(s), _spelled(p), _spelled(o)): (s, p, o) for s, p, o in found}
     change = plan_change(triples, existing)
-    for triple in flattened(change.remove):
+    for triple in rdf.flattened(change.remove):
         changed.remove(existing[triple])
-    added = list(flattened(change.add))
+    added = list(rdf.flattened(change.add))
     nodes = {term: _node(term) for term in {term for triple in added for term in triple}}
     for subject, predicate, object_ in added:
         changed.add((nodes[subject], nodes[predicate], nodes[object_]))
 
 
 def _relevant(graph: Graph, triples: LinkTriples) -> Iterator[Any]:
-    """What bears on the change, found through the graph's indexes."""
-    yield from graph.triples((None, _node(IMPORTS), None))
+    """Find the triples that bear on the change, through the graph's indexes."""
+    yield from graph.triples((None, _node(rdf.IMPORTS), None))
     for name, _, _ in triples.declarations:
-        yield from graph.triples((_node(name), _node(TYPE), None))
+        yield from graph.triples((_node(name), _node(rdf.TYPE), None))
     for predicate in map(URIRef, terms.PREDICATE_OF):
         yield from graph.triples((None, predicate, None))
-        for role in _node(PROPERTY), URIRef(terms.RDF + "predicate"):
+        for role in _node(rdf.PROPERTY), URIRef(terms.RDF + "predicate"):
             for node, _, _ in graph.triples((None, role, predicate)):
                 yield from graph.triples((node, None, None))
                 yield from graph.triples((None, None, node))
 
 
 def _spelled(node: Any) -> str:
+    """Spell an rdflib node as N-Triples does, but without a literal's datatype or language."""
     if isinstance(node, Literal):
-        return literal(str(node))
+        return rdf.literal(str(node))
     return f"_:{node}" if isinstance(node, BNode) else f"<{node}>"
 
 
 def _node(term: str) -> URIRef | Literal:
     if term[0] == "<":
         return URIRef(term[1:-1])
-    return Literal(text_of(term), datatype=DOUBLE[3:-1] if term.endswith(DOUBLE) else None)
+    datatype = terms.XSD + "double" if term.endswith(rdf.DOUBLE) else None
+    return Literal(rdf.text_of(term), datatype=datatype)

@@ -1,4 +1,7 @@
-"""Descriptions as text. Each takes whole lines, which can be added to a file and taken out."""
+"""Writing statements as Turtle, N-Triples, RDF/XML and JSON-LD.
+
+Each description takes whole lines, so that it can be added to a file and taken out again.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,26 +13,21 @@ from typing import NamedTuple
 from ontorank.adapters.iris.link_vocabulary import OWN, PREFIXES, XSD
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.progress import progress
-from ontorank.adapters.writers.triples import (
-    DOUBLE,
-    SCORES,
-    TYPE,
-    Assertion,
-    Description,
-    Pair,
-    text_of,
-)
+from ontorank.adapters.writers import triples as rdf
+from ontorank.adapters.writers.triples import DOUBLE, TYPE, Assertion, Description, Pair, text_of
 
 _ROWS_PER_BLOCK = 2048
-_PLACE = re.compile("[\0-\3]")
+_PLACEHOLDER = re.compile("[\0-\3]")
 _STRING = f"^^<{XSD}string>"  # a plain literal would take on the language of its document
 _SIGNATURE = "Links by ontorank"
 
 # Most terms and pairs are vocabulary and provenance, which recur in every row.
-_remembered = lru_cache(maxsize=1024)
+_cached = lru_cache(maxsize=1024)
 
 
 class Layout(NamedTuple):
+    """How one RDF syntax begins a file, spells a description, and ends the file."""
+
     head: str
     line: Callable[[Description], str]
     foot: str = ""
@@ -38,35 +36,39 @@ class Layout(NamedTuple):
     def write(
         self, descriptions: Iterable[Description], assertions: Sequence[Assertion] = ()
     ) -> Iterator[bytes]:
+        """Write a whole file, in chunks: the descriptions, and then each link with its axiom."""
         yield (self.head + "".join(map(self.line, descriptions))).encode()
         for block in progress(row_blocks(len(assertions), _ROWS_PER_BLOCK), "writing"):
             yield "".join(map(self._lines, assertions[block])).encode()
         yield self.foot.encode()
 
     def _lines(self, assertion: Assertion) -> str:
-        """The triple and its axiom, filled into a template that is laid out once for many."""
+        """Spell a link and its axiom, by filling in a template that many links share."""
         (subject, predicate, object_), annotations = assertion
         scored_by, score = annotations[0]
-        if scored_by not in SCORES:
+        if scored_by not in rdf.SCORES:
             return self.line(assertion.stated()) + self.line(assertion.axiom(assertion.checksum()))
         template, in_order = _template(self.line, predicate, scored_by, annotations[1:])
         iris = self.escape(subject[1:-1]), self.escape(object_[1:-1])
         return template % in_order((*iris, score[1 : -len(DOUBLE) - 1], assertion.checksum()))
 
 
-@_remembered
+@_cached
 def _template(
     line: Callable[[Description], str], predicate: str, scored_by: str, shared: tuple[Pair, ...]
 ) -> tuple[str, Callable[[tuple[str, ...]], tuple[str, ...]]]:
-    """Control characters 0 to 3 hold the places of subject, object, score and checksum."""
+    """Return a link's lines as a % template, and a function that orders the values for it.
+
+    The lines are spelled with the control characters 0 to 3 as subject, object, score and checksum.
+    """
     blank = Assertion(("<\0>", predicate, "<\1>"), ((scored_by, f'"\2"{DOUBLE}'), *shared))
     text = (line(blank.stated()) + line(blank.axiom("\3"))).replace("%", "%%")
-    return _PLACE.sub("%s", text), itemgetter(*map(ord, _PLACE.findall(text)))
+    return _PLACEHOLDER.sub("%s", text), itemgetter(*map(ord, _PLACEHOLDER.findall(text)))
 
 
-@_remembered
+@_cached
 def _short(term: str) -> str:
-    """A prefixed name for a term of our vocabulary."""
+    """Shorten a term of our vocabulary to a prefixed name, and leave any other as it is."""
     for prefix, namespace in PREFIXES.items():
         if term.startswith(namespace, 1) and (name := term[len(namespace) + 1 : -1]).isidentifier():
             return f"{prefix}:{name}" if name.isascii() and term[0] == "<" else term
@@ -83,7 +85,7 @@ def _turtle(description: Description) -> str:
     return f"{subject} {' ; '.join(map(_turtle_pair, pairs))} .\n"
 
 
-@_remembered
+@_cached
 def _turtle_pair(pair: Pair) -> str:
     predicate, value = pair
     if value.endswith(DOUBLE):
@@ -101,7 +103,10 @@ def _rdf_xml(description: Description, declarations: str = "") -> str:
 
 
 def embedded_rdf_xml(description: Description) -> str:
-    """In ASCII, and with its own namespaces and datatypes: it means the same in any document."""
+    """Spell a description as RDF/XML that means the same in any document.
+
+    It is in ASCII, and has its own namespaces and datatypes.
+    """
     prefixes = {"rdf"} | {_short(predicate).partition(":")[0] for predicate, _ in description[1]}
     declarations = "".join(f' xmlns:{prefix}="{PREFIXES[prefix]}"' for prefix in sorted(prefixes))
     subject, pairs = description
@@ -110,7 +115,7 @@ def embedded_rdf_xml(description: Description) -> str:
     return line.encode("ascii", "xmlcharrefreplace").decode()
 
 
-@_remembered
+@_cached
 def _xml_pair(pair: Pair) -> str:
     name, value = _short(pair[0]), pair[1]
     if value[0] == "<":
@@ -124,7 +129,7 @@ def _json_ld(description: Description) -> str:
     return f',\n{{"@id": "{subject[1:-1]}", {", ".join(map(_json_pair, pairs))}}}'
 
 
-@_remembered
+@_cached
 def _json_pair(pair: Pair) -> str:
     predicate, value = pair
     if predicate == TYPE:

@@ -1,4 +1,4 @@
-"""One way out for every kind of target: files by suffix, graphs, and endpoints."""
+"""Writing links to any target: files in the format of their suffix, graphs, and endpoints."""
 
 import os
 import re
@@ -17,7 +17,8 @@ from ontorank.adapters.runtime.files import PathLike, atomic_write, open_bytes, 
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.tsv import write_tsv
 from ontorank.adapters.writers import rdf_syntaxes
-from ontorank.adapters.writers.overwriting import check_output, is_same_file
+from ontorank.adapters.writers.overwriting import check_output
+from ontorank.adapters.writers.ownership import plan_change
 from ontorank.adapters.writers.renderers import RENDERERS
 from ontorank.adapters.writers.triples import LinkTriples, described
 from ontorank.ontologies import BUNDLED
@@ -35,6 +36,8 @@ _ONTOLOGY = re.compile(rb"owl[:#;](?:Ontology|Class)\b|<Ontology\s+xml|Ontology[
 
 @dataclass(frozen=True)
 class Targets:
+    """The places that one run writes to, and how."""
+
     files: Sequence[PathLike] = ()  # each gets the links alone, in the format of its suffix
     into: Any = None  # a file that gets the source too, or an endpoint
     source: Any = None
@@ -42,7 +45,7 @@ class Targets:
     import_source: bool = False
 
     def check(self, inputs: Iterable[object] = ()) -> None:
-        """Refuse now what would be refused after the work."""
+        """Raise now the errors that would otherwise come after the work."""
         if any(map(is_web_url, self.files)):  # not shown, since it may hold a password
             raise OutputError("-o takes a file; use --into for an endpoint")
         paths = [_path(file) for file in self.files]
@@ -71,15 +74,13 @@ class Targets:
             from ontorank.adapters.writers.into.into import check_into
 
             into = _path(self.into)
-            in_place = is_same_file(into, self.source)
-            check_output(into, [] if in_place else inputs)
             if into.resolve() in (path.resolve() for path in paths):
                 raise OutputError(f"{into}: named by both -o and --into")
-            check_into(into, self.source, in_place)
+            check_into(into, self.source, inputs)
 
     @working("writing")
     def write(self, links: Links) -> str | None:
-        """All or nothing: no file takes its place before all are complete.
+        """Write to every target. No file takes its place before all are complete.
 
         Returns the name of the graph, if the links went into an endpoint.
         """
@@ -88,8 +89,7 @@ class Targets:
             from ontorank.adapters.writers.into.into import with_links
 
             into, triples = _path(self.into), LinkTriples.of(links, self.logical)
-            in_place = is_same_file(into, self.source)
-            contents[into] = iter([with_links(triples, into, self.source, in_place)])
+            contents[into] = iter([with_links(triples, into, self.source)])
         with ExitStack() as drafts:
             for path, chunks in contents.items():
                 draft = drafts.enter_context(atomic_write(path))
@@ -118,14 +118,17 @@ class Targets:
             return iter([RENDERERS[suffix](links).encode(errors="replace")])
         triples = LinkTriples.of(links, self.logical)
         if self.import_source:
-            from ontorank.adapters.writers.into.importing import importing_ontology
+            from ontorank.adapters.writers.into.sources import SourceFile
 
-            return _LAYOUTS[suffix].write(importing_ontology(triples, self.source))
+            file = SourceFile.of(self.source)
+            change = plan_change(triples, file.property_declarations())
+            return _LAYOUTS[suffix].write([file.imported_as(triples.job), *change.add])
         return _LAYOUTS[suffix].write(described(triples.declarations), triples.assertions)
 
 
 def write(links: Links, target: Any, source: Any, logical: bool, import_source: bool) -> None:
-    """`Links.write`, which documents the arguments."""
+    """Carry out `Links.write`, which documents the arguments."""
+    # Classes are known by name, so that a library is not imported only to be ruled out.
     kinds = {f"{cls.__module__.partition('.')[0]}.{cls.__name__}" for cls in type(target).__mro__}
     if kinds & {"rdflib.Graph", "owlready2.Ontology", "owlready2.World"}:
         from ontorank.adapters.writers.graphs import write_owlready2, write_rdflib
@@ -150,6 +153,7 @@ def write(links: Links, target: Any, source: Any, logical: bool, import_source: 
 
 
 def suffix_of(path: Path) -> str:
+    """Return the suffix that picks a file's format, or raise OutputError."""
     for suffix in SUFFIXES:
         if path.name.lower().endswith(suffix):
             return suffix
@@ -157,7 +161,7 @@ def suffix_of(path: Path) -> str:
 
 
 def _is_anothers_rdf(path: Path) -> bool:
-    """Whether a file with a suffix of RDF holds something that `-o` did not write."""
+    """Tell whether a file with an RDF suffix holds something that `-o` did not write."""
     if not path.is_file() or not (head := _HEADS.get(suffix_of(path), "").encode()):
         return False
     with open_bytes(path) as stream:

@@ -52,18 +52,20 @@ class Assertion(NamedTuple):
     annotations: tuple[Pair, ...]
 
     def checksum(self) -> str:
-        """Tells whether anyone has changed it, even after an editor has renamed its node.
+        """Hash the link, so that an edit shows even after an editor has renamed the axiom's node.
 
-        It begins with the triple's own, so a link that someone has redirected is still known.
+        The first part hashes the triple alone, so a link that someone has redirected is known.
         """
         triple = " ".join(either_way(self.triple))
         values = [value for _, value in self.annotations]
         return f"{crc32(triple.encode()):08x}-{digest(triple, *values)}"
 
     def stated(self) -> Description:
+        """Describe the bare triple."""
         return self.triple[0], (self.triple[1:],)
 
     def axiom(self, checksum: str) -> Description:
+        """Describe the owl:Axiom. Its IRI comes from its content, so it is never doubled."""
         subject, predicate, object_ = self.triple
         return f"<{terms.VERSIONED}axiom:{checksum}>", (
             (TYPE, AXIOM),
@@ -77,7 +79,7 @@ class Assertion(NamedTuple):
 
 @dataclass(frozen=True)
 class LinkTriples:
-    """All that one job has to say."""
+    """The links of one run as RDF."""
 
     job: str
     declarations: Sequence[Triple]  # without which the rest would not be OWL 2 DL
@@ -85,7 +87,7 @@ class LinkTriples:
 
     @classmethod
     def of(cls, links: Links, logical: bool = False) -> LinkTriples:
-        """Each pair once. A rejected one is left out: OWL asserts whatever it annotates."""
+        """State each link once. A rejected one is left out, as OWL asserts what it annotates."""
         job = job_of(links)
         links = writable(links, Verdict.NONE, Verdict.ACCEPTED)
         claims, claim_index = claims_of(links, logical)
@@ -115,10 +117,12 @@ class LinkTriples:
 
 
 def described(triples: Iterable[Triple]) -> Iterator[Description]:
+    """Make a description of each triple."""
     return ((triple[0], (triple[1:],)) for triple in triples)
 
 
 def flattened(descriptions: Iterable[Description]) -> Iterator[Triple]:
+    """List the triples of descriptions."""
     return ((subject, *pair) for subject, pairs in descriptions for pair in pairs)
 
 
@@ -128,7 +132,7 @@ _SYMMETRIC = {
 
 
 def either_way(triple: Triple) -> Triple:
-    """One spelling for an equivalence, which OWL editors may save in either direction."""
+    """Put the ends of an equivalence in order, since OWL editors save it in either direction."""
     return triple[::-1] if triple[1] in _SYMMETRIC and triple[2] < triple[0] else triple
 
 
@@ -138,12 +142,12 @@ def double(score: float) -> str:
 
 
 def literal(text: str) -> str:
-    """JSON's escapes are all valid in N-Triples."""
+    """Spell text as an N-Triples literal. JSON's escapes are all valid there."""
     return orjson.dumps(text).decode()
 
 
 def text_of(term: str) -> str:
-    """An IRI, or a literal's text."""
+    """Return the IRI or the literal's text that a term spells."""
     text = term[1 : term.rindex('"')] if term[0] == '"' else term[1:-1]
     return (
         text.encode("ascii", "backslashreplace").decode("unicode_escape") if "\\" in text else text

@@ -44,11 +44,12 @@ def add_output_options(parser: ArgumentParser) -> None:
 
 
 def check_outputs(arguments: Namespace, inputs: Iterable[object], source: object = None) -> None:
-    """Refuse before the work. `inputs` and `source` are arguments as typed, or None."""
+    """Refuse bad outputs before the work. `inputs` and `source` are as typed, or None."""
     _targets(arguments, source).check(inputs)
 
 
 def emit(links: Links, arguments: Namespace, source: object = None) -> None:
+    """Write links where the arguments say, or else to standard output."""
     noun = "mappings" if links.provenance.command == "align" else "links"
     if not len(links):
         warn(f"no {noun} were found")

@@ -1,4 +1,8 @@
-"""A copy of a source names the statements it was made from, in an annotation that editors keep."""
+"""Keeping a copy of a source ontology in step with that source.
+
+A copy carries a stamp, the fingerprint of the statements that it was made from. The stamp is an
+`ontorank:copiedFrom` annotation, since editors keep those.
+"""
 
 import re
 
@@ -6,20 +10,14 @@ from ontorank.adapters.errors import OutputError, warn
 from ontorank.adapters.iris.link_vocabulary import OWN, VERSIONED
 from ontorank.adapters.writers.into.quads import Quads, fingerprint, lacking, renumbered
 from ontorank.adapters.writers.ownership import Change
-from ontorank.adapters.writers.triples import (
-    ANNOTATION_PROPERTY,
-    ONTOLOGY,
-    TYPE,
-    Triple,
-    described,
-    text_of,
-)
+from ontorank.adapters.writers.triples import ANNOTATION_PROPERTY, ONTOLOGY, TYPE, Triple, described
 
 _COPY, _COPIED_FROM = f"<{VERSIONED}copy>", f"<{OWN}copiedFrom>"
 _STAMP = re.compile(rf'\n(<[^>]*>) {_COPIED_FROM} "((\d{{1,15}}):\w+)?'.encode())
 
 
 def stamped(change: Change, existing: list[Triple], stamp: str | None) -> Change:
+    """Add the stamp to a change, in place of any earlier one. A source itself gets none."""
     old = [triple for triple in existing if triple[:2] == (_COPY, _COPIED_FROM)]
     new = (_COPY, _COPIED_FROM, f'"{stamp}"')
     if stamp is None or old == [new]:
@@ -29,7 +27,7 @@ def stamped(change: Change, existing: list[Triple], stamp: str | None) -> Change
 
 
 def brought_up_to_date(earlier: Quads, source: Quads, name: str) -> Quads:
-    """An earlier result, with whatever has changed in its source since."""
+    """Return an earlier result with whatever has changed in its source since."""
     match = _STAMP.search(b"\n" + earlier.text)
     if match and match[1] != _COPY.encode():
         raise OutputError(f"{name}: written by a newer ontorank; upgrade to write to it")
@@ -48,8 +46,8 @@ def brought_up_to_date(earlier: Quads, source: Quads, name: str) -> Quads:
 
 
 def check_is_copy(existing: list[Triple], stamp: str | None, name: str) -> None:
-    """For the syntaxes in which two versions cannot be merged."""
-    stamps = [text_of(value) for *about, value in existing if about == [_COPY, _COPIED_FROM]]
+    """Refuse a file that was not made from this very version of the source."""
+    stamps = [value.strip('"') for *about, value in existing if about == [_COPY, _COPIED_FROM]]
     if not stamps:
         raise not_a_copy(name)
     if stamps != [stamp]:
@@ -65,7 +63,10 @@ def not_a_copy(name: object) -> OutputError:
 
 
 def _is_same_ontology(source: bytes, copy: bytes) -> bool:
-    """It has the same IRI, if any, and most of the same subjects: tools give default IRIs."""
+    """Tell whether a copy has the source's ontology IRI, if any, and at least half its subjects.
+
+    The IRI alone is not enough, since editors give new ontologies the same default one.
+    """
     names = _subjects(source, f"{TYPE} {ONTOLOGY}")
     subjects = _subjects(source) - names
     is_mostly_there = 2 * len(subjects & _subjects(copy)) >= len(subjects)

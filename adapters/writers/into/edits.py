@@ -2,26 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
 from typing import Any
 
-from ontorank.adapters.iris.link_vocabulary import PREFIXES
+from ontorank.adapters.iris.link_vocabulary import PREDICATE_OF, PREFIXES
 from ontorank.adapters.readers.syntaxes.documents import Syntax
-from ontorank.adapters.writers.into.owl_syntaxes import functional, owl_xml
 from ontorank.adapters.writers.ownership import Change
 from ontorank.adapters.writers.rdf_syntaxes import JSON_LD, N_TRIPLES, TURTLE, embedded_rdf_xml
-from ontorank.adapters.writers.triples import Description
+from ontorank.adapters.writers.triples import DOUBLE, TYPE, Description, Pair, Triple, text_of
 
-_LINES: dict[Syntax, Callable[[Description], str]] = {
-    Syntax.TURTLE: TURTLE.line,
-    Syntax.TRIG: TURTLE.line,
-    Syntax.N_TRIPLES: N_TRIPLES.line,
-    Syntax.N_QUADS: N_TRIPLES.line,
-    Syntax.RDF_XML: embedded_rdf_xml,
-    Syntax.FUNCTIONAL: functional,
-    Syntax.OWL_XML: owl_xml,
-}
-# What closes a document, at the very end but for comments.
+# The tag or bracket that closes a document. Only comments may follow it.
 _ENDS = {
     Syntax.RDF_XML: re.compile(rb"</(?:[\w.-]+:)?RDF\s*>(?>\s|<!--.*?-->)*+\Z", re.DOTALL),
     Syntax.OWL_XML: re.compile(rb"</Ontology\s*>(?>\s|<!--.*?-->)*+\Z", re.DOTALL),
@@ -32,7 +23,11 @@ _ENDS = {
 def edited(
     data: bytes, syntax: Syntax, prefixes: Mapping[str, str], change: Change
 ) -> bytes | None:
-    """None if what must go is no longer spelled as we wrote it, or there is no place to add to."""
+    """Apply a change to a file's text by removing and adding whole lines.
+
+    Returns None if a line that must go is no longer spelled as we wrote it, or if the end of the
+    document cannot be found.
+    """
     if syntax == Syntax.JSON_LD:
         return _edited_json(data, change)
     line = _LINES[syntax]
@@ -81,5 +76,71 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _json_node(description: Description) -> dict[str, Any]:
-    """With no context, so that the document's terms and language do not apply."""
+    """Make a JSON-LD node that resets the context, so the document's terms do not apply to it."""
     return {"@context": None, **json.loads(JSON_LD.line(description).lstrip(","))}
+
+
+def _functional(description: Description) -> str:
+    """Spell an annotation or a declaration as a line of Functional syntax, with full IRIs."""
+    (subject, predicate, value), annotations = _as_axiom(description)
+    if predicate == TYPE:
+        return f"Declaration(AnnotationProperty({subject}))\n"
+    if _is_implied(predicate, annotations):
+        return ""
+    notes = "".join(f"Annotation({name} {note}) " for name, note in annotations)
+    return f"AnnotationAssertion({notes}{predicate} {subject} {value})\n"
+
+
+def _owl_xml(description: Description) -> str:
+    """Spell an annotation or a declaration as a line of OWL/XML, in ASCII and with full IRIs."""
+    (subject, predicate, value), annotations = _as_axiom(description)
+    if predicate == TYPE:
+        line = f"<Declaration>{_property(subject)}</Declaration>\n"
+    elif _is_implied(predicate, annotations):
+        line = ""
+    else:
+        notes = "".join(
+            f"<Annotation>{_property(p)}{_value(v)}</Annotation>" for p, v in annotations
+        )
+        content = notes + _property(predicate) + _value(subject) + _value(value)
+        line = f"<AnnotationAssertion>{content}</AnnotationAssertion>\n"
+    return line.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _as_axiom(description: Description) -> tuple[Triple, Sequence[Pair]]:
+    """Split a description into the triple that it states or annotates, and the annotations."""
+    subject, pairs = description
+    if len(pairs) == 1:
+        return (subject, *pairs[0]), ()
+    _, (_, source), (_, predicate), (_, target), *annotations = pairs
+    return (source, predicate, target), annotations
+
+
+def _is_implied(predicate: str, annotations: Sequence[Pair]) -> bool:
+    """Tell whether this is the bare triple of a link, which needs no line of its own.
+
+    RDF states a link and then annotates it. In OWL's syntaxes the annotated axiom says both.
+    """
+    return not annotations and predicate[1:-1] in PREDICATE_OF
+
+
+def _property(term: str) -> str:
+    return f'<AnnotationProperty IRI="{escape(text_of(term))}"/>'
+
+
+def _value(term: str) -> str:
+    if term[0] == "<":
+        return f"<IRI>{escape(text_of(term))}</IRI>"
+    datatype = f' datatypeIRI="{DOUBLE[3:-1]}"' if term.endswith(DOUBLE) else ""
+    return f"<Literal{datatype}>{escape(text_of(term))}</Literal>"
+
+
+_LINES: dict[Syntax, Callable[[Description], str]] = {
+    Syntax.TURTLE: TURTLE.line,
+    Syntax.TRIG: TURTLE.line,
+    Syntax.N_TRIPLES: N_TRIPLES.line,
+    Syntax.N_QUADS: N_TRIPLES.line,
+    Syntax.RDF_XML: embedded_rdf_xml,
+    Syntax.FUNCTIONAL: _functional,
+    Syntax.OWL_XML: _owl_xml,
+}

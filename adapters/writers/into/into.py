@@ -1,6 +1,7 @@
 """Saving a source ontology with a job's links in it."""
 
 import re
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
@@ -12,23 +13,15 @@ from ontorank.adapters.readers.syntaxes.documents import Syntax
 from ontorank.adapters.readers.syntaxes.parsers import parse
 from ontorank.adapters.readers.syntaxes.rdf import FORMATS
 from ontorank.adapters.runtime.files import read_bytes
-from ontorank.adapters.writers.into import copies
+from ontorank.adapters.writers import triples as rdf
+from ontorank.adapters.writers.into import copies, quads
 from ontorank.adapters.writers.into.edits import edited
-from ontorank.adapters.writers.into.quads import Quads, converted, default_graph, fingerprint
+from ontorank.adapters.writers.into.quads import LossError, Quads
 from ontorank.adapters.writers.into.sources import SourceFile, check_is_file
+from ontorank.adapters.writers.overwriting import check_output, is_same_file
 from ontorank.adapters.writers.ownership import Change, plan_change
 from ontorank.adapters.writers.rdf_syntaxes import N_TRIPLES
-from ontorank.adapters.writers.triples import (
-    ANNOTATION_PROPERTY,
-    DOUBLE,
-    IMPORTS,
-    SCORES,
-    TYPE,
-    LinkTriples,
-    Triple,
-    flattened,
-    literal,
-)
+from ontorank.adapters.writers.triples import LinkTriples, Triple
 
 _RDF_SUFFIXES = {
     ".ttl": Syntax.TURTLE,
@@ -50,8 +43,10 @@ _COMPRESSIONS = {
 _ADVICE = "use -o FILE.ttl, with --import-source for a separate ontology that imports the source"
 
 
-def check_into(path: Path, source: object, in_place: bool) -> None:
-    """The refusals that need no parsing, for use before the work."""
+def check_into(path: Path, source: object, inputs: Iterable[object]) -> None:
+    """Raise the errors that need no parsing, so that they come before the work."""
+    in_place = is_same_file(path, source)
+    check_output(path, () if in_place else inputs)
     check_is_file(source)
     if path.exists() and not in_place and b"copiedFrom" not in read_bytes(path):
         raise copies.not_a_copy(path)
@@ -59,102 +54,90 @@ def check_into(path: Path, source: object, in_place: bool) -> None:
         _syntax_for(path, SourceFile.of(source))
 
 
-def with_links(triples: LinkTriples, path: Path, source: object, in_place: bool) -> bytes:
-    """What `path` is to hold: the source, or the earlier result at `path`, and the links."""
-    file = SourceFile.of(source)
+def with_links(links: LinkTriples, path: Path, source: object) -> bytes:
+    """Return what `path` is to hold: the source, or the earlier result there, and the links."""
+    file, in_place = SourceFile.of(source), is_same_file(path, source)
     syntax = _syntax_for(path, file)
     earlier = SourceFile.of(path) if path.exists() and not in_place else None
     if earlier and earlier.document.syntax not in (FORMATS if syntax in FORMATS else [syntax]):
         raise OutputError(f"{path}: its {earlier.document.syntax} cannot be updated; {_ADVICE}")
     try:
         if syntax in FORMATS:
-            data = _as_rdf(triples, file, earlier, syntax, in_place)
-        else:
-            data = _as_owl(triples, file, earlier, in_place)
-    except _LossError as error:
+            return _compressed(_as_rdf(links, file, earlier, syntax, in_place), path)
+        return _compressed(_as_owl(links, file, earlier, in_place), path)
+    except LossError as error:
         raise OutputError(f"{path}: cannot be saved without loss: {error}; {_ADVICE}") from None
-    return _compressed(data, path)
-
-
-class _LossError(Exception):
-    pass
 
 
 def _as_rdf(
-    triples: LinkTriples,
-    file: SourceFile,
-    earlier: SourceFile | None,
-    syntax: Syntax,
-    in_place: bool,
+    links: LinkTriples, file: SourceFile, earlier: SourceFile | None, syntax: Syntax, in_place: bool
 ) -> bytes:
-    quads, text = Quads.of(file.document), file.text
-    stamp = None if in_place else fingerprint(quads.text)
-    irrelevant = b"" if _bears_on(quads.text, triples) else quads.text
+    """Edit the text of an RDF file where that is possible, and otherwise write it afresh."""
+    content, text = Quads.of(file.document), file.text
+    stamp = None if in_place else quads.fingerprint(content.text)
+    irrelevant = b"" if _bears_on(content.text, links) else content.text
     if earlier:
         syntax, before = earlier.document.syntax, Quads.of(earlier.document)
-        quads = copies.brought_up_to_date(before, quads, earlier.document.source)
-        text = earlier.text if quads is before else b""
+        content = copies.brought_up_to_date(before, content, earlier.document.source)
+        text = earlier.text if content is before else b""
     elif not in_place:
         # Relative IRIs would mean something else in another place.
-        is_relative = f"<{file.document.base.rpartition('/')[0]}/".encode() in quads.text
+        is_relative = f"<{file.document.base.rpartition('/')[0]}/".encode() in content.text
         text = text if syntax == file.document.syntax and not is_relative else b""
 
-    existing = default_graph(quads.text.removeprefix(irrelevant))
-    if IMPORTS.encode() in quads.text:
+    existing = quads.default_graph(content.text.removeprefix(irrelevant))
+    if rdf.IMPORTS.encode() in content.text:
         existing += file.property_declarations()
-    change = copies.stamped(plan_change(triples, existing), existing, stamp)
-    if text and (result := edited(text, syntax, quads.prefixes, change)):
+    change = copies.stamped(plan_change(links, existing), existing, stamp)
+    if text and (result := edited(text, syntax, content.prefixes, change)):
         return result
 
     if doomed := set("".join(map(N_TRIPLES.line, change.remove)).encode().splitlines(True)):
-        kept = (line for line in quads.text.splitlines(True) if line not in doomed)
-        quads = quads._replace(text=b"".join(kept))
-    try:
-        text = converted(quads, syntax)
-    except ValueError as error:
-        raise _LossError(error) from None
-    return _edited_or_lost(text, syntax, Change([], change.add))
+        kept = (line for line in content.text.splitlines(True) if line not in doomed)
+        content = content._replace(text=b"".join(kept))
+    return _edited_or_lost(quads.converted(content, syntax), syntax, Change([], change.add))
 
 
 def _as_owl(
-    triples: LinkTriples, file: SourceFile, earlier: SourceFile | None, in_place: bool
+    links: LinkTriples, file: SourceFile, earlier: SourceFile | None, in_place: bool
 ) -> bytes:
-    stamp = None if in_place else fingerprint(file.text)
+    """Edit the text of a file in Functional syntax or OWL/XML, which is never written afresh."""
+    stamp = None if in_place else quads.fingerprint(file.text)
     base = earlier or file
     existing = list(map(_as_triple, parse(base.document).rows()))
     if earlier:
         copies.check_is_copy(existing, stamp, earlier.document.source)
     existing += file.property_declarations()
-    change = copies.stamped(plan_change(triples, existing), existing, stamp)
-    declared = {*existing, *flattened(change.add)}
-    if any((a.triple[1], TYPE, ANNOTATION_PROPERTY) not in declared for a in triples.assertions):
-        raise _LossError(f"only annotations can be added to {file.document.syntax}")
+    change = copies.stamped(plan_change(links, existing), existing, stamp)
+    needed = {(link.triple[1], rdf.TYPE, rdf.ANNOTATION_PROPERTY) for link in links.assertions}
+    if not needed <= {*existing, *rdf.flattened(change.add)}:
+        raise LossError(f"only annotations can be added to {file.document.syntax}")
     return _edited_or_lost(base.text, file.document.syntax, change)
 
 
 def _edited_or_lost(text: bytes, syntax: Syntax, change: Change) -> bytes:
     if (result := edited(text, syntax, {}, change)) is None:
-        raise _LossError(f"its {syntax} is not laid out in a way that we can edit")
+        raise LossError(f"its {syntax} is not laid out in a way that we can edit")
     return result
 
 
 def _as_triple(row: Row) -> Triple:
     subject, predicate, object_ = (x if x.startswith("_:") else f"<{x}>" for x in row[:3])
     if row[3] is not None:  # a row has no datatype, and only those of scores matter here
-        object_ = literal(row[2]) + (DOUBLE if predicate in SCORES else "")
+        object_ = rdf.literal(row[2]) + (rdf.DOUBLE if predicate in rdf.SCORES else "")
     return subject, predicate, object_
 
 
-def _bears_on(text: bytes, triples: LinkTriples) -> bool:
-    """Whether statements could affect the change. A source's usually cannot."""
-    if any(kind != ANNOTATION_PROPERTY for _, _, kind in triples.declarations):
+def _bears_on(text: bytes, links: LinkTriples) -> bool:
+    """Tell whether statements could affect the change. Those of a source usually cannot."""
+    if any(kind != rdf.ANNOTATION_PROPERTY for _, _, kind in links.declarations):
         return True
-    names = ["<" + terms.OWN, *(name for name, _, _ in triples.declarations)]
+    names = ["<" + terms.OWN, *(name for name, _, _ in links.declarations)]
     return re.search("|".join(names).encode(), text) is not None
 
 
 def _syntax_for(path: Path, source: SourceFile) -> Syntax:
-    """The syntax that the suffix of a new file asks for."""
+    """Return the syntax that a new file's suffix asks for, if the source can be saved in it."""
     name, syntax = source.document.source, source.document.syntax
     if syntax not in FORMATS and syntax not in _OWL_SUFFIXES:
         raise OutputError(f"{name}: {syntax} cannot be saved without loss; {_ADVICE}")
@@ -173,7 +156,7 @@ def _syntax_for(path: Path, source: SourceFile) -> Syntax:
 
 
 def _compressed(data: bytes, path: Path) -> bytes:
-    """As the file already is, or as the suffix of a new one says."""
+    """Compress data as the file at `path` already is, or as the suffix of a new one says."""
     start = b""
     if path.exists():
         with path.open("rb") as file:

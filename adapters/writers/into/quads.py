@@ -13,7 +13,7 @@ from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
 from ontorank.adapters.readers.syntaxes.rdf import FORMATS, open_quads
 from ontorank.adapters.writers.triples import Triple, text_of
 
-# At the start of a line, or after the last quotation mark: so never within a literal.
+# A blank node begins its line or follows the last quotation mark, so it is never within a literal.
 _BLANK = re.compile(rb'(_:(?:(?<=\n_:)|(?<=^_:)|(?<= _:)(?=[^"\n]*+\n))\S+)')
 _TRIPLE = re.compile(
     r'^(<[^>]*>|_:\S+) (<[^>]*>) (<<\(.*\)>>|<[^>]*>|_:\S+|".*"(?:\^\^<[^>]*>|@\S+)?) \.$', re.M
@@ -21,10 +21,16 @@ _TRIPLE = re.compile(
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]|<oxprefix: ")
 _MARKUP = re.compile(rb'(?<=> )".*rdf-syntax-ns#.*"(?=\^\^<[^>]*#XMLLiteral> \.\n)')
 _DECLARED_TWICE = re.compile(r'(( xmlns[\w:.-]*=)"[^"]*"[^<>]*)\2"[^"]*"')
-_HEAD_BYTES = 8192
+_HEAD_BYTES = 8192  # enough for the root element, which declares the namespaces
+
+
+class LossError(Exception):
+    """The file cannot be saved without losing something. The message gives the cause."""
 
 
 class Quads(NamedTuple):
+    """The statements and the prefixes of an RDF document."""
+
     text: bytes  # in the file's order, with blank nodes numbered as they come
     prefixes: Mapping[str, str]
 
@@ -43,7 +49,10 @@ class Quads(NamedTuple):
 
 
 def _canonical(markup: re.Match[bytes]) -> bytes:
-    """Oxigraph gives an XML literal all the document's namespaces, even those it has already."""
+    """Put an XML literal in canonical form.
+
+    Oxigraph gives it all the document's namespaces, even those that it declares already.
+    """
     text = text_of(markup[0].decode())
     while (shorter := _DECLARED_TWICE.sub(r"\1", text)) != text:
         text = shorter
@@ -54,6 +63,7 @@ def _canonical(markup: re.Match[bytes]) -> bytes:
 
 
 def renumbered(text: bytes, stem: bytes) -> bytes:
+    """Label the blank nodes with `stem` and a number, in order of appearance."""
     pieces = _BLANK.split(text)
     labels = {old: b"_:%s%d" % (stem, n) for n, old in enumerate(dict.fromkeys(pieces[1::2]))}
     pieces[1::2] = map(labels.__getitem__, pieces[1::2])
@@ -61,11 +71,12 @@ def renumbered(text: bytes, stem: bytes) -> bytes:
 
 
 def fingerprint(text: bytes) -> str:
-    """The length and the hash, so that one can tell whether a longer text begins with this one."""
+    """Return a text's length and hash, which show whether a longer text begins with it."""
     return f"{len(text)}:{sha256(text).hexdigest()[:32]}"
 
 
 def default_graph(text: bytes) -> list[Triple]:
+    """List the triples of N-Quads text that are in no named graph."""
     return _TRIPLE.findall(text.decode())
 
 
@@ -98,7 +109,7 @@ def _connected(text: bytes) -> Iterator[list[bytes]]:
 
 
 def converted(quads: Quads, syntax: Syntax) -> bytes:
-    """Raises ValueError, with the cause, if the syntax cannot hold every statement."""
+    """Write statements in an RDF syntax, or raise LossError if it cannot hold them all."""
     to = FORMATS[syntax]
     # JSON-LD would take an IRI whose scheme is a prefix for a prefixed name.
     prefixes = {} if syntax == Syntax.JSON_LD else _valid(quads.prefixes)
@@ -106,13 +117,13 @@ def converted(quads: Quads, syntax: Syntax) -> bytes:
         statements = parse(quads.text, RdfFormat.N_QUADS, lenient=True)
         data = serialize(statements, format=to, prefixes=prefixes) or b""
     except SyntaxError:
-        raise ValueError("an IRI or a language tag in it is not valid") from None
-    except OSError as error:
-        raise ValueError(str(error)) from None
+        raise LossError("an IRI or a language tag in it is not valid") from None
+    except (OSError, ValueError) as error:
+        raise LossError(str(error)) from None
     if syntax != Syntax.RDF_XML:
         return data
     if _NOT_IN_XML.search(data):
-        raise ValueError("XML cannot hold its control characters, or the name of a property")
+        raise LossError("XML cannot hold its control characters, or the name of a property")
     return data.replace(b"\r", b"&#13;")  # which XML parsers would read as a line feed
 
 

@@ -1,4 +1,4 @@
-"""The file behind an ontology argument, as far as writing needs to know it."""
+"""The source ontology's file, as far as saving a copy of it or importing it needs."""
 
 import os
 import warnings
@@ -7,18 +7,20 @@ from typing import NamedTuple
 
 from ontorank.adapters.endpoints.address import as_endpoint
 from ontorank.adapters.errors import OntorankWarning, OutputError
-from ontorank.adapters.iris.link_vocabulary import OWL
+from ontorank.adapters.iris.link_vocabulary import OWL, legal_iri
 from ontorank.adapters.readers.imports import imported_by
 from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax, as_document
 from ontorank.adapters.readers.syntaxes.parsers import parse
 from ontorank.adapters.runtime.files import read_bytes
-from ontorank.adapters.writers.triples import IMPORTS, TYPE, Triple
+from ontorank.adapters.writers.triples import IMPORTS, ONTOLOGY, TYPE, Description, Triple
 
 
 class SourceFile(NamedTuple):
+    """An ontology file that has been read, from this machine or from the web."""
+
     document: Document
-    text: bytes  # to add lines to; empty if that cannot be done
+    text: bytes  # what lines are added to; for XML, the bytes as they were stored
     path: Path | None
 
     @classmethod
@@ -36,23 +38,26 @@ class SourceFile(NamedTuple):
         return cls(document, data if is_raw else document.data, path)
 
     def property_declarations(self) -> list[Triple]:
-        """The imports, and the object and data properties of the file and of all it imports."""
+        """List the imports and the object and data properties of the file and its imports."""
         main = parse(self.document)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", OntorankWarning)  # reading it has said what is missing
             graphs = [main, *imported_by(main, [], self.document.source, self.path, network=False)]
-        declarations = []
+        found = [("", IMPORTS, f"<{iri}>") for graph in graphs for iri in graph.imports()]
         for graph in graphs:
             nodes = list(graph.numbers)
-            declarations += [("", IMPORTS, f"<{iri}>") for iri in graph.imports()]
             for kind in (OWL + "ObjectProperty", OWL + "DatatypeProperty"):
-                declarations += [
-                    (f"<{nodes[n]}>", TYPE, f"<{kind}>") for n in graph.instances(kind)
-                ]
-        return declarations
+                found += [(f"<{nodes[n]}>", TYPE, f"<{kind}>") for n in graph.instances(kind)]
+        return found
+
+    def imported_as(self, ontology_iri: str) -> Description:
+        """Describe a new ontology that imports this one, by its IRI or else by its location."""
+        name = next(iter(parse(self.document).ontology_names()), self.document.base)
+        return f"<{ontology_iri}>", ((TYPE, ONTOLOGY), (IMPORTS, f"<{legal_iri(name)}>"))
 
 
 def check_is_file(source: object) -> None:
+    """Raise OutputError unless the source is a file, which can be copied or imported."""
     if source is None:
         raise OutputError("this job has no source ontology to save; use -o for the links alone")
     if as_endpoint(source) or not (is_web_url(source) or isinstance(source, str | os.PathLike)):
