@@ -1,5 +1,6 @@
 """What the relatedness benchmark and the rebuilding of its model share."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from benchmarks.harness import CACHE, DATA
 from ontorank.adapters.evidence.corpus.index import save_index
 from ontorank.adapters.numeric.arrays import Floats
 from ontorank.adapters.tables.pairs import read_rated_pairs
+from ontorank.relatedness.scorer import ConceptComparison, Scorer, ScorerOptions
 
 WIKIPEDIA = DATA / "relatedness" / "wikipedia.jsonl.xz"
 EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
@@ -37,6 +39,16 @@ def rated(name: str) -> Rated:
         return pairs
     seen = set(rated("men3000").unordered())
     return pairs.where([pair not in seen for pair in pairs.unordered()])
+
+
+def scorer_with(**options: Any) -> Scorer:
+    return Scorer((), ScorerOptions(**options))
+
+
+def score(scorer: Scorer, first: Sequence[str], second: Sequence[str]) -> Floats:
+    """Score pairs of words or phrases with sources that are open already."""
+    concepts, numbers = scorer.concepts([*first, *second])
+    return ConceptComparison(scorer, concepts).judge(*np.split(numbers, 2)).scores
 
 
 def wikipedia_index() -> str:

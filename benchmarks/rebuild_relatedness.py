@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from benchmarks.rated_pairs import EMBEDDINGS, rated, wikipedia_index
+from benchmarks.rated_pairs import EMBEDDINGS, rated, scorer_with, wikipedia_index
 from ontorank.learning.examples import Examples
 from ontorank.learning.training import train
 from ontorank.relatedness.scorer import SHIPPED_MODEL, ConceptComparison, Scorer
@@ -15,7 +15,7 @@ TRAINED_ON = "MEN (Bruni, Tran and Baroni), with paragraphs of Wikipedia and all
 def men_examples() -> Examples:
     men = rated("men3000")
     concepts, numbers = Scorer().concepts(men.first + men.second)
-    scorer = Scorer(corpus=wikipedia_index(), embeddings=EMBEDDINGS)
+    scorer = scorer_with(corpus=wikipedia_index(), embeddings=EMBEDDINGS)
     features = ConceptComparison(scorer, concepts).measure(*numbers.reshape(2, -1)).features
     return rated_examples(features, men.ratings, TRAINED_ON)
 

@@ -20,7 +20,15 @@ import numpy as np
 
 from benchmarks import fts5_peer
 from benchmarks.harness import DATA, ONTORANK, print_table, run_once, side_by_side
-from benchmarks.rated_pairs import EMBEDDINGS, WIKIPEDIA, Rated, rated, wikipedia_index
+from benchmarks.rated_pairs import (
+    EMBEDDINGS,
+    WIKIPEDIA,
+    Rated,
+    rated,
+    score,
+    scorer_with,
+    wikipedia_index,
+)
 from benchmarks.rebuild_relatedness import men_examples
 from benchmarks.wu_palmer import senses, wu_palmer
 from ontorank.adapters.evidence.corpus.index import open_corpus
@@ -50,16 +58,16 @@ def scorers() -> dict[str, Scorer]:
     corpus = wikipedia_index()
     return {
         "built in": Scorer(),
-        "with the Wikipedia corpus": Scorer(corpus=corpus),
-        "with embeddings too": Scorer(corpus=corpus, embeddings=EMBEDDINGS),
-        "the paper's method, Wikipedia": Scorer(corpus=corpus, method="paper"),
+        "with the Wikipedia corpus": scorer_with(corpus=corpus),
+        "with embeddings too": scorer_with(corpus=corpus, embeddings=EMBEDDINGS),
+        "the paper's method, Wikipedia": scorer_with(corpus=corpus, method="paper"),
     }
 
 
 def all_scores(pairs: Rated) -> Iterator[tuple[str, Floats]]:
     yield "Wu-Palmer", np.array(list(map(wu_palmer, pairs.first, pairs.second)))
     for name, scorer in scorers().items():
-        yield name, scorer.score(pairs.first, pairs.second)
+        yield name, score(scorer, pairs.first, pairs.second)
 
 
 def agreement(measure: Any, scores: Floats, ratings: Floats) -> str:
@@ -103,7 +111,7 @@ def quality() -> None:
     for name, path in {"GO": GO, "SOMA": SOMA}.items():
         ontology = load(path)
         labels = ontology.labels[topics(ontology)].tolist()
-        scores = Scorer().score(labels, ["thing"] * len(labels))
+        scores = score(Scorer(), labels, ["thing"] * len(labels))
         coverage.append([name, f"{len(labels):,}", f"{np.isfinite(scores).mean():.1%}"])
     print_table(["Ontology", "Labels", "Scored by the built-in source"], coverage)
 
@@ -157,7 +165,7 @@ def pictures() -> None:
         "the paper's method, Wikipedia": {"corpus": corpus, "method": "paper"},
     }.items():
         text, seen = (
-            Scorer(images=IMAGES, visual_weight=weight, **options).score(*pairs[:2])
+            score(scorer_with(images=IMAGES, visual_weight=weight, **options), *pairs[:2])
             for weight in (0, 1)
         )
         rows.append([name, *(spearman((1 - w) * text + w * seen, pairs.ratings) for w in weights)])
@@ -166,8 +174,8 @@ def pictures() -> None:
 
     # So few are rated that the score from text stands in for people on the other pairs.
     first, second = zip(*combinations(sorted(shown), 2), strict=True)
-    text = scorers()["with embeddings too"].score(first, second)
-    seen = Scorer(images=IMAGES, visual_weight=1).score(first, second)
+    text = score(scorers()["with embeddings too"], first, second)
+    seen = score(scorer_with(images=IMAGES, visual_weight=1), first, second)
     row = [f"all {len(text)} pictured pairs", spearman(seen, text)]
     print_table(["Pairs", "Spearman of the pictures' score with the text's"], [row])
 

@@ -33,5 +33,5 @@ def normalised_kl(
     result is clipped to [`lowest`, 1].
     """
     with np.errstate(divide="ignore", invalid="ignore"):
-        likeness = 1 - between / (first_to_whole + second_to_whole)
-    return np.where(between == 0, 1.0, np.clip(likeness, lowest, 1.0))
+        similarity = 1 - between / (first_to_whole + second_to_whole)
+    return np.where(between == 0, 1.0, np.clip(similarity, lowest, 1.0))

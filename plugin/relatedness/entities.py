@@ -6,32 +6,34 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontorank.adapters.numeric.arrays import Bools, Ints
+from ontorank.adapters.numeric.arrays import Bools, Ints, numbered
 from ontorank.adapters.numeric.retrieval import best_per_row, nearest
-from ontorank.adapters.numeric.sparse import heaviest, unit_rows, with_data
+from ontorank.adapters.numeric.sparse import unit_rows
 from ontorank.adapters.ontology import Kind, Ontology
 from ontorank.relatedness.concepts import concepts_of_entities
 from ontorank.relatedness.scorer import ConceptComparison, Judgement, Scorer
 
 ALL_PAIRS = 50_000
-"""Up to this many pairs are all scored. Beyond it, only those that share telling context words."""
+"""Up to this many pairs are all scored. Beyond it, only those that share distinctive contexts."""
 FEW_SUBJECTS = 10
-"""So many are compared with every object, which costs less than modelling the objects."""
+"""Up to this many subjects are compared with every object, which costs less than retrieval."""
 
-_TELLING_WORDS = 16
-_NAME_WEIGHT = 0.6
+# Candidates are retrieved by so many context words of each source, and by the name's own words.
+_PROFILE_WORDS, _NAME_WEIGHT = 16, 0.6
 _CANDIDATES_PER_ANSWER, _SPARE_CANDIDATES = 2, 30
 _TOPICS = Kind.CLASS | Kind.CONCEPT | Kind.INDIVIDUAL
 
 
-class Neighbours(NamedTuple):
+class RelatedPairs(NamedTuple):
+    """Each subject's most related objects, best first."""
+
     subjects: Ints
     objects: Ints
     judgement: Judgement
 
 
 def topics(ontology: Ontology) -> Ints:
-    """The entities that stand for things, and are not obsolete."""
+    """Return the classes, concepts and individuals that are not obsolete."""
     return np.flatnonzero(ontology.is_kind(_TOPICS) & ~ontology.deprecated)
 
 
@@ -53,39 +55,38 @@ class EntityComparison:
         else:
             sides = [(source, self._subjects), (target, self._objects)]
         named = [concepts_of_entities(*side) for side in sides]
-        concepts = list(dict.fromkeys(chain(*named)))
-        number = {concept: place for place, concept in enumerate(concepts)}
+        concepts, places = numbered(chain(*named))
         numbers = [np.full(len(ontology), -1) for ontology, _ in sides]
-        for concept_of, (_, entities), names in zip(numbers, sides, named, strict=True):
-            concept_of[entities] = [number[concept] for concept in names]
+        numbers[0][sides[0][1]] = places[: len(named[0])]
+        numbers[-1][sides[-1][1]] = places[len(places) - len(named[-1]) :]
         self.subject_concepts, self.object_concepts = numbers[0], numbers[-1]
         scorer = scorer or Scorer([ontology for ontology, _ in sides])
         self.comparison = ConceptComparison(scorer, concepts)
 
     def judge(self, subjects: Ints, objects: Ints) -> Judgement:
+        """Score pairs of entities, given by their numbers in the source and in the target."""
         return self.comparison.judge(self.subject_concepts[subjects], self.object_concepts[objects])
 
-    def most_related(self, count: int) -> Neighbours:
-        """For each subject, up to `count` objects that it has anything in common with."""
+    def most_related(self, count: int) -> RelatedPairs:
+        """Return, for each subject, up to `count` objects that it has anything in common with."""
         subjects, objects = self._candidates(count)
         others = ~((subjects == objects) & self._is_one)
         subjects, objects = subjects[others], objects[others]
         judgement = self.judge(subjects, objects)
         scored = np.flatnonzero(_have_a_link(judgement) & ~np.isnan(judgement.scores))
         best = scored[best_per_row(subjects[scored], judgement.scores[scored], count)]
-        return Neighbours(subjects[best], objects[best], judgement.take(best))
+        return RelatedPairs(subjects[best], objects[best], judgement.take(best))
 
     def _candidates(self, count: int) -> tuple[Ints, Ints]:
         subjects, objects = self._subjects, self._objects
-        models = [witness.models for witness in self.comparison.witnesses.values()]
+        models = [evidence.models for evidence in self.comparison.evidence.values()]
         is_local = all(models)  # otherwise each pair costs a request
         if is_local and (
             len(subjects) * len(objects) <= ALL_PAIRS or len(subjects) <= FEW_SUBJECTS
         ):
             return np.repeat(subjects, len(objects)), np.tile(objects, len(subjects))
-        parts = [heaviest(model.telling(), _TELLING_WORDS) for model in models if model]
-        profiles = [unit_rows(with_data(part, np.sqrt(part.data))) for part in parts]
-        words = _NAME_WEIGHT * unit_rows(self.comparison.witnesses["ontology"].reading.words)
+        profiles = [model.profiles(_PROFILE_WORDS) for model in models if model]
+        words = _NAME_WEIGHT * unit_rows(self.comparison.evidence["ontology"].counts.words)
         vectors = unit_rows(csr_array(hstack([*profiles, words], format="csr")))
         queries, items = self.subject_concepts[subjects], self.object_concepts[objects]
         wanted = _CANDIDATES_PER_ANSWER * count + _SPARE_CANDIDATES * is_local
@@ -94,7 +95,7 @@ class EntityComparison:
 
 
 def _have_a_link(judgement: Judgement) -> Bools:
-    """A pair that shares nothing still has a score, but it would only fill a list at random."""
+    """Return whether any source links each pair. Others would only fill a list at random."""
     signs = [
         part < 1 if name.endswith("_ngd") else part > 0
         for name, part in judgement.parts.items()

@@ -13,7 +13,7 @@ from ontorank.adapters.numeric.arrays import Ints, numbered, strings
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
-from ontorank.relatedness.scorer import JOB, ConceptComparison, Judgement, Scorer
+from ontorank.relatedness.scorer import JOB, ConceptComparison, Judgement, Scorer, ScorerOptions
 
 if TYPE_CHECKING:
     from ontorank.adapters.readers.load import OntologySource
@@ -100,7 +100,7 @@ def judge_pairs(
     if ontology is not None:
         return _term_pairs([*first, *second], ontology, evidence, strict)
     texts, numbers = numbered([*first, *second])
-    scorer = Scorer(**evidence)
+    scorer = Scorer((), ScorerOptions(**evidence))
     concepts, concept_of = scorer.concepts(texts)
     comparison = ConceptComparison(scorer, concepts)
     sides = np.split(concept_of[numbers], 2)
@@ -138,7 +138,7 @@ def _term_pairs(
     entities = found.reshape(2, -1)
     known = (entities != UNKNOWN).all(axis=0)
     subjects, objects = entities[:, known]
-    scorer = Scorer([ontology], **evidence)
+    scorer = Scorer([ontology], ScorerOptions(**evidence))
     compared = EntityComparison(ontology, subjects, ontology, objects, scorer)
     judgement = compared.judge(subjects, objects)
     sides = [compared.subject_concepts[subjects], compared.object_concepts[objects]]
@@ -173,7 +173,7 @@ def _neighbours(
         subjects = np.array([find(t) for t in ([terms] if isinstance(terms, str) else terms)], int)
         asked = tuple(ontology.iris[subjects])
     compared = EntityComparison(
-        ontology, subjects, ontology, objects, Scorer([ontology], **evidence)
+        ontology, subjects, ontology, objects, Scorer([ontology], ScorerOptions(**evidence))
     )
     return Rows(Terms.of(ontology), *compared.most_related(top)), asked
 
@@ -201,8 +201,8 @@ def _report_gaps(
     elif comparison.vectors and len(unknown):
         warn(f"no source of text knows {names(unknown)}; the embedding model alone scores them")
 
-    corpus = comparison.witnesses.get("corpus")
-    if corpus and len(unscored) and not corpus.reading.is_known.any():
+    corpus = comparison.evidence.get("corpus")
+    if corpus and len(unscored) and not corpus.counts.is_known.any():
         warn("none of the terms occurs in the corpus")
     if comparison.pictures and np.isnan(judgement.parts["visual_kl"]).all():
         pictured = comparison.pictures.picture_counts(comparison.concepts) > 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import chain, compress
 from os import PathLike as OsPath
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -49,33 +49,39 @@ def shipped_model() -> Model:
     return load_model(SHIPPED_MODEL, JOB, FEATURES)
 
 
+@dataclass(frozen=True)
+class ScorerOptions:
+    """The further evidence to use, and how to combine it. `ontorank.relate` describes each."""
+
+    corpus: Paths = None
+    field: str | None = None
+    hits: str | HitSource | None = None
+    images: Paths = None
+    embeddings: str | None = None
+    model: PathLike | Model | None = None
+    method: str = "default"
+    visual_weight: float = VISUAL_WEIGHT
+
+    def __post_init__(self) -> None:
+        if self.method not in ("default", "paper"):
+            raise InputError("method", f"{self.method!r} is neither 'default' nor 'paper'")
+        if self.method == "paper" and (self.model or self.embeddings):
+            raise InputError("method", "the paper's takes no model and no embeddings")
+        if not 0 <= self.visual_weight <= 1:
+            raise InputError("visual weight", f"{self.visual_weight} is not between 0 and 1")
+        if self.field and not self.corpus:
+            raise InputError("field", "names a part of a corpus, but no corpus is given")
+
+
 class Scorer:
-    """The sources of evidence, opened once, and the way to combine them. See `ontorank.relate`."""
+    """The sources of evidence, opened once, and the model that combines them."""
 
     def __init__(
-        self,
-        ontologies: Sequence[Ontology] = (),
-        *,
-        corpus: Paths = None,
-        field: str | None = None,
-        hits: str | HitSource | None = None,
-        images: Paths = None,
-        embeddings: str | None = None,
-        model: PathLike | Model | None = None,
-        method: str = "default",
-        visual_weight: float = VISUAL_WEIGHT,
+        self, ontologies: Sequence[Ontology] = (), options: ScorerOptions | None = None
     ) -> None:
-        if method not in ("default", "paper"):
-            raise InputError("method", f"{method!r} is neither 'default' nor 'paper'")
-        if method == "paper" and (model or embeddings):
-            raise InputError("method", "the paper's takes no model and no embeddings")
-        if not 0 <= visual_weight <= 1:
-            raise InputError("visual weight", f"{visual_weight} is not between 0 and 1")
-        if field and not corpus:
-            raise InputError("field", "names a part of a corpus, but no corpus is given")
-        self.is_paper, self.visual_weight = method == "paper", visual_weight
-        self.images, self.embeddings = _listed(images), embeddings
-        self.model = None if model is None else load_model(model, JOB, FEATURES)
+        self.options = options = options or ScorerOptions()
+        self.is_paper, hits = options.method == "paper", options.hits
+        self.model = None if options.model is None else load_model(options.model, JOB, FEATURES)
 
         self.sources: list[TextSource] = []  # most specific first
         if isinstance(hits, str):
@@ -84,8 +90,8 @@ class Scorer:
             hits = open_service(hits)
         if hits is not None:
             self.sources.append(TextSource("service", hits, None))
-        if corpus:
-            index = open_corpus(_listed(corpus), field)
+        if options.corpus:
+            index = open_corpus(_listed(options.corpus), options.field)
             self.sources.append(TextSource("corpus", index, CorpusContexts(index)))
         if ontologies:
             index = index_texts(chain(*map(entity_texts, ontologies)), ontologies[0].source)
@@ -96,23 +102,12 @@ class Scorer:
         """Return the distinct concepts among some texts, and each text's number among them."""
         distinct, numbers = numbered(texts)
         # CoffeeTable is two words, but only because no source has it as one; YouTube may be one.
-        humped = [text for text in distinct if split_camel_case(text) != text]
-        wholes = [(plain(text),) for text in humped]
-        hits = (
-            np.sum([source.hits.hits(wholes) for source in self.sources], axis=0) if humped else []
-        )
-        split = {
-            text: split_camel_case(text)
-            for text, count in zip(humped, hits, strict=True)
-            if not count
-        }
+        split = {text: apart for text in distinct if (apart := split_camel_case(text)) != text}
+        for source in self.sources:
+            hits = source.hits.hits([(plain(text),) for text in split]) if split else []
+            split = dict(compress(split.items(), np.equal(hits, 0)))
         names, folded = numbered([plain(split.get(text, text)) for text in distinct])
         return [(name,) for name in names], folded[numbers]
-
-    def score(self, first: Sequence[str], second: Sequence[str]) -> Floats:
-        """Return the scores of pairs of words or phrases, with NaN where there is no evidence."""
-        concepts, numbers = self.concepts([*first, *second])
-        return ConceptComparison(self, concepts).judge(*np.split(numbers, 2)).scores
 
 
 class Measures(NamedTuple):
@@ -155,53 +150,52 @@ class ConceptComparison:
     def __init__(self, scorer: Scorer, concepts: Sequence[Concept]) -> None:
         self.scorer, self.concepts = scorer, concepts
         self.pictures = None
-        if scorer.images:
+        if images := _listed(scorer.options.images):
             from ontorank.relatedness.visual.models import visual_models
 
-            self.pictures = visual_models(scorer.images, concepts)
-        self.vectors = LabelVectors(scorer.embeddings, concepts) if scorer.embeddings else None
-        self.wording = NameWords.of(concepts)
-        self.witnesses = {
-            source.name: SourceEvidence(source, self.wording) for source in scorer.sources
-        }
+            self.pictures = visual_models(images, concepts)
+        embeddings = scorer.options.embeddings
+        self.vectors = LabelVectors(embeddings, concepts) if embeddings else None
+        words = NameWords.of(concepts)
+        self.evidence = {source.name: SourceEvidence(source, words) for source in scorer.sources}
 
     def is_known(self) -> Bools:
         """Return, for each concept, whether any text or picture shows it."""
-        known = [witness.reading.is_known for witness in self.witnesses.values()]
+        known = [source.counts.is_known for source in self.evidence.values()]
         if self.pictures:
             known.append(self.pictures.picture_counts(self.concepts) > 0)
         return np.any(known, axis=0)
 
     def measure(self, first: Ints, second: Ints) -> Measures:
         """Gather all the evidence on some pairs, except the pictures'."""
-        findings = {}
+        measured = {}
         parts: dict[str, NDArray[Any]] = {}
-        for name, witness in self.witnesses.items():
-            with_kl = not self.scorer.is_paper and witness.source.contexts is not None
-            findings[name] = witness.finding(first, second, with_kl)
-            parts |= shown_parts(name, findings[name], with_kl)
-        features = text_features(findings)
+        for name, evidence in self.evidence.items():
+            with_kl = not self.scorer.is_paper and evidence.source.contexts is not None
+            measured[name] = evidence.measure(first, second, with_kl)
+            parts |= shown_parts(name, measured[name], with_kl)
+        features = text_features(measured)
         if self.vectors:
             features["embeddings"] = parts["embeddings"] = self.vectors.cosines(first, second)
-        return Measures(features, parts, reliances(findings))
+        return Measures(features, parts, reliances(measured))
 
     def judge(self, first: Ints, second: Ints) -> Judgement:
         """Score the pairs of concepts with the given numbers."""
         scorer = self.scorer
         features, parts, doubtful = self.measure(first, second)
         if scorer.is_paper:
-            scores = 1 - _first_known([parts[f"{name}_ngd"] for name in self.witnesses])
+            scores = 1 - _first_known([parts[f"{name}_ngd"] for name in self.evidence])
         elif scorer.model:
             scores = _own_scores(scorer.model, features)
         else:
             model = shipped_model()
             scores = model.calibration(hedged_scores(model, features, doubtful))
         if self.pictures:
-            raw, likeness = self.pictures.compare(self.concepts, first, second)
-            parts |= {"visual_kl": raw, "visual_kl_normalised": likeness}
-            if weight := scorer.visual_weight:
-                # Like the textual likeness, it comes near the scale of ratings by its square root.
-                seen = likeness if scorer.is_paper else np.sqrt(likeness)
+            raw, similarity = self.pictures.compare(self.concepts, first, second)
+            parts |= {"visual_kl": raw, "visual_kl_normalised": similarity}
+            if weight := scorer.options.visual_weight:
+                # As with text, the square root brings the similarity near the scale of ratings.
+                seen = similarity if scorer.is_paper else np.sqrt(similarity)
                 scores = _first_known([(1 - weight) * scores + weight * seen, scores, seen])
         scores = np.where((first == second) & ~np.isnan(scores), 1.0, np.clip(scores, 0, 1))
         return Judgement(scores.round(6), features, parts)

@@ -101,20 +101,20 @@ class HitCounts:
     `every_word`.
     """
 
-    def __init__(self, source: HitSource, wording: NameWords, every_word: bool) -> None:
+    def __init__(self, source: HitSource, name_words: NameWords, every_word: bool) -> None:
         self.source, self.documents = source, source.document_count()
-        count = len(wording.concepts)
-        self.units = [*wording.concepts, *((word,) for word in wording.words)]
+        count = len(name_words.concepts)
+        self.units = [*name_words.concepts, *((word,) for word in name_words.words)]
         self.hits = np.zeros(len(self.units), np.int64)
-        self.hits[:count] = source.hits(wording.concepts)
+        self.hits[:count] = source.hits(name_words.concepts)
         self.is_whole: Bools = self.hits[:count] > 0
-        wanted = np.flatnonzero(every_word | ~self.is_whole[wording.owners])
-        names, owners = wording.names[wanted], wording.owners[wanted]
+        wanted = np.flatnonzero(every_word | ~self.is_whole[name_words.owners])
+        names, owners = name_words.names[wanted], name_words.owners[wanted]
         asked = count + distinct(names.indices)
         self.hits[asked] = source.hits([self.units[unit] for unit in asked])
 
         word_hits = self.hits[count:]
-        known = (word_hits > 0) & np.array(list(map(_has_meaning, wording.words)), dtype=bool)
+        known = (word_hits > 0) & np.array(list(map(_has_meaning, name_words.words)), dtype=bool)
         weights = idf(word_hits, self.documents)
         weighted = shares(weigh_columns(_best_names(names, owners, known, count), weights))
         shape = (count, len(self.units))
@@ -134,7 +134,7 @@ class HitCounts:
         mixed.eliminate_zeros()
         return mixed
 
-    def counts(self, first: Ints, second: Ints) -> PairCounts:
+    def of_pairs(self, first: Ints, second: Ints) -> PairCounts:
         """Return each pair's hits and NGD.
 
         Where words stand in, each takes its distance to the nearest on the other side, and the two

@@ -29,7 +29,7 @@ class SourceMeasures(NamedTuple):
     counts: PairCounts
     documents: int
     kl: Floats
-    likeness: Floats
+    similarity: Floats
     # Both in [0, 1], and of the less known side:
     coverage: Floats  # how much of its name the source has
     trust: Floats  # the same, and how often
@@ -38,27 +38,27 @@ class SourceMeasures(NamedTuple):
 class SourceEvidence:
     """What one source knows of some concepts, ready for any pairs of them."""
 
-    def __init__(self, source: TextSource, wording: NameWords) -> None:
+    def __init__(self, source: TextSource, name_words: NameWords) -> None:
         self.source = source
-        self.reading = HitCounts(source.hits, wording, every_word=source.contexts is not None)
+        self.counts = HitCounts(source.hits, name_words, every_word=source.contexts is not None)
 
     @cached_property
     def models(self) -> ContextModels | None:
         contexts = self.source.contexts
-        return None if contexts is None else ContextModels(contexts, self.reading)
+        return None if contexts is None else ContextModels(contexts, self.counts)
 
-    def finding(self, first: Ints, second: Ints, with_kl: bool = True) -> SourceMeasures:
-        reading = self.reading
-        kl = likeness = np.full(len(first), np.nan)
+    def measure(self, first: Ints, second: Ints, with_kl: bool = True) -> SourceMeasures:
+        counts = self.counts
+        kl = similarity = np.full(len(first), np.nan)
         if with_kl and self.models:
-            kl, likeness = self.models.compare(first, second)
+            kl, similarity = self.models.compare(first, second)
 
         def least(of_units: Floats) -> Floats:
-            whole = of_units[: len(reading.is_whole)]
-            of_concepts = whole + (1 - whole) * (reading.words @ of_units)
+            whole = of_units[: len(counts.is_whole)]
+            of_concepts = whole + (1 - whole) * (counts.words @ of_units)
             return np.minimum(of_concepts[first], of_concepts[second])
 
-        coverage = least(np.sign(reading.hits))
-        trust = least(reading.hits / (reading.hits + HALF_TRUSTED_HITS))
-        counts = reading.counts(first, second)
-        return SourceMeasures(counts, reading.documents, kl, likeness, coverage, trust)
+        coverage = least(np.sign(counts.hits))
+        trust = least(counts.hits / (counts.hits + HALF_TRUSTED_HITS))
+        hits = counts.of_pairs(first, second)
+        return SourceMeasures(hits, counts.documents, kl, similarity, coverage, trust)

@@ -13,7 +13,14 @@ from scipy.sparse import csr_array, vstack
 
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, pair_keys, split_keys
-from ontorank.adapters.numeric.sparse import column_counts, heaviest, row_sums, shares, with_data
+from ontorank.adapters.numeric.sparse import (
+    column_counts,
+    heaviest,
+    row_sums,
+    shares,
+    unit_rows,
+    with_data,
+)
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.relatedness.distances import normalised_kl
 from ontorank.relatedness.text.backoff import HitCounts
@@ -21,7 +28,7 @@ from ontorank.relatedness.text.contexts import ContextSource
 
 CONTEXT_WORDS = 400
 """A model keeps the context words that set it furthest from the background."""
-LOWEST_LIKENESS = -0.02
+LOWEST_SIMILARITY = -0.02
 """Contexts that share less than chance would have it fall a little below 0."""
 
 _UNITS_PER_BLOCK = 256
@@ -46,7 +53,7 @@ class ContextModels:
         # Context + i · lift: the imaginary part of one product of two rows is then c·v′ + c′·v.
         self._models = self._stacked(_models, mixtures, units, source)
         lifts = with_data(self._models, self._models.data.imag)
-        self._own = row_sums(self.telling())
+        self._own = row_sums(self._kl_terms())
         self._to_whole = self._own - lifts @ source.background
         self.is_known: Bools = np.diff(self._models.indptr) > 0
 
@@ -58,8 +65,12 @@ class ContextModels:
         none = csr_array(np.zeros((0, len(self._source.background)), np.float32))
         return vstack([none, *parts], format="csr")
 
-    def telling(self) -> csr_array:
-        """What each context word adds to a concept's distance from the background."""
+    def profiles(self, size: int) -> csr_array:
+        """Return a unit vector of each concept's `size` most distinctive context words."""
+        return unit_rows(heaviest(self._kl_terms(), size).sqrt())
+
+    def _kl_terms(self) -> csr_array:
+        """Return what each context word adds to a concept's distance from the background."""
         return with_data(self._models, self._models.data.real * self._models.data.imag)
 
     def compare(self, first: Ints, second: Ints) -> tuple[Floats, Floats]:
@@ -73,8 +84,8 @@ class ContextModels:
         between = np.where(first == second, 0, np.maximum(between, 0))
         between[~(self.is_known[first] & self.is_known[second])] = np.nan
         to_whole = self._to_whole[first], self._to_whole[second]
-        likeness = normalised_kl(between, *to_whole, lowest=LOWEST_LIKENESS)
-        return between * self._source.strength / np.log(10), likeness
+        similarity = normalised_kl(between, *to_whole, lowest=LOWEST_SIMILARITY)
+        return between * self._source.strength / np.log(10), similarity
 
 
 def _whole_shares(source: ContextSource, counts: HitCounts) -> Floats:

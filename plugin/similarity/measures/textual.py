@@ -8,13 +8,13 @@ from scipy.sparse import csr_array, hstack
 from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.numeric.measure import Measure
 from ontorank.adapters.numeric.neighbours import TopN
-from ontorank.adapters.numeric.sparse import heaviest, unit_rows
+from ontorank.adapters.numeric.sparse import unit_rows
 from ontorank.adapters.ontology import Ontology
 from ontorank.relatedness.entities import EntityComparison
 from ontorank.relatedness.scorer import Scorer
 from ontorank.similarity.measures.cosine import Cosine
 
-_TELLING_WORDS = 32
+_PROFILE_WORDS = 32
 _WORDNET_SHARE = 0.7
 _SPARE = 200
 
@@ -41,15 +41,15 @@ class TextualGoogleKl(Measure):
         return comparison.judge(first, second).scores
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
-        """The nearest by telling context words, and a few for names that WordNet hardly knows."""
-        witnesses = self._of_everyone.comparison.witnesses
+        """Return the nearest by their contexts, and a few for names that WordNet hardly knows."""
+        evidence = self._of_everyone.comparison.evidence
         general, own = (
-            unit_rows(heaviest(models.telling(), _TELLING_WORDS).sqrt())
+            models.profiles(_PROFILE_WORDS)
             for name in ("wordnet", "ontology")
-            if (models := witnesses[name].models)
+            if (models := evidence[name].models)
         )
         both = hstack([general * _WORDNET_SHARE**0.5, own * (1 - _WORDNET_SHARE) ** 0.5], "csr")
-        words = unit_rows(witnesses["ontology"].reading.words)
+        words = unit_rows(evidence["ontology"].counts.words)
         found = []
         for vectors, wanted in ((both, 10 * count + _SPARE), (own, 3 * count), (words, 3 * count)):
             cosine = Cosine(csr_array(vectors)[self._of_everyone.subject_concepts])

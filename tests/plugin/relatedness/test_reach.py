@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ontorank
-from benchmarks.rated_pairs import EMBEDDINGS, WIKIPEDIA, rated
+from benchmarks.rated_pairs import EMBEDDINGS, WIKIPEDIA, rated, score, scorer_with
 from ontorank.adapters.evidence.corpus.index import save_index
 from ontorank.evaluation.ratings import score_ratings
 from ontorank.relatedness.entities import topics
@@ -23,7 +23,7 @@ def wikipedia(shared, tmp_path_factory):
 def assert_reaches(scorer, **least):
     for name, spearman in least.items():
         first, second, ratings = rated(name)
-        result = score_ratings(scorer.score(first, second), ratings)
+        result = score_ratings(score(scorer, first, second), ratings)
         assert result.coverage > 0.99
         assert result.spearman >= spearman
 
@@ -33,14 +33,14 @@ def test_built_in(shared):
 
 
 def test_with_wikipedia(wikipedia):
-    scorer = Scorer(corpus=wikipedia)
+    scorer = scorer_with(corpus=wikipedia)
     assert_reaches(scorer, ws353=0.78, rg65=0.85)
-    assert scorer.score(["bmw"], ["car"])[0] == pytest.approx(0.723, abs=0.1)
+    assert score(scorer, ["bmw"], ["car"])[0] == pytest.approx(0.723, abs=0.1)
 
 
 def test_with_embeddings_too(wikipedia):
     need_module("sentence_transformers")
-    assert_reaches(Scorer(corpus=wikipedia, embeddings=EMBEDDINGS), ws353=0.83, rg65=0.87)
+    assert_reaches(scorer_with(corpus=wikipedia, embeddings=EMBEDDINGS), ws353=0.83, rg65=0.87)
 
 
 @pytest.mark.parametrize("path", ["go/go-basic-2026-03-25.obo.xz", "robots/soma/SOMA-ALL.owl"])
@@ -48,4 +48,4 @@ def test_wordnet_alone_scores_nearly_every_label(shared, path):
     ontology = ontorank.load(shared / "data" / path)
     labels = ontology.labels[topics(ontology)]
     labels = labels[:: len(labels) // 1000 + 1].tolist()
-    assert np.isfinite(Scorer().score(labels, ["thing"] * len(labels))).mean() >= 0.95
+    assert np.isfinite(score(Scorer(), labels, ["thing"] * len(labels))).mean() >= 0.95

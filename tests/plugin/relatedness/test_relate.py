@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import ontorank
+from benchmarks.rated_pairs import score, scorer_with
 from ontorank import OntorankError, OntorankWarning
-from ontorank.relatedness.scorer import Scorer
 from tests.needs import need_module
 
 PAIRS = [("car", "automobile"), ("car", "road"), ("car", "banana")]
@@ -58,9 +58,9 @@ def test_camel_case_is_split_only_if_no_source_has_the_word(tmp_path):
 @settings(max_examples=15)
 @given(st.lists(st.tuples(st.sampled_from(NAMES), st.sampled_from(NAMES)), min_size=1, max_size=6))
 def test_a_score_does_not_depend_on_the_other_pairs(corpus, pairs):
-    scorer = Scorer(corpus=corpus)
-    together = scorer.score(*zip(*pairs, strict=True))
-    np.testing.assert_array_equal(together[:1], scorer.score([pairs[0][1]], [pairs[0][0]]))
+    scorer = scorer_with(corpus=corpus)
+    together = score(scorer, *zip(*pairs, strict=True))
+    np.testing.assert_array_equal(together[:1], score(scorer, [pairs[0][1]], [pairs[0][0]]))
     assert not ((together < 0) | (together > 1)).any()
 
 
@@ -72,7 +72,7 @@ def test_an_unknown_word_has_no_score_and_is_named():
 
 def test_a_word_with_vowel_signs_does_not_fall_apart(tmp_path):
     (tmp_path / "a.txt").write_text("राम घर गया\nन व क\nसीता", encoding="utf-8")
-    found = Scorer(corpus=tmp_path / "a.txt").score(["नीवा", "नया राम"], ["क", "गया"])
+    found = score(scorer_with(corpus=tmp_path / "a.txt"), ["नीवा", "नया राम"], ["क", "गया"])
     assert np.isnan(found).tolist() == [True, False]
 
 
@@ -133,7 +133,7 @@ def test_pictures_that_count_for_no_pair_are_pointed_out(images):
 
 
 def test_any_source_of_hits_can_be_plugged_in(corpus):
-    source = Scorer(corpus=corpus).sources[0].hits
+    source = scorer_with(corpus=corpus).sources[0].hits
     links = ontorank.relate([("zorb", "flim"), ("zorb", "quux")], hits=source, explain=True)
     assert links.details["service_hits_both"].tolist() == [2, 0]
     assert links.scores[0] > links.scores[1]

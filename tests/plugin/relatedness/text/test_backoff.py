@@ -26,8 +26,8 @@ class Recorded:
 
 
 def counts(one, other, source=None):
-    reading = HitCounts(source or Recorded(), NameWords.of([one, other]), every_word=False)
-    return [column.item() for column in reading.counts(np.array([0]), np.array([1]))]
+    counts = HitCounts(source or Recorded(), NameWords.of([one, other]), every_word=False)
+    return [column.item() for column in counts.of_pairs(np.array([0]), np.array([1]))]
 
 
 def ngd(first, second, both):

@@ -18,18 +18,18 @@ FIRST, SECOND = np.triu_indices(4)
 
 
 def models_of(hits, contexts, names):
-    reading = HitCounts(hits, NameWords.of([(name,) for name in names]), every_word=True)
-    return ContextModels(contexts, reading)
+    counts = HitCounts(hits, NameWords.of([(name,) for name in names]), every_word=True)
+    return ContextModels(contexts, counts)
 
 
 def assert_formula_4(models, contexts, background, strength):
     p = strength * contexts + (1 - strength) * background
     assert p.sum(axis=1) == pytest.approx(1, abs=1e-5)
     between, to_whole = symmetric_kl(p[FIRST], p[SECOND]), symmetric_kl(p, background)
-    raw, likeness = models.compare(FIRST, SECOND)
+    raw, similarity = models.compare(FIRST, SECOND)
     assert raw == pytest.approx(between, rel=1e-3)
     expected = normalised_kl(between, to_whole[FIRST], to_whole[SECOND])
-    assert np.maximum(likeness, 0) == pytest.approx(expected, abs=1e-3)
+    assert np.maximum(similarity, 0) == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_corpus_gives_the_kl_of_plainly_counted_windows():
