@@ -1,4 +1,4 @@
-"""What links claim in the terms of RDF and SSSOM: IRIs, predicates, scores and their job."""
+"""The IRIs, predicates, scores and justifications with which RDF and SSSOM state links."""
 
 from collections import Counter
 from hashlib import blake2b
@@ -15,7 +15,7 @@ from ontorank.adapters.numeric.arrays import Floats, Ints, Strings, strings
 from ontorank.adapters.ontology import Kind
 from ontorank.adapters.tables.columns import used
 
-# The first kind that both sides have decides. SKOS concepts have no logic to change.
+# The predicate and the declaration of a logical exact match, by the first kind that both ends have.
 _LOGICAL_KINDS = {
     Kind.CLASS: (terms.EQUIVALENT_CLASS, terms.OWL + "Class"),
     Kind.CONCEPT: (terms.PREDICATE_IRIS[Predicate.EXACT_MATCH], ""),
@@ -28,7 +28,7 @@ _MEASURED = (Predicate.SIMILAR, Predicate.RELATED)
 
 
 class Claim(NamedTuple):
-    """What many rows have in common."""
+    """The way in which a link is stated, which many rows have in common."""
 
     predicate: str
     entity_type: str  # what a logical predicate needs both sides to be declared as
@@ -38,7 +38,7 @@ class Claim(NamedTuple):
 
 
 def writable(links: Links, *verdicts: Verdict) -> Links:
-    """The rows with one of the verdicts, but for unscored similarities, which claim nothing."""
+    """Select the rows with one of the verdicts. A similarity without a score is left out."""
     unscored = np.isin(links.predicates, _MEASURED) & ~np.isfinite(links.scores)
     unscored &= links.judged(Verdict.NONE)
     if unscored.any():
@@ -47,10 +47,10 @@ def writable(links: Links, *verdicts: Verdict) -> Links:
 
 
 def claims_of(links: Links, logical: bool) -> tuple[list[Claim], Ints]:
-    """The distinct claims, and each row's number among them."""
+    """Return the distinct claims, and each row's number among them."""
     kinds = links.subjects.kinds[links.subject_index] & links.objects.kinds[links.object_index]
     verdicts = np.zeros_like(kinds) if links.verdicts is None else links.verdicts
-    shape = (len(Predicate), 256, len(Verdict))
+    shape = (len(Predicate), 1 << len(Kind), len(Verdict))
     codes = np.ravel_multi_index((links.predicates, kinds * logical, verdicts), shape)
     distinct = used(codes, 0)
     # Rounding may leave a cosine a hair outside; writers clip it.
@@ -62,11 +62,18 @@ def claims_of(links: Links, logical: bool) -> tuple[list[Claim], Ints]:
     return claims, np.searchsorted(distinct, codes)
 
 
+def predicate_iri(predicate: Predicate, kinds: int) -> tuple[str, str]:
+    """Return a predicate's IRI, and the type that both ends must be declared as, if any.
+
+    An exact match between entities that share one of the `Kind` flags `kinds` is a logical axiom.
+    """
+    logical = (pair for kind, pair in _LOGICAL_KINDS.items() if kinds & kind)
+    plain = terms.PREDICATE_IRIS[predicate], ""
+    return next(logical, plain) if predicate == Predicate.EXACT_MATCH else plain
+
+
 def _claim(predicate: Predicate, kinds: int, verdict: Verdict, bounded: bool) -> Claim:
-    iri, entity_type = terms.PREDICATE_IRIS[predicate], ""
-    if predicate == Predicate.EXACT_MATCH:
-        logical = (pair for kind, pair in _LOGICAL_KINDS.items() if kinds & kind)
-        iri, entity_type = next(logical, (iri, ""))
+    iri, entity_type = predicate_iri(predicate, kinds)
     if predicate in _MEASURED:
         score, how = terms.SIMILARITY_SCORE, "SemanticSimilarityThresholdMatching"
     else:
@@ -76,12 +83,13 @@ def _claim(predicate: Predicate, kinds: int, verdict: Verdict, bounded: bool) ->
 
 
 def scores_of(links: Links, claims: list[Claim]) -> Floats:
+    """Return the scores to write: NaN unless finite, and within [0, 1] unless they are raw."""
     finite = np.where(np.isfinite(links.scores), links.scores, np.nan)
     return finite if any(c.score_property == terms.RAW_SCORE for c in claims) else finite.clip(0, 1)
 
 
 def iris_of(side: Terms, index: Ints) -> Strings:
-    """An IRI for each term that the index uses."""
+    """Return an IRI for each term that the index uses, and None for the others."""
     numbers, prefixes = used(index, len(side.ids)), Prefixes(side.prefixes)
     iris = np.empty(len(side.ids), dtype=object)
     known = zip(side.ids[numbers].tolist(), side.kinds[numbers].tolist(), strict=True)
@@ -98,7 +106,7 @@ def _iri(identifier: str, kind: int, prefixes: Prefixes) -> str:
 
 
 def job_of(links: Links) -> str:
-    """The IRI that a job's triples carry: the same for the same command, inputs and terms."""
+    """Return the IRI of a job, which is the same for the same command, inputs and terms."""
     job = links.provenance
     source = job.source or _commonest_namespace(links.subjects)
     target = job.target or (_commonest_namespace(links.objects) if job.command == "align" else "")
@@ -106,6 +114,7 @@ def job_of(links: Links) -> str:
 
 
 def digest(*parts: str) -> str:
+    """Hash some texts to 24 hex digits. Stored links hold these, so they must never change."""
     return blake2b("\0".join(parts).encode(errors="replace"), digest_size=12).hexdigest()
 
 
