@@ -11,8 +11,8 @@ import numpy as np
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris.vocabulary import BLANK
-from ontorank.adapters.numeric.arrays import Ints, distinct, run_starts, strings
-from ontorank.adapters.readers.interpret.triples import Row, Triples
+from ontorank.adapters.numeric.arrays import Ints, distinct, strings
+from ontorank.adapters.readers.interpret.triples import Row, Triples, rows_by_key
 
 _NO_ONTOLOGY = "http://anonymous/"  # every world has it
 
@@ -74,15 +74,9 @@ def _read_quadstore(database: sqlite3.Connection, contexts: Sequence[int]) -> Tr
     used = distinct(np.concatenate([links, keys], axis=None))
     triples = Triples()
     numbers = triples.number([iri_of.get(n) or f"{BLANK}{n}" for n in used.tolist()])
-    for predicate, rows in _by_predicate(links[:, 0]):
+    for predicate, rows in rows_by_key(links[:, 0]):
         triples.add_links(iri_of[predicate], *numbers[np.searchsorted(used, links[rows, 1:].T)])
-    for predicate, rows in _by_predicate(keys[:, 0]):
+    for predicate, rows in rows_by_key(keys[:, 0]):
         owners = numbers[np.searchsorted(used, keys[rows, 1])]
         triples.add_literals(iri_of[predicate], owners, texts[rows], languages[rows])
     return triples
-
-
-def _by_predicate(predicates: Ints) -> Iterator[tuple[int, Ints]]:
-    order = np.argsort(predicates, kind="stable")
-    for rows in np.split(order, run_starts(predicates[order]))[1:]:
-        yield int(predicates[rows[0]]), rows

@@ -68,14 +68,11 @@ def cluster(scheduler: Client | str) -> Iterator[None]:
         import dask
         from distributed import Client
     except ImportError:
-        raise OntorankError(
-            "a cluster needs Dask: install ontorank with its extra [cluster]"
-        ) from None
-    with ExitStack() as stack:
-        # Dask advises scattering large data, but what is scattered dies with its worker.
-        stack.enter_context(
-            dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"})
-        )
+        advice = "install ontorank with its extra [cluster]"
+        raise OntorankError(f"a cluster needs Dask: {advice}") from None
+    # Dask advises scattering large data, but what is scattered dies with its worker.
+    without_advice = {"distributed.admin.large-graph-warning-threshold": "1 PB"}
+    with dask.config.set(without_advice), ExitStack() as stack:
         with working("connecting to the cluster"):
             if not isinstance(scheduler, Client):
                 scheduler = _connect(scheduler)

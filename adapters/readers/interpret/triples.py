@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ontorank.adapters.iris.vocabulary import BLANK, OWL, RDF, TYPE
-from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, numbering, strings
+from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, numbering, run_starts, strings
 
 Row: TypeAlias = tuple[str, str, str, str | None]
 """A triple's subject, predicate and object, and the object's language.
@@ -46,6 +46,13 @@ NO_LITERALS = Literals(NO_PAIRS[:, 0], strings([]), strings([]))
 
 def join_literals(parts: Iterable[Literals]) -> Literals:
     return Literals(*map(np.concatenate, zip(NO_LITERALS, *parts, strict=True)))
+
+
+def rows_by_key(keys: Ints) -> Iterator[tuple[int, Ints]]:
+    """Yield each distinct key with the positions that hold it."""
+    order = np.argsort(keys, kind="stable")
+    for rows in np.split(order, run_starts(keys[order]))[1:]:
+        yield int(keys[rows[0]]), rows
 
 
 def is_among(values: Ints, chosen: Ints | Sequence[int]) -> Bools:
@@ -100,13 +107,14 @@ class Triples:
             pairs[:, 1] = self.numbers[objects] if isinstance(objects, str) else objects
             self.links.setdefault(predicate, []).append(pairs)
 
-    def add_list(self, predicate: str, subject: Ints, members: Ints) -> None:
-        """Link one subject to a new RDF collection of the members."""
-        cells = self.new_blanks(len(members))
-        self.add_links(predicate, subject, cells[:1] if len(cells) else RDF + "nil")
+    def add_lists(self, predicate: str, subjects: Ints, members: Ints) -> None:
+        """Link each run of equal subjects to a new RDF collection of the members beside it."""
+        cells, firsts = self.new_blanks(len(members)), run_starts(subjects)
+        rests = np.roll(cells, -1)
+        rests[firsts - 1] = self.numbers[RDF + "nil"]
+        self.add_links(predicate, subjects[firsts], cells[firsts])
         self.add_links(RDF + "first", cells, members)
-        self.add_links(RDF + "rest", cells[:-1], cells[1:])
-        self.add_links(RDF + "rest", cells[-1:], RDF + "nil")
+        self.add_links(RDF + "rest", cells, rests)
 
     def add_literals(
         self,

@@ -16,15 +16,14 @@ from ontorank.adapters.iris.vocabulary import (
     OBO,
     OBO_IN_OWL,
     OWL,
-    RDF,
     RDFS,
     REPLACED_BY,
     SUBCLASS_OF,
     SUBPROPERTY_OF,
     TYPE,
 )
-from ontorank.adapters.numeric.arrays import Ints, Strings, strings
-from ontorank.adapters.readers.interpret.triples import Need, Triples, is_among
+from ontorank.adapters.numeric.arrays import Ints, Strings, numbered, strings
+from ontorank.adapters.readers.interpret.triples import Need, Triples, is_among, rows_by_key
 from ontorank.adapters.readers.syntaxes.documents import Document
 from ontorank.adapters.readers.syntaxes.obo_lines import QUOTED, TEXT, WORD, OboLines
 
@@ -184,9 +183,21 @@ class OboTranslation:
                 triples.add_links(predicate, self.subjects[stanzas[chosen]], objects[chosen])
 
         stanzas, targets = self.lines.values("union_of", WORD, within=~self.is_typedef)
-        cells = triples.new_blanks(len(stanzas))
-        triples.add_links(OWL + "unionOf", self.subjects[stanzas], cells)
-        triples.add_links(RDF + "first", cells, self._nodes(targets))
+        self._define(stanzas, OWL + "unionOf", self._nodes(targets))
+
+    def _define(self, stanzas: Ints, operator: str, members: Ints) -> None:
+        """Make each stanza's term equivalent to the union or intersection of its members."""
+        defined, which = numbered(stanzas.tolist())
+        expressions = self.triples.new_blanks(len(defined))
+        self.triples.add_links(OWL + "equivalentClass", self.subjects[defined], expressions)
+        self.triples.add_links(TYPE, expressions, OWL + "Class")
+        self.triples.add_lists(operator, expressions[which], members)
+
+    def _restrictions(self, relations: Ints, quantifier: str, fillers: Strings) -> Ints:
+        blanks = self.triples.new_blanks(len(relations))
+        self.triples.add_links(OWL + "onProperty", blanks, relations)
+        self.triples.add_links(OWL + quantifier, blanks, self._nodes(fillers.tolist()))
+        return blanks
 
     def _read_relationships(self) -> None:
         triples = self.triples
@@ -205,10 +216,8 @@ class OboTranslation:
             quantifiers = strings([_quantifier(text) for text in qualifiers])
             for quantifier in ("someValuesFrom", "allValuesFrom"):
                 chosen = is_pair & ~is_plain & (quantifiers == quantifier)
-                blanks = triples.new_blanks(int(chosen.sum()))
+                blanks = self._restrictions(relations[chosen], quantifier, seconds[chosen])
                 triples.add_links(SUBCLASS_OF, subjects[chosen], blanks)
-                triples.add_links(OWL + "onProperty", blanks, relations[chosen])
-                triples.add_links(OWL + quantifier, blanks, self._nodes(seconds[chosen].tolist()))
 
     def _read_property_values(self) -> None:
         pattern = rf'{WORD}[ \t]*+(?:{QUOTED}|(?!"){WORD})'
@@ -230,10 +239,8 @@ class OboTranslation:
         for predicate, rows in self._by_predicate(properties).items():
             self.triples.add_links(predicate, subjects[rows], objects[rows])
 
-    def _by_predicate(self, properties: Strings) -> dict[str, list[int]]:
-        rows: dict[int, list[int]] = {}
-        for row, node in enumerate(self._nodes(properties.tolist()).tolist()):
-            rows.setdefault(node, []).append(row)
+    def _by_predicate(self, properties: Strings) -> dict[str, Ints]:
+        rows = dict(rows_by_key(self._nodes(properties.tolist())))
         iris = list(self.triples.numbers) if rows else []
         return {iris[node]: found for node, found in rows.items()}
 

@@ -41,7 +41,7 @@ def read_owl(document: Document, need: Need) -> Triples:
     for group in groups:
         axiom = triples.new_blanks(1)
         triples.add_links(TYPE, axiom, OWL + "AllDisjointClasses")
-        triples.add_list(OWL + "members", axiom, triples.number(group))
+        triples.add_lists(OWL + "members", axiom.repeat(len(group)), triples.number(group))
     return triples
 
 

@@ -29,15 +29,7 @@ _COMMENT_OR_CDATA = re.compile(rb"(?s)(<!(?:--.*?(?:-->|\Z)|\[CDATA\[.*?(?:\]\]>
 _REFERENCE = re.compile(rb"&([^\s#&;<]++);")
 _DECLARATION = re.compile(rb"<\?xml\s[^>]*>")
 _PREDEFINED = (b"amp", b"lt", b"gt", b"quot", b"apos")
-_ENDED_EARLY = {
-    expat.errors.codes[message]
-    for message in (
-        expat.errors.XML_ERROR_NO_ELEMENTS,
-        expat.errors.XML_ERROR_UNCLOSED_TOKEN,
-        expat.errors.XML_ERROR_PARTIAL_CHAR,
-        expat.errors.XML_ERROR_UNCLOSED_CDATA_SECTION,
-    )
-}
+_ENDED_EARLY = ("no element found", "unclosed token", "partial character", "unclosed CDATA section")
 _RUNAWAY = f"its XML entities expand past the limit of {MAX_ENTITY_GROWTH} times its size"
 
 
@@ -143,7 +135,7 @@ def _is_plainly_within_limits(data: bytes) -> bool:
 
 
 def _explain(error: expat.ExpatError, source: str) -> InputError:
-    if error.code in _ENDED_EARLY:
+    if expat.ErrorString(error.code) in _ENDED_EARLY:
         return InputError(source, f"the XML is cut short at line {error.lineno}")
     if "amplification" in str(error):
         return InputError(source, _RUNAWAY)
