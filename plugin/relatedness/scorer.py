@@ -104,8 +104,9 @@ class Scorer:
         # CoffeeTable is two words, but only because no source has it as one; YouTube may be one.
         split = {text: apart for text in distinct if (apart := split_camel_case(text)) != text}
         for source in self.sources:
-            hits = source.hits.hits([(plain(text),) for text in split]) if split else []
-            split = dict(compress(split.items(), np.equal(hits, 0)))
+            if split:
+                hits = source.hits.hits([(plain(text),) for text in split])
+                split = dict(compress(split.items(), hits == 0))
         names, folded = numbered([plain(split.get(text, text)) for text in distinct])
         return [(name,) for name in names], folded[numbers]
 
