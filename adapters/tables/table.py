@@ -25,6 +25,8 @@ _MAX_EMPTY_CELLS = 20_000_000
 _END = "\x03"  # a last row, which an open quotation swallows
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PREAMBLE = re.compile(r'(?:(?:"?#[^\r\n]*|sep=.|[ \t]*)(?:\r\n|\r|\n|\Z))*')
+_NUMBER = re.compile(r"[-+−]?(?:\d++[.,]?\d*+|[.,]\d++)(?:[eE][-+−]?\d++)?")
+_MISSING = ("", "na", "nan", "n/a", "#n/a", "null", "none", "-")
 _GUARDED_FORMULA = re.compile(r"'+\s*[=+\-@]")
 
 
@@ -54,7 +56,7 @@ class Table:
         try:
             return np.array([_number(cell) for cell in cells], dtype=float)
         except ValueError:
-            cell = next(cell for cell in cells if not _is_number(cell))
+            cell = next(cell for cell in cells if not _is_number_or_missing(cell))
             raise InputError(self.source, f"{cell[:80]!r} is not a number") from None
 
 
@@ -169,7 +171,7 @@ def _find_start(
     for number in wide[:_TITLE_ROWS]:
         header = [heading(cell) for cell in top[number]]
         names = list(filter(None, header))
-        has_numbers = any(cell and _is_number(cell) for cell in top[number][2:])
+        has_numbers = any(cell and _is_number_or_missing(cell) for cell in top[number][2:])
         # "first, second" heads a table, but with a rating or below another pair it is a pair.
         is_among_data = has_numbers or (number > 0 and widths[number - 1] >= widths[number])
         if is_header(names, columns) and not (is_among_data and could_be_a_row(names)):
@@ -190,19 +192,18 @@ def _unguarded(cells: list[str]) -> list[str]:
 
 
 def _number(cell: str) -> float:
-    if cell.casefold() in ("", "na", "n/a", "#n/a", "null", "none", "-"):
-        return np.nan
-    return float(cell.replace(",", ".").replace("−", "-"))
+    cell = cell.replace(",", ".").replace("−", "-")
+    return np.nan if cell.casefold() in _MISSING else float(cell)
 
 
-def _is_number(cell: str) -> bool:
-    try:
-        _number(cell)
-    except ValueError:
-        return False
-    return True
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def _is_number_or_missing(cell: str) -> bool:
+    return is_number(cell) or cell.casefold() in _MISSING
 
 
 def holds_numbers(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells[:_SAMPLE_ROWS] if cell]
-    return 2 * sum(map(_is_number, filled)) > len(filled)
+    return 2 * sum(map(_is_number_or_missing, filled)) > len(filled)

@@ -8,7 +8,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Floats
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.headings import Column
-from ontorank.adapters.tables.table import Table, read_table
+from ontorank.adapters.tables.table import Table, is_number, read_table
 
 
 class LabelledTerms(NamedTuple):
@@ -49,18 +49,11 @@ def read_vertex_labels(path: PathLike, or_mappings: bool) -> LabelledTerms | Ord
 def _labelled_terms(table: Table) -> LabelledTerms | None:
     """Read the first two columns, in either order, under any header or none."""
     for terms, cells in (table.columns[:2], table.columns[1::-1]):
-        if any(_is_number(table, cell) for cell in cells[:3]):
-            start = int(bool(cells[0]) and not table.header and not _is_number(table, cells[0]))
+        if any(map(is_number, cells[:3])):
+            start = int(bool(cells[0]) and not table.header and not is_number(cells[0]))
             terms, labels = terms[start:], table.numbers(cells[start:])
             return LabelledTerms(terms, _complete(table, terms, labels))
     return None
-
-
-def _is_number(table: Table, cell: str) -> bool:
-    try:
-        return bool(np.isfinite(table.numbers([cell])[0]))
-    except InputError:
-        return False
 
 
 def _complete(table: Table, terms: list[str], numbers: Floats) -> Floats:
