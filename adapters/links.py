@@ -302,7 +302,7 @@ class Links:
         >>> frame[["object_label", "score"]].shape
         (3, 2)
         """
-        from ontorank.adapters.tables.tsv import data_frame
+        from ontorank.adapters.tables.link_table import data_frame
 
         return data_frame(self)
 

@@ -14,8 +14,9 @@ from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
 from ontorank.adapters.numeric.arrays import Floats, strings
 from ontorank.adapters.tables.columns import numbers, texts
+from ontorank.adapters.tables.escaping import cell
 from ontorank.adapters.tables.table import Table, parse_table
-from ontorank.adapters.tables.tsv import cell, table
+from ontorank.adapters.tables.writer import table
 from ontorank.adapters.version import VERSION
 from ontorank.adapters.writers.claims import claims_of, iris_of, job_of, scores_of, writable
 from ontorank.adapters.writers.triples import literal

@@ -7,7 +7,7 @@ from math import isnan
 
 from ontorank.adapters.links import Links, Predicate
 from ontorank.adapters.ontology import local_name
-from ontorank.adapters.tables.tsv import has_labels
+from ontorank.adapters.tables.link_table import has_labels
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST = 12

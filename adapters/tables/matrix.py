@@ -11,7 +11,8 @@ from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.runtime.files import PathLike, atomic_write
 from ontorank.adapters.runtime.progress import progress
 from ontorank.adapters.tables.columns import numbers
-from ontorank.adapters.tables.tsv import cell
+from ontorank.adapters.tables.escaping import cell
+from ontorank.adapters.tables.writer import write_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,8 +68,7 @@ class Matrix:
         columns = {"id": self.ids, "label": self.labels}
         if clusters is not None:
             columns["cluster"] = [str(number or "") for number in clusters.tolist()]
-        for row in (columns, *zip(*columns.values(), strict=True)):
-            yield "\t".join(map(cell, row)).encode(errors="replace") + b"\n"
+        return write_table(columns)
 
 
 def check_matrix_path(path: PathLike) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Floats
 from ontorank.adapters.runtime.files import PathLike, decode, read_bytes
+from ontorank.adapters.tables.escaping import unguarded
 from ontorank.adapters.tables.headings import PAIR, Column, could_be_a_row, heading, is_header
 
 MAX_COLUMNS = 1000
@@ -27,7 +28,6 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PREAMBLE = re.compile(r'(?:(?:"?#[^\r\n]*|sep=.|[ \t]*)(?:\r\n|\r|\n|\Z))*')
 _NUMBER = re.compile(r"[-+−]?(?:\d++[.,]?\d*+|[.,]\d++)(?:[eE][-+−]?\d++)?")
 _MISSING = ("", "na", "nan", "n/a", "#n/a", "null", "none", "-")
-_GUARDED_FORMULA = re.compile(r"'+\s*[=+\-@]")
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def parse_table(
         for name, column in zip_longest(header, cells)
     ]
     if "'" in body:
-        cells = list(map(_unguarded, cells))
+        cells = list(map(unguarded, cells))
     if "" in cells[0] or "\n# " in body:
         kept = [row for row in zip(*cells, strict=True) if any(row) and row[0][:2] != "# "]
         cells = [[row[place] for row in kept] for place in range(len(cells))]
@@ -184,11 +184,6 @@ def _find_start(
     # A title may hold the separator. Then it is set apart, and narrower than the table.
     first, second = (wide * 2)[:2]
     return second if second > first + 1 and widths[first] < widths[second] else first, []
-
-
-def _unguarded(cells: list[str]) -> list[str]:
-    """Remove the apostrophe that keeps a spreadsheet from taking text for a formula."""
-    return [c[1:] if c[:1] == "'" and _GUARDED_FORMULA.match(c) else c for c in cells]
 
 
 def _number(cell: str) -> float:

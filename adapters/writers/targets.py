@@ -15,7 +15,7 @@ from ontorank.adapters.mappings.sssom import write_sssom
 from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.runtime.files import PathLike, atomic_write, open_bytes, read_bytes
 from ontorank.adapters.runtime.progress import working
-from ontorank.adapters.tables.tsv import write_tsv
+from ontorank.adapters.tables.link_table import write_tsv
 from ontorank.adapters.writers import rdf_syntaxes
 from ontorank.adapters.writers.overwriting import check_output
 from ontorank.adapters.writers.ownership import plan_change

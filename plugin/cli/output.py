@@ -66,7 +66,7 @@ def emit(links: Links, arguments: Namespace, source: object = None) -> None:
             lines = terminal_lines(links, shutil.get_terminal_size().columns)
             sys.stdout.buffer.writelines(x.encode(sys.stdout.encoding, "replace") for x in lines)
     else:
-        from ontorank.adapters.tables.tsv import write_tsv
+        from ontorank.adapters.tables.link_table import write_tsv
 
         sys.stdout.buffer.writelines(write_tsv(links))
 

@@ -22,9 +22,9 @@ with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.mappings.alignment_format import write_alignment
     from ontorank.adapters.mappings.read import parse_mappings
     from ontorank.adapters.mappings.sssom import write_sssom
+    from ontorank.adapters.tables.link_table import write_tsv
     from ontorank.adapters.tables.pairs import pair_first, ratings_of
     from ontorank.adapters.tables.table import parse_table, table_text
-    from ontorank.adapters.tables.tsv import write_tsv
     from ontorank.adapters.writers import rdf_syntaxes
     from ontorank.adapters.writers.claims import writable
     from ontorank.adapters.writers.into.quads import default_graph

@@ -18,7 +18,7 @@ from ontorank.adapters.mappings.read import parse_mappings, read_mappings
 from ontorank.adapters.mappings.sssom import write_sssom
 from ontorank.adapters.ontology import Kind
 from ontorank.adapters.tables.display import terminal_lines
-from ontorank.adapters.tables.tsv import write_tsv
+from ontorank.adapters.tables.link_table import write_tsv
 from tests.needs import need_module
 from tests.sample_links import SOURCE, A, B, link, links_of, mappings
 

@@ -1,0 +1,22 @@
+"""How text is written into a cell of a TSV or CSV file so that it stays text, and is read back."""
+
+import re
+
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
+
+
+def cell(text: str) -> str:
+    """Escape text so that it stays one cell, which a spreadsheet does not run as a formula."""
+    if text[:1].isalnum() and text.isprintable() and '"' not in text:
+        return text
+    if _FORMULA.match(text):
+        text = "'" + text
+    if _NEEDS_QUOTES.search(text):
+        text = '"' + text.replace('"', '""') + '"'
+    return text.replace("\0", "\ufffd")
+
+
+def unguarded(cells: list[str]) -> list[str]:
+    """Remove the apostrophe that `cell` puts before text that looks like a formula."""
+    return [text[1:] if text[:1] == "'" and _FORMULA.match(text) else text for text in cells]
