@@ -16,9 +16,10 @@ from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
 from ontorank.similarity.genes.features import feature_names, gene_features
-from ontorank.similarity.genes.measures import Profiles
+from ontorank.similarity.genes.profiles import Profiles
 from ontorank.similarity.measures.learned import ROOT
-from ontorank.similarity.terms import GO_ASPECTS, TermSpace
+from ontorank.similarity.taxonomy import GO_ASPECTS
+from ontorank.similarity.terms import TermSpace
 from ontorank.similarity.training import feature_matrix
 
 SPECIES = {"yeast": "SC", "human": "HS"}

@@ -110,7 +110,7 @@ class GeneOntology:
         self.annotated = np.argsort(-counts, kind="stable")[: (counts >= _LEAST_GENES).sum()]
         self.walk, self.default = (
             self.graph.depth_first_labels(),
-            TermSpace(ontology).measure("lin"),
+            TermSpace(ontology).measures.named("lin"),
         )
 
     def trial(self, size: int | None, random: Any) -> Iterator[tuple[str, Any]]:
@@ -166,7 +166,7 @@ class Mapping:
         self.sources, partners = np.array(pairs).T
         self.items = np.flatnonzero(self.graph.families[offset:] != LEFT_OUT) + offset
         items = np.random.default_rng(0).permutation(self.items) - offset
-        scores = TermSpace(target).measure("lin").block(items, partners).T
+        scores = TermSpace(target).measures.named("lin").block(items, partners).T
         self.expected = np.column_stack([partners, best_items(scores, partners, items, 4)]) + offset
         self.walk = self.graph.depth_first_labels()
         links = ontorank.align(source, target, top=5, model=model)

@@ -1,7 +1,6 @@
 """People's ratings of word pairs, as pairs of terms in WordNet's hierarchy of nouns."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from ontorank.adapters.tables.pairs import read_rated_pairs
 from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
-from ontorank.similarity.measures.learned import TERM_FEATURES, term_feature
+from ontorank.similarity.measures.registry import TERM_FEATURES
 from ontorank.similarity.terms import TermSpace
 from ontorank.similarity.training import feature_matrix
 
@@ -51,7 +50,7 @@ def rated(space: TermSpace, name: str) -> Rated:
         sides.append((pair[terms >= 0], terms[terms >= 0]))
     left, right = join(sides[0][0], sides[1][0], most=10_000)
     features = feature_matrix(
-        partial(term_feature, space), FEATURES, sides[0][1][left], sides[1][1][right]
+        space.measures.feature, FEATURES, sides[0][1][left], sides[1][1][right]
     )
     closest = best_per_row(sides[0][0][left], features.mean(axis=1), 1)
     kept = sides[0][0][left[closest]]

@@ -1,7 +1,8 @@
 """Train the shipped `learned` measures: `python -m benchmarks.rebuild_similarity`."""
 
 from benchmarks import proteins, rated_terms
-from ontorank.similarity.measures.learned import SHIPPED_GENE_MODEL, SHIPPED_TERM_MODEL
+from ontorank.similarity.genes.features import SHIPPED_GENE_MODEL
+from ontorank.similarity.measures.registry import SHIPPED_TERM_MODEL
 from ontorank.similarity.terms import TermSpace
 
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.harness import DATA, ONTORANK, print_table, run_once, side_by_side
 from ontorank.adapters.runtime.files import read_bytes
-from ontorank.similarity.genes.measures import Profiles
+from ontorank.similarity.genes.profiles import Profiles
 from ontorank.similarity.terms import TermSpace
 
 _JOBS = [sys.executable, Path(__file__).with_name("similarity_jobs.py")]
@@ -132,7 +132,7 @@ def _inputs(folder: Path, copies: int) -> tuple[Path, Path, Path, Path]:
             )
     with warnings.catch_warnings(action="ignore"):
         space = TermSpace(obo, gaf, labels_only=True)
-    in_go = np.flatnonzero(space.is_term & (space.aspect_of > 0)).tolist()
+    in_go = np.flatnonzero(space.taxonomy.is_term & (space.taxonomy.aspect_of > 0)).tolist()
     curies = [curie for curie in map(space.finder.curie, in_go) if curie.startswith("GO:")]
     _write_pairs(pairs, curies, _PAIRS * copies)
     # go3 knows a gene by its symbol alone, which the copies share.

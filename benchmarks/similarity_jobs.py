@@ -28,7 +28,9 @@ def ontorank_jobs(obo: str, gaf: str, labels_only: bool = False) -> tuple[Callab
 
     warnings.simplefilter("ignore")
     space = ontorank.TermSpace(obo, gaf, labels_only=labels_only)
-    space.measure("lin")  # loading ends with the ancestors and information content, as in go3
+    space.measures.named(
+        "lin"
+    )  # loading ends with the ancestors and information content, as in go3
     return (
         lambda pairs, first, second, measure: ontorank.similar(space, pairs=pairs, measure=measure),
         lambda genes: ontorank.gene_matrix(space, genes=genes, measure="bma", aspect="BP"),

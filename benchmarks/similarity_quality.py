@@ -11,9 +11,9 @@ from benchmarks.proteins import Target
 from ontorank.adapters.numeric.arrays import Floats
 from ontorank.evaluation.ratings import spearman
 from ontorank.learning.model import Model, load_model
-from ontorank.similarity.measures.learned import SHIPPED_TERM_MODEL
-from ontorank.similarity.similar import term_neighbours
-from ontorank.similarity.terms import GO_ASPECTS, TermSpace
+from ontorank.similarity.measures.registry import SHIPPED_TERM_MODEL
+from ontorank.similarity.taxonomy import GO_ASPECTS
+from ontorank.similarity.terms import TermSpace
 
 _CLASSIC = [
     name + aspect
@@ -88,14 +88,16 @@ def term_quality() -> None:
 def retrieval_recall() -> None:
     """The share of a top 10 from candidates that scores as well as the exact tenth."""
     space = TermSpace(DATA / "go/go-basic-2026-03-25.obo.xz")
-    sample = np.random.default_rng(1).choice(np.flatnonzero(space.is_term), 1000, replace=False)
+    sample = np.random.default_rng(1).choice(
+        np.flatnonzero(space.taxonomy.is_term), 1000, replace=False
+    )
     rows = []
     for name in ("wang", "jaccard", "cosine", "learned", "google-kl"):
         queries = sample[:150] if name == "google-kl" else sample  # each exact answer is slow
-        measure, found = space.measure(name), []
+        measure, found = space.measures.named(name), []
         for most_cells in (np.inf, 1):
             measure.most_cells = most_cells
-            found.append(term_neighbours(space, measure, None, queries, 10))
+            found.append(space.measures.neighbours(measure, None, queries, 10))
         (exact_place, _, exact), (place, _, scores) = found
         tenth = np.full(len(queries), np.inf)
         np.minimum.at(tenth, exact_place, exact)

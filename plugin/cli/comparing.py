@@ -15,6 +15,7 @@ from ontorank.cli.output import check_outputs, emit
 if TYPE_CHECKING:
     from ontorank.adapters.links import Links
     from ontorank.adapters.tables.matrix import Matrix
+    from ontorank.similarity.terms import TermSpace
 
 ONTOLOGY_HELP = "a file, URL, endpoint or bundled name"
 ANNOTATIONS_HELP = "a GAF file, or a table of entity and term"
@@ -63,7 +64,14 @@ def add_space_options(parser: ArgumentParser) -> None:
     add_input_options(parser)
 
 
-def space_options(arguments: Namespace) -> dict[str, Any]:
+def training_space(arguments: Namespace) -> TermSpace:
+    """Prepare the ontology and the annotations that `train similar` or `train genes` names."""
+    from ontorank.similarity.terms import TermSpace
+
+    return TermSpace(arguments.ontology, arguments.annotations, **_space_options(arguments))
+
+
+def _space_options(arguments: Namespace) -> dict[str, Any]:
     return {name: value for name in _SPACE_OPTIONS if (value := getattr(arguments, name))}
 
 
@@ -73,13 +81,13 @@ def answer(
     matrix: Callable[..., Matrix],
     other_inputs: tuple[object, ...] = (),
 ) -> None:
-    """Both functions take the names, and then options by keyword."""
+    """Call `links` or `matrix`, whichever the options ask for, and write the result."""
     if arguments.names and arguments.list:
         raise OntorankError("give names or --list, not both")
     names = arguments.list or arguments.names or None
     files = "ontology", "annotations", "list", "pairs", "model"
     inputs = [*(getattr(arguments, name) for name in files), *other_inputs]
-    options = space_options(arguments)
+    options = _space_options(arguments)
     options |= {name: getattr(arguments, name) for name in ("measure", "aspect", "model")}
     is_matrix = arguments.matrix or any(path.lower().endswith(".npy") for path in arguments.output)
     if arguments.clusters is not None:

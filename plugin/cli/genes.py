@@ -47,9 +47,6 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 
 def training_examples(arguments: Namespace) -> Examples:
-    from ontorank.similarity.terms import TermSpace
     from ontorank.similarity.training import gene_examples
 
-    options = comparing.space_options(arguments)
-    space = TermSpace(arguments.ontology, arguments.annotations, **options)
-    return gene_examples(space, arguments.examples, arguments.aspect)
+    return gene_examples(comparing.training_space(arguments), arguments.examples, arguments.aspect)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -106,12 +107,17 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 def training_examples(arguments: Namespace) -> Examples:
     from ontorank.adapters.tables.pairs import read_rated_pairs
-    from ontorank.relatedness.relate import judge_pairs
+    from ontorank.relatedness.relate import Relatedness
+    from ontorank.relatedness.scorer import ScorerOptions
     from ontorank.relatedness.training import rated_examples
 
     first, second, ratings = read_rated_pairs(arguments.ratings)
-    rows = judge_pairs(first, second, _ontology(arguments), _evidence(arguments))
-    return rated_examples(rows.judgement.features, ratings, Path(arguments.ratings).name)
+    texts = [text for pair in zip(first, second, strict=True) for text in pair]
+    options = ScorerOptions(**_evidence(arguments))
+    links = Relatedness.of(options, _ontology(arguments), texts, attrgetter("features")).listed(
+        texts
+    )
+    return rated_examples(dict(links.details), ratings, Path(arguments.ratings).name)
 
 
 def _ontology(arguments: Namespace) -> Ontology | None:

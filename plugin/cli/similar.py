@@ -52,9 +52,6 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 
 def training_examples(arguments: Namespace) -> Examples:
-    from ontorank.similarity.terms import TermSpace
     from ontorank.similarity.training import term_examples
 
-    options = comparing.space_options(arguments)
-    space = TermSpace(arguments.ontology, arguments.annotations, **options)
-    return term_examples(space, arguments.examples)
+    return term_examples(comparing.training_space(arguments), arguments.examples)

@@ -1,186 +1,202 @@
 """`ontorank.relate`: how related concepts are."""
 
-import os
-from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontorank.adapters.errors import InputError, UnknownTermError, warn
+from ontorank.adapters.evidence.hits import HitSource
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
-from ontorank.adapters.lookup import UNKNOWN, TermFinder, some
-from ontorank.adapters.numeric.arrays import Ints, numbered, strings
+from ontorank.adapters.lookup import Finder, TermFinder, some
+from ontorank.adapters.numeric.arrays import Ints, numbered
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.files import PathLike
-from ontorank.adapters.runtime.progress import working
-from ontorank.relatedness.scorer import JOB, ConceptComparison, Judgement, Scorer, ScorerOptions
+from ontorank.comparison.base import Comparison, ScoredPairs, check_question
+from ontorank.comparison.names import NamePairs, Names, listed_names, paired_names
+from ontorank.learning.model import Model
+from ontorank.relatedness.entities import EntityComparison, topics
+from ontorank.relatedness.scorer import (
+    JOB,
+    VISUAL_WEIGHT,
+    ConceptComparison,
+    Judgement,
+    Paths,
+    Scorer,
+    ScorerOptions,
+)
 
 if TYPE_CHECKING:
     from ontorank.adapters.readers.load import OntologySource
 
-Pairs: TypeAlias = PathLike | Iterable[Sequence[str]]
-
-DEFAULT_TOP = 10
-
-
-class Rows(NamedTuple):
-    terms: Terms
-    subjects: Ints
-    objects: Ints
-    judgement: Judgement
-
 
 def relate(
-    pairs: Pairs | None = None,
+    pairs: NamePairs | None = None,
     *,
-    ontology: "OntologySource | None" = None,
-    terms: str | Sequence[str] | None = None,
+    ontology: OntologySource | None = None,
+    terms: Names | None = None,
     top: int | None = None,
     explain: bool = False,
     strict: bool = False,
-    **evidence: Any,
+    corpus: Paths = None,
+    field: str | None = None,
+    hits: str | HitSource | None = None,
+    images: Paths = None,
+    visual_weight: float = VISUAL_WEIGHT,
+    embeddings: str | None = None,
+    model: PathLike | Model | None = None,
+    method: str = "default",
 ) -> Links:
-    """Score pairs in [0, 1], or list each concept's most related concepts in an ontology.
+    """Score how related pairs of concepts are, or list each concept's most related concepts.
 
-    `pairs` are pairs of words or phrases, or a data frame or file that begins with such columns.
-    With `ontology` they are its terms, and its own text is evidence too. Without `pairs`, each of
-    `terms` (by default, every concept) gets its `top` most related. A pair without evidence scores
-    NaN, with a warning; if `strict`, it is an error. `explain` puts each count and distance in the
-    result's `details`.
+    Parameters
+    ----------
+    pairs : iterable of pairs, data frame or path, optional
+        Pairs of words or phrases, or a table whose first two columns hold them.
+    ontology : Ontology or any source that `load` takes, optional
+        The ontology that the names are terms of. Its own text is evidence too.
+    terms : str or iterable of str, optional
+        Without `pairs`, the terms whose most related concepts are listed. By default, all.
+    top : int, default 10
+        The number of concepts that are listed for each term.
+    explain : bool
+        Whether to put each count and distance in the result's `details`.
+    strict : bool
+        Whether a pair without evidence is an error. Otherwise it scores NaN, with a warning.
+    corpus : path or list of paths, optional
+        Files or folders of text, JSON Lines or CSV, or an index from `ontorank index`.
+    field : str, optional
+        The field or column of the corpus that holds the text.
+    hits : str or HitSource, optional
+        "wikipedia", "pubmed", "europepmc", or the URL of an Elasticsearch index.
+    images : path or list of paths, optional
+        Folders of pictures, LabelMe files or saved visual models.
+    visual_weight : float
+        The pictures' share of a score, from 0 to 1.
+    embeddings : str, optional
+        The name or folder of a sentence-transformers model.
+    model : path or Model, optional
+        A model from `ontorank train relate`, in place of the shipped one.
+    method : {"default", "paper"}
+        With "paper", only the Google distance and the visual KL count, and nothing is learned.
 
-    Further evidence, and how it is combined:
+    Returns
+    -------
+    Links
+        A row for each pair, with a score from 0 to 1.
 
-    - `corpus`: files or folders of text, JSON Lines or CSV, or an index; `field`: the part to read
-    - `hits`: "wikipedia", "pubmed", "europepmc", an Elasticsearch index's URL, or a `HitSource`
-    - `images`: folders of pictures, LabelMe files or saved models; `visual_weight`: their share
-    - `embeddings`: a sentence-transformers model
-    - `model`: one from `ontorank train relate`; or `method="paper"`
+    Examples
+    --------
+    >>> import ontorank
+    >>> road, banana = ontorank.relate([("car", "road"), ("car", "banana")]).scores
+    >>> bool(road > banana)
+    True
     """
-    if pairs is not None and (terms is not None or top is not None):
-        raise InputError("pairs", "are scored as they are, so `terms` and `top` do not apply")
-    if pairs is None and ontology is None:
-        raise InputError("relate", "give pairs to score, or an ontology to search")
-    if top is not None and top < 1:
-        raise InputError("top", f"{top} is not a positive number")
+    check_question(terms, pairs, top)
     loaded = None
     if ontology is not None:
         from ontorank.adapters.readers.load import load
 
         loaded = load(ontology)
+    elif pairs is None:
+        raise InputError("relate", "give pairs to score, or an ontology to search")
+    texts = [] if pairs is None else paired_names(pairs, loaded and TermFinder(loaded).knows)
+    options = ScorerOptions(corpus, field, hits, images, embeddings, model, method, visual_weight)
+    related = Relatedness.of(options, loaded, texts, lambda j: j.parts if explain else {}, strict)
     if pairs is not None:
-        rows = judge_pairs(*_columns(pairs, loaded), loaded, evidence, strict)
-        ends = (rows.terms.ids[side].tolist() for side in (rows.subjects, rows.objects))
-        asked = tuple(map("\t".join, zip(*ends, strict=True)))
-    else:
-        assert loaded is not None
-        rows, asked = _neighbours(loaded, terms, top or DEFAULT_TOP, evidence)
-    iri = "" if loaded is None else loaded.iri
-    method = "google-kl" if evidence.get("method") == "paper" else "ranksvm"
-    return Links(
-        rows.terms,
-        rows.terms,
-        rows.subjects,
-        rows.objects,
-        np.full(len(rows.subjects), Predicate.RELATED, np.uint8),
-        rows.judgement.scores,
-        Provenance(JOB, method, iri, iri, asked),
-        rows.judgement.parts if explain else {},
-    )
-
-
-@working("scoring")
-def judge_pairs(
-    first: Sequence[str],
-    second: Sequence[str],
-    ontology: Ontology | None,
-    evidence: dict[str, Any],
-    strict: bool = False,
-) -> Rows:
-    """A row for each pair of words, or of an ontology's terms."""
-    if ontology is not None:
-        return _term_pairs([*first, *second], ontology, evidence, strict)
-    texts, numbers = numbered([*first, *second])
-    scorer = Scorer((), ScorerOptions(**evidence))
-    concepts, concept_of = scorer.concepts(texts)
-    comparison = ConceptComparison(scorer, concepts)
-    sides = np.split(concept_of[numbers], 2)
-    judgement = comparison.judge(*sides)
-    _report_gaps(comparison, sides, judgement, strict)
-    subjects, objects = np.split(numbers, 2)
-    return Rows(Terms.plain(texts), subjects, objects, judgement)
-
-
-def _columns(pairs: Pairs, ontology: Ontology | None) -> tuple[list[str], list[str]]:
-    if isinstance(pairs, str | os.PathLike):
-        from ontorank.adapters.tables.pairs import read_pairs
-
-        if ontology is None:
-            return read_pairs(pairs)
-        finder = TermFinder(ontology)
-        return read_pairs(pairs, lambda text: finder.get(text) != UNKNOWN)
-    listed = np.asarray(pairs)[:, :2].tolist() if hasattr(pairs, "columns") else list(pairs)
-    for pair in listed:
-        is_row = isinstance(pair, Collection) and not isinstance(pair, str)
-        if not is_row or [isinstance(term, str) for term in pair] != [True, True]:
-            raise InputError(
-                "pairs", f"{pair!r} is not a pair of strings, like ('coast', 'forest')"
-            )
-    return [str(pair[0]) for pair in listed], [str(pair[1]) for pair in listed]
-
-
-def _term_pairs(
-    texts: list[str], ontology: Ontology, evidence: dict[str, Any], strict: bool
-) -> Rows:
-    from ontorank.relatedness.entities import EntityComparison
-
-    finder = TermFinder(ontology)
-    found = np.fromiter(map(finder.find, texts), np.int32) if strict else finder.find_all(texts)
-    entities = found.reshape(2, -1)
-    known = (entities != UNKNOWN).all(axis=0)
-    subjects, objects = entities[:, known]
-    scorer = Scorer([ontology], ScorerOptions(**evidence))
-    compared = EntityComparison(ontology, subjects, ontology, objects, scorer)
-    judgement = compared.judge(subjects, objects)
-    sides = [compared.subject_concepts[subjects], compared.object_concepts[objects]]
-    _report_gaps(compared.comparison, sides, judgement, strict)
-
-    # An unknown term keeps its row, under the name that was asked for.
-    unknown, numbers = numbered(strings(texts)[entities.ravel() == UNKNOWN].tolist())
-    entities[entities == UNKNOWN] = len(ontology) + numbers
-    terms = Terms(
-        np.concatenate([ontology.iris, strings(unknown)]),
-        np.concatenate([ontology.labels, strings(unknown)]),
-        np.pad(ontology.kinds, (0, len(unknown))),
-        ontology.prefixes,
-    )
-    return Rows(terms, entities[0], entities[1], judgement.spread(known))
-
-
-@working("scoring")
-def _neighbours(
-    ontology: Ontology, terms: str | Sequence[str] | None, top: int, evidence: dict[str, Any]
-) -> tuple[Rows, tuple[str, ...]]:
-    from ontorank.relatedness.entities import EntityComparison, topics
-
-    objects = topics(ontology)
-    if not len(objects):
-        raise InputError(ontology.source, "has no classes, concepts or individuals to relate")
+        return related.listed(texts, strict)
     if terms is None:
-        subjects, asked = objects[~ontology.imported[objects]], ()
-        subjects = subjects if len(subjects) else objects  # a file that only gathers imports
-    else:
-        find = TermFinder(ontology).find
-        subjects = np.array([find(t) for t in ([terms] if isinstance(terms, str) else terms)], int)
-        asked = tuple(ontology.iris[subjects])
-    compared = EntityComparison(
-        ontology, subjects, ontology, objects, Scorer([ontology], ScorerOptions(**evidence))
-    )
-    return Rows(Terms.of(ontology), *compared.most_related(top)), asked
+        return related.top(related.everyone, related.things, top, ())
+    numbers, things = related.look_up(listed_names(terms, related.finder), strict=True)
+    return related.top(np.unique(numbers), things, top, things.ids[numbers].tolist())
+
+
+Details = Callable[[Judgement], Mapping[str, NDArray[Any]]]
+
+
+@dataclass(frozen=True)
+class Relatedness(Comparison):
+    """Compares the terms of an ontology, or else words and phrases, by a scorer's evidence."""
+
+    scorer: Scorer
+    ontology: Ontology | None
+    details: Details  # picks the further columns of the links
+    strict: bool
+
+    predicate: ClassVar = Predicate.RELATED
+
+    @classmethod
+    def of(
+        cls,
+        options: ScorerOptions,
+        ontology: Ontology | None,
+        words: Sequence[str],
+        details: Details,
+        strict: bool = False,
+    ) -> Relatedness:
+        """Prepare to compare the ontology's terms or, if there is no ontology, the words."""
+        finder: Finder
+        scorer = Scorer([] if ontology is None else [ontology], options)
+        if ontology is None:
+            finder = _WordFinder(distinct := numbered(words)[0])
+            things, items, iri = Terms.plain(distinct), np.arange(len(distinct)), ""
+            everyone = items
+        else:
+            finder, things, iri = TermFinder(ontology), Terms.of(ontology), ontology.iri
+            items = topics(ontology)
+            own = items[~ontology.imported[items]]
+            everyone = own if len(own) else items  # a file may do nothing but import others
+        provenance = Provenance(JOB, "google-kl" if scorer.is_paper else "ranksvm", iri, iri)
+        return cls(things, finder, everyone, items, provenance, scorer, ontology, details, strict)
+
+    def score(self, first: Ints, second: Ints) -> ScoredPairs:
+        if self.ontology is None:
+            concepts, concept_of = self.scorer.concepts(self.things.ids.tolist())
+            comparison = ConceptComparison(self.scorer, concepts)
+        else:
+            entities = EntityComparison(self.ontology, first, self.ontology, second, self.scorer)
+            comparison, concept_of = entities.comparison, entities.subject_concepts
+        sides = concept_of[first], concept_of[second]
+        judgement = comparison.judge(*sides)
+        _report_gaps(comparison, sides, judgement, self.strict)
+        return ScoredPairs(first, second, judgement.scores, self.details(judgement))
+
+    def nearest(self, queries: Ints, count: int) -> ScoredPairs:
+        ontology = self.ontology
+        assert ontology is not None
+        if not len(self.everyone):
+            raise InputError(ontology.source, "has no classes, concepts or individuals to relate")
+        entities = EntityComparison(ontology, queries, ontology, self.items, self.scorer)
+        subjects, objects, judgement = entities.most_related(count)
+        places = np.searchsorted(queries, subjects)
+        return ScoredPairs(places, objects, judgement.scores, self.details(judgement))
+
+    def identify(self, things: Terms, first: Ints, second: Ints) -> tuple[str, ...]:
+        return tuple(things.ids[first] + "\t" + things.ids[second])
+
+
+class _WordFinder(Finder):
+    """Numbers words exactly as they are written. No word is unknown to it."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._number = {word: number for number, word in enumerate(words)}
+
+    def get(self, text: str) -> int:
+        return self._number[text]
+
+    def get_all(self, texts: Collection[str]) -> Ints:
+        return np.fromiter(map(self._number.__getitem__, texts), np.int32, len(texts))
 
 
 def _report_gaps(
     comparison: ConceptComparison, sides: Sequence[Ints], judgement: Judgement, strict: bool
 ) -> None:
+    """Warn of pairs without a score, and of evidence that turned out to be of no use."""
+
     def names(concepts: Iterable[int]) -> str:
         return some(repr(comparison.concepts[concept][0]) for concept in concepts)
 

@@ -17,7 +17,7 @@ _MOST_STEPS = 12
 def path_drawing(space: TermSpace, pair: tuple[int, int], ancestor: int) -> str:
     if ancestor == NOTHING:
         return '<p class="faint">They have no common ancestor.</p>'
-    node_of = space.hierarchy.node_of
+    node_of = space.taxonomy.hierarchy.node_of
     asked = {int(node_of[entity]): entity for entity in pair}
     paths = [_path_down(space, ancestor, node) for node in asked if node != ancestor]
     width = max(len(paths), 1) * (_WIDTH + _GAP) - _GAP + 4
@@ -27,7 +27,7 @@ def path_drawing(space: TermSpace, pair: tuple[int, int], ancestor: int) -> str:
         kind = "common" if node == ancestor else "asked" if node in asked else ""
         name = space.finder.curie(entity)
         name = local_name(name) if "://" in name else name
-        facts = f"{name} · information {space.information[node]:.2f}"
+        facts = f"{name} · information {space.measures.information[node]:.2f}"
         return (
             f'<g transform="translate({x} {y})" text-anchor="middle"><rect class="term {kind}" '
             f'x="{-_WIDTH / 2}" width="{_WIDTH}" height="{_HEIGHT}" rx="6"/>'
@@ -61,7 +61,7 @@ def path_drawing(space: TermSpace, pair: tuple[int, int], ancestor: int) -> str:
 
 
 def _path_down(space: TermSpace, ancestor: int, node: int) -> list[int]:
-    child_of = breadth_first_order(space.hierarchy.parents, node)[1]
+    child_of = breadth_first_order(space.taxonomy.hierarchy.parents, node)[1]
     path = [ancestor]
     while path[-1] != node:
         path.append(int(child_of[path[-1]]))
@@ -69,7 +69,7 @@ def _path_down(space: TermSpace, ancestor: int, node: int) -> list[int]:
 
 
 def _relation(space: TermSpace, parent: int, child: int) -> str:
-    for name, (edges, _) in space.relations.items():
-        if (space.hierarchy.node_of[edges] == (child, parent)).all(axis=1).any():
+    for name, edges in space.taxonomy.edges.items():
+        if (space.taxonomy.hierarchy.node_of[edges] == (child, parent)).all(axis=1).any():
             return name
     return ""

@@ -43,7 +43,9 @@ def _paths(links: Links, space: TermSpace, measure: Measure) -> str:
     if len(links) > _MOST_DRAWN:
         parts.append(f'<p class="faint">For the first {_MOST_DRAWN} pairs.</p>')
     drawn = links.take(slice(_MOST_DRAWN))
-    ancestors = space.ancestry_of(measure).ancestor(drawn.subject_index, drawn.object_index)
+    ancestors = space.measures.ancestry_of(measure).ancestor(
+        drawn.subject_index, drawn.object_index
+    )
     for at, link in enumerate(drawn):
         pair = int(drawn.subject_index[at]), int(drawn.object_index[at])
         title = escape(f"{link.subject_label} and {link.object_label}: {link.score:.3f}")

@@ -9,15 +9,30 @@ from ontorank.adapters.numeric.arrays import Floats, Ints
 
 
 def tree_of(scores: Floats, ordered: bool = False) -> Floats:
-    """SciPy's linkage matrix. `ordered` puts like leaves side by side, which is slow for many."""
+    """Return SciPy's linkage matrix. `ordered` puts similar leaves side by side, which is slow."""
     listed = np.nan_to_num(squareform(scores, checks=False), copy=False)
     return linkage(max(float(listed.max()), 1.0) - listed, "average", optimal_ordering=ordered)
 
 
 def clusters(scores: Floats, count: int) -> Ints:
-    """Each row's cluster, numbered from 1 as they first appear; 0 for a row without scores.
+    """Cut the tree of average linkage into clusters.
 
-    Rows that tie stay together, so there may be fewer than `count`.
+    Parameters
+    ----------
+    scores : numpy.ndarray
+        A square matrix of similarities, such as the `scores` of `gene_matrix`.
+    count : int
+        The number of clusters. Rows that tie stay together, so there may be fewer.
+
+    Returns
+    -------
+    numpy.ndarray
+        Each row's cluster, numbered from 1 in order of appearance. A row without scores gets 0.
+
+    Examples
+    --------
+    >>> clusters(np.array([[1, 0.1, 0.9], [0.1, 1, 0.2], [0.9, 0.2, 1]]), 2).tolist()
+    [1, 2, 1]
     """
     known = np.flatnonzero(~np.isnan(scores.diagonal()))
     if not 1 <= count <= len(known):

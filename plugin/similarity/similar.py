@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.links import Links, Provenance, Terms
-from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.numeric.measure import Measure
-from ontorank.adapters.numeric.neighbours import Scored, TopN
-from ontorank.adapters.readers.load import OntologySource
+from ontorank.adapters.readers.load import Imports, OntologySource
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.matrix import Matrix
-from ontorank.similarity.comparison import Comparison, Names, Pairs, measure_name
-from ontorank.similarity.measures.ancestor import LevelsApart
-from ontorank.similarity.measures.overlap import Jaccard, Wang
-from ontorank.similarity.measures.registry import HIERARCHICAL, MEASURES
-from ontorank.similarity.relations import is_property
-from ontorank.similarity.terms import TermSpace, choose
+from ontorank.comparison.base import check_question
+from ontorank.comparison.measured import MeasuredComparison
+from ontorank.comparison.names import NamePairs, Names, choose
+from ontorank.similarity.measures.registry import HIERARCHICAL, MEASURES, measure_name
+from ontorank.similarity.relations import DEFAULT_RELATIONS, Relations
+from ontorank.similarity.terms import SpaceOptions, TermSpace
 
 if TYPE_CHECKING:
     from ontorank.learning.model import Model
@@ -28,9 +27,9 @@ if TYPE_CHECKING:
 
 def similar(
     ontology: OntologySource | TermSpace,
-    terms: Names = None,
+    terms: Names | None = None,
     *,
-    pairs: Pairs = None,
+    pairs: NamePairs | None = None,
     top: int | None = None,
     measure: str | None = None,
     annotations: PathLike | None = None,
@@ -38,22 +37,63 @@ def similar(
     model: PathLike | Model | None = None,
     method: str = "default",
     examples: PathLike | None = None,
-    **options: Any,
+    relations: Relations = DEFAULT_RELATIONS,
+    exclude_evidence: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    information: str | None = None,
+    imports: Imports = "local",
 ) -> Links:
-    """Score `pairs`, or all pairs among several `terms`, or rank each term's `top` neighbours.
+    """Score how alike terms of one ontology are, or list each term's nearest terms.
 
-    Without terms, every term is ranked. The measure is Lin's, or `learned` if a model is given.
-    `aspect` narrows the neighbours, and what "every term" means. `options` are `TermSpace`'s.
+    Parameters
+    ----------
+    ontology : TermSpace, Ontology or any source that `load` takes
+        The ontology.
+    terms : str, iterable of str or pathlib.Path, optional
+        One term, whose neighbours are listed, or several, of which all pairs are scored. A `Path`
+        is a file that lists them. By default, every term's neighbours are listed.
+    pairs : iterable of pairs, data frame or path, optional
+        The pairs to score, in place of `terms`.
+    top : int, optional
+        The number of neighbours to list for each term, even of several. The default is 10.
+    measure : str, optional
+        "lin" (the default), "resnik", "jiang-conrath", "wang", "wu-palmer", "jaccard", "cosine",
+        "google-kl" or "learned".
+    annotations : path, optional
+        Annotations, from which information content is counted.
+    aspect : str, optional
+        "BP", "MF", "CC" or any OBO namespace. It narrows the neighbours, and "every term".
+    model : path or Model, optional
+        A model from `ontorank train similar`, for the measure "learned".
+    method : {"default", "paper"}
+        With "paper", one learned number per term replaces the measure.
+    examples : path, optional
+        Labelled terms or ordered pairs, from which the paper's method learns.
+    relations, exclude_evidence, keep, information, imports
+        As for `TermSpace`.
+
+    Returns
+    -------
+    Links
+        The scored pairs. Neighbours are listed best first.
+
+    Examples
+    --------
+    >>> import ontorank
+    >>> [link.object_label for link in ontorank.similar("go-excerpt", "DNA repair", top=1)]
+    ['DNA damage response']
     """
+    check_question(terms, pairs, top)
     name = _measure_name(measure, model, method, examples, annotations or aspect)
     needs_text = name not in HIERARCHICAL or terms is not None or pairs is not None
-    space = TermSpace.of(ontology, annotations, needs_text, **options)
-    return _comparison(space, name, aspect, model, examples).links(terms, pairs, top)
+    options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
+    space = options.space(ontology, annotations, needs_text)
+    return _comparison(space, name, aspect, model, examples).answer(terms, pairs, top)
 
 
 def term_matrix(
     ontology: OntologySource | TermSpace,
-    terms: Names = None,
+    terms: Names | None = None,
     *,
     measure: str | None = None,
     annotations: PathLike | None = None,
@@ -61,25 +101,38 @@ def term_matrix(
     model: PathLike | Model | None = None,
     method: str = "default",
     examples: PathLike | None = None,
-    **options: Any,
+    relations: Relations = DEFAULT_RELATIONS,
+    exclude_evidence: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    information: str | None = None,
+    imports: Imports = "local",
 ) -> Matrix:
-    """Every one of the terms against every other, in the order given."""
+    """Score each of the terms with each other one.
+
+    Parameters
+    ----------
+    ontology, measure, annotations, aspect, model, method, examples
+        As for `similar`.
+    terms : iterable of str or pathlib.Path, optional
+        The rows and columns, in order. By default, every term.
+    relations, exclude_evidence, keep, information, imports
+        As for `TermSpace`.
+
+    Returns
+    -------
+    Matrix
+        The scores, with the terms' identifiers and labels.
+
+    Examples
+    --------
+    >>> import ontorank
+    >>> ontorank.term_matrix("go-excerpt", ["DNA repair", "nucleus"]).scores.tolist()
+    [[1.0, 0.0], [0.0, 1.0]]
+    """
     name = _measure_name(measure, model, method, examples, annotations or aspect)
-    needs_text = name not in HIERARCHICAL or terms is not None
-    space = TermSpace.of(ontology, annotations, needs_text, **options)
+    options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
+    space = options.space(ontology, annotations, name not in HIERARCHICAL or terms is not None)
     return _comparison(space, name, aspect, model, examples).matrix(terms)
-
-
-def term_neighbours(
-    space: TermSpace, measure: Measure, aspect: str | None, queries: Ints, count: int
-) -> Scored:
-    """Properties are ranked among properties, and other terms among other terms."""
-    # These two would otherwise go through every pair across aspects, only to find 0.
-    families = (
-        space.realm_of if isinstance(measure, Wang | Jaccard) else is_property(space.ontology)
-    )
-    ranking = TopN(measure, count, LevelsApart(space.ancestry_of(measure)))
-    return ranking.top_in_families(queries, np.flatnonzero(space.in_aspect(aspect)), families)
 
 
 def _measure_name(
@@ -100,29 +153,26 @@ def _comparison(
     aspect: str | None,
     model: PathLike | Model | None,
     examples: PathLike | None,
-) -> Comparison:
+) -> MeasuredComparison:
+    ontology, taxonomy, measures = space.ontology, space.taxonomy, space.measures
     measure: Measure
     if name == "paper":
         from ontorank.paper.graph import Graph
         from ontorank.paper.method import PaperMeasure, paper_values
 
-        graph = Graph(space.ontology)
+        graph = Graph(ontology)
         measure = paper = PaperMeasure(graph, paper_values(graph, examples, model))
-    elif model is not None:
-        from ontorank.similarity.measures.learned import learned_terms
-
-        measure = learned_terms(space, model)
     else:
-        measure = space.measure(name)
-    ontology = space.ontology
-    everyone = space.in_aspect(aspect) & ~ontology.imported
-    things = everyone & ~is_property(ontology)
-    return Comparison(
-        space,
+        measure = measures.named(name) if model is None else measures.learned(model)
+    everyone = taxonomy.in_aspect(aspect) & ~ontology.imported
+    things = everyone & ~taxonomy.is_property
+    return MeasuredComparison(
         Terms.of(ontology),
         space.finder,
         np.flatnonzero(things if things.any() else everyone),
+        np.flatnonzero(taxonomy.in_aspect(aspect)),
+        Provenance("similar", name, ontology.iri, terms=taxonomy.aspect_named(aspect)),
         measure,
-        paper.neighbours if name == "paper" else partial(term_neighbours, space, measure, aspect),
-        Provenance("similar", name, ontology.iri, terms=space.aspect_named(aspect)),
+        paper.neighbours if name == "paper" else partial(measures.neighbours, measure, aspect),
+        space,
     )

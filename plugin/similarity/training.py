@@ -1,7 +1,6 @@
 """Examples for the learner, from rated pairs or from lists of expected neighbours."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,28 +14,25 @@ from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.pairs import read_example_pairs
 from ontorank.learning.examples import Examples
 from ontorank.similarity.genes.features import FEATURES, feature_names, gene_features
-from ontorank.similarity.genes.measures import Profiles
-from ontorank.similarity.measures.learned import (
-    TERM_FEATURES,
-    base_measures,
-    feature_columns,
-    term_feature,
-)
-from ontorank.similarity.similar import term_neighbours
-from ontorank.similarity.terms import GO_ASPECTS, TermSpace
+from ontorank.similarity.genes.profiles import Profiles
+from ontorank.similarity.measures.learned import base_measures, feature_columns
+from ontorank.similarity.measures.registry import TERM_FEATURES
+from ontorank.similarity.taxonomy import GO_ASPECTS
+from ontorank.similarity.terms import TermSpace
 
-_MOST_FOR_TEXT = 5000  # entities; `google-kl` on text is too slow a feature for more
-_ENOUGH_FOR_ASPECTS = 5000
-_RIVALS = 30  # of each query, by each measure
+_MOST_FOR_TEXT = 5000  # with more entities, `google-kl` on text is too slow to be a feature
+_ENOUGH_FOR_ASPECTS = 5000  # it takes this many examples to fit weights for each aspect
+_RIVALS = 30  # a query's expected neighbours compete with this many from each measure
 
 
 def term_examples(space: TermSpace, path: PathLike) -> Examples:
+    """Read a table of pairs of terms, and compute their features."""
     is_slow = space.annotations is None and len(space.ontology) > _MOST_FOR_TEXT
     names = [name for name in TERM_FEATURES if not (is_slow and name == "google-kl")]
-    feature = partial(term_feature, space)
+    feature = space.measures.feature
 
     def nearest(asked: Ints) -> Iterator[Scored]:
-        return (term_neighbours(space, feature(name), None, asked, _RIVALS) for name in names)
+        return (space.measures.neighbours(feature(n), None, asked, _RIVALS) for n in names)
 
     first, second, labels, groups = _labelled_pairs(path, space.finder, nearest)
     return Examples(
@@ -52,6 +48,7 @@ def term_examples(space: TermSpace, path: PathLike) -> Examples:
 
 
 def gene_examples(space: TermSpace, path: PathLike, aspect: str | None = None) -> Examples:
+    """Read a table of pairs of genes, and compute their features."""
     profiles = Profiles(space, aspect)
     feature, everyone = gene_features(profiles), np.flatnonzero(profiles.has_terms)
 
@@ -59,7 +56,6 @@ def gene_examples(space: TermSpace, path: PathLike, aspect: str | None = None) -
         return (TopN(feature(name), _RIVALS).top(asked, everyone) for name in FEATURES)
 
     first, second, labels, groups = _labelled_pairs(path, profiles.finder, nearest)
-    # Weights for each aspect take many examples to pin down.
     by_aspect = len(labels) >= _ENOUGH_FOR_ASPECTS and profiles.is_genome_in_go()
     names = feature_names(GO_ASPECTS if by_aspect else ())
     features = feature_matrix(feature, names, first, second)
@@ -69,6 +65,7 @@ def gene_examples(space: TermSpace, path: PathLike, aspect: str | None = None) -
 def feature_matrix(
     feature: Callable[[str], Measure], names: Sequence[str], first: Ints, second: Ints
 ) -> Floats:
+    """Return a row for each pair, and a column for each named feature."""
     measures = base_measures(feature, names)
     columns = dict(feature_columns(measures, names, lambda m: score_pairs(m, first, second)))
     return np.column_stack([columns[name] for name in names])
@@ -79,7 +76,11 @@ def _labelled_pairs(
     finder: Finder,
     nearest: Callable[[Ints], Iterator[Scored]],
 ) -> tuple[Ints, Ints, Floats, Ints | None]:
-    """Rated pairs form one ranking. A query's expected neighbours are to beat its other ones."""
+    """Return the pairs, their labels, and the groups within which they are ranked.
+
+    Rated pairs form one ranking. Without ratings, each query is a group, in which its expected
+    neighbours are labelled 1 and its other near neighbours 0.
+    """
     *sides, ratings = read_example_pairs(path, finder.knows)
     first, second = finder.find_all([*sides[0], *sides[1]]).reshape(2, -1)
     usable = (first >= 0) & (second >= 0) & (True if ratings is None else ~np.isnan(ratings))

@@ -14,7 +14,7 @@ from ontorank.similarity.measures.common import RowMaxima, renumber
 GENE_TILE = (1536, 1536)
 
 _TERM_PAIRS_AT_ONCE = 1 << 17
-_CELLS_AT_ONCE = 1 << 19  # of terms by terms, so that a block stays in the processor's cache
+_CELLS_AT_ONCE = 1 << 19  # a block of this many term pairs stays in the processor's cache
 
 
 class BestMatch(Measure):
@@ -26,7 +26,7 @@ class BestMatch(Measure):
     cells_per_pair = 100
 
     def __init__(self, terms: Measure, parts: Sequence[csr_array]) -> None:
-        """`parts` are genes by entities. Terms of different parts must score 0."""
+        """Take the genes' terms as matrices of genes by entities, between which terms score 0."""
         self._terms, self._parts = copy(terms), parts
         self._terms.precision = np.float32
         self._sizes = np.array([np.diff(part.indptr) for part in parts], np.float32).sum(axis=0)
@@ -55,7 +55,7 @@ class BestMatch(Measure):
         return sums
 
     def _best_table(self, part: csr_array, rows: Ints, columns: Ints) -> tuple[csr_array, Floats]:
-        """Row genes by their terms; and those terms by column genes, with the best match."""
+        """Return a matrix of the row genes by their terms, and each term's best in each column."""
         (picks, terms), (across, others) = _compact(part[rows]), _compact(part[columns])
         maxima = RowMaxima(across)
         best = np.zeros((len(terms), len(columns)), dtype=np.float32)
@@ -66,7 +66,7 @@ class BestMatch(Measure):
         return picks, best
 
     def _best(self, part: csr_array, first: Ints, second: Ints) -> list[tuple[Ints, Floats]]:
-        """For each side's terms: their pair, and their best match in the other side."""
+        """Return for both sides the pair that each term is from, and its best match's score."""
         one, other = part[first], part[second]
         pair_of = [np.repeat(np.arange(len(first)), np.diff(s.indptr)) for s in (one, other)]
         starts, lengths = other.indptr[pair_of[0]], np.diff(other.indptr)[pair_of[0]]

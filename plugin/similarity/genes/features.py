@@ -5,6 +5,7 @@ Each is a share of what two genes have in common. None counts a gene's annotatio
 
 from collections.abc import Callable, Iterable
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -23,15 +24,17 @@ from ontorank.adapters.text.idf import idf
 from ontorank.adapters.text.tokens import stems, tokenize
 from ontorank.learning.model import Model, load_model
 from ontorank.similarity.genes.best_match import BestMatch, Maximum
-from ontorank.similarity.genes.measures import Profiles, for_genes
+from ontorank.similarity.genes.profiles import Profiles, for_genes
 from ontorank.similarity.measures.cosine import Cosine
-from ontorank.similarity.measures.learned import ROOT, SHIPPED_GENE_MODEL, Learned, term_feature
+from ontorank.similarity.measures.learned import ROOT, Learned
 from ontorank.similarity.measures.overlap import Cover
-from ontorank.similarity.terms import GO_ASPECTS
+from ontorank.similarity.taxonomy import GO_ASPECTS
+
+SHIPPED_GENE_MODEL = Path(__file__).with_name("genes.json")
 
 
 def _words(genes: Profiles, with_definitions: bool) -> csr_array:
-    """Genes by the stems in their terms' labels."""
+    """Return a 0/1 matrix of genes by the word stems in their terms' texts."""
     ontology = genes.space.ontology
     is_used = column_counts(genes.terms) > 0
     owners = np.flatnonzero(is_used)
@@ -47,38 +50,42 @@ def _words(genes: Profiles, with_definitions: bool) -> csr_array:
     return present(genes.terms @ of_terms)
 
 
-def _by_rarity(uses: csr_array) -> Cosine:
+def _idf_cosine(uses: csr_array) -> Cosine:
     genes = np.count_nonzero(np.diff(uses.indptr))
     weights = idf(column_counts(uses) + 0.5, genes + 1, smooth=False)
     return Cosine(unit_rows(weigh_columns(uses, weights)))
 
 
 def _ancestor_cosine(genes: Profiles) -> Cosine:
-    ancestors = genes.space.hierarchy.ancestors(genes.lowest)
-    return Cosine(unit_rows(weigh_columns(ancestors, genes.space.information)))
+    ancestors = genes.space.taxonomy.hierarchy.ancestors(genes.lowest)
+    return Cosine(unit_rows(weigh_columns(ancestors, genes.space.measures.information)))
 
 
 FEATURES: dict[str, Callable[[Profiles], Measure]] = {
     "bma": lambda genes: genes.measure("bma"),
-    "bma-resnik": lambda genes: BestMatch(term_feature(genes.space, "resnik"), genes.by_realm),
-    "max-resnik": lambda genes: Maximum(term_feature(genes.space, "resnik"), genes.by_realm),
+    "bma-resnik": lambda genes: BestMatch(
+        genes.space.measures.feature("resnik"), genes.by_partition
+    ),
+    "max-resnik": lambda genes: Maximum(genes.space.measures.feature("resnik"), genes.by_partition),
     "simgic": lambda genes: genes.measure("simgic"),
-    "cover": lambda genes: Cover(genes.space.hierarchy, genes.lowest, genes.space.information),
+    "cover": lambda genes: Cover(
+        genes.space.taxonomy.hierarchy, genes.lowest, genes.space.measures.information
+    ),
     "ancestors": _ancestor_cosine,
-    "terms": lambda genes: _by_rarity(genes.terms),
-    "labels": lambda genes: _by_rarity(_words(genes, with_definitions=False)),
-    "definitions": lambda genes: _by_rarity(_words(genes, with_definitions=True)),
+    "terms": lambda genes: _idf_cosine(genes.terms),
+    "labels": lambda genes: _idf_cosine(_words(genes, with_definitions=False)),
+    "definitions": lambda genes: _idf_cosine(_words(genes, with_definitions=True)),
 }
 
 
 def feature_names(aspects: Iterable[str] = ()) -> list[str]:
-    """Each feature over all terms and in each of the aspects, and the square roots of these."""
+    """List each feature over all terms and in each of the aspects, and their square roots."""
     names = [*FEATURES, *(f"{name} in {aspect}" for aspect in aspects for name in FEATURES)]
     return names + [ROOT + name for name in names]
 
 
 def gene_features(genes: Profiles) -> Callable[[str], Measure]:
-    """A feature's measure, from its name."""
+    """Return a function from a feature's name to its measure."""
     in_aspect = cache(lambda aspect: Profiles(genes.space, aspect))
 
     @cache
@@ -98,7 +105,11 @@ def learned_genes(genes: Profiles, source: PathLike | Model | None) -> Learned:
 
 
 class _InAspect(Measure):
-    """Where a gene lacks the aspect, the score over all terms: 0 would say it is little studied."""
+    """A feature within one aspect.
+
+    Where a gene has no term in it, the score over all terms is used, since a 0 would only tell the
+    model that the gene is little studied.
+    """
 
     def __init__(self, narrow: Measure, has_terms: Bools, overall: Measure) -> None:
         self._narrow, self._has_terms, self._overall = narrow, has_terms, overall

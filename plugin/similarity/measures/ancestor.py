@@ -20,10 +20,10 @@ from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.similarity.measures.common import NOTHING, RowMaxima, best_common, meeting_table
 
 Formula: TypeAlias = Callable[[Floats, Floats, Floats], Floats]
-"""From the values of the ancestor (negative if there is none) and of the two terms, to a score."""
+"""Computes a score from the values of the ancestor (negative if none) and of the two terms."""
 
 _CANDIDATES_PER_BLOCK = 1 << 16
-_UNCONNECTED = 1 << 24
+_UNCONNECTED = 1 << 24  # the distance of terms without a common ancestor; longer than any path
 
 
 def resnik(shared: Floats, first: Floats, second: Floats) -> Floats:
@@ -41,7 +41,7 @@ def jiang_conrath(shared: Floats, first: Floats, second: Floats) -> Floats:
 
 
 class BestAncestor(Measure):
-    """A formula on a value per node that never falls from parent to child."""
+    """Applies a formula to values, such as depths, that never fall from a parent to its child."""
 
     most_cells = 0  # its candidates are exact
 
@@ -62,7 +62,7 @@ class BestAncestor(Measure):
         return self._scores(RowMaxima(picks).of(table, NOTHING), rows[:, None], columns, values)
 
     def ancestor(self, first: Ints, second: Ints) -> Ints:
-        """Each pair's best common node, the deepest among equals; `NOTHING` if there is none."""
+        """Return each pair's best common ancestor, the deepest among equals, or else `NOTHING`."""
         order = np.lexsort((self.hierarchy.depth, self.values))
         nodes = self.hierarchy.node_of[first], self.hierarchy.node_of[second]
         return np.append(order, [NOTHING])[best_common(self.lowest, *nodes, np.argsort(order))]
@@ -93,7 +93,7 @@ class BestAncestor(Measure):
 
 
 class LevelsApart(Measure):
-    """The levels from one term up to a measure's best common ancestor, and down to the other."""
+    """Counts the levels from one term up to the best common ancestor, and down to the other."""
 
     def __init__(self, measure: BestAncestor) -> None:
         self._hierarchy = hierarchy = measure.hierarchy
@@ -119,9 +119,10 @@ class LevelsApart(Measure):
 
 
 def _first_below(hierarchy: Hierarchy, nodes: Ints, order: Ints, count: int) -> tuple[Ints, Ints]:
-    """For each node, the first `count` items at or below it: where its list starts, and the lists.
+    """List for each node the first `count` items in `order` that lie at or below it.
 
-    An item's parents come before it in `order`, so an item soon stops rising.
+    Returns where each node's list starts, and the lists end to end. Items are passed up from child
+    to parent until they meet a full list, which is soon, since parents come first in `order`.
     """
     kept: Ints = np.zeros(0, dtype=np.int64)
     rising: Ints = pair_keys(nodes[order], np.arange(len(order)))
@@ -146,6 +147,7 @@ def _candidates(
     count: int,
     reach: int,
 ) -> tuple[Ints, Ints]:
+    """Keep the items on the ancestors' lists that could be among a query's best `count`."""
     starts, lengths, listed = lists
     above = measure.hierarchy.ancestors(measure.lowest[nodes[block]], reach).tocoo()
     filled = lengths[above.col] > 0

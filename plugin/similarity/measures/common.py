@@ -18,7 +18,7 @@ NOTHING = -1
 
 
 def meetings(lowest: csr_array, first: Ints, second: Ints) -> tuple[Ints, Ints]:
-    """For listed pairs of rows, each place where they meet: the pair, and the node."""
+    """Return the pair and the node of every place where a listed pair of rows meets."""
     if len(first) == 1:  # as SPARQL asks; SciPy's checks would take ten times as long as the work
         one, other = (slice(*lowest.indptr[row : row + 2]) for row in (first[0], second[0]))
         reached = dict(zip(lowest.indices[one].tolist(), lowest.data[one].tolist(), strict=True))
@@ -30,7 +30,7 @@ def meetings(lowest: csr_array, first: Ints, second: Ints) -> tuple[Ints, Ints]:
 
 
 def best_common(lowest: csr_array, first: Ints, second: Ints, values: NDArray[Any]) -> NDArray[Any]:
-    """For listed pairs of rows, the largest value of a common ancestor."""
+    """Return for each listed pair of rows the largest value of a common ancestor."""
     pair, node = meetings(lowest, first, second)
     best = np.full(len(first), NOTHING, dtype=values.dtype)
     np.maximum.at(best, pair, values[node])
@@ -40,10 +40,10 @@ def best_common(lowest: csr_array, first: Ints, second: Ints, values: NDArray[An
 def meeting_table(
     hierarchy: Hierarchy, rows: csr_array, columns: csr_array, values: Floats, nothing: float
 ) -> tuple[csr_array, Floats]:
-    """For all of `rows` against all of `columns`, the values of the nodes where they meet.
+    """Find the values of the nodes at which each of `rows` meets each of `columns`.
 
-    Values must not fall down a chain. Gives a 0/1 matrix that picks rows of a table: a picked row
-    holds the value on one chain, for every column.
+    Values must not fall down a chain. Returns a 0/1 matrix that picks rows of a table, and the
+    table. Each picked row holds the value on one chain, for every column.
     """
     chains = distinct(columns.indices)
     reached = np.full((len(chains), columns.shape[0]), nothing, dtype=values.dtype)
@@ -58,7 +58,7 @@ def meeting_table(
 
 
 def renumber(numbers: Ints, size: int) -> tuple[Ints, Ints]:
-    """The distinct numbers, all below `size`, and each number's place among them."""
+    """Return the distinct numbers, which are below `size`, and each number's place among them."""
     used = np.zeros(size, dtype=bool)
     used[numbers] = True
     found = np.flatnonzero(used)
@@ -68,7 +68,7 @@ def renumber(numbers: Ints, size: int) -> tuple[Ints, Ints]:
 
 
 class RowMaxima:
-    """Like `picks @ table`, with the maximum in place of the sum.
+    """Computes `picks @ table` with the maximum in place of the sum.
 
     Rows are taken longest first, so that step k is one operation on all that have a k-th entry.
     """

@@ -10,7 +10,7 @@ from ontorank.adapters.numeric.sparse import entry_rows, paired_dots
 from ontorank.relatedness.distances import google_distance, normalised_kl, symmetric_kl
 from ontorank.similarity.measures.ancestor import BestAncestor
 
-_CONTEXT_TERMS = 128
+_CONTEXT_TERMS = 128  # a term's context is a distribution over this many most used terms
 _OWN_SHARE = 0.02  # the rest of a context is the background, so that a rare term's is not noise
 
 
@@ -25,7 +25,7 @@ class GoogleKl(Measure):
     precision = np.float32
 
     def __init__(self, lin: BestAncestor, annotated: csr_array, closed: csr_array) -> None:
-        """`annotated` is genes by entities, and `closed` is the genes' lowest ancestors."""
+        """Take the `matrix` and the `ancestors` of `Annotations` as `annotated` and `closed`."""
         hierarchy = lin.hierarchy
         self._node_of = hierarchy.node_of
         documents = hierarchy.ancestors(closed)
@@ -79,7 +79,7 @@ class GoogleKl(Measure):
 
 
 def _lenders(hierarchy: Hierarchy, information: Floats, hits: Ints) -> Ints:
-    """Each node's most informative ancestor with hits, which is itself if it has any."""
+    """Return each node's most informative ancestor with hits, which is itself if it has any."""
     order = np.lexsort((hierarchy.depth, information))
     rank = np.argsort(order)
     lowest = hierarchy.lowest

@@ -1,31 +1,22 @@
 """A ranking SVM over other measures."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from pathlib import Path
 
 import numpy as np
 
-from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
-from ontorank.adapters.numeric.measure import Measure, ratio
+from ontorank.adapters.numeric.measure import Measure
 from ontorank.adapters.runtime.blocks import row_blocks
-from ontorank.adapters.runtime.files import PathLike
-from ontorank.learning.model import Model, load_model
-from ontorank.similarity.measures.ancestor import BestAncestor, resnik
-from ontorank.similarity.measures.registry import MEASURES
-from ontorank.similarity.terms import TermSpace
+from ontorank.learning.model import Model
 
-SHIPPED_TERM_MODEL = Path(__file__).with_name("terms.json")
-SHIPPED_GENE_MODEL = Path(__file__).with_name("genes.json")
-TERM_FEATURES = tuple(name for name in MEASURES if name != "learned")
 ROOT = "sqrt "
-"""Begins the name of a feature that is the square root of another."""
+"""The prefix of a feature that is the square root of another."""
 
-_MOST_CELLS = 1e8
+_MOST_CELLS = 1e8  # every feature is computed for each pair, so candidates pay off sooner
 
 
 class Learned(Measure):
-    """The model's calibrated score. A thing is as like itself as anything can be."""
+    """A model's calibrated score. A thing gets the highest possible score with itself."""
 
     precision = np.float32
 
@@ -73,6 +64,7 @@ class Learned(Measure):
 
 
 def base_measures(measure_of: Callable[[str], Measure], names: Iterable[str]) -> dict[str, Measure]:
+    """Return the measures that the named features are computed from."""
     bases = dict.fromkeys(name.removeprefix(ROOT) for name in names)
     return {name: measure_of(name) for name in bases}
 
@@ -80,7 +72,7 @@ def base_measures(measure_of: Callable[[str], Measure], names: Iterable[str]) ->
 def feature_columns(
     measures: Mapping[str, Measure], names: Collection[str], evaluate: Callable[[Measure], Floats]
 ) -> Iterator[tuple[str, Floats]]:
-    """Each named feature, flat. A pair that a measure knows nothing of shares nothing under it."""
+    """Yield each named feature as a flat column, with 0 where its measure gives no score."""
     for name, measure in measures.items():
         column = np.fmax(evaluate(measure).ravel(), 0, dtype=np.float32)
         if name in names:
@@ -88,19 +80,3 @@ def feature_columns(
         if ROOT + name in names:
             yield ROOT + name, np.sqrt(column)
         del column  # before the next is made
-
-
-def learned_terms(space: TermSpace, source: PathLike | Model = SHIPPED_TERM_MODEL) -> Learned:
-    model = load_model(source, "similar", TERM_FEATURES)
-    trained_with = model.settings.get("annotations")
-    if trained_with is not None and trained_with != (space.annotations is not None):
-        way = "with" if trained_with else "without"
-        raise InputError("model", f"it was trained {way} annotations, and must be used {way} them")
-    return Learned(model, lambda name: term_feature(space, name))
-
-
-def term_feature(space: TermSpace, name: str) -> Measure:
-    """Resnik's measure grows with the ontology, so as a feature it is scaled to [0, 1]."""
-    if name != "resnik":
-        return space.measure(name)
-    return BestAncestor(space.hierarchy, ratio(space.information, space.information.max()), resnik)

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from ontorank.adapters.hierarchy import Hierarchy, sum_within_runs
 from ontorank.adapters.numeric.arrays import Floats, Ints, pair_keys, place_in_run
 from ontorank.adapters.numeric.measure import Measure, exact_for_self, ratio
+from ontorank.adapters.numeric.retrieval import nearest
 from ontorank.adapters.numeric.sparse import entry_rows, row_sums, unit_rows, values_at
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.similarity.measures.common import meeting_table, meetings, renumber
@@ -13,16 +14,18 @@ from ontorank.similarity.measures.common import meeting_table, meetings, renumbe
 WHOLE_GO_CELLS = 2.5e9
 """Up to this many pairs, which covers all of GO against itself, every one is scored."""
 
-_NEGLIGIBLE = 1e-12
-_NEAR_ANCESTORS = 20
-_SPARE, _BUDGET = 4, 10_000
+_NEGLIGIBLE = 1e-12  # smaller shares are left out of Wang's sums, which keeps deep chains cheap
+_RETRIEVED_SHARE = 0.01  # smaller shares play no part in retrieving candidates
+_NEAR_ANCESTORS = 20  # candidates are retrieved by this many of the lowest ancestors on each chain
+_CANDIDATES_PER_ANSWER = 4
+_BUDGET = 10_000  # the number of items that retrieval may visit for one query
 
 
 def retrieve(vectors: csr_array, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
-    """Candidates by the cosine of the vectors, with some to spare."""
-    from ontorank.adapters.numeric.retrieval import nearest
-
-    return nearest(vectors[queries], vectors[items], _SPARE * count, budget=_BUDGET, spare=3)[:2]
+    """Retrieve several times `count` candidates by the cosine of the vectors."""
+    return nearest(
+        vectors[queries], vectors[items], _CANDIDATES_PER_ANSWER * count, budget=_BUDGET
+    )[:2]
 
 
 class Overlap(Measure):
@@ -56,7 +59,7 @@ class Overlap(Measure):
 
 
 class Cover(Overlap):
-    """The same, over the weight of the lighter side alone."""
+    """The weight of the ancestors in common, over the weight of the side that has less."""
 
     def _share(self, shared: Floats, first: Floats, second: Floats) -> Floats:
         return ratio(shared, np.minimum(first, second))
@@ -126,12 +129,12 @@ class Wang(Measure):
         return self._scores(shared, rows[:, None], columns)
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
-        vectors = self._shares.multiply(self._shares > 0.01).sqrt()
+        vectors = self._shares.multiply(self._shares > _RETRIEVED_SHARE).sqrt()
         node_of = self._hierarchy.node_of
         return retrieve(unit_rows(csr_array(vectors)), node_of[queries], node_of[items], count)
 
     def _down_to(self, terms: Ints, nodes: Ints) -> Floats:
-        """The sum of each term's shares on a chain, down to the given node."""
+        """Sum each term's shares on a chain, from its top down to the given node."""
         sums = values_at(self._running, terms, nodes)
         # The node's own share may be negligible, and a shortcut still lead further up.
         far = np.flatnonzero(sums == 0)

@@ -14,7 +14,7 @@ def go():
 def table(go, tmp_path_factory):
     """Sixty genes with random terms, of which g0 to g9 also repair DNA and bind it."""
     space, random = TermSpace(go), np.random.default_rng(0)
-    terms = np.flatnonzero(space.is_term & (space.aspect_of > 0))
+    terms = np.flatnonzero(space.taxonomy.is_term & (space.taxonomy.aspect_of > 0))
     rows = [(f"g{n}", go.iris[term]) for n in range(60) for term in random.choice(terms, 4)]
     rows += [(f"g{n}", term) for n in range(10) for term in ("GO:0006281", "GO:0003677")]
     path = tmp_path_factory.mktemp("annotations") / "genes.tsv"

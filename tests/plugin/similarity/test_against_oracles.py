@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import ontorank
 from ontorank.adapters.numeric.measure import Measure
 from ontorank.similarity.genes.compare import gene_matrix
-from ontorank.similarity.genes.measures import Profiles
+from ontorank.similarity.genes.profiles import Profiles
 from ontorank.similarity.measures.registry import HIERARCHICAL
 from ontorank.similarity.similar import term_matrix
 from ontorank.similarity.terms import TermSpace
@@ -93,7 +93,7 @@ def test_wang_where_shares_have_faded_and_a_shortcut_remains(space_of):
     high = [0.8 ** (50 - t) for t in range(51)]
     expected = (sum(low[:51]) + sum(high)) / (sum(low) + sum(high))
     pair = curie(299), curie(50)
-    assert space.scorer("wang")(*pair) == pytest.approx(expected, abs=1e-10)
+    assert space.score(pair[:1], pair[1:], "wang").item() == pytest.approx(expected, abs=1e-10)
     assert term_matrix(space, pair, measure="wang").scores[0, 1] == pytest.approx(
         expected, abs=1e-10
     )

@@ -9,11 +9,13 @@ from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.numeric.measure import score_matrix
 from ontorank.adapters.numeric.neighbours import TopN
 from ontorank.relatedness.distances import google_distance, normalised_kl, symmetric_kl
-from ontorank.similarity.genes.features import feature_names, gene_features
-from ontorank.similarity.genes.measures import GENE_MEASURES, Profiles
+from ontorank.similarity.genes.compare import GENE_MEASURES
+from ontorank.similarity.genes.features import feature_names, gene_features, learned_genes
+from ontorank.similarity.genes.profiles import Profiles
 from ontorank.similarity.measures import textual
 from ontorank.similarity.measures.registry import MEASURES
-from ontorank.similarity.terms import GO_ASPECTS, TermSpace
+from ontorank.similarity.taxonomy import GO_ASPECTS
+from ontorank.similarity.terms import TermSpace
 from tests.similarity_oracle import Oracle, curie, write_annotations, write_obo
 
 WAYS = [
@@ -27,13 +29,15 @@ WAYS = [
 @pytest.mark.parametrize(("kind", "name"), WAYS)
 def test_every_measure_keeps_the_contract(go, space, kind, name):
     build = {
-        "terms": space.measure,
-        "text": TermSpace(go).measure,
-        "genes": Profiles(space).measure,
+        "terms": space.measures.named,
+        "text": TermSpace(go).measures.named,
+        "genes": lambda _: ontorank.genes(space, genes="g0", measure=name).workings.measure,
         "feature": gene_features(Profiles(space)),
     }[kind]
     measure = pickle.loads(pickle.dumps(build(name)))  # as it travels to a cluster
-    members = np.flatnonzero(space.is_term)[::9] if kind in ("terms", "text") else np.arange(40)
+    members = (
+        np.flatnonzero(space.taxonomy.is_term)[::9] if kind in ("terms", "text") else np.arange(40)
+    )
     matrix = score_matrix(measure, members)
     first, second = (members[side] for side in np.indices(matrix.shape).reshape(2, -1))
     assert measure.pairs(first, second) == pytest.approx(matrix.ravel(), abs=1e-5)
@@ -52,9 +56,11 @@ def test_every_measure_keeps_the_contract(go, space, kind, name):
 def test_retrieved_candidates_hold_the_true_neighbours(go, monkeypatch, name):
     monkeypatch.setattr(textual, "_SPARE", 0)  # or the candidates would be most of the excerpt
     space = TermSpace(go)
-    terms = go.iris[space.is_term & (space.aspect_of > 0)][:: 8 if name == "google-kl" else 1]
+    terms = go.iris[space.taxonomy.is_term & (space.taxonomy.aspect_of > 0)][
+        :: 8 if name == "google-kl" else 1
+    ]
     exact = ontorank.similar(space, terms, top=10, measure=name)
-    space.measure(name).most_cells = 1
+    space.measures.named(name).most_cells = 1
     retrieved = ontorank.similar(space, terms, top=10, measure=name)
     assert len(set(exact.pairs()) & set(retrieved.pairs())) >= 0.98 * len(exact)
 
@@ -62,7 +68,7 @@ def test_retrieved_candidates_hold_the_true_neighbours(go, monkeypatch, name):
 def test_retrieval_finds_siblings_however_many_they_are(tmp_path):
     edges = [(term, 0, "is_a") for term in range(1, 12_000)]
     space = TermSpace(write_obo(tmp_path / "x.obo", edges, 12_000))
-    space.measure("wang").most_cells = 1
+    space.measures.named("wang").most_cells = 1
     links = ontorank.similar(space, "term 11000", top=3, measure="wang")
     assert [link.object_label for link in links] == ["term 0", "term 1", "term 2"]
 
@@ -81,7 +87,7 @@ def test_google_kl_is_the_two_distances_over_genes(tmp_path):
         p, q = context[a], context[b]
         kl = normalised_kl(symmetric_kl(p, q), symmetric_kl(p, whole), symmetric_kl(q, whole))
         expected = (1 - google_distance(both[a, a], both[b, b], both[a, b], 5) + kl) / 2
-        score = space.scorer("google-kl")(curie(used[a]), curie(used[b]))
+        score = space.score([curie(used[a])], [curie(used[b])], "google-kl").item()
         assert score == pytest.approx(expected, abs=1e-5)
 
 
@@ -91,24 +97,27 @@ def test_only_google_kl_relates_a_process_to_a_function(go, tmp_path):
     )
     space = TermSpace(go, tmp_path / "a")
     pair = "DNA repair", "DNA binding"
-    assert space.scorer("lin")(*pair) == space.scorer("wang")(*pair) == 0
-    assert space.scorer("google-kl")(*pair) == pytest.approx(1)
-    assert space.scorer("google-kl")("DNA repair", "catalytic activity") == 0
+    assert (
+        space.score(pair[:1], pair[1:], "lin").item()
+        == space.score(pair[:1], pair[1:], "wang").item()
+        == 0
+    )
+    assert space.score(pair[:1], pair[1:], "google-kl").item() == pytest.approx(1)
+    assert space.score(["DNA repair"], ["catalytic activity"], "google-kl").item() == 0
 
 
-def test_the_scorer_gives_the_same_however_often_it_is_asked(go, space):
-    terms = go.iris[space.is_term].tolist()
-    score = space.scorer("wang")
-    expected = space.score(["DNA repair"] * len(terms), terms, "wang")
-    assert [score("DNA repair", term) for term in terms] == pytest.approx(expected)
-    assert np.isnan(score("DNA repair", "no such term"))
+def test_an_unknown_term_has_no_score(space):
+    assert np.isnan(space.score(["DNA repair"] * 2, ["nucleus", "no such"])).tolist() == [
+        False,
+        True,
+    ]
 
 
 def test_relations_and_their_weights(tmp_path):
     path = write_obo(tmp_path / "x.obo", [(1, 0, "is_a"), (2, 0, "part_of")])
 
     def wang(**options):
-        return TermSpace(path, **options).scorer("wang")("term 1", "term 2")
+        return TermSpace(path, **options).score(["term 1"], ["term 2"], "wang").item()
 
     assert wang() == pytest.approx(1.4 / 3.4)
     assert wang(relations="is_a") == 0
@@ -134,12 +143,12 @@ def test_part_of_does_not_join_two_aspects(tmp_path):
         text = text.replace(f"name: term {term}", f"name: term {term}\nnamespace: {aspect}")
     path.write_text(text)
     space = TermSpace(path)
-    assert space.scorer("wang")("term 3", "term 1") == 0
-    assert space.scorer("resnik")("term 3", "term 3") == pytest.approx(np.log(2))
+    assert space.score(["term 3"], ["term 1"], "wang").item() == 0
+    assert space.score(["term 3"], ["term 3"], "resnik").item() == pytest.approx(np.log(2))
 
 
 def test_the_shipped_gene_model_scores_nothing_in_common_lowest(space):
-    model = Profiles(space).measure("learned")._model
+    model = learned_genes(Profiles(space), None)._model
     assert (
         min(w for n, w in zip(model.feature_names, model.weights, strict=True) if "sqrt" in n) >= 0
     )

@@ -1,0 +1,1 @@
+"""The one path from names or pairs to links, which `similar`, `genes` and `relate` share."""
