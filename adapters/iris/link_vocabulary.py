@@ -24,7 +24,8 @@ PREFIXES = {
 
 FORMAT_VERSION = 1
 VERSIONED = f"{OWN}v{FORMAT_VERSION}:"
-NAMED = f"{OWN}name:"  # words and accessions, which have no IRI of their own
+NAMED = f"{OWN}name:"
+"""The namespace of words and accessions, which have no IRI of their own."""
 
 PREDICATE_IRIS = {
     Predicate.EXACT_MATCH: SKOS + "exactMatch",
@@ -44,7 +45,7 @@ PREDICATE_OF = {iri: predicate for predicate, iri in PREDICATE_IRIS.items()} | {
 }
 
 CONFIDENCE, SIMILARITY_SCORE = SSSOM + "confidence", SSSOM + "similarity_score"
-RAW_SCORE = OWN + "score"  # for scales other than SSSOM's [0, 1]
+RAW_SCORE = OWN + "score"  # This one takes scores outside SSSOM's range of [0, 1].
 SCORE_PROPERTIES = (CONFIDENCE, SIMILARITY_SCORE, RAW_SCORE)
 MANUAL_CURATION = SEMAPV + "ManualMappingCuration"
 
@@ -53,12 +54,15 @@ _NOT_IN_IRIS = re.compile('[\x00-\x20<>"{}|^`\\\\\x7f-\x9f\u2028\u2029\ud800-\ud
 
 
 def looks_like_iri(text: str) -> bool:
+    """Tell an IRI from a CURIE or a word, by its scheme."""
     return _IRI_START.match(text) is not None
 
 
 def legal_iri(iri: str) -> str:
+    """Percent-encode the characters that no IRI may hold, such as spaces."""
     return _NOT_IN_IRIS.sub(lambda illegal: quote(illegal.group(), errors="replace"), iri)
 
 
 def as_identifier(iri: str) -> str:
+    """Return the word or accession that an IRI under `NAMED` stands for, or else the IRI."""
     return unquote(iri.removeprefix(NAMED)) if iri.startswith(NAMED) and iri != NAMED else iri

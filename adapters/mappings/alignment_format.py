@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from html import escape
-from math import nan
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris import link_vocabulary as terms
-from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
+from ontorank.adapters.links import Links, Verdict
+from ontorank.adapters.mappings.records import (
+    SIGNS,
+    as_records,
+    links_of_records,
+    record_scores,
+)
 from ontorank.adapters.readers.syntaxes.plain_xml import plain_xml
 from ontorank.adapters.tables.columns import lay_out, numbers, texts
 from ontorank.adapters.version import VERSION
@@ -22,17 +27,7 @@ HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
   <type>**</type>
 """
 
-SIGNS = {
-    "=": Predicate.EXACT_MATCH,
-    "equivalence": Predicate.EXACT_MATCH,
-    "?": Predicate.EXACT_MATCH,
-    "<": Predicate.BROAD_MATCH,
-    ">": Predicate.NARROW_MATCH,
-}
-"""The signs that stand for relations. The OAEI marks a doubtful equivalence with "?"."""
-
-_RELATIONS = SIGNS | {iri.casefold(): predicate for iri, predicate in terms.PREDICATE_OF.items()}
-_SIGN_OF = {terms.PREDICATE_IRIS[SIGNS[sign]]: escape(sign) for sign in "=<>"}
+_SIGN_OF = {terms.PREDICATE_IRIS[SIGNS[sign]]: escape(sign) for sign in SIGNS}
 
 
 def parse_alignment(data: bytes, source: str) -> Links:
@@ -42,11 +37,17 @@ def parse_alignment(data: bytes, source: str) -> Links:
     except ParseError as error:
         raise InputError(source, f"not well-formed XML: {error}") from None
     base = root.get("{http://www.w3.org/XML/1998/namespace}base", "")
-    cells = [element for element in root.iter() if _name(element.tag) == "cell"]
-    rows = [row for cell in cells if (row := _link(cell, base, source))]
-    if len(rows) < len(cells):
-        warn(f"{source}: left out {len(cells) - len(rows):,} cells that are no simple mappings")
-    return Links.from_rows(rows, Provenance("align", ""))
+    cells = [{_name(part.tag): part for part in e} for e in root.iter() if _name(e.tag) == "cell"]
+    columns = {
+        "subject_id": [_entity(cell.get("entity1"), base) for cell in cells],
+        "predicate_id": [_text(cell.get("relation")) or "=" for cell in cells],
+        "object_id": [_entity(cell.get("entity2"), base) for cell in cells],
+        "confidence": [_text(cell.get("measure", cell.get("score"))) for cell in cells],
+    }
+    records = as_records(source, columns)
+    if unnamed := sum("" in row for row in zip(*records.columns[:3], strict=True)):
+        warn(f"{source}: left out {unnamed:,} cells that are no simple mappings")
+    return links_of_records(records, record_scores(records))
 
 
 def write_alignment(links: Links) -> Iterator[bytes]:
@@ -78,23 +79,6 @@ def write_alignment(links: Links) -> Iterator[bytes]:
         b"    </Cell>\n  </map>\n",
     )
     yield b"</Alignment>\n</rdf:RDF>\n"
-
-
-def _link(element: Element, base: str, source: object) -> Link | None:
-    """Return a cell's link, or None unless it relates two named entities in a known way."""
-    cell = {_name(child.tag): child for child in element}
-    subject, object_ = _entity(cell.get("entity1"), base), _entity(cell.get("entity2"), base)
-    relation = _text(cell.get("relation")).casefold() or "="
-    if not (subject and object_ and relation in _RELATIONS):
-        return None
-    measure = _text(cell.get("measure", cell.get("score")))
-    try:
-        score = float(measure or nan)
-    except ValueError:
-        raise InputError(source, f"the measure {measure[:80]!r} is not a number") from None
-    verdict = Verdict.UNSURE if relation == "?" else Verdict.NONE
-    subject, object_ = terms.as_identifier(subject), terms.as_identifier(object_)
-    return Link(subject, _RELATIONS[relation], object_, score, "", "", verdict)
 
 
 def _entity(element: Element | None, base: str) -> str:

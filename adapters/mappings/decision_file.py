@@ -15,6 +15,7 @@ from ontorank.adapters.errors import InputError, OntorankWarning, OutputError
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.links import Links, Provenance
 from ontorank.adapters.mappings import sssom
+from ontorank.adapters.mappings.records import COLUMNS
 from ontorank.adapters.runtime.files import PathLike, atomic_write, read_text
 from ontorank.adapters.tables.headings import heading
 from ontorank.adapters.tables.table import separator_of
@@ -24,7 +25,7 @@ Row: TypeAlias = dict[str, str]
 """A row's cells by their headings, without the empty ones."""
 
 _LOCK_SECONDS = 20
-_CURIE_COLUMNS = (*sssom.COLUMNS, "mapping_justification")
+_CURIE_COLUMNS = (*COLUMNS, "mapping_justification")
 _CURIE_MAP = re.compile(
     r"^(#+ *)curie_map:[ \t,;]*(?:\r\n|\r|\n)(?:(?=\"?(\1 +)\S))?", re.MULTILINE
 )
@@ -115,7 +116,7 @@ class _Sheet:
         lines = io.StringIO(text, newline="").readlines()
         start = next((at for at, line in enumerate(lines) if _is_header(line)), None)
         if start is None:
-            raise InputError(source, f"not SSSOM: it needs the columns {', '.join(sssom.COLUMNS)}")
+            raise InputError(source, f"not SSSOM: it needs the columns {', '.join(COLUMNS)}")
         self.preamble, lines = "".join(lines[:start]), lines[start:]
         self.prefixes = sssom.curie_map(sssom.sssom_table(self.preamble + lines[0], source))
         self.separator = separator_of(lines[0])

@@ -1,58 +1,48 @@
-"""Links that stand in a graph, with the scores on their axioms."""
+"""Links that stand in an RDF graph, with the scores on their axioms."""
 
 from collections import defaultdict
-from math import nan
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris import link_vocabulary as terms
-from ontorank.adapters.links import Link, Links, Provenance, Verdict
+from ontorank.adapters.links import Links
+from ontorank.adapters.mappings.records import COLUMNS, as_records, links_of_records, record_scores
+from ontorank.adapters.ontology import local_name
 from ontorank.adapters.readers.syntaxes.documents import Document
 from ontorank.adapters.readers.syntaxes.parsers import parse
 
-_ANNOTATED = tuple(f"{terms.OWL}annotated{part}" for part in ("Source", "Property", "Target"))
-_JOB = f"{terms.OWN}job"
-_JUSTIFICATION = f"{terms.SSSOM}mapping_justification"
-_MODIFIER = f"{terms.SSSOM}predicate_modifier"
-_WANTED = {*_ANNOTATED, *terms.SCORE_PROPERTIES, _JOB, _JUSTIFICATION, _MODIFIER}
+_ANNOTATED = (f"{terms.OWL}annotated{part}" for part in ("Source", "Property", "Target"))
+_NOTES = (
+    *terms.SCORE_PROPERTIES,
+    f"{terms.OWN}job",
+    f"{terms.SSSOM}mapping_justification",
+    f"{terms.SSSOM}predicate_modifier",
+)
+_SLOT_OF = dict(zip(_ANNOTATED, COLUMNS, strict=True)) | {iri: local_name(iri) for iri in _NOTES}
 
 
 def read_link_triples(document: Document) -> Links:
-    """Where ontorank has written to an ontology, the links it held before are not among them."""
+    """Read a graph's links. If ontorank wrote any, those that it held before are left out."""
     stated = []
     nodes: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for subject, predicate, value, language in parse(document).rows():
-        if predicate in _WANTED:
-            nodes[subject][predicate] = value
+        if slot := _SLOT_OF.get(predicate):
+            nodes[subject][slot] = "Not" if slot == "predicate_modifier" else value
         elif predicate in terms.PREDICATE_OF and language is None:
             stated.append((subject, predicate, value))
-    notes: dict[tuple[str, ...], dict[str, str]] = {}
+    notes: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
     for node in nodes.values():
-        notes.setdefault(tuple(node.get(part, "") for part in _ANNOTATED), {}).update(node)
-    jobs = {node[_JOB] for node in nodes.values() if _JOB in node}
+        notes[tuple(node.get(slot, "") for slot in COLUMNS)].update(node)
+    jobs = {node["job"] for node in nodes.values() if "job" in node}
     if not all(job.startswith(terms.VERSIONED) for job in jobs):
         raise InputError(document.source, "holds links of a newer ontorank; upgrade to read it")
     # SSSOM's RDF has rejected mappings as axioms alone.
-    stated += [(s, p, o) for (s, p, o), note in notes.items() if _MODIFIER in note]
+    stated += [(s, p, o) for (s, p, o), note in notes.items() if "predicate_modifier" in note]
     rows = [
-        _link(triple, notes.get(triple, {}), document.source)
+        notes[triple] | dict(zip(COLUMNS, triple, strict=True))
         for triple in dict.fromkeys(stated)
-        if triple[1] in terms.PREDICATE_OF
-        and not any(term.startswith("_:") for term in triple)
-        and (not jobs or _JOB in notes.get(triple, {}))
+        if not any(term.startswith("_:") for term in triple)
+        and (not jobs or "job" in notes[triple])
     ]
-    return Links.from_rows(rows, Provenance("align", ""))
-
-
-def _link(triple: tuple[str, str, str], note: dict[str, str], source: str) -> Link:
-    text = next((note[name] for name in terms.SCORE_PROPERTIES if name in note), None)
-    try:
-        score = nan if text is None else float(text)
-    except ValueError:
-        raise InputError(source, f"the score {text!r:.80} is not a number") from None
-    if _MODIFIER in note:
-        verdict = Verdict.REJECTED
-    else:
-        is_curated = note.get(_JUSTIFICATION) == terms.MANUAL_CURATION
-        verdict = Verdict.ACCEPTED if is_curated else Verdict.NONE
-    subject, object_ = terms.as_identifier(triple[0]), terms.as_identifier(triple[2])
-    return Link(subject, terms.PREDICATE_OF[triple[1]], object_, score, "", "", verdict)
+    columns = {slot: [row.get(slot, "") for row in rows] for slot in _SLOT_OF.values()}
+    records = as_records(document.source, columns)
+    return links_of_records(records, record_scores(records))

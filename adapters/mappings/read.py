@@ -1,32 +1,36 @@
 """Links from a file, whoever wrote it. The content decides the format."""
 
 import re
-from collections.abc import Mapping, Sequence
-from enum import IntEnum
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.iris.link_vocabulary import PREDICATE_OF
-from ontorank.adapters.links import Links, Predicate, Provenance, Verdict, number_terms
-from ontorank.adapters.mappings.alignment_format import SIGNS, parse_alignment
-from ontorank.adapters.mappings.sssom import LABELS, is_sssom_header, sssom_links
-from ontorank.adapters.numeric.arrays import Ints
+from ontorank.adapters.iris.link_vocabulary import PREDICATE_IRIS, PREDICATE_OF
+from ontorank.adapters.links import Links, Provenance
+from ontorank.adapters.mappings.alignment_format import parse_alignment
+from ontorank.adapters.mappings.records import (
+    COLUMNS,
+    LABELS,
+    MAPPINGS,
+    RELATIONS,
+    as_records,
+    links_of_records,
+)
+from ontorank.adapters.mappings.sssom import is_sssom_header, sssom_links
 from ontorank.adapters.runtime.files import PathLike, read_bytes, read_text
 from ontorank.adapters.tables.headings import RELATION_HEADINGS
 from ontorank.adapters.tables.pairs import pair_first, ratings_of
 from ontorank.adapters.tables.table import Table, parse_table, table_text
 
 PLAIN_TABLE = Provenance("a table", "")
-"""Of pairs that do not say what they are: mappings, rated pairs or expected neighbours."""
+"""The provenance of pairs that may be mappings, rated pairs or expected neighbours."""
 
-_RELATIONS = (
-    {predicate.name.lower().replace("_", ""): predicate for predicate in Predicate}
-    | {re.sub(".*[#:]", "", iri).lower(): predicate for iri, predicate in PREDICATE_OF.items()}
-    | SIGNS
-)
-_VERDICTS = {verdict.name.lower(): verdict for verdict in Verdict} | {"": Verdict.NONE}
+_IRI_OF = {
+    predicate.name.lower().replace("_", ""): iri for predicate, iri in PREDICATE_IRIS.items()
+}
+_IRI_OF |= {re.sub(".*[#:]", "", iri).lower(): iri for iri in PREDICATE_OF}
 _MARKS = {"", "x", "y", "n", "yes", "no", "true", "false", "ok", "right", "wrong", "correct"}
 _MARKS |= {"incorrect", "accept", "reject", "accepted", "rejected", "unsure"}
 _MARK_HEADINGS = ("correct", "wrong", "ok", "keep", "accept", "reject", "decision", "verdict")
@@ -48,7 +52,7 @@ _NO_TRIPLES = re.compile(r"# Links by ontorank\s*\Z")
 
 
 def read_mappings(path: PathLike) -> Links:
-    """From SSSOM, the Alignment format, triples, or a table whose first columns are a pair.
+    """Read SSSOM, the Alignment format, triples, or a table whose first columns are a pair.
 
     Rejected and doubted links are among them: see `Links.verdicts` and `Links.equivalences`.
     """
@@ -65,9 +69,10 @@ def read_mappings(path: PathLike) -> Links:
 
 
 def parse_mappings(data: bytes, source: str, base: str) -> Links:
+    """Do the work of `read_mappings` on a file's bytes. Relative IRIs are resolved on `base`."""
     text = table_text(data, source)
     if _NO_TRIPLES.match(text):
-        return Links.from_rows([], Provenance("align", ""))
+        return Links.from_rows([], MAPPINGS)
     if _ALIGNMENT.match(text[:100_000]):
         return parse_alignment(text.encode(), source)
     if _GRAPH.match(text):
@@ -85,7 +90,7 @@ def parse_mappings(data: bytes, source: str, base: str) -> Links:
 
 
 def _refuse_marks(table: Table, known: Sequence[str], advice: str) -> None:
-    """To pass over a column in which someone has ticked rows would take every row for right."""
+    """Refuse a column in which someone has ticked rows: ignoring it would accept them all."""
     for name, cells in zip(table.header, table.columns, strict=False):
         values = set() if name in known else {cell.casefold() for cell in set(cells)}
         if (len(values) > 1 and values <= _MARKS) or (name in _MARK_HEADINGS and any(values)):
@@ -99,41 +104,30 @@ def _table_links(table: Table) -> Links:
     first, second = (
         [c[1:-1] if _IN_BRACKETS.fullmatch(c) else c for c in cells] for cells in table.columns[:2]
     )
-    unlabelled = [""] * len(first)
-    subjects, subject_index = number_terms(first, table.column(LABELS[0]) or unlabelled)
-    objects, object_index = number_terms(second, table.column(LABELS[1]) or unlabelled)
     scores = ratings_of(table)
     is_ours = table.header[:3] == ["subject_id", "object_id", "score"]
-    signs = (cells for cells in table.columns[2:] if set(cells) <= SIGNS.keys())  # as LogMap's
+    # LogMap writes a column of signs, and no header.
+    signs = (cells for cells in table.columns[2:] if set(cells) <= RELATIONS.keys())
     relations = table.column(*RELATION_HEADINGS) or next(signs, None)
-    verdicts = table.column("verdict")
-    if relations and "?" in relations:
-        verdicts = verdicts or ["unsure" if cell == "?" else "" for cell in relations]
-    if scores is not None and not is_ours and set(scores.tolist()) == {0, 1}:  # no and yes
-        verdicts = verdicts or ["" if score else "rejected" for score in scores]
-    says_what_they_are = is_ours or relations is not None
+    provenance = MAPPINGS if is_ours or relations is not None else PLAIN_TABLE
     relations = relations or ["related" if is_ours else "="] * len(first)
-    return Links(
-        subjects,
-        objects,
-        subject_index,
-        object_index,
-        _members(table, relations, _RELATIONS, "predicate"),
-        np.full(len(first), np.nan) if scores is None else scores,
-        Provenance("align", "") if says_what_they_are else PLAIN_TABLE,
-        verdicts=_members(table, verdicts, _VERDICTS, "verdict") if verdicts else None,
+    iris = {cell: _relation(cell, table.source) for cell in dict.fromkeys(relations)}
+    columns = dict(
+        zip(COLUMNS, (first, list(map(iris.__getitem__, relations)), second), strict=True)
     )
+    if scores is None:
+        scores = np.full(len(first), np.nan)
+    elif not is_ours and set(scores.tolist()) == {0, 1}:  # These stand for no and yes.
+        columns["verdict"] = ["" if score else "rejected" for score in scores]
+    columns |= {name: cells for name in (*LABELS, "verdict") if (cells := table.column(name))}
+    return links_of_records(as_records(table.source, columns), scores, provenance)
 
 
-def _members(table: Table, cells: list[str], meanings: Mapping[str, IntEnum], what: str) -> Ints:
-    meaning_of = {cell: meanings.get(_plain(cell)) for cell in dict.fromkeys(cells)}
-    for cell, meaning in meaning_of.items():
-        if meaning is None:
-            known = ", ".join(filter(None, meanings))
-            raise InputError(table.source, f"the {what} {cell[:80]!r} is none of {known}")
-    return np.array([meaning_of[cell] for cell in cells], dtype=np.uint8)
-
-
-def _plain(cell: str) -> str:
-    """One spelling for `exact_match`, `skos:exactMatch` and its IRI."""
-    return re.sub(r".*[#:]|[\s_]", "", cell[:200]).casefold()
+def _relation(cell: str, source: object) -> str:
+    """Return the sign or the IRI of a relation, be it `exact_match` or `skos:exactMatch`."""
+    name = re.sub(r".*[#:]|[\s_]", "", cell[:200]).casefold()
+    if name not in _IRI_OF and name not in RELATIONS:
+        raise InputError(
+            source, f"the predicate {cell[:80]!r} is none of =, <, >, {', '.join(_IRI_OF)}"
+        )
+    return _IRI_OF.get(name, name)

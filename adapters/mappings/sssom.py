@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, repeat
+from itertools import accumulate
 from textwrap import dedent
-from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.iris.prefixes import Prefixes
-from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
-from ontorank.adapters.numeric.arrays import Floats, strings
+from ontorank.adapters.links import Links, Verdict
+from ontorank.adapters.mappings.records import (
+    COLUMNS,
+    LABELS,
+    as_records,
+    links_of_records,
+    record_scores,
+)
+from ontorank.adapters.numeric.arrays import strings
 from ontorank.adapters.tables.columns import numbers, texts
 from ontorank.adapters.tables.escaping import cell
 from ontorank.adapters.tables.table import Table, parse_table
@@ -21,14 +27,7 @@ from ontorank.adapters.version import VERSION
 from ontorank.adapters.writers.claims import claims_of, iris_of, job_of, scores_of, writable
 from ontorank.adapters.writers.triples import literal
 
-COLUMNS = ("subject_id", "predicate_id", "object_id")
-LABELS = ("subject_label", "object_label")
-
 _MAX_NESTING = 50
-_PREDICATES = {iri.casefold(): predicate for iri, predicate in terms.PREDICATE_OF.items()} | {
-    f"{terms.RDFS}subclassof": Predicate.BROAD_MATCH,
-    f"{terms.RDFS}subpropertyof": Predicate.BROAD_MATCH,
-}
 
 
 def sssom_table(text: str, source: object) -> Table:
@@ -47,24 +46,11 @@ def is_sssom_header(names: Sequence[str]) -> bool:
 def sssom_links(table: Table, keep_curies: bool = False) -> Links:
     """Return a table's mappings. An undeclared prefix is an error, unless `keep_curies`."""
     prefixes = curie_map(table)
-    blank = [""] * len(table.columns[0])
-    subjects, predicates, objects = (expanded(table, n, prefixes, keep_curies) for n in COLUMNS)
-    verdicts = map(
-        _verdict,
-        table.column("predicate_modifier") or blank,
-        table.column("mapping_justification", "match_type") or blank,
-        table.column("comment") or blank,
-        repeat(table.source),
-    )
-    labels = (table.column(name) or blank for name in LABELS)
-    columns: list[Any] = [subjects, [_PREDICATES.get(p.casefold()) for p in predicates], objects]
-    rows = list(map(Link, *columns, _scores(table, blank).tolist(), *labels, verdicts))
-    no_term = ("", terms.SSSOM + "NoTermFound")
-    rows = [row for row in rows if row.subject not in no_term and row.object not in no_term]
-    known = [row for row in rows if row.predicate is not None]
-    if len(known) < len(rows):
-        warn(f"{table.source}: left out {len(rows) - len(known):,} rows with other predicates")
-    return Links.from_rows(known, Provenance("align", ""))
+    columns = dict(zip(table.header, table.columns, strict=False))
+    columns |= {name: expanded(table, name, prefixes, keep_curies) for name in COLUMNS}
+    columns.setdefault("mapping_justification", table.column("match_type") or [])
+    records = as_records(table.source, columns)
+    return links_of_records(records, record_scores(records))
 
 
 def curie_map(table: Table) -> Prefixes:
@@ -96,7 +82,7 @@ def expanded(table: Table, name: str, prefixes: Prefixes, keep_curies: bool = Fa
 
     def expand(curie: str) -> str:
         if iri := prefixes.expand(curie):
-            return terms.as_identifier(iri)
+            return iri
         if keep_curies or not curie or terms.looks_like_iri(curie) or name == "predicate_id":
             return curie
         raise InputError(table.source, f"no curie_map at the top has a prefix for {curie[:80]!r}")
@@ -104,30 +90,6 @@ def expanded(table: Table, name: str, prefixes: Prefixes, keep_curies: bool = Fa
     cells = table.column(name) or []
     iris = {curie: expand(curie) for curie in dict.fromkeys(cells)}
     return list(map(iris.__getitem__, cells))
-
-
-def _scores(table: Table, blank: list[str]) -> Floats:
-    """Return each row's confidence, or else its similarity, or else the score under `other`."""
-    raw = [
-        m[1] if (m := re.search(r"\bscore=([-+.\de]+)", c)) else ""
-        for c in table.column("other") or blank
-    ]
-    scores = table.numbers(raw)
-    for name in "semantic_similarity_score", "similarity_score", "confidence":
-        if cells := table.column(name):
-            given = table.numbers(cells)
-            scores = np.where(np.isnan(given), scores, given)
-    return scores
-
-
-def _verdict(modifier: str, justification: str, comment: str, source: object) -> Verdict:
-    if modifier:
-        if modifier.casefold() != "not":
-            raise InputError(source, f"the predicate_modifier {modifier[:80]!r} is not `Not`")
-        return Verdict.REJECTED
-    if not justification.casefold().endswith(("manualmappingcuration", "humancurated")):
-        return Verdict.NONE
-    return Verdict.UNSURE if comment == "unsure" else Verdict.ACCEPTED
 
 
 def write_sssom(links: Links, logical: bool = False) -> Iterator[bytes]:

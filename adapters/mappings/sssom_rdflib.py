@@ -9,7 +9,8 @@ from rdflib import OWL, RDF, XSD, BNode, Literal, URIRef
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import DCTERMS
-from ontorank.adapters.mappings.sssom import COLUMNS, curie_map, expanded, sssom_table
+from ontorank.adapters.mappings.records import COLUMNS
+from ontorank.adapters.mappings.sssom import curie_map, expanded, sssom_table
 from ontorank.adapters.tables.table import Table
 
 _NUMBERS = ("confidence", "similarity_score", "semantic_similarity_score")

@@ -1,4 +1,4 @@
-"""A ranking as the links that users get."""
+"""Turning a ranking into the links that users get."""
 
 from dataclasses import replace
 
@@ -15,6 +15,7 @@ METHOD = "ranksvm"
 
 
 def links_of(task: Task, pairs: Ints, predicates: Ints | int, scores: Floats, method: str) -> Links:
+    """Return the links for rows of (source, target), which are numbered as in the task."""
     return Links(
         Terms.of(task.source),
         Terms.of(task.target),
@@ -27,7 +28,7 @@ def links_of(task: Task, pairs: Ints, predicates: Ints | int, scores: Floats, me
 
 
 def mappings(ranking: Ranking, with_subsumptions: bool = False) -> Links:
-    """The accepted mappings, then the chosen ones from the most confident down."""
+    """Return the accepted mappings, then the chosen ones from the most confident down."""
     candidates, accepted = ranking.candidates, ranking.decisions.accepted
     given = np.array(list(accepted), dtype=np.intp).reshape(-1, 2)
     pairs = np.concatenate([given, candidates.pairs[ranking.chosen]])
@@ -49,7 +50,7 @@ def mappings(ranking: Ranking, with_subsumptions: bool = False) -> Links:
 
 
 def best_candidates(ranking: Ranking, count: int) -> Links:
-    """Each source entity's best, which claim no identity."""
+    """Return each source entity's best candidates as similarities, which claim no identity."""
     candidates, decisions = ranking.candidates, ranking.decisions
     scores = np.where(candidates.are_among(decisions.same), 1, ranking.confidence)
     rows = np.flatnonzero(~candidates.are_among(decisions.different))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def add_task_arguments(parser: ArgumentParser) -> None:
-    """What aligning, reviewing and training all take."""
+    """Add the arguments that aligning, explaining, reviewing and training all take."""
     parser.add_argument("source", help="an ontology: a file, URL, endpoint or bundled name")
     parser.add_argument("target", help="the ontology to map it to")
     evidence = parser.add_argument_group("evidence")
@@ -38,7 +38,7 @@ def add_task_arguments(parser: ArgumentParser) -> None:
 
 
 def task_options(arguments: Namespace) -> dict[str, Any]:
-    """The arguments above as those of `align` and `rank`, with the ontologies loaded."""
+    """Load the ontologies, and return the task's arguments as keywords of `align` and `rank`."""
     names = arguments.source, arguments.target, *arguments.background
     source, target, *background = load_inputs(
         arguments, *names, meanwhile=lambda: import_module("ontorank.alignment.aligner")

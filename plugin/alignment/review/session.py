@@ -22,11 +22,11 @@ _IF_OVERRULED = 0.3
 
 class _Answer(NamedTuple):
     pair: Pair
-    rows: list[Row]  # what it added to the file; nothing for a skip
+    rows: list[Row]  # The rows that it added to the file, which are none for a skip.
 
 
 class Review:
-    """`ranking` always follows from the whole file, with whatever others have added to it."""
+    """One sitting of a review. Its `ranking` follows from the whole file, others' rows included."""
 
     def __init__(self, ranking: Ranking, file: DecisionFile) -> None:
         self.ranking, self.file = ranking, file
@@ -37,7 +37,7 @@ class Review:
         return bool(self._answers)
 
     def queue(self) -> tuple[Ints, Floats]:
-        """The open pairs, and the falling chance that the alignment has each of them wrong."""
+        """Return the open pairs, most doubtful first, and the chance of an error about each."""
         candidates = self.ranking.candidates
         asked = np.array([answer.pair for answer in self._answers], dtype=np.intp).reshape(-1, 2)
         doubt = chance_of_error(self.ranking) * ~candidates.are_among(asked)
@@ -46,6 +46,7 @@ class Review:
         return candidates.pairs[rows], doubt[rows]
 
     def accept(self, pair: Pair, instead_of: Pair | None = None) -> None:
+        """Accept a pair, and reject the one that it was chosen `instead_of`."""
         rejected = {instead_of: Verdict.REJECTED} if instead_of else {}
         self._record(instead_of or pair, rejected | {pair: Verdict.ACCEPTED})
 
@@ -53,7 +54,7 @@ class Review:
         self._record(pair, {pair: Verdict.REJECTED})
 
     def skip(self, pair: Pair) -> None:
-        """Leave it undecided, and do not ask again in this review."""
+        """Leave a pair undecided, and do not ask about it again in this review."""
         self._answers.append(_Answer(pair, []))
 
     def undo(self) -> Pair:
@@ -84,7 +85,7 @@ class Review:
 
 
 def chance_of_error(ranking: Ranking) -> Floats:
-    """For each candidate, how likely the alignment is wrong to have it, or wrong to lack it."""
+    """Return, for each candidate, how likely the alignment is wrong to have it or to lack it."""
     candidates, confidence, chosen = ranking.candidates, ranking.confidence, ranking.chosen
     pairs = candidates.pairs
     held = group_max(pairs[chosen].ravel(), np.repeat(confidence[chosen], 2), candidates.task.size)
