@@ -53,7 +53,7 @@ def best_candidates(ranking: Ranking, count: int) -> Links:
     """Return each source entity's best candidates as similarities, which claim no identity."""
     candidates, decisions = ranking.candidates, ranking.decisions
     scores = np.where(candidates.are_among(decisions.same), 1, ranking.confidence)
-    rows = np.flatnonzero(~candidates.are_among(decisions.different))
+    rows = np.flatnonzero(~decisions.rule_out(candidates))
     rows = rows[best_per_row(candidates.sources[rows], scores[rows], count)]
     links = links_of(
         candidates.task, candidates.pairs[rows], Predicate.SIMILAR, scores[rows], METHOD

@@ -128,8 +128,8 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 
 def training_examples(arguments: Namespace) -> Examples:
-    from ontorank.alignment.aligner import rank, read_decisions
-    from ontorank.alignment.review.decisions import reference_examples
+    from ontorank.alignment.aligner import rank
+    from ontorank.alignment.review.decisions import read_decisions, reference_examples
 
     candidates = rank(**task_options(arguments)).candidates
     decisions = read_decisions(candidates.task, arguments.mappings)

@@ -28,7 +28,7 @@ class Cases:
         candidates, same = ranking.candidates, ranking.decisions.same
         rows = np.flatnonzero((candidates.pairs == pair).any(axis=1))
         rows = rows[np.argsort(-ranking.confidence[rows], kind="stable")]
-        rows = rows[~candidates.are_among(ranking.decisions.different)[rows]]
+        rows = rows[~ranking.decisions.rule_out(candidates)[rows]]
         others = np.concatenate([same[(same == pair).any(axis=1)], candidates.pairs[rows]])
         pairs = list(dict.fromkeys([pair, *map(tuple, others.tolist())]))[: 1 + _MOST_OTHERS]
         return [

@@ -8,6 +8,7 @@ from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.lookup import UNKNOWN, find_mapped
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct
+from ontorank.adapters.runtime.files import PathLike
 from ontorank.alignment.candidates.candidates import Candidates
 from ontorank.alignment.task import NO_PAIRS, Task
 from ontorank.learning.examples import Examples
@@ -80,11 +81,24 @@ class Decisions:
         """All the decided pairs, one to a row."""
         return np.concatenate([self.same, self.different])
 
+    def rule_out(self, candidates: Candidates) -> Bools:
+        """Find the candidates that are known not to be equivalent."""
+        return candidates.are_among(self.different)
+
     def examples(self, candidates: Candidates, features: dict[str, Floats]) -> Examples:
         """The judged pairs, and as wrong the rivals of the accepted ones."""
         is_known = candidates.are_among(self.pairs)
         is_known |= np.isin(candidates.sources, self.same) | np.isin(candidates.targets, self.same)
         return _ranking_examples(candidates, features, candidates.are_among(self.same), is_known)
+
+
+def read_decisions(task: Task, examples: PathLike | Links | None) -> Decisions:
+    """Return all that has been decided about a task, with or without a file of examples."""
+    if examples is None or isinstance(examples, Links):
+        return Decisions() if examples is None else Decisions.of(task, examples)
+    from ontorank.adapters.mappings.read import read_mappings
+
+    return Decisions.of(task, read_mappings(examples), examples)
 
 
 def reference_examples(candidates: Candidates, right: Ints, doubted: Ints = NO_PAIRS) -> Examples:

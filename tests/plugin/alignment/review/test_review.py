@@ -4,8 +4,9 @@ import pytest
 import ontorank
 from ontorank.adapters.mappings.decision_file import DecisionFile
 from ontorank.adapters.mappings.read import read_mappings
-from ontorank.alignment.aligner import rank, read_decisions
+from ontorank.alignment.aligner import rank
 from ontorank.alignment.results import mappings
+from ontorank.alignment.review.decisions import read_decisions
 from ontorank.alignment.review.session import Review
 from ontorank.ontologies import HUMANOID_REFERENCE
 
