@@ -70,7 +70,7 @@ class Provenance:
     terms: tuple[str, ...] = ()  # the terms or pairs asked for; none means all
 
 
-class Scope(NamedTuple):
+class LinkScope(NamedTuple):
     """The pairs that a run decided on, whether or not it linked them.
 
     They are each of `subjects` with each of `objects`. Writing the run's links into an ontology
@@ -120,7 +120,7 @@ class Links:
         What the job computed on the way. Reports explain the scores from it.
     verdicts : ndarray of int, or None
         Each row's `Verdict`, if anyone has reviewed the links.
-    scope : Scope or None
+    scope : LinkScope or None
         The pairs that the run decided on. None stands for the pairs in the rows.
 
     Examples
@@ -142,7 +142,7 @@ class Links:
     details: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     workings: object = None
     verdicts: Ints | None = None
-    scope: Scope | None = None
+    scope: LinkScope | None = None
 
     @classmethod
     def from_rows(cls, rows: Iterable[Link], provenance: Provenance) -> Links:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontorank.adapters.errors import OntorankError
-from ontorank.adapters.links import Links, Predicate, Provenance, Scope, Terms
+from ontorank.adapters.links import Links, LinkScope, Predicate, Provenance, Terms
 from ontorank.adapters.lookup import UNKNOWN, Finder
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered, strings
 from ontorank.adapters.runtime.progress import working
@@ -83,7 +83,7 @@ class Comparison:
         first = np.insert(numbers[known][found.first], at, numbers[unknown])
         second = np.insert(found.second, at, numbers[unknown])
         links = self.links(things, _spread(found, first != second, first, second), asked)
-        return replace(links, scope=Scope((self.predicate,), numbers[known], self.items))
+        return replace(links, scope=LinkScope((self.predicate,), numbers[known], self.items))
 
     def find(self, names: Names) -> tuple[Ints, Terms]:
         """Look up a list of names. Only a file or a long list may hold unknown ones."""
