@@ -92,8 +92,8 @@ class Comparison:
 
     def look_up(self, texts: Sequence[str], strict: bool) -> tuple[Ints, Terms]:
         """Return each name's number, and the things with the unknown names added."""
-        for text in texts if strict else ():
-            self.finder.find(text)
+        if strict and UNKNOWN in (found := self.finder.get_all(texts)):
+            self.finder.find(texts[int(found.argmin())])
         numbers, things = self.finder.find_all(texts), self.things
         missing = np.flatnonzero(numbers == UNKNOWN)
         added, place = numbered([str(texts[at]) for at in missing.tolist()])

@@ -104,7 +104,8 @@ def relate(
         loaded = load(ontology)
     elif pairs is None:
         raise InputError("relate", "give pairs to score, or an ontology to search")
-    texts = [] if pairs is None else paired_names(pairs, loaded and TermFinder(loaded).knows)
+    is_known = None if loaded is None else TermFinder(loaded).knows
+    texts = [] if pairs is None else paired_names(pairs, is_known)
     options = ScorerOptions(corpus, field, hits, images, embeddings, model, method, visual_weight)
     related = Relatedness.of(options, loaded, texts, lambda j: j.parts if explain else {}, strict)
     if pairs is not None:
@@ -140,6 +141,7 @@ class Relatedness(Comparison):
     ) -> Relatedness:
         """Prepare to compare the ontology's terms or, if there is no ontology, the words."""
         finder: Finder
+        items: Ints
         scorer = Scorer([] if ontology is None else [ontology], options)
         if ontology is None:
             finder = _WordFinder(distinct := numbered(words)[0])
@@ -184,9 +186,6 @@ class _WordFinder(Finder):
 
     def __init__(self, words: Sequence[str]) -> None:
         self._number = {word: number for number, word in enumerate(words)}
-
-    def get(self, text: str) -> int:
-        return self._number[text]
 
     def get_all(self, texts: Collection[str]) -> Ints:
         return np.fromiter(map(self._number.__getitem__, texts), np.int32, len(texts))

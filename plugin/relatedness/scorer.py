@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, compress
@@ -127,22 +127,9 @@ class Judgement:
 
     def take(self, rows: Ints) -> Judgement:
         """Return the given rows."""
-        return self._changed(lambda column: column[rows])
-
-    def spread(self, rows: Bools) -> Judgement:
-        """Place the rows where a longer table is marked. Other rows get NaN, and counts of 0."""
-
-        def placed(column: NDArray[Any]) -> NDArray[Any]:
-            longer = np.full(len(rows), np.nan if column.dtype.kind == "f" else 0, column.dtype)
-            longer[rows] = column
-            return longer
-
-        return self._changed(placed)
-
-    def _changed(self, change: Callable[[NDArray[Any]], NDArray[Any]]) -> Judgement:
-        features = {name: change(column) for name, column in self.features.items()}
-        parts = {name: change(column) for name, column in self.parts.items()}
-        return Judgement(change(self.scores), features, parts)
+        features = {name: column[rows] for name, column in self.features.items()}
+        parts = {name: column[rows] for name, column in self.parts.items()}
+        return Judgement(self.scores[rows], features, parts)
 
 
 class ConceptComparison:

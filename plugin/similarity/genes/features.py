@@ -51,7 +51,7 @@ def _words(genes: Profiles, with_definitions: bool) -> csr_array:
 
 
 def _idf_cosine(uses: csr_array) -> Cosine:
-    genes = np.count_nonzero(np.diff(uses.indptr))
+    genes = int(np.count_nonzero(np.diff(uses.indptr)))
     weights = idf(column_counts(uses) + 0.5, genes + 1, smooth=False)
     return Cosine(unit_rows(weigh_columns(uses, weights)))
 
