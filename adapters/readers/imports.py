@@ -33,7 +33,7 @@ def imported_by(
 
     Local files are searched only if `main` is itself a local file, at `path`.
     """
-    finder = _Finder(path, network)
+    finder = _ImportFinder(path, network)
     pending = [(main, path)]
     seen = set(map(_key, held))
     missing = []
@@ -66,7 +66,7 @@ def _key(iri: str) -> str:
     return iri.removesuffix(".obo").removesuffix(".owl") if iri.startswith(OBO) else iri
 
 
-class _Finder:
+class _ImportFinder:
     """The search for imports, which remembers the files that it has looked into or taken."""
 
     def __init__(self, main: Path | None, network: bool) -> None:
