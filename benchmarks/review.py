@@ -19,6 +19,7 @@ import numpy as np
 
 from benchmarks.harness import print_table
 from benchmarks.tracks import Case, cases, model_without
+from ontorank.adapters.links import Verdict
 from ontorank.adapters.mappings.decision_file import DecisionFile
 from ontorank.alignment.ranking import Ranking, shipped_model
 from ontorank.alignment.results import mappings
@@ -53,7 +54,8 @@ def quality(folder: Path) -> None:
                 source, target = case.candidates.pairs[
                     random.choice(review.ranking.chosen)
                 ].tolist()
-            (review.accept if (source, target) in right else review.reject)((source, target))
+            is_right = (source, target) in right
+            review.decide({(source, target): Verdict.ACCEPTED if is_right else Verdict.REJECTED})
         return outcome(review.ranking)
 
     errors, f1 = outcome(start)

@@ -38,7 +38,7 @@ def own_imports(tree):
 
 # The package's own module only gathers the public names, so it stands above every layer.
 IMPORTS = {
-    name: own_imports(tree)
+    name: own_imports(tree) - {name}
     for name, tree in TREES.items()
     if name not in ("ontorank", "ontorank.__main__")
 }
@@ -65,6 +65,13 @@ def test_imports_go_down_the_layers():
 
 def test_no_folders_import_each_other():
     assert list(TopologicalSorter(folder_imports()).static_order())  # a circle raises CycleError
+
+
+def test_no_files_import_each_other():
+    # `Links.write`, `to_pandas` and its notebook table are shortcuts to code that takes `Links`.
+    links = "ontorank.adapters.links"
+    at_top = ast.Module([node for node in TREES[links].body if type(node) is not ast.ClassDef], [])
+    assert list(TopologicalSorter(IMPORTS | {links: own_imports(at_top)}).static_order())
 
 
 def test_no_two_classes_share_a_name():

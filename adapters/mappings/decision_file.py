@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -73,7 +74,7 @@ class DecisionFile:
         with self._locked():
             text = self._text()
             sheet = _Sheet(text, self.path)
-            if is_whole := all(map(sheet.remove, rows)):
+            if is_whole := sheet.remove(rows):
                 self._save(sheet, text)
         return is_whole
 
@@ -158,11 +159,13 @@ class _Sheet:
         self.lines.append(line.getvalue().removesuffix("\r\n") + self.newline)
         self.cells.append(cells)
 
-    def remove(self, row: Row) -> bool:
-        places = [at for at, other in enumerate(self.rows(), 1) if other == row]
-        if places:
-            del self.lines[places[-1]], self.cells[places[-1]]
-        return bool(places)
+    def remove(self, rows: list[Row]) -> bool:
+        wanted = Counter(frozenset(row.items()) for row in rows)
+        for at, row in reversed(list(enumerate(self.rows(), 1))):
+            if wanted[key := frozenset(row.items())]:
+                wanted[key] -= 1
+                del self.lines[at], self.cells[at]
+        return not wanted.total()
 
     def in_own_prefixes(self, row: Row, theirs: Prefixes) -> Row:
         """Rewrite the CURIEs of another sheet's row with this sheet's prefixes."""

@@ -10,9 +10,10 @@ from typing import Any
 from werkzeug import Request, Response
 
 from ontorank.adapters.errors import OntorankError
+from ontorank.adapters.links import Verdict
 from ontorank.alignment.results import mappings
 from ontorank.alignment.review.explanation import Entity
-from ontorank.alignment.review.session import Pair, Review
+from ontorank.alignment.review.session import Answer, Pair, Review
 from ontorank.reports.alignment_report import alignment_report
 from ontorank.reports.page import asset, page, short_name
 from ontorank.web.review_cases import Cases
@@ -43,7 +44,7 @@ def review_routes(review: Review) -> Routes:
         ("POST", "/accept"): desk.accept,
         ("POST", "/reject"): desk.reject,
         ("POST", "/skip"): desk.skip,
-        ("POST", "/undo"): lambda _: desk.state(review.undo()),
+        ("POST", "/undo"): desk.undo,
     }
     return {route: partial(respond, handler) for route, handler in handlers.items()}
 
@@ -51,6 +52,7 @@ def review_routes(review: Review) -> Routes:
 class _Desk:
     def __init__(self, review: Review) -> None:
         self.review, self.task = review, review.ranking.candidates.task
+        self.answers: list[Answer] = []
         self.cases = Cases(review.ranking.candidates)
 
     def page(self, _: _Fields) -> str:
@@ -71,16 +73,23 @@ class _Desk:
 
     def accept(self, fields: _Fields) -> dict[str, Any]:
         displaced = self._pair(fields, "rejected_") if "rejected_source" in fields else None
-        self.review.accept(self._pair(fields), displaced)
+        rejected = {displaced: Verdict.REJECTED} if displaced else {}
+        self.answers.append(self.review.decide(rejected | {self._pair(fields): Verdict.ACCEPTED}))
         return self.state()
 
     def reject(self, fields: _Fields) -> dict[str, Any]:
-        self.review.reject(self._pair(fields))
+        self.answers.append(self.review.decide({self._pair(fields): Verdict.REJECTED}))
         return self.state()
 
     def skip(self, fields: _Fields) -> dict[str, Any]:
-        self.review.skip(self._pair(fields))
+        self.answers.append(self.review.skip(self._pair(fields)))
         return self.state()
+
+    def undo(self, _: _Fields) -> dict[str, Any]:
+        if not self.answers:
+            raise OntorankError("nothing to undo")
+        self.review.undo(answer := self.answers.pop())
+        return self.state(answer.pair)
 
     def state(self, pair: Pair | None = None) -> dict[str, Any]:
         """The counts, and the case of a pair: by default the first in the queue."""
@@ -93,7 +102,7 @@ class _Desk:
             "rejected": len(ranking.decisions.rejected),
             "proposed": len(ranking.chosen),
             "doubtful": int((doubt > _DOUBTFUL).sum()),
-            "canUndo": self.review.can_undo,
+            "canUndo": bool(self.answers),
             "options": self.cases.options(ranking, pair) if pair else [],
         }
 

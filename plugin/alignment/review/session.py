@@ -1,8 +1,8 @@
 """A person's answers, kept in a file, and what to ask them next."""
 
 import warnings
-from dataclasses import replace
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -20,9 +20,13 @@ Pair: TypeAlias = tuple[int, int]
 _IF_OVERRULED = 0.3
 
 
-class _Answer(NamedTuple):
-    pair: Pair
-    rows: list[Row]  # The rows that it added to the file, which are none for a skip.
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """One step of a review, which one undo takes back."""
+
+    pair: Pair  # The pair that was asked about.
+    verdicts: dict[Pair, Verdict]  # A skip has none.
+    rows: list[Row]  # The rows that it added to the file.
 
 
 class Review:
@@ -30,11 +34,8 @@ class Review:
 
     def __init__(self, ranking: Ranking, file: DecisionFile) -> None:
         self.ranking, self.file = ranking, file
-        self._answers: list[_Answer] = []
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._answers)
+        self._answers: list[Answer] = []
+        self._learned = self._file_state()
 
     def queue(self) -> tuple[Ints, Floats]:
         """Return the open pairs, most doubtful first, and the chance of an error about each."""
@@ -45,43 +46,45 @@ class Review:
         rows = rows[np.argsort(-doubt[rows], kind="stable")]
         return candidates.pairs[rows], doubt[rows]
 
-    def accept(self, pair: Pair, instead_of: Pair | None = None) -> None:
-        """Accept a pair, and reject the one that it was chosen `instead_of`."""
-        rejected = {instead_of: Verdict.REJECTED} if instead_of else {}
-        self._record(instead_of or pair, rejected | {pair: Verdict.ACCEPTED})
-
-    def reject(self, pair: Pair) -> None:
-        self._record(pair, {pair: Verdict.REJECTED})
-
-    def skip(self, pair: Pair) -> None:
-        """Leave a pair undecided, and do not ask about it again in this review."""
-        self._answers.append(_Answer(pair, []))
-
-    def undo(self) -> Pair:
-        """Take back this review's last answer, and return the pair that had been asked about."""
-        if not self._answers:
-            raise OntorankError("nothing to undo")
-        pair, rows = self._answers[-1]
-        is_undone = not rows or self.file.remove(rows)
-        self._answers.pop()
-        if not is_undone:
-            raise OntorankError("that row has been edited since, so it stays as it is")
-        self._learn()
-        return pair
-
-    def _record(self, asked: Pair, verdicts: dict[Pair, Verdict]) -> None:
+    def decide(self, verdicts: dict[Pair, Verdict]) -> Answer:
+        """Save verdicts as one answer. The first is on the pair that was asked about."""
         task, pairs = self.ranking.candidates.task, np.array(list(verdicts))
         links = links_of(task, pairs, Predicate.EXACT_MATCH, np.full(len(pairs), np.nan), "manual")
         provenance = replace(links.provenance, command="review")
         links = replace(links, provenance=provenance, verdicts=np.array(list(verdicts.values())))
-        self._answers.append(_Answer(asked, self.file.add(links)))
+        self._answers.append(Answer(next(iter(verdicts)), verdicts, self.file.add(links)))
+        self._learn()
+        return self._answers[-1]
+
+    def skip(self, pair: Pair) -> Answer:
+        """Leave a pair undecided, and do not ask about it again in this review."""
+        self._answers.append(Answer(pair, {}, []))
+        return self._answers[-1]
+
+    def undo(self, answer: Answer) -> None:
+        """Take back an answer of this review, whatever has been answered since."""
+        if answer not in self._answers:
+            raise OntorankError("that answer has been undone already")
+        is_undone = not answer.rows or self.file.remove(answer.rows)
+        self._answers.remove(answer)
+        if not is_undone:
+            raise OntorankError("that row has been edited since, so it stays as it is")
         self._learn()
 
+    def refresh(self) -> None:
+        """Learn from the file again if a person or another review has changed it."""
+        if self._file_state() != self._learned:
+            self._learn()
+
+    def _file_state(self) -> bytes:
+        return self.file.path.read_bytes() if self.file.path.is_file() else b""
+
     def _learn(self) -> None:
+        state = self._file_state()
         # Rows that do not apply here were warned of at the start.
         with warnings.catch_warnings(action="ignore", category=OntorankWarning):
             decisions = Decisions.of(self.ranking.candidates.task, self.file.read(), self.file.path)
-        self.ranking = self.ranking.given(decisions)
+        self.ranking, self._learned = self.ranking.given(decisions), state
 
 
 def chance_of_error(ranking: Ranking) -> Floats:

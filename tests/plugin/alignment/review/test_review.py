@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import ontorank
+from ontorank.adapters.links import Verdict
 from ontorank.adapters.mappings.decision_file import DecisionFile
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.alignment.aligner import rank
@@ -29,9 +30,12 @@ def first(review):
 
 def play(review, answers):
     right = read_decisions(review.ranking.candidates.task, HUMANOID_REFERENCE).same.tolist()
+    given = []
     for _ in range(answers):
         pair = first(review)
-        (review.accept if list(pair) in right else review.reject)(pair)
+        verdict = Verdict.ACCEPTED if list(pair) in right else Verdict.REJECTED
+        given.append(review.decide({pair: verdict}))
+    return given
 
 
 def errors(ranking):
@@ -57,40 +61,42 @@ def test_answers_remove_errors_and_align_picks_them_up(review, ranking):
 
 def test_an_answer_teaches_the_ranker_and_undo_makes_it_forget(review, ranking):
     pair, before = first(review), review.queue()[0]
-    review.accept(pair)
+    answer = review.decide({pair: Verdict.ACCEPTED})
     assert not np.array_equal(review.ranking.model.weights, ranking.model.weights)
     assert not np.array_equal(review.queue()[0], before[1:])
-    assert review.undo() == pair
+    review.undo(answer)
     assert np.array_equal(review.queue()[0], before)
     assert len(review.file.read()) == 0
-    with pytest.raises(ontorank.OntorankError, match="nothing to undo"):
-        review.undo()
+    with pytest.raises(ontorank.OntorankError, match="undone already"):
+        review.undo(answer)
 
 
 def test_a_skipped_pair_leaves_the_queue_and_no_trace(review):
     pair = first(review)
-    review.skip(pair)
+    answer = review.skip(pair)
     assert list(pair) not in review.queue()[0].tolist()
     assert not review.file.path.exists()
-    assert review.undo() == first(review) == pair
+    review.undo(answer)
+    assert first(review) == pair
 
 
 def test_two_reviews_see_each_other_and_undo_only_their_own(review, ranking):
     other = Review(ranking, DecisionFile(review.file.path))
     mine, theirs = map(tuple, review.queue()[0][:2].tolist())
-    review.accept(mine)
-    other.reject(theirs)
-    assert len(other.ranking.decisions) == 2
-    review.undo()
+    answer = review.decide({mine: Verdict.ACCEPTED})
+    other.decide({theirs: Verdict.REJECTED})
+    review.refresh()
+    assert len(other.ranking.decisions) == len(review.ranking.decisions) == 2
+    review.undo(answer)
     assert not review.ranking.decisions.accepted
     assert review.ranking.decisions.rejected == {theirs}
 
 
 def test_undo_passes_over_a_row_that_someone_has_edited(review):
-    play(review, 2)
+    earlier, later = play(review, 2)
     review.file.path.write_text(review.file.path.read_text().rstrip("\n") + "\tI agree\n")
     with pytest.raises(ontorank.OntorankError, match="edited since"):
-        review.undo()
-    review.undo()
+        review.undo(later)
+    review.undo(earlier)
     assert len(review.file.read()) == 1
     assert "I agree" in review.file.path.read_text()
