@@ -41,7 +41,7 @@ def spelling(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Lists:
+class RaggedArray:
     """A list of numbers for each row. Row i is `values[starts[i] : starts[i + 1]]`."""
 
     starts: Ints
@@ -65,14 +65,14 @@ class Lists:
         return csr_array((data, self.values, self.starts), shape=shape, copy=True)
 
 
-def _stored_lists(name: str) -> cached_property[Lists]:
+def _stored_lists(name: str) -> cached_property[RaggedArray]:
     """Return an attribute of WordNet that unpacks the lists of this name when first used."""
 
-    def unpack(self: WordNet) -> Lists:
+    def unpack(self: WordNet) -> RaggedArray:
         starts = np.concatenate([[0], np.cumsum(self._array(f"{name}_lengths"))])
         # Stored as planes of bytes, which pack far better than whole numbers.
         low, middle, high = self._array(name).astype(np.int32)
-        return Lists(starts.astype(np.int32), low | middle << 8 | high << 16)
+        return RaggedArray(starts.astype(np.int32), low | middle << 8 | high << 16)
 
     return cached_property(unpack)
 
