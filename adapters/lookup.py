@@ -1,7 +1,5 @@
 """Looking up what people type for a term or a gene, with near matches where that fails."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -73,9 +71,8 @@ class Finder:
     def find_all(self, texts: Sequence[str]) -> Ints:
         """Return each name's number, and give one warning for all that are `UNKNOWN`."""
         numbers = self.get_all(texts)
-        missing = list(
-            dict.fromkeys(str(texts[at]) for at in np.flatnonzero(numbers == UNKNOWN).tolist())
-        )
+        unknown = np.flatnonzero(numbers == UNKNOWN).tolist()
+        missing = list(dict.fromkeys(str(texts[at]) for at in unknown))
         if len(missing) == 1:
             warn(f"no score for one {self.noun}: {self.problem(missing[0])}")
         elif missing:
@@ -92,16 +89,9 @@ class Finder:
         from rapidfuzz import fuzz, process
 
         names, owners = self.spellings()
-        near = process.extract(
-            text,
-            names,
-            scorer=fuzz.ratio,
-            processor=fold,
-            limit=4 * _SHOWN,
-            score_cutoff=_NEAR,
-        )
-        numbers = list(dict.fromkeys(int(owners[at]) for _, _, at in near))[:_SHOWN]
-        advice = f"; near matches: {some(map(self.describe, numbers))}" if numbers else ""
+        near = process.extract(text, names, scorer=fuzz.ratio, processor=fold, limit=4 * _SHOWN)
+        numbers = list(dict.fromkeys(int(owners[at]) for _, ratio, at in near if ratio >= _NEAR))
+        advice = f"; near matches: {some(map(self.describe, numbers[:_SHOWN]))}" if numbers else ""
         return f"unknown {self.noun} {text!r}{advice}"
 
     def _only_meaning(self, text: str) -> int:
@@ -117,9 +107,10 @@ class ListFinder(Finder):
 
     noun = "term"
 
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: Terms, index: dict[str, int] | None = None) -> None:
         super().__init__()
         self.terms, self._prefixes = terms, Prefixes(terms.prefixes)
+        self._index = index or dict(zip(terms.ids, count()))
         self._is_obsolete = [False] * len(terms.ids)
 
     def meanings(self, text: str) -> list[int]:
@@ -171,10 +162,6 @@ class ListFinder(Finder):
         return group((fold(name) for _, _, name in names), names)
 
     @cached_property
-    def _index(self) -> dict[str, int]:
-        return dict(zip(self.terms.ids, count()))
-
-    @cached_property
     def _escaped(self) -> dict[str, int]:
         """The IRIs as ontorank writes them, with spaces and the like percent-encoded."""
         return dict(zip(map(legal_iri, self.terms.ids), count()))
@@ -187,8 +174,8 @@ class TermFinder(ListFinder):
     """
 
     def __init__(self, ontology: Ontology, widest: Scope = Scope.EXACT) -> None:
-        super().__init__(Terms.of(ontology))
-        self.ontology, self._widest, self._index = ontology, widest, ontology.index
+        super().__init__(Terms.of(ontology), ontology.index)
+        self.ontology, self._widest = ontology, widest
         old, new = ontology.edges[Relation.REPLACED_BY].T
         single = (np.bincount(old)[old] == 1) & ontology.deprecated[old]
         self._replacement = dict(zip(old[single].tolist(), new[single].tolist(), strict=True))

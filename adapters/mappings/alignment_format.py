@@ -7,12 +7,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.links import Links, Verdict
-from ontorank.adapters.mappings.records import (
-    SIGNS,
-    as_records,
-    links_of_records,
-    record_scores,
-)
+from ontorank.adapters.mappings.records import SIGNS, as_records, links_of_records
 from ontorank.adapters.readers.syntaxes.plain_xml import plain_xml
 from ontorank.adapters.tables.columns import lay_out, numbers, texts
 from ontorank.adapters.version import VERSION
@@ -47,7 +42,7 @@ def parse_alignment(data: bytes, source: str) -> Links:
     records = as_records(source, columns)
     if unnamed := sum("" in row for row in zip(*records.columns[:3], strict=True)):
         warn(f"{source}: left out {unnamed:,} cells that are no simple mappings")
-    return links_of_records(records, record_scores(records))
+    return links_of_records(records)
 
 
 def write_alignment(links: Links) -> Iterator[bytes]:

@@ -58,14 +58,12 @@ class DecisionFile:
         with self._locked():
             text = self._text()
             sheet = _Sheet(text or new.preamble + new.lines[0], self.path)
-            rows = [sheet.in_own_prefixes(row, new.prefixes) for row in new.rows()]
-            for row in rows:
+            for row in (rows := new.rows()):
+                row.update({n: sheet.own_curie(row[n], new.prefixes) for n in _CURIE_COLUMNS})
                 sheet.append(row)
             after, before, added = (self._links(t).pairs() for t in (str(sheet), text, written))
             if after != before + added:
-                raise InputError(
-                    self.path, "a new row would be lost; is a quotation mark unpaired?"
-                )
+                raise InputError(self.path, "a new row would be lost to an unpaired quotation mark")
             self._save(sheet, text)
         return rows
 
@@ -113,12 +111,9 @@ class _Sheet:
     """SSSOM text, cut into records that join up again exactly as they were."""
 
     def __init__(self, text: str, source: Path) -> None:
-        self.source = source
         lines = io.StringIO(text, newline="").readlines()
-        start = next((at for at, line in enumerate(lines) if _is_header(line)), None)
-        if start is None:
-            raise InputError(source, f"not SSSOM: it needs the columns {', '.join(COLUMNS)}")
-        self.preamble, lines = "".join(lines[:start]), lines[start:]
+        start = next((at for at, line in enumerate(lines) if _is_header(line)), 0)
+        self.preamble, lines = "".join(lines[:start]), lines[start:] or [""]
         self.prefixes = sssom.curie_map(sssom.sssom_table(self.preamble + lines[0], source))
         self.separator = separator_of(lines[0])
         self.newline = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
@@ -167,12 +162,11 @@ class _Sheet:
                 del self.lines[at], self.cells[at]
         return not wanted.total()
 
-    def in_own_prefixes(self, row: Row, theirs: Prefixes) -> Row:
-        """Rewrite the CURIEs of another sheet's row with this sheet's prefixes."""
-        return row | {name: self._curie(row[name], theirs) for name in _CURIE_COLUMNS}
+    def own_curie(self, curie: str, theirs: Prefixes) -> str:
+        """Respell another sheet's CURIE with this sheet's prefixes, and declare any that is new.
 
-    def _curie(self, curie: str, theirs: Prefixes) -> str:
-        """Declare the prefix if it is new. With no curie_map to add it to, give the whole IRI."""
+        With no curie_map to add a prefix to, the whole IRI is returned.
+        """
         iri = theirs.expand(curie) or curie
         grown = Prefixes(self.prefixes.namespaces, preferred=theirs.namespaces)
         curie = grown.compress(iri)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.links import Links
-from ontorank.adapters.mappings.records import COLUMNS, as_records, links_of_records, record_scores
+from ontorank.adapters.mappings.records import COLUMNS, as_records, links_of_records
 from ontorank.adapters.ontology import local_name
 from ontorank.adapters.readers.syntaxes.documents import Document
 from ontorank.adapters.readers.syntaxes.parsers import parse
@@ -44,5 +44,4 @@ def read_link_triples(document: Document) -> Links:
         and (not jobs or "job" in notes[triple])
     ]
     columns = {slot: [row.get(slot, "") for row in rows] for slot in _SLOT_OF.values()}
-    records = as_records(document.source, columns)
-    return links_of_records(records, record_scores(records))
+    return links_of_records(as_records(document.source, columns))

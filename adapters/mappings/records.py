@@ -38,7 +38,9 @@ def as_records(source: object, columns: Mapping[str, list[str]]) -> Table:
     return Table(source, list(columns), list(columns.values()), [], "\t")
 
 
-def links_of_records(records: Table, scores: Floats, provenance: Provenance = MAPPINGS) -> Links:
+def links_of_records(
+    records: Table, scores: Floats | None = None, provenance: Provenance = MAPPINGS
+) -> Links:
     """Return the links that records state, and warn of those with other predicates."""
     blank = [""] * len(records)
     first, relations, second, *labels = (records.column(n) or blank for n in (*COLUMNS, *LABELS))
@@ -52,12 +54,13 @@ def links_of_records(records: Table, scores: Floats, provenance: Provenance = MA
     predicates = np.array([RELATIONS.get(s.casefold(), _OTHER) for s in spellings], np.uint8)[codes]
     if others := np.count_nonzero(is_pair & (predicates == _OTHER)):
         warn(f"{records.source}: left out {others:,} rows with other predicates")
+    scores = _scores(records) if scores is None else scores
     ends = subjects, objects, subject_index, object_index
     links = Links(*ends, predicates, scores, provenance, verdicts=_verdicts(records))
     return links.take(is_pair & (predicates != _OTHER))
 
 
-def record_scores(records: Table) -> Floats:
+def _scores(records: Table) -> Floats:
     """Return each record's confidence, or else its similarity, or else a score under `other`."""
     others = records.column("other") or [""] * len(records)
     scores = records.numbers(

@@ -11,13 +11,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.links import Links, Verdict
-from ontorank.adapters.mappings.records import (
-    COLUMNS,
-    LABELS,
-    as_records,
-    links_of_records,
-    record_scores,
-)
+from ontorank.adapters.mappings.records import COLUMNS, LABELS, as_records, links_of_records
 from ontorank.adapters.numeric.arrays import strings
 from ontorank.adapters.tables.columns import numbers, texts
 from ontorank.adapters.tables.escaping import cell
@@ -49,8 +43,7 @@ def sssom_links(table: Table, keep_curies: bool = False) -> Links:
     columns = dict(zip(table.header, table.columns, strict=False))
     columns |= {name: expanded(table, name, prefixes, keep_curies) for name in COLUMNS}
     columns.setdefault("mapping_justification", table.column("match_type") or [])
-    records = as_records(table.source, columns)
-    return links_of_records(records, record_scores(records))
+    return links_of_records(as_records(table.source, columns))
 
 
 def curie_map(table: Table) -> Prefixes:

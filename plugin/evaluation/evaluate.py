@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 import numpy as np
 
 from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.iris.link_vocabulary import looks_like_iri
 from ontorank.adapters.links import Links, Predicate
+from ontorank.adapters.lookup import UNKNOWN, ListFinder, find_in_either
 from ontorank.adapters.mappings.read import PLAIN_TABLE, read_mappings
 from ontorank.adapters.ontology import Kind
 from ontorank.adapters.runtime.files import PathLike
@@ -15,7 +17,6 @@ from ontorank.adapters.runtime.progress import working
 from ontorank.evaluation.mappings import score_mappings
 from ontorank.evaluation.rankings import CUTOFFS, score_rankings
 from ontorank.evaluation.ratings import score_ratings, scores_for
-from ontorank.evaluation.spellings import respelled
 
 if TYPE_CHECKING:
     from ontorank.adapters.readers.load import OntologySource
@@ -70,8 +71,8 @@ def evaluate(
         raise InputError(name, "holds no mappings or pairs")
     if not len(found):
         warn("the result holds no links")
-    expected = respelled(expected, like=found)
-    found = respelled(found, like=expected)
+    expected = _respelled(expected, like=found)
+    found = _respelled(found, like=expected)
     if drop_individuals:
         found, expected = _without_individuals(drop_individuals, found, expected)
     tasks = [task] if task else _tasks(found, expected)
@@ -86,6 +87,19 @@ def evaluate(
         graded = expected.provenance == PLAIN_TABLE and _is_rated(expected)
         measures |= score_rankings(found, expected, cutoffs, graded)
     return measures
+
+
+def _respelled(links: Links, like: Links) -> Links:
+    """Return the links with the identifiers of `like` in place of CURIEs, labels or capitals."""
+    if all(map(looks_like_iri, (*links.subjects.ids, *links.objects.ids))):
+        return links
+    finders, sides = [ListFinder(like.subjects), ListFinder(like.objects)], []
+    for terms, order in (links.subjects, finders), (links.objects, finders[::-1]):
+        numbers, ids = find_in_either(order, terms.ids), terms.ids.copy()
+        known = np.concatenate([finder.terms.ids for finder in order])
+        ids[numbers != UNKNOWN] = known[numbers[numbers != UNKNOWN]]
+        sides.append(replace(terms, ids=ids))
+    return replace(links, subjects=sides[0], objects=sides[1])
 
 
 def _without_individuals(sources: Sequence["OntologySource"], *sides: Links) -> list[Links]:

@@ -15,7 +15,7 @@ from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, numb
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.alignment.features.phrases import in_words
 from ontorank.alignment.ranking import Ranking
-from ontorank.alignment.review.evidence import NONE, RELATIONS, Grounds, Status
+from ontorank.alignment.review.evidence import NONE, RELATIONS, PairEvidence, Status
 from ontorank.alignment.review.explanation import SCOPES
 from ontorank.alignment.task import Task
 from ontorank.reports.page import asset, page, short_name
@@ -96,7 +96,7 @@ def _data(
     missed = best_row[unmatched]
     near = distinct(missed[missed != NONE])
     further = np.concatenate([np.array(removed, dtype=np.intp), near])
-    grounds = Grounds(ranking, np.concatenate([pairs, candidates.pairs[further]]))
+    grounds = PairEvidence(ranking, np.concatenate([pairs, candidates.pairs[further]]))
 
     # A broader or narrower partner is not scored as an equivalent is, so it gets no shares.
     is_looser = ~np.isin(links.predicates, [Predicate.EXACT_MATCH, Predicate.SIMILAR])

@@ -1,4 +1,4 @@
-"""What speaks for and against pairs of entities, as arrays: for one pair or for a whole report."""
+"""The evidence for and against pairs of entities, in arrays that can serve a whole report."""
 
 from collections.abc import Iterator
 from enum import StrEnum
@@ -22,7 +22,7 @@ from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.task import CLASSES
 
 NONE = -1
-"""In place of a row of the candidates."""
+"""The number that stands for no candidate, no name or no partner."""
 RELATIONS = ("parents", "both point to", "ancestors", "children", "pointing to both")
 _MOST_PER_RELATION = 4
 _BRIDGES = {
@@ -41,8 +41,8 @@ class Status(StrEnum):
     NOT_PROPOSED = "not proposed"
 
 
-class Grounds:
-    """For rows of (source, target), numbered as in the task. They need not be candidates."""
+class PairEvidence:
+    """The evidence on rows of (source, target), numbered as in the task, candidates or not."""
 
     def __init__(self, ranking: Ranking, pairs: Ints) -> None:
         self.ranking, self.pairs = ranking, pairs
@@ -115,7 +115,7 @@ class Grounds:
 
     @cached_property
     def points(self) -> Floats:
-        """Pairs by features: what each adds to the score of those before it.
+        """For each pair and feature, what the feature adds to the score of those before it.
 
         A pair's points add up to its score. With a linear model they are weight times value.
         """
@@ -130,7 +130,7 @@ class Grounds:
     def runners_up(self) -> Ints:
         """The row of the best other candidate for either entity that nobody has rejected."""
         candidates = self.ranking.candidates
-        standing = np.flatnonzero(~candidates.are_among(self.ranking.decisions.different))
+        standing = np.flatnonzero(~self.ranking.decisions.rule_out(candidates))
         rows, entities = np.repeat(standing, 2), candidates.pairs[standing].ravel()
         best = best_per_row(entities, self.ranking.confidence[rows], 2)
         best_two = np.full((self._task.size, 2), NONE)
@@ -167,13 +167,13 @@ class Grounds:
             which, sources = which[mapped], sources[mapped]
             kept = np.flatnonzero(values_at(direction, self.pairs[which, 1], targets))
             kept = kept[place_in_run(which[kept]) < _MOST_PER_RELATION]
-            if RELATIONS[relation] == "ancestors":  # they matter only if nothing nearer matches
+            if RELATIONS[relation] == "ancestors":  # They matter only if nothing nearer does.
                 kept = kept[~is_supported[which[kept]]]
             is_supported[which[kept]] = True
             yield np.column_stack([which, np.full(len(which), relation), sources, targets])[kept]
 
 
 def _entries(matrix: csr_array, rows: Ints) -> tuple[Ints, Ints]:
-    """For each entry in the listed rows: its place in the list, and its column."""
+    """Return, for each entry in the listed rows, the row's place in the list and the column."""
     which, places = expand_ranges(matrix.indptr[rows], np.diff(matrix.indptr)[rows])
     return which, matrix.indices[places]

@@ -1,24 +1,27 @@
-"""`ontorank.explain`: why two entities are mapped, or are not."""
+"""`ontorank.explain`, which says why two entities are mapped, or are not."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from ontorank.adapters.errors import OntorankError, UnknownTermError
+from ontorank.adapters.links import Links
 from ontorank.adapters.lookup import TermFinder
 from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.ontology import Ontology, Scope
 from ontorank.adapters.readers.load import OntologySource, load_all
+from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.display import printable
 from ontorank.alignment.aligner import rank
 from ontorank.alignment.features.phrases import in_words
 from ontorank.alignment.ranking import Ranking
-from ontorank.alignment.review.evidence import NONE, RELATIONS, Grounds, Status
+from ontorank.alignment.review.evidence import NONE, RELATIONS, PairEvidence, Status
 from ontorank.alignment.task import Task
+from ontorank.learning.model import Model
 
 SCOPES = tuple("label" if s == Scope.LABEL else f"{s.name.lower()} synonym" for s in Scope)
 
@@ -50,6 +53,8 @@ class Neighbour:
 
 @dataclass(frozen=True)
 class Share:
+    """The part that one feature has in a pair's score."""
+
     feature: str
     meaning: str
     points: float  # what it adds to the score, or takes from it
@@ -58,6 +63,8 @@ class Share:
 
 @dataclass(frozen=True)
 class Rival:
+    """Another candidate for one of the two entities."""
+
     source: Entity
     target: Entity
     confidence: float
@@ -65,7 +72,7 @@ class Rival:
 
 @dataclass(frozen=True)
 class Explanation:
-    """Printed, it is a few lines of plain words."""
+    """What became of a pair, and why. It prints as a few lines of plain words."""
 
     source: Entity
     target: Entity
@@ -107,17 +114,53 @@ def explain(
     other: str | None = None,
     *,
     background: OntologySource | Sequence[OntologySource] = (),
-    **options: Any,
+    examples: PathLike | Links | None = None,
+    embeddings: str | None = None,
+    model: PathLike | Model | None = None,
+    min_confidence: float | None = None,
+    repair: bool = True,
+    match_imports: bool = False,
 ) -> Explanation:
-    """Why `term` has its partner or has none, or else how it compares with `other`.
+    """Say why an entity has its partner or has none, or how it compares with another.
 
-    The terms may be given in either order. The options are `align`'s examples, embeddings, model,
-    min_confidence, repair and match_imports.
+    Parameters
+    ----------
+    source, target : path, URL, graph, bundled name or Ontology
+        The two ontologies.
+    term : str
+        An entity of either ontology, by IRI, CURIE or label. The source is tried first.
+    other : str, optional
+        An entity of the other ontology. The default is the partner of `term`, or else its best
+        candidate.
+    background, examples, embeddings, model, min_confidence, repair, match_imports : optional
+        The options of `align`. Give the same ones to explain the same mappings.
+
+    Returns
+    -------
+    Explanation
+        The pair's status and confidence, and the evidence for and against it. It prints as text.
+
+    Examples
+    --------
+    >>> import ontorank
+    >>> why = ontorank.explain("humanoid-a", "humanoid-b", "knee joint")
+    >>> print(why.status)
+    proposed
     """
     backgrounds = background if isinstance(background, list | tuple) else [background]
     source, target, *backgrounds = load_all([source, target, *backgrounds])
     named = _find(source, target, [term] if other is None else [term, other])
-    ranking = rank(source, target, background=backgrounds, **options)
+    ranked = partial(
+        rank,
+        examples=examples,
+        background=backgrounds,
+        embeddings=embeddings,
+        model=model,
+        min_confidence=min_confidence,
+        repair=repair,
+        match_imports=match_imports,
+    )
+    ranking = ranked(source, target)
     task = ranking.candidates.task
     for entity in named:
         if not task.is_matchable[entity]:
@@ -133,34 +176,34 @@ def explain(
     if found.confidence is not None:
         return found
     # `align` never scored this pair, so its fate there stands, whatever it scores here.
-    widened = rank(source, target, background=backgrounds, wanted=pairs, **options)
-    scored = next(explanations(widened, pairs))
+    scored = next(explanations(ranked(source, target, wanted=pairs), pairs))
     return replace(found, confidence=scored.confidence, names=scored.names, shares=scored.shares)
 
 
 def explanations(ranking: Ranking, pairs: Ints) -> Iterator[Explanation]:
+    """Explain each row of (source, target), numbered as in the task."""
     task, lexicon = ranking.candidates.task, ranking.candidates.lexicon
-    grounds = Grounds(ranking, pairs)
+    evidence = PairEvidence(ranking, pairs)
 
     def entities(numbers: Ints) -> tuple[Entity, Entity]:
         return Entity.of(task, numbers[0]), Entity.of(task, numbers[1])
 
-    for at, rival in enumerate(grounds.runners_up):
-        names = grounds.names[at][grounds.names[at] != NONE]
-        neighbours = grounds.neighbours[grounds.neighbours[:, 0] == at]
+    for at, rival in enumerate(evidence.runners_up):
+        names = evidence.names[at][evidence.names[at] != NONE]
+        neighbours = evidence.neighbours[evidence.neighbours[:, 0] == at]
         runner_up = None
         if rival != NONE:
             both = entities(ranking.candidates.pairs[rival])
             runner_up = Rival(*both, float(ranking.confidence[rival]))
         yield Explanation(
             *entities(pairs[at]),
-            Status(grounds.statuses[at]),
-            grounds.reasons[at],
-            None if grounds.rows[at] == NONE else float(grounds.confidence[at]),
+            Status(evidence.statuses[at]),
+            evidence.reasons[at],
+            None if evidence.rows[at] == NONE else float(evidence.confidence[at]),
             tuple(Name(lexicon.text[name], SCOPES[lexicon.scope[name]]) for name in names),
-            grounds.bridges[at],
+            evidence.bridges[at],
             tuple(Neighbour(RELATIONS[row[1]], *entities(row[2:])) for row in neighbours),
-            _shares(ranking.model.feature_names, grounds.points[at].tolist()),
+            _shares(ranking.model.feature_names, evidence.points[at].tolist()),
             runner_up,
         )
 
@@ -175,7 +218,7 @@ def _shares(features: Sequence[str], points: list[float]) -> tuple[Share, ...]:
 
 
 def best_pair(ranking: Ranking, entity: int) -> tuple[int, int] | None:
-    """The entity with its partner, or else with its best candidate."""
+    """Pair an entity with its partner, or else with its best candidate."""
     pairs = ranking.candidates.pairs
     rows = np.flatnonzero((pairs == entity).any(axis=1))
     rows = rows[np.argsort(-ranking.confidence[rows], kind="stable")]
@@ -186,7 +229,7 @@ def best_pair(ranking: Ranking, entity: int) -> tuple[int, int] | None:
 
 
 def _find(source: Ontology, target: Ontology, terms: list[str]) -> list[int]:
-    """One term from each side, the source's first if that fits."""
+    """Number one term from each side. The first is taken for the source's if that fits."""
     finders, offsets = (TermFinder(source), TermFinder(target)), (0, len(source))
     for order in (0, 1), (1, 0):
         sides = list(zip(order, terms, strict=False))

@@ -10,7 +10,7 @@ from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
 from ontorank.alignment.aligner import rank
 from ontorank.alignment.features.phrases import in_words
 from ontorank.alignment.ranking import MODELS
-from ontorank.alignment.review.evidence import NONE, Grounds
+from ontorank.alignment.review.evidence import NONE, PairEvidence
 from ontorank.alignment.review.explanation import Name, explanations
 from ontorank.learning.model import load_model
 from tests.small_task import SOURCE_IRI, TARGET_IRI, write_small_task
@@ -96,13 +96,13 @@ def test_the_points_add_up_to_the_confidence(ranking):
 
 
 def test_points_are_weight_times_value(ranking):
-    points = Grounds(ranking, ranking.candidates.pairs).points
+    points = PairEvidence(ranking, ranking.candidates.pairs).points
     assert points == pytest.approx(ranking.features * ranking.model.weights, abs=1e-6)
 
 
 def test_the_runner_up_is_the_best_rival_by_brute_force(ranking):
     pairs, confidence = ranking.candidates.pairs, ranking.confidence
-    for pair, found in zip(pairs, Grounds(ranking, pairs).runners_up, strict=True):
+    for pair, found in zip(pairs, PairEvidence(ranking, pairs).runners_up, strict=True):
         rivals = np.flatnonzero((pairs == pair).sum(axis=1) == 1)
         assert found in rivals if len(rivals) else found == NONE
         assert found == NONE or confidence[found] == pytest.approx(confidence[rivals].max())
