@@ -4,14 +4,15 @@ A blank node's label holds for one reply only. So an anonymous expression comes 
 reply as the triple that ties it to a named entity.
 """
 
+import math
 from collections.abc import Iterator
+from itertools import pairwise
 from multiprocessing.pool import ThreadPool
 from typing import NamedTuple
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, Quad
 
 from ontorank.adapters.endpoints.address import Endpoint
-from ontorank.adapters.endpoints.pages import Part, Pattern, named_part, read_pages
 from ontorank.adapters.endpoints.protocol import Connection, iri_term, is_writable, keep_backslashes
 from ontorank.adapters.errors import InputError, ServiceError
 from ontorank.adapters.iris.link_vocabulary import OWN, RDFS, SKOS
@@ -20,6 +21,11 @@ from ontorank.adapters.readers.interpret.triples import Triples
 from ontorank.adapters.readers.syntaxes.rdf import from_quads
 from ontorank.adapters.runtime.progress import progress
 
+PAGE_TRIPLES = 100_000
+_KEY_DIGITS = 6  # the leading hex digits of a key's MD5 hash, which decide its page
+_ALL_KEYS = range(16**_KEY_DIGITS)
+_PAGE_FILL = 0.8  # pages aim below their limit, since hashes spread unevenly
+_MAX_PIECES = 64  # per division, so that a tiny row cap fails after few requests
 _REQUESTS_AT_ONCE = 2  # one reply is parsed while the server makes the next
 _CENSUS_ROWS = 5000  # below the 10,000 rows at which Virtuoso cuts a reply
 _SHOWN_GRAPHS = 10
@@ -40,11 +46,27 @@ _SAID_IN_ONTOLOGIES = (
 _PATHS_FROM_ANONYMOUS = {
     OWL + "members": f"<{OWL}members>/<{RDF}first>",
     OWN + "job": f"<{OWN}job> ?job ; <{OWL}annotatedSource>",  # ours, as Protégé saves them
-    **{
-        iri: f"<{iri}>"
-        for iri in (SUBCLASS_OF, OWL + "equivalentClass", OWL + "disjointWith", OWL + "imports")
-    },
+    SUBCLASS_OF: f"<{SUBCLASS_OF}>",
+    **{OWL + name: f"<{OWL}{name}>" for name in ("equivalentClass", "disjointWith", "imports")},
 }
+
+
+class Pattern(NamedTuple):
+    """A graph pattern, each match of which gives one `triple`.
+
+    Matches for which the expression `key` has the same value always come in the same reply.
+    """
+
+    where: str
+    key: str
+    triple: str = "?s ?p ?o"
+
+
+class Part(NamedTuple):
+    """Some of a graph's triples, which are fetched together."""
+
+    patterns: list[Pattern]  # their triples must share no variable
+    size: int | None = None  # an upper bound on the number of triples, if one is known
 
 
 class _Tally(NamedTuple):
@@ -115,9 +137,8 @@ def _result_graphs(connection: Connection) -> set[str]:
     """Find the graphs that hold ontorank's links, and no labels or hierarchy of their own."""
     marked = connection.select(f"SELECT ?g {{ GRAPH ?g {{ <{OWN}job> a ?type }} }}")
     own_content = " UNION ".join(f"{{ ?s {said} }}" for said in _SAID_IN_ONTOLOGIES)
-    return {
-        r["g"] for r in marked if not connection.exists(own_content, f"FROM {iri_term(r['g'])}")
-    }
+    graphs = {row["g"] for row in marked}
+    return {g for g in graphs if not connection.exists(own_content, f"FROM {iri_term(g)}")}
 
 
 def _list(graphs: list[str]) -> str:
@@ -152,8 +173,7 @@ def _named_parts(census: list[_Tally]) -> Iterator[Part]:
     for predicate, blank_subject, blank_object, size in sorted(census, key=lambda t: -t.size):
         if blank_subject or blank_object:
             continue
-        triple = f"?s <{predicate}> ?o" if is_writable(predicate) else "?s ?p ?o"
-        where = triple
+        where = triple = f"?s <{predicate}> ?o" if is_writable(predicate) else "?s ?p ?o"
         if not is_writable(predicate):
             where += f" FILTER(STR(?p) = {keep_backslashes(str(Literal(predicate)))})"
         if predicate in with_blanks:
@@ -186,3 +206,69 @@ def _anonymous_parts(connection: Connection, dataset: str, census: list[_Tally])
     for predicate in sorted({t.predicate for t in census if t.blank_subject}):
         if path := _PATHS_FROM_ANONYMOUS.get(predicate):
             yield Part([Pattern(under("", f"{path} ?key"), 'IF(isIRI(?key), STR(?key), "")')])
+
+
+def named_part(where: str, triple: str = "?s ?p ?o", size: int | None = None) -> Part:
+    """Make a part of triples without blank nodes, which can be split into pages anywhere."""
+    return Part([Pattern(where, "CONCAT(STR(?s), STR(?o))", triple)], size)
+
+
+def read_pages(connection: Connection, dataset: str, part: Part) -> Iterator[list[Quad]]:
+    """Fetch all the triples of a part, a page at a time, or raise ServiceError.
+
+    A page is a range of the keys' hashes, so the server needs neither ORDER BY nor OFFSET.
+    """
+    template = " . ".join(pattern.triple for pattern in part.patterns)
+    variables = " ".join(word for word in template.split() if word.startswith("?"))
+
+    def select(keys: range) -> str:
+        groups = (f"{{ {where} {_filter(key, keys)} }}" for where, key, _ in part.patterns)
+        return f"SELECT DISTINCT {variables} WHERE {{ {' UNION '.join(groups)} }}"
+
+    def incomplete(got: int, size: int) -> ServiceError:
+        return ServiceError(
+            f"{connection.endpoint}: gave {got:,} of {size:,} triples, even in the smallest "
+            "pages; it cuts its replies, or its data is changing"
+        )
+
+    def count(keys: range) -> int:
+        return connection.count(select(keys), dataset)
+
+    def fetch(keys: range) -> list[Quad]:
+        return connection.construct(template, select(keys), dataset)
+
+    def divided(keys: range, size: int, limit: int) -> Iterator[list[Quad]]:
+        """Fetch the `size` triples of the keys, in pages meant to hold fewer than `limit`."""
+        shares = min(math.ceil(size / limit / _PAGE_FILL), _MAX_PIECES)
+        bounds = sorted({keys.start + len(keys) * n // shares for n in range(shares + 1)})
+        pieces = [range(start, stop) for start, stop in pairwise(bounds)]
+        pages = [fetch(piece) for piece in pieces]
+        sizes = [len(page) for page in pages]
+        if sum(sizes) != size or max(sizes) >= limit:
+            sizes = [count(piece) for piece in pieces]
+        if sum(sizes) < size and sum(sizes) < (size := count(keys)):
+            raise incomplete(sum(sizes), size)
+        for piece, page, piece_size in zip(pieces, pages, sizes, strict=True):
+            yield from completed(piece, page, piece_size)
+
+    def completed(keys: range, page: list[Quad], size: int) -> Iterator[list[Quad]]:
+        """Return the page if it has all `size` triples, or else smaller pages in its place."""
+        if len(page) >= size:
+            return iter([page])
+        if not page or len(keys) == 1:
+            raise incomplete(len(page), size)
+        return divided(keys, size, limit=len(page))
+
+    size = count(_ALL_KEYS) if part.size is None else part.size
+    if size > PAGE_TRIPLES:
+        return divided(_ALL_KEYS, size, PAGE_TRIPLES)
+    page = fetch(_ALL_KEYS) if size else []
+    # `part.size` counts a triple once for each graph that has it.
+    return completed(_ALL_KEYS, page, size if len(page) >= size else count(_ALL_KEYS))
+
+
+def _filter(key: str, keys: range) -> str:
+    if keys == _ALL_KEYS:
+        return ""
+    first, last = (f"{bound:0{_KEY_DIGITS}x}" for bound in (keys[0], keys[-1]))
+    return f'FILTER(MD5({key}) >= "{first}" && MD5({key}) < "{last}g")'  # g follows all hex digits

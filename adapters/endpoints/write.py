@@ -8,13 +8,13 @@ from dataclasses import replace
 from typing import Any
 
 from ontorank.adapters.endpoints.address import Endpoint
-from ontorank.adapters.endpoints.pages import Part, Pattern, named_part, read_pages
 from ontorank.adapters.endpoints.protocol import (
     Connection,
     iri_term,
     keep_backslashes,
     split_service,
 )
+from ontorank.adapters.endpoints.read import Part, Pattern, named_part, read_pages
 from ontorank.adapters.errors import OutputError, ServiceError
 from ontorank.adapters.iris.link_vocabulary import OWL, VERSIONED
 from ontorank.adapters.links import Links

@@ -109,10 +109,8 @@ class LinkTriples:
             if entity_type := claims[number].entity_type:
                 types |= {(side, TYPE, f"<{entity_type}>"): None for side in (subject, object_)}
         soft = [p for p, claim in zip(predicates, claims, strict=True) if not claim.entity_type]
-        properties = dict.fromkeys(
-            [*soft, *score_properties, *PROVENANCE, CHECKSUM] if claims else []
-        )
-        declarations = [(name, TYPE, ANNOTATION_PROPERTY) for name in properties]
+        properties = [*soft, *score_properties, *PROVENANCE, CHECKSUM] if claims else []
+        declarations = [(name, TYPE, ANNOTATION_PROPERTY) for name in dict.fromkeys(properties)]
         return cls(job, [*declarations, *types], list(assertions.values()))
 
 

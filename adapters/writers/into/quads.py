@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
 from xml.etree.ElementTree import ParseError, canonicalize
@@ -130,9 +131,7 @@ def converted(quads: Quads, syntax: Syntax) -> bytes:
 def _valid(prefixes: Mapping[str, str]) -> dict[str, str]:
     valid = {}
     for name, iri in prefixes.items():
-        try:
+        with suppress(ValueError):
             if re.fullmatch(r"(?!xml)([A-Za-z][\w-]*)?", name):
                 valid[name] = NamedNode(iri).value
-        except ValueError:
-            continue
     return valid

@@ -5,7 +5,7 @@ import pytest
 from werkzeug import Response
 
 from ontorank import load
-from ontorank.adapters.endpoints import pages as endpoint_pages
+from ontorank.adapters.endpoints import read as endpoint_pages
 from ontorank.adapters.errors import InputError, ServiceError
 from ontorank.adapters.runtime.files import read_bytes
 from ontorank.ontologies import BUNDLED
