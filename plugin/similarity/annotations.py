@@ -1,4 +1,4 @@
-"""Filters the rows of an annotation file, and resolves their terms in the ontology."""
+"""An annotation file's rows that count, and the information content that they give to terms."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,12 +9,11 @@ from scipy.sparse import csr_array
 
 from ontorank.adapters.errors import InputError, OntorankError, warn
 from ontorank.adapters.lookup import UNKNOWN, CurrentTermFinder, some
-from ontorank.adapters.numeric.arrays import Bools, Ints, distinct_pairs, strings
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct_pairs, strings
 from ontorank.adapters.numeric.sparse import from_entries
 from ontorank.adapters.ontology import Scope
 from ontorank.adapters.tables.associations import Associations
-from ontorank.similarity.relations import listed
-from ontorank.similarity.taxonomy import Taxonomy
+from ontorank.similarity.taxonomy import Taxonomy, listed
 
 # https://geneontology.org/docs/guide-go-evidence-codes/
 _GO_EVIDENCE = (
@@ -82,3 +81,32 @@ def _wanted_rows(
         counts[code] = np.count_nonzero(with_code)
         kept &= ~with_code
     return kept, [f"{count:,} {kind}" for kind, count in counts.items() if count]
+
+
+def information_content(
+    taxonomy: Taxonomy, annotations: Annotations | None, counted: str
+) -> Floats:
+    """Return for each node −ln of the share of its partition that lies at or below it.
+
+    `counted` says what the share is of: "genes", annotation "rows", or the "hierarchy"'s terms.
+    """
+    hierarchy, partition_of = taxonomy.hierarchy, taxonomy.partition_of
+    partition = np.zeros(len(hierarchy), dtype=np.intp)
+    partition[hierarchy.node_of] = partition_of
+    size = int(partition.max(initial=0)) + 1
+
+    def count(entities: Ints) -> tuple[Ints, Ints]:
+        below = hierarchy.count_below(hierarchy.lowest[hierarchy.node_of[entities]])
+        return below, np.bincount(partition_of[entities], minlength=size)[partition]
+
+    below, totals = count(np.flatnonzero(taxonomy.is_term))
+    if annotations and counted != "hierarchy":
+        if counted == "rows":
+            used, everyone = count(annotations.terms)
+        else:
+            used = hierarchy.count_below(annotations.ancestors)
+            in_partition = distinct_pairs(partition_of[annotations.terms], annotations.genes)[0]
+            everyone = np.bincount(in_partition, minlength=size)[partition]
+        # A partition without any annotation keeps the counts of its hierarchy.
+        below, totals = np.where(everyone > 0, [used, everyone], [below, totals])
+    return np.log(np.maximum(totals, 1) / np.maximum(below, 1))

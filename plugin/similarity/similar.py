@@ -18,7 +18,7 @@ from ontorank.comparison.base import check_question
 from ontorank.comparison.measured import MeasuredComparison
 from ontorank.comparison.names import NamePairs, Names, choose
 from ontorank.similarity.measures.registry import HIERARCHICAL, MEASURES, measure_name
-from ontorank.similarity.relations import DEFAULT_RELATIONS, Relations
+from ontorank.similarity.taxonomy import DEFAULT_RELATIONS, Relations
 from ontorank.similarity.terms import SpaceOptions, TermSpace
 
 if TYPE_CHECKING:

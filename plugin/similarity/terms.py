@@ -21,8 +21,7 @@ from ontorank.adapters.tables.associations import read_associations
 from ontorank.comparison.names import choose
 from ontorank.similarity.annotations import Annotations
 from ontorank.similarity.measures.registry import TermMeasures
-from ontorank.similarity.relations import DEFAULT_RELATIONS, Relations
-from ontorank.similarity.taxonomy import Taxonomy
+from ontorank.similarity.taxonomy import DEFAULT_RELATIONS, Relations, Taxonomy
 
 
 class TermSpace:

@@ -72,9 +72,7 @@ def feature_matrix(
 
 
 def _labelled_pairs(
-    path: PathLike,
-    finder: Finder,
-    nearest: Callable[[Ints], Iterator[Scored]],
+    path: PathLike, finder: Finder, nearest: Callable[[Ints], Iterator[Scored]]
 ) -> tuple[Ints, Ints, Floats, Ints | None]:
     """Return the pairs, their labels, and the groups within which they are ranked.
 

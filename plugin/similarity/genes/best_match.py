@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from ontorank.adapters.numeric.arrays import Floats, Ints, expand_ranges, group_max
 from ontorank.adapters.numeric.measure import Measure, ratio
 from ontorank.adapters.runtime.blocks import row_blocks
-from ontorank.similarity.measures.common import RowMaxima, renumber
+from ontorank.similarity.measures.common import RowMaxima, compact
 
 GENE_TILE = (1536, 1536)
 
@@ -34,9 +34,8 @@ class BestMatch(Measure):
     def pairs(self, first: Ints, second: Ints) -> Floats:
         scores = np.zeros(len(first))
         for part in self._parts:
-            for side, (pair, best) in zip(
-                (first, second), self._best(part, first, second), strict=True
-            ):
+            matches = self._best(part, first, second)
+            for side, (pair, best) in zip((first, second), matches, strict=True):
                 scores += ratio(np.bincount(pair, best, len(first)), 2 * self._sizes[side])
         return scores
 
@@ -56,7 +55,7 @@ class BestMatch(Measure):
 
     def _best_table(self, part: csr_array, rows: Ints, columns: Ints) -> tuple[csr_array, Floats]:
         """Return a matrix of the row genes by their terms, and each term's best in each column."""
-        (picks, terms), (across, others) = _compact(part[rows]), _compact(part[columns])
+        (picks, terms), (across, others) = compact(part[rows]), compact(part[columns])
         maxima = RowMaxima(across)
         best = np.zeros((len(terms), len(columns)), dtype=np.float32)
         if len(others):
@@ -94,8 +93,3 @@ class Maximum(BestMatch):
             picks, best = self._best_table(part, rows, columns)
             np.maximum(scores, RowMaxima(picks).of(best, 0), out=scores)
         return scores
-
-
-def _compact(genes: csr_array) -> tuple[csr_array, Ints]:
-    terms, columns = renumber(genes.indices, genes.shape[1])
-    return csr_array((genes.data, columns, genes.indptr), (genes.shape[0], len(terms))), terms

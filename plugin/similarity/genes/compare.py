@@ -19,7 +19,7 @@ from ontorank.comparison.measured import MeasuredComparison
 from ontorank.comparison.names import NamePairs, Names, choose
 from ontorank.similarity.genes.profiles import Profiles
 from ontorank.similarity.measures.registry import HIERARCHICAL, MEASURES, measure_name
-from ontorank.similarity.relations import DEFAULT_RELATIONS, Relations
+from ontorank.similarity.taxonomy import DEFAULT_RELATIONS, Relations
 from ontorank.similarity.terms import SpaceOptions, TermSpace
 
 if TYPE_CHECKING:

@@ -25,9 +25,8 @@ from ontorank.adapters.text.tokens import stems, tokenize
 from ontorank.learning.model import Model, load_model
 from ontorank.similarity.genes.best_match import BestMatch, Maximum
 from ontorank.similarity.genes.profiles import Profiles, for_genes
-from ontorank.similarity.measures.cosine import Cosine
 from ontorank.similarity.measures.learned import ROOT, Learned
-from ontorank.similarity.measures.overlap import Cover
+from ontorank.similarity.measures.overlap import Cosine, Cover
 from ontorank.similarity.taxonomy import GO_ASPECTS
 
 SHIPPED_GENE_MODEL = Path(__file__).with_name("genes.json")

@@ -1,6 +1,7 @@
 """Measures that depend only on two terms and their best common ancestor."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -47,25 +48,29 @@ class BestAncestor(Measure):
 
     def __init__(self, hierarchy: Hierarchy, values: Floats, formula: Formula) -> None:
         self.hierarchy, self.values, self.formula = hierarchy, values, formula
-        self.lowest = hierarchy.lowest
+
+    @cached_property
+    def order(self) -> Ints:
+        """The nodes from the worst ancestor to the best: by value, and then by depth."""
+        return np.lexsort((self.hierarchy.depth, self.values))
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         first, second = self.hierarchy.node_of[first], self.hierarchy.node_of[second]
-        shared = best_common(self.lowest, first, second, self.values)
+        shared = best_common(self.hierarchy.lowest, first, second, self.values)
         return self._scores(shared, first, second, self.values)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         rows, columns = self.hierarchy.node_of[rows], self.hierarchy.node_of[columns]
         values = self.values.astype(self.precision, copy=False)
-        sides = self.lowest[rows], self.lowest[columns]
+        sides = self.hierarchy.lowest[rows], self.hierarchy.lowest[columns]
         picks, table = meeting_table(self.hierarchy, *sides, values, NOTHING)
         return self._scores(RowMaxima(picks).of(table, NOTHING), rows[:, None], columns, values)
 
     def ancestor(self, first: Ints, second: Ints) -> Ints:
         """Return each pair's best common ancestor, the deepest among equals, or else `NOTHING`."""
-        order = np.lexsort((self.hierarchy.depth, self.values))
         nodes = self.hierarchy.node_of[first], self.hierarchy.node_of[second]
-        return np.append(order, [NOTHING])[best_common(self.lowest, *nodes, np.argsort(order))]
+        ranks = best_common(self.hierarchy.lowest, *nodes, np.argsort(self.order))
+        return np.append(self.order, [NOTHING])[ranks]
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
         """Below any one ancestor the most general items score best, so a few of each suffice."""
@@ -97,9 +102,8 @@ class LevelsApart(Measure):
 
     def __init__(self, measure: BestAncestor) -> None:
         self._hierarchy = hierarchy = measure.hierarchy
-        order = np.lexsort((hierarchy.depth, measure.values))
-        self._rank = BestAncestor(hierarchy, np.argsort(order) + 1.0, resnik)
-        self._depth_by_rank = np.append([NOTHING], hierarchy.depth[order])
+        self._rank = BestAncestor(hierarchy, np.argsort(measure.order) + 1.0, resnik)
+        self._depth_by_rank = np.append([NOTHING], hierarchy.depth[measure.order])
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         return self._levels(self._rank.pairs(first, second), first, second)
@@ -131,10 +135,8 @@ def _first_below(hierarchy: Hierarchy, nodes: Ints, order: Ints, count: int) -> 
         merged = merged[place_in_run(merged >> 32) < count]
         new = merged[np.append(kept, [-1])[np.searchsorted(kept, merged)] != merged]
         above = hierarchy.parents[new >> 32]
-        kept, rising = (
-            merged,
-            pair_keys(above.indices, new.repeat(np.diff(above.indptr)) & 0xFFFFFFFF),
-        )
+        kept = merged
+        rising = pair_keys(above.indices, new.repeat(np.diff(above.indptr)) & 0xFFFFFFFF)
     return np.searchsorted(kept >> 32, np.arange(len(hierarchy) + 1)), order[kept & 0xFFFFFFFF]
 
 
@@ -149,7 +151,7 @@ def _candidates(
 ) -> tuple[Ints, Ints]:
     """Keep the items on the ancestors' lists that could be among a query's best `count`."""
     starts, lengths, listed = lists
-    above = measure.hierarchy.ancestors(measure.lowest[nodes[block]], reach).tocoo()
+    above = measure.hierarchy.ancestors(measure.hierarchy.lowest[nodes[block]], reach).tocoo()
     filled = lengths[above.col] > 0
     query, ancestor = above.row[filled], above.col[filled]
     own, shared = measure.values[nodes[block]][query], measure.values[ancestor]

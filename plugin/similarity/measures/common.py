@@ -67,6 +67,12 @@ def renumber(numbers: Ints, size: int) -> tuple[Ints, Ints]:
     return found, place[numbers]
 
 
+def compact(matrix: csr_array) -> tuple[csr_array, Ints]:
+    """Return the matrix without its empty columns, and the columns that are left."""
+    used, columns = renumber(matrix.indices, matrix.shape[1])
+    return csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], len(used))), used
+
+
 class RowMaxima:
     """Computes `picks @ table` with the maximum in place of the sum.
 

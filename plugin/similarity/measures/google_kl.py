@@ -32,7 +32,7 @@ class GoogleKl(Measure):
         self._document_count = int(np.count_nonzero(np.diff(documents.indptr)))
         self._genes = csr_array(documents.T)
         self._hits = np.diff(self._genes.indptr)
-        self._lender = _lenders(hierarchy, lin.values, self._hits)[self._node_of]
+        self._lender = _lenders(hierarchy, lin.order, self._hits)[self._node_of]
         lent, own = lin.values[self._lender], lin.values[self._node_of]
         scale = np.where(lent == own, 1, ratio(2 * lent, lent + own))
         self._scale = (scale * (self._hits[self._lender] > 0)).astype(np.float32)
@@ -78,9 +78,8 @@ class GoogleKl(Measure):
         return scores
 
 
-def _lenders(hierarchy: Hierarchy, information: Floats, hits: Ints) -> Ints:
+def _lenders(hierarchy: Hierarchy, order: Ints, hits: Ints) -> Ints:
     """Return each node's most informative ancestor with hits, which is itself if it has any."""
-    order = np.lexsort((hierarchy.depth, information))
     rank = np.argsort(order)
     lowest = hierarchy.lowest
     with_hits = np.bincount(hierarchy.chain_of, hits > 0).astype(np.intp)[lowest.indices]

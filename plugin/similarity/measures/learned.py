@@ -53,7 +53,7 @@ class Learned(Measure):
             for name, column in columns:
                 sums += self._weights[name] * column
                 del column
-            scores: Floats = np.empty_like(sums)
+            scores: Floats = sums
             for part in row_blocks(len(sums), 1 << 16):
                 scores[part] = model.calibration(sums[part])
         else:

@@ -1,4 +1,4 @@
-"""Measures that weigh all common ancestors: Jaccard's and simGIC, and Wang's."""
+"""Measures that sum up all that two things share: Jaccard's, simGIC, Wang's and the cosine."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -7,11 +7,11 @@ from ontorank.adapters.hierarchy import Hierarchy, sum_within_runs
 from ontorank.adapters.numeric.arrays import Floats, Ints, pair_keys, place_in_run
 from ontorank.adapters.numeric.measure import Measure, exact_for_self, ratio
 from ontorank.adapters.numeric.retrieval import nearest
-from ontorank.adapters.numeric.sparse import entry_rows, row_sums, unit_rows, values_at
+from ontorank.adapters.numeric.sparse import entry_rows, paired_dots, row_sums, unit_rows, values_at
 from ontorank.adapters.runtime.blocks import row_blocks
-from ontorank.similarity.measures.common import meeting_table, meetings, renumber
+from ontorank.similarity.measures.common import compact, meeting_table, meetings, renumber
 
-WHOLE_GO_CELLS = 2.5e9
+_WHOLE_GO_CELLS = 2.5e9
 """Up to this many pairs, which covers all of GO against itself, every one is scored."""
 
 _NEGLIGIBLE = 1e-12  # smaller shares are left out of Wang's sums, which keeps deep chains cheap
@@ -21,7 +21,7 @@ _CANDIDATES_PER_ANSWER = 4
 _BUDGET = 10_000  # the number of items that retrieval may visit for one query
 
 
-def retrieve(vectors: csr_array, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
+def _retrieve(vectors: csr_array, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
     """Retrieve several times `count` candidates by the cosine of the vectors."""
     return nearest(
         vectors[queries], vectors[items], _CANDIDATES_PER_ANSWER * count, budget=_BUDGET
@@ -66,20 +66,20 @@ class Cover(Overlap):
 
 
 class Jaccard(Overlap):
-    most_cells = WHOLE_GO_CELLS
+    most_cells = _WHOLE_GO_CELLS
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         super().__init__(hierarchy, hierarchy.lowest[hierarchy.node_of], np.ones(len(hierarchy)))
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
         near = self._hierarchy.ancestors(self._lowest, _NEAR_ANCESTORS)
-        return retrieve(unit_rows(near), queries, items, count)
+        return _retrieve(unit_rows(near), queries, items, count)
 
 
 class Wang(Measure):
     """Each ancestor counts for the largest product of edge weights on a path to it."""
 
-    most_cells = WHOLE_GO_CELLS
+    most_cells = _WHOLE_GO_CELLS
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy, self._lowest = hierarchy, hierarchy.lowest
@@ -109,16 +109,14 @@ class Wang(Measure):
         reached = np.zeros((len(chains), len(columns)), dtype=np.int32)
         reached[chain, entry_rows(across)] = across.data
         nodes: Ints = np.flatnonzero(np.isin(hierarchy.chain_of, chains))
-        shares = self._shares[rows][:, nodes]
-        used, _ = renumber(shares.indices, len(nodes))
-        nodes, shares = nodes[used], shares[:, used]
+        shares, used = compact(self._shares[rows][:, nodes])
+        nodes = nodes[used]
         is_above = reached[np.searchsorted(chains, hierarchy.chain_of[nodes])] > nodes[:, None]
         shared = shares @ is_above.astype(np.float64)
         # The columns' shares, summed down each chain as far as each row reaches.
-        shares = self._shares[columns]
-        nodes, _ = renumber(shares.indices, len(hierarchy))
+        shares, nodes = compact(self._shares[columns])
         running = np.zeros((len(nodes) + 1, len(columns)))
-        shares[:, nodes].T.toarray().cumsum(axis=0, out=running[1:])
+        shares.T.toarray().cumsum(axis=0, out=running[1:])
         lowest = self._lowest[rows][:, chains]
         before = np.searchsorted(nodes, hierarchy.chain_start[chains])
         tops = running[before]
@@ -131,7 +129,7 @@ class Wang(Measure):
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
         vectors = self._shares.multiply(self._shares > _RETRIEVED_SHARE).sqrt()
         node_of = self._hierarchy.node_of
-        return retrieve(unit_rows(csr_array(vectors)), node_of[queries], node_of[items], count)
+        return _retrieve(unit_rows(csr_array(vectors)), node_of[queries], node_of[items], count)
 
     def _down_to(self, terms: Ints, nodes: Ints) -> Floats:
         """Sum each term's shares on a chain, from its top down to the given node."""
@@ -145,6 +143,29 @@ class Wang(Measure):
         return sums
 
     def _scores(self, shared: Floats, first: Ints, second: Ints) -> Floats:
-        return exact_for_self(
-            shared / (self._totals[first] + self._totals[second]), first == second
-        )
+        totals = self._totals[first] + self._totals[second]
+        return exact_for_self(shared / totals, first == second)
+
+
+class Cosine(Measure):
+    precision = np.float32
+    most_cells = _WHOLE_GO_CELLS
+
+    def __init__(self, vectors: csr_array) -> None:
+        self.vectors = compact(vectors)[0]
+        self.vectors.sum_duplicates()
+
+    def pairs(self, first: Ints, second: Ints) -> Floats:
+        dots = paired_dots(self.vectors, first, self.vectors, second)
+        return exact_for_self(dots, first == second)
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        dots = np.empty((len(rows), len(columns)), dtype=np.float32)
+        down = self.vectors[rows]
+        for part in row_blocks(len(columns), Measure.tile[1]):
+            across, used = compact(self.vectors[columns[part]])
+            dots[:, part] = down[:, used] @ across.T.toarray(order="C")
+        return exact_for_self(dots, rows[:, None] == columns)
+
+    def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
+        return _retrieve(self.vectors, queries, items, count)

@@ -15,8 +15,7 @@ from ontorank.adapters.numeric.measure import Measure, ratio
 from ontorank.adapters.numeric.neighbours import Scored, TopN
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.comparison.names import choose
-from ontorank.similarity.annotations import Annotations
-from ontorank.similarity.information import information_content
+from ontorank.similarity.annotations import Annotations, information_content
 from ontorank.similarity.measures.ancestor import (
     BestAncestor,
     LevelsApart,
@@ -24,9 +23,8 @@ from ontorank.similarity.measures.ancestor import (
     resnik,
     shared_part,
 )
-from ontorank.similarity.measures.cosine import Cosine
 from ontorank.similarity.measures.google_kl import GoogleKl
-from ontorank.similarity.measures.overlap import Jaccard, Wang
+from ontorank.similarity.measures.overlap import Cosine, Jaccard, Wang
 from ontorank.similarity.taxonomy import Taxonomy
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from ontorank.adapters.numeric.sparse import unit_rows
 from ontorank.adapters.ontology import Ontology
 from ontorank.relatedness.entities import EntityComparison
 from ontorank.relatedness.scorer import Scorer
-from ontorank.similarity.measures.cosine import Cosine
+from ontorank.similarity.measures.overlap import Cosine
 
 _PROFILE_WORDS = 32
 _WORDNET_SHARE = 0.7
