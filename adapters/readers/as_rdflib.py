@@ -12,7 +12,7 @@ from ontorank.adapters.iris.vocabulary import BLANK, OWL
 from ontorank.adapters.readers.interpret.triples import Triples
 from ontorank.adapters.readers.load import open_document, read_source
 from ontorank.adapters.readers.syntaxes.documents import Syntax
-from ontorank.adapters.readers.syntaxes.obo_owl import read_whole_obo
+from ontorank.adapters.readers.syntaxes.obo import read_whole_obo
 from ontorank.adapters.readers.syntaxes.parsers import parse
 from ontorank.adapters.readers.syntaxes.rdf import FORMATS, open_quads
 from ontorank.adapters.runtime.progress import working
@@ -29,10 +29,9 @@ def add_source(graph: Graph, source: str) -> None:
             with open_quads(document) as quads:
                 statements = [(node(s), node(p), node(o)) for s, p, o, _ in quads]
                 add_statements(graph, statements, quads.prefixes)
-        elif document.syntax == Syntax.OBO:
-            add_triples(graph, read_whole_obo(document))
         else:
-            add_triples(graph, parse(document))
+            read = read_whole_obo if document.syntax == Syntax.OBO else parse
+            add_triples(graph, read(document))
 
 
 def add_triples(graph: Graph, triples: Triples) -> None:

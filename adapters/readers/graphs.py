@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,8 @@ from ontorank.adapters.iris.vocabulary import BLANK
 from ontorank.adapters.numeric.arrays import Ints, distinct, strings
 from ontorank.adapters.readers.interpret.triples import Row, Triples, rows_by_key
 
-_NO_ONTOLOGY = "http://anonymous/"  # every world has it
+# Every world has an anonymous ontology, which is not the user's.
+_ALL_CONTEXTS = "SELECT c FROM ontologies WHERE iri != 'http://anonymous/'"
 
 
 def read_rdflib(graph: Any) -> Triples:
@@ -41,27 +42,23 @@ def read_owlready(source: Any) -> tuple[Triples, list[Triples]]:
     """Return the triples of a world or an ontology, and those of each ontology that it imports."""
     database = source.graph.db
     if not hasattr(source, "base_iri"):
-        return _read_quadstore(database, _contexts(database)), []
+        return _read_quadstore(database), []
     imported = [o for o in source.indirectly_imported_ontologies() if o is not source]
-    main, *others = (_read_quadstore(database, [o.graph.c]) for o in (source, *imported))
+    main, *others = (_read_quadstore(database, o.graph.c) for o in (source, *imported))
     return main, others
 
 
 def read_quadstore_file(path: Path) -> Triples:
     try:
         with closing(sqlite3.connect(path.absolute().as_uri() + "?mode=ro", uri=True)) as database:
-            return _read_quadstore(database, _contexts(database))
+            return _read_quadstore(database)
     except sqlite3.Error as error:
         raise InputError(path, f"cannot be read as owlready2's store: {error}") from None
 
 
-def _contexts(database: sqlite3.Connection) -> list[int]:
-    query = "SELECT c FROM ontologies WHERE iri != ?"
-    return [context for (context,) in database.execute(query, [_NO_ONTOLOGY])]
-
-
-def _read_quadstore(database: sqlite3.Connection, contexts: Sequence[int]) -> Triples:
-    within = f"WHERE c IN ({','.join(map(str, contexts))})"
+def _read_quadstore(database: sqlite3.Connection, context: int | None = None) -> Triples:
+    """Read the ontology with owlready2's number `context`, or else all of the store's."""
+    within = f"WHERE c IN ({_ALL_CONTEXTS if context is None else context})"
     links: Ints = np.fromiter(database.execute(f"SELECT p, s, o FROM objs {within}"), "3i8")
     literals = database.execute(
         "SELECT p, s, CAST(o AS TEXT), CASE WHEN d LIKE '@%' THEN substr(d, 2) ELSE '' END "

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from ontorank.adapters.errors import InputError, OntorankError, warn
 from ontorank.adapters.iris.vocabulary import OBO
 from ontorank.adapters.readers.interpret.triples import Need, Triples
-from ontorank.adapters.readers.locations import is_web_url, local_path
+from ontorank.adapters.readers.locations import is_file, is_web_url, local_path
 from ontorank.adapters.readers.syntaxes.documents import read_document
 from ontorank.adapters.readers.syntaxes.parsers import parse
 from ontorank.adapters.readers.syntaxes.plain_xml import plain_xml
@@ -98,7 +98,7 @@ class _ImportFinder:
         if not folders:
             return
         named = [local_path(url) for url in (*urls, iri) if url.startswith("file:")]
-        yield from filter(_is_file, filter(None, named))
+        yield from filter(_is_local_file, filter(None, named))
         name = unquote(re.split(r"[/\\]", iri.rstrip("#/"))[-1])
         beside = [path for folder in folders for path in _listing(folder)]
         same_name = [path for path in beside if path.name == name]
@@ -168,15 +168,13 @@ def _read(path: Path) -> Triples:
     return parse(read_document(path), Need.ONTOLOGY)
 
 
-def _is_file(path: Path) -> bool:
-    with suppress(OSError, ValueError):
-        return not path.drive.startswith("\\\\") and path.is_file()  # a share is on the network
-    return False
+def _is_local_file(path: Path) -> bool:
+    return not path.drive.startswith("\\\\") and is_file(path)  # a share is on the network
 
 
 def _listing(folder: Path) -> list[Path]:
     with suppress(OSError):
-        return sorted(filter(_is_file, folder.iterdir()))
+        return sorted(filter(_is_local_file, folder.iterdir()))
     return []
 
 

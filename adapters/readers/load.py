@@ -13,7 +13,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.readers.interpret.interpret import interpret
 from ontorank.adapters.readers.interpret.triples import Need, Triples
-from ontorank.adapters.readers.locations import is_web_url, local_path
+from ontorank.adapters.readers.locations import is_file, is_web_url, local_path
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax, read_document
 from ontorank.adapters.readers.syntaxes.parsers import parse
 from ontorank.adapters.runtime import parallel
@@ -107,9 +107,8 @@ def load_all(
 def _load(source: OntologySource, imports: Imports, labels_only: bool) -> Ontology:
     if isinstance(source, Ontology):
         return source
-    triples, imported, name, syntax = read_source(
-        source, Need.LABELS if labels_only else Need.ONTOLOGY
-    )
+    need = Need.LABELS if labels_only else Need.ONTOLOGY
+    triples, imported, name, syntax = read_source(source, need)
     if imports == "none":
         imported = []
     elif triples.imports():
@@ -129,17 +128,13 @@ def _is_worth_a_process(size: int) -> bool:
 
 def _file_size(source: OntologySource) -> int:
     path = local_path(source)
-    with suppress(OSError, ValueError):
-        if path and path.is_file() and not _is_sqlite(path):
-            return path.stat().st_size
-    return 0
+    return path.stat().st_size if path and is_file(path) and not _is_sqlite(path) else 0
 
 
 def _is_sqlite(path: Path) -> bool:
-    with suppress(OSError, ValueError):
-        if path.is_file():  # a pipe can be read only once
-            with path.open("rb") as file:
-                return file.read(len(_SQLITE)) == _SQLITE
+    if is_file(path):  # a pipe can be read only once
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(len(_SQLITE)) == _SQLITE
     return False
 
 

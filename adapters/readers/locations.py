@@ -25,3 +25,7 @@ def local_path(source: object) -> Path | None:
     if isinstance(source, str) and name in BUNDLED and not Path(name).is_file():
         return BUNDLED[name]
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises on an unknown user)
+
+
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (Path's own raises on a name that is too long)

@@ -40,6 +40,7 @@ _NEEDED = f"each worker needs ontorank {VERSION}"
 
 _opened: WeakKeyDictionary[Step, Any] = WeakKeyDictionary()
 _opening = threading.Lock()
+_pickled = partial(pickle.dumps, protocol=5)
 
 
 @contextmanager
@@ -155,16 +156,13 @@ class _Workers:
 
     def _threads(self) -> int:
         """Return how many blocks the workers can run at once, waiting if there is no worker."""
-        with self._failures_in_words():
-            if threads := sum(self._client.nthreads().values()):
-                return threads
-            with working("waiting for a worker"):
-                deadline = time.monotonic() + SECONDS_WITHOUT_WORKERS
-                while not (threads := sum(self._client.nthreads().values())):
-                    if time.monotonic() > deadline:
-                        cause = f"has had no workers for {SECONDS_WITHOUT_WORKERS} s"
-                        raise ServiceError(f"the cluster at {self._address} {cause}")
-                    time.sleep(0.2)
+        with self._failures_in_words(), working("waiting for a worker"):
+            deadline = time.monotonic() + SECONDS_WITHOUT_WORKERS
+            while not (threads := sum(self._client.nthreads().values())):
+                if time.monotonic() > deadline:
+                    cause = f"has had no workers for {SECONDS_WITHOUT_WORKERS} s"
+                    raise ServiceError(f"the cluster at {self._address} {cause}")
+                time.sleep(0.2)
             return threads
 
     @contextmanager
@@ -207,7 +205,3 @@ def run_block(step: Step, block: bytes) -> bytes:
         function, shared = _opened[step]
     with blocks_run_by(in_turn):
         return _pickled(function(pickle.loads(block), *shared))
-
-
-def _pickled(value: object) -> bytes:
-    return pickle.dumps(value, protocol=5)

@@ -12,7 +12,7 @@ from ontorank.adapters.runtime.files import decode
 
 class OboParser(Parser):
     def parse(self, source: InputSource, sink: Graph, **_: Any) -> None:
-        from ontorank.adapters.readers.syntaxes.obo_owl import read_whole_obo
+        from ontorank.adapters.readers.syntaxes.obo import read_whole_obo
 
         data, name = _content(source)
         add_triples(sink, read_whole_obo(as_document(data, name, base="")))

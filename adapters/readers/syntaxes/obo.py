@@ -22,9 +22,9 @@ from ontorank.adapters.iris.vocabulary import (
     SUBPROPERTY_OF,
     TYPE,
 )
-from ontorank.adapters.numeric.arrays import Ints, Strings, numbered, strings
+from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, numbered, strings
 from ontorank.adapters.readers.interpret.triples import Need, Triples, is_among, rows_by_key
-from ontorank.adapters.readers.syntaxes.documents import Document
+from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
 from ontorank.adapters.readers.syntaxes.obo_lines import QUOTED, TEXT, WORD, OboLines
 
 _BASICS = {
@@ -32,14 +32,13 @@ _BASICS = {
     "alt_id": (OBO_IN_OWL + "hasAlternativeId", WORD),
     "is_obsolete": (OWL + "deprecated", WORD),
 }
+_SCOPES = ("exact", "narrow", "broad", "related")
+_SYNONYMS = {scope: f"{OBO_IN_OWL}has{scope.title()}Synonym" for scope in _SCOPES}
 _TEXTS = {
     "comment": (COMMENT, TEXT),
     "def": (DEFINITION, QUOTED),
     "xref": (OBO_IN_OWL + "hasDbXref", r'((?:[^\\\n"!{]++|\\.|(?<![ \t])["!{])*+)'),
-    "exact_synonym": (OBO_IN_OWL + "hasExactSynonym", QUOTED),
-    "related_synonym": (OBO_IN_OWL + "hasRelatedSynonym", QUOTED),
-    "narrow_synonym": (OBO_IN_OWL + "hasNarrowSynonym", QUOTED),
-    "broad_synonym": (OBO_IN_OWL + "hasBroadSynonym", QUOTED),
+    **{f"{scope}_synonym": (predicate, QUOTED) for scope, predicate in _SYNONYMS.items()},
 }
 # Each tag has one predicate in a term, and another in a typedef.
 _LINKS = {
@@ -52,13 +51,13 @@ _LINKS = {
     "domain": (RDFS + "domain", RDFS + "domain"),
     "range": (RDFS + "range", RDFS + "range"),
 }
-_SCOPES = ("EXACT", "NARROW", "BROAD", "RELATED")
 _SECOND_WORD = rf"[ \t]*+{WORD}"
 _UNCONDITIONAL = r"(?![ \t]*+\{.*\bgci_relation=)"
+_TRAITS = ("transitive", "symmetric", "asymmetric", "reflexive", "functional", "inverse_functional")
 
 
 def read_obo(document: Document, need: Need) -> Triples:
-    translation = OboTranslation(OboLines(document), labels_only=need == Need.LABELS)
+    translation = _OboTranslation(OboLines(document), labels_only=need == Need.LABELS)
     # OBO has no closing mark, but a file that breaks off lacks terms that it names as parents.
     if translation.lines.lacks_last_break and (missing := translation.missing_parent()):
         cause = f"the OBO is cut short: it ends within a line, and {missing} has no stanza"
@@ -66,7 +65,18 @@ def read_obo(document: Document, need: Need) -> Triples:
     return translation.triples
 
 
-class OboTranslation:
+def read_whole_obo(document: Document) -> Triples:
+    """Translate OBO into well-formed OWL, for those who query its triples."""
+    if document.syntax != Syntax.OBO:
+        raise InputError(document.source, f"not OBO, but {document.syntax}")
+    translation = _OboTranslation(OboLines(document))
+    translation.complete()
+    triples = translation.triples
+    triples.prefixes = {"obo": OBO, "oboInOwl": OBO_IN_OWL} | triples.prefixes
+    return triples
+
+
+class _OboTranslation:
     """The translation of an OBO file's lines into the `triples` that an `Ontology` needs."""
 
     def __init__(self, lines: OboLines, labels_only: bool = False) -> None:
@@ -93,6 +103,27 @@ class OboTranslation:
         _, parents = self.lines.values("is_a", WORD)
         return next((p for p in parents if p not in ids and p.partition(":")[0] in prefixes), None)
 
+    def complete(self) -> None:
+        """Add the triples that an `Ontology` does not need, but well-formed OWL does."""
+        lines, triples = self.lines, self.triples
+        stanzas, firsts, seconds = lines.values(
+            "intersection_of", rf"{WORD}[ \t]*+{WORD}", within=~self.is_typedef
+        )
+        members, fillers = self._nodes(firsts), strings(seconds)
+        is_pair = fillers != ""
+        members[is_pair] = self._restrictions(members[is_pair], "someValuesFrom", fillers[is_pair])
+        self._define(stanzas, OWL + "intersectionOf", members)
+        triples.add_links(TYPE, triples.pairs(OWL + "onProperty")[:, 0], OWL + "Restriction")
+
+        triples.add_literals(OBO_IN_OWL + "id", self.subjects, self.ids)
+        patterns = {"consider": WORD, "created_by": TEXT, "creation_date": TEXT}
+        self._read_texts({tag: (OBO_IN_OWL + tag, pattern) for tag, pattern in patterns.items()})
+        stanzas, subsets = lines.values("subset", WORD)
+        triples.add_links(OBO_IN_OWL + "inSubset", self.subjects[stanzas], self._nodes(subsets))
+        for trait in _TRAITS:
+            holders = self.subjects[self._is_flagged(f"is_{trait}") & self.is_typedef]
+            triples.add_links(TYPE, holders, f"{OWL}{trait.title().replace('_', '')}Property")
+
     def _read_header(self) -> None:
         header, triples = self.lines.header, self.triples
         triples.prefixes = dict(zip(*header("idspace", WORD + _SECOND_WORD), strict=True))
@@ -103,19 +134,14 @@ class OboTranslation:
         ontology = triples.number([self.iri]) if name else triples.new_blanks(1)
         triples.add_links(TYPE, ontology, OWL + "Ontology")
         for target in header("import", WORD)[0]:
-            is_name = re.fullmatch(r"[\w-]+", target)
-            triples.add_links(
-                OWL + "imports", ontology, f"{OBO}{target}.owl" if is_name else target
-            )
+            iri = f"{OBO}{target}.owl" if re.fullmatch(r"[\w-]+", target) else target
+            triples.add_links(OWL + "imports", ontology, iri)
 
         # A relation such as part_of is short for the identifier in its xref.
         self.node_of: dict[str, int] = {}
         stanzas, xrefs = self.lines.values("xref", WORD, within=self.is_typedef)
-        by_preference = sorted(
-            zip(self.ids[stanzas], xrefs, strict=True),
-            key=lambda pair: not pair[1].startswith(("BFO:", "RO:")),
-        )
-        for short, xref in by_preference:
+        pairs = zip(self.ids[stanzas], xrefs, strict=True)
+        for short, xref in sorted(pairs, key=lambda pair: not pair[1].startswith(("BFO:", "RO:"))):
             if ":" not in short and ":" in xref and short not in self.node_of:
                 self.node_of[short] = triples.numbers[self.idspaces.expand_obo(xref)]
 
@@ -135,10 +161,14 @@ class OboTranslation:
         nodes[unknown] = found
         return nodes
 
+    def _is_flagged(self, tag: str) -> Bools:
+        stanzas, flags = self.lines.values(tag, WORD)
+        is_true = np.zeros(len(self.subjects), dtype=bool)
+        is_true[stanzas] = [flag.lower() == "true" for flag in flags]
+        return is_true
+
     def _declare(self) -> None:
-        stanzas, flags = self.lines.values("is_metadata_tag", WORD)
-        self.is_metadata = np.zeros(len(self.subjects), dtype=bool)
-        self.is_metadata[stanzas] = [flag.lower() == "true" for flag in flags]
+        self.is_metadata = self._is_flagged("is_metadata_tag")
         for name, chosen in {
             "Class": self.lines.is_term,
             "NamedIndividual": self.lines.is_instance,
@@ -153,15 +183,11 @@ class OboTranslation:
             self.triples.add_literals(predicate, self.subjects[stanzas], texts)
 
     def _read_synonyms(self) -> None:
-        lines, add = self.lines, self.triples.add_literals
-        stanzas, texts, scopes = lines.values("synonym", QUOTED + r"[ \t]*+(\w*+)")
-        number_of = {scope: _scope_number(scope) for scope in set(scopes)}
-        numbers = np.fromiter(map(number_of.__getitem__, scopes), np.int8, len(scopes))
-        synonyms = strings(texts)
-        for number, scope in enumerate(_SCOPES):
-            chosen = numbers == number
-            predicate = f"{OBO_IN_OWL}has{scope.title()}Synonym"
-            add(predicate, self.subjects[stanzas[chosen]], synonyms[chosen])
+        stanzas, texts, scopes = self.lines.values("synonym", QUOTED + r"[ \t]*+(\w*+)")
+        synonyms, (words, which) = strings(texts), numbered(scopes)
+        for word, rows in rows_by_key(which):
+            predicate = _SYNONYMS.get(words[word].lower(), _SYNONYMS["related"])
+            self.triples.add_literals(predicate, self.subjects[stanzas[rows]], synonyms[rows])
 
     def _read_namespaces(self) -> None:
         lines, add = self.lines, self.triples.add_literals
@@ -243,10 +269,6 @@ class OboTranslation:
         rows = dict(rows_by_key(self._nodes(properties.tolist())))
         iris = list(self.triples.numbers) if rows else []
         return {iris[node]: found for node, found in rows.items()}
-
-
-def _scope_number(scope: str) -> int:
-    return _SCOPES.index(scope.upper() if scope.upper() in _SCOPES else "RELATED")
 
 
 def _quantifier(qualifiers: str) -> str:

@@ -105,12 +105,12 @@ class OboLines:
     def _untagged(self) -> Bools:
         """Tell which lines are not a tag, heading or comment, testing each distinct start once."""
         starts = {key: _KEY_OF_A_LINE.match(key.tobytes()) for key in distinct(self._keys)}
-        is_faulty = _is_any(self._keys, [key for key, start in starts.items() if not start])
+        is_faulty = is_among(self._keys, [key for key, start in starts.items() if not start])
         unended = [key for key, start in starts.items() if start and start[1] is not None]
-        rows = np.flatnonzero(_is_any(self._keys, unended))
+        rows = np.flatnonzero(is_among(self._keys, unended))
         rests = self._keys_at(self._bounds[rows] + _KEY_BYTES)
         faulty = [key for key in distinct(rests) if not _REST_OF_A_TAG.match(key.tobytes())]
-        is_faulty[rows] = _is_any(rests, faulty)
+        is_faulty[rows] = is_among(rests, faulty)
         return is_faulty
 
     def _fault(self, row: Any, cause: str) -> InputError:
@@ -133,9 +133,8 @@ class OboLines:
             place = [bool(line.match(each + "\n")) for each in text.split("\n")].index(False)
             advice = "one word" if start == "id:" else 'text within two straight quotes (")'
             raise self._fault(rows[place], f"needs {advice} after `{start}`")
-        columns = (
-            [found] if line.groups == 1 else [[r[g] for r in found] for g in range(line.groups)]
-        )
+        groups = range(line.groups)
+        columns = [found] if line.groups == 1 else [[row[g] for row in found] for g in groups]
         if "\\" in text:
             return [[_unescape(v) if "\\" in v else v for v in column] for column in columns]
         return columns
@@ -160,10 +159,6 @@ class OboLines:
 
 def _begin_with(keys: Ints, start: bytes) -> Bools:
     return keys & np.uint64(256 ** len(start) - 1) == int.from_bytes(start, "little")
-
-
-def _is_any(keys: Ints, wanted: list[Any]) -> Bools:
-    return is_among(keys, np.array(wanted, keys.dtype))
 
 
 def _unescape(value: str) -> str:

@@ -1,17 +1,24 @@
-"""OWL/XML, Functional and Manchester syntax are read with horned-owl, which turns them into RDF."""
+"""OWL/XML, Functional and Manchester syntax are read with horned-owl, which turns them into RDF.
+
+The text is first checked against the limits, and rewritten where horned-owl would misread it.
+"""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from html import escape, unescape
 from typing import Literal
+from urllib.parse import quote, unquote, urljoin
 
 from pyhornedowl import PyIndexedOntology, open_ontology_from_string
 from pyhornedowl.model import Class, DisjointClasses, Rule
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.iris.vocabulary import OWL, TYPE
+from ontorank.adapters.iris.vocabulary import OWL, RDF, RDFS, TYPE, XSD
 from ontorank.adapters.readers.interpret.triples import Need, Triples
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
-from ontorank.adapters.readers.syntaxes.owl_text import plain_owl, unmask
+from ontorank.adapters.readers.syntaxes.limits import OWL_TEXT, check_manchester, open_brackets
+from ontorank.adapters.readers.syntaxes.plain_xml import without_comments
 from ontorank.adapters.readers.syntaxes.rdf import read_rdf
 
 _SERIALIZATIONS: dict[Syntax, Literal["owx", "ofn", "omn"]] = {
@@ -19,11 +26,30 @@ _SERIALIZATIONS: dict[Syntax, Literal["owx", "ofn", "omn"]] = {
     Syntax.FUNCTIONAL: "ofn",
     Syntax.MANCHESTER: "omn",
 }
+# These need no declaration, says the specification.
+_PREDEFINED = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
+_ILLEGAL = r"[ |{}^`\\]"
+_MASK = "%00"
+
+_ATTRIBUTES = r"""(?:[^"'/>]++|"[^"]*+"|'[^']*+')*+"""
+_PREFIX = r"(?:[^\s<>/:]*+:)*+"
+_EMPTY_CONTAINER = rf"<({_PREFIX}(?:Literal|Body|Head|Ontology))\b({_ATTRIBUTES})/>"
+# An IRI that is not plainly absolute and legal, in an attribute or as an element's text.
+_ODD_ATTRIBUTE = (
+    r"""IRI(?<!abbreviatedIRI)\s*+=\s*+(["'])(?![A-Za-z][\w+.-]*+:[^\s"'<|{}^`\\]*+\1)"""
+    r"((?:(?!\1)[^<])*+)\1(?=\s*+(?:/?>|[\w:]++\s*+=))"  # within a tag, not a literal's text
+)
+_ODD_TEXT = rf"(<{_PREFIX}(?:IRI|Import)>)(?![A-Za-z][\w+.-]*+:[^\s<|{{}}^`\\]*+<)([^<]*+)"
+
+_NEEDS_NO_FRAME = (
+    rb'[")}\]>\d]$|"[@^]|^(owl|xsd|rdfs):|^(true|false|Self)$'
+    rb"|(Functional|[rR]eflexive|[sS]ymmetric|Transitive)$"
+)
 
 
 def read_owl(document: Document, need: Need) -> Triples:
     _, syntax, source, base = document
-    text = plain_owl(document)
+    text = _plain_xml(document) if document.syntax == Syntax.OWL_XML else _plain_text(document)
     try:
         ontology = open_ontology_from_string(text, _SERIALIZATIONS[syntax])
         prefixes = dict(ontology.prefix_mapping)
@@ -36,7 +62,7 @@ def read_owl(document: Document, need: Need) -> Triples:
             raise
         raise InputError(source, f"not valid {syntax}: {_explain(str(error), text)}") from None
     del ontology
-    triples = read_rdf(Document(unmask(text).encode(), Syntax.RDF_XML, source, base), need)
+    triples = read_rdf(Document(_unmask(text).encode(), Syntax.RDF_XML, source, base), need)
     triples.prefixes = prefixes
     for group in groups:
         axiom = triples.new_blanks(1)
@@ -49,7 +75,9 @@ def _disjoint_groups(ontology: PyIndexedOntology) -> Iterator[list[str]]:
     """Yield the groups of disjoint classes, of which horned-owl's RDF keeps only some pairs."""
     for axiom in ontology.get_axioms():
         if isinstance(group := axiom.component, DisjointClasses) and len(group.first) > 2:
-            yield [unmask(str(member.first)) for member in group.first if isinstance(member, Class)]
+            yield [
+                _unmask(str(member.first)) for member in group.first if isinstance(member, Class)
+            ]
 
 
 def _remove_rules(ontology: PyIndexedOntology) -> None:
@@ -68,3 +96,88 @@ def _explain(message: str, text: str) -> str:
         line = text.encode().count(b"\n", 0, int(offset[1])) + 1
         return f"{reason[1][:200]} at line {line}"
     return (reason[1] if reason else message.removeprefix("Failed to open ontology: "))[:200]
+
+
+def _unmask(text: str) -> str:
+    return re.sub(f"{_MASK}(%[0-9A-F]{{2}})", lambda masked: unquote(masked[1]), text)
+
+
+def _mask(iri: str) -> str:
+    """Hide from horned-owl the illegal characters that the other parsers let pass."""
+    return re.sub(_ILLEGAL, lambda character: _MASK + quote(character[0]), iri)
+
+
+def _plain_xml(document: Document) -> str:
+    text = without_comments(document.data).decode()
+    # horned-owl looks for the end tag of `<Literal/>` until memory runs out, and garbles markup.
+    text = re.sub(_EMPTY_CONTAINER, r"<\1\2></\1>", text)
+    if marked := re.search(rf"<{_PREFIX}Literal\b{_ATTRIBUTES}>[^<]*+<(?!/)", text):
+        line = text.count("\n", 0, marked.end()) + 1
+        raise InputError(document.source, f"not valid OWL/XML: markup in a literal at line {line}")
+
+    root = re.search(rf"<({_PREFIX})Ontology\b{_ATTRIBUTES}>", text)
+    assert root  # it told the syntax
+    text = (
+        text[: root.end()] + _missing_prefixes(text, root[1], document.source) + text[root.end() :]
+    )
+
+    base = document.base
+    for attribute in ("ontologyIRI", "xml:base"):
+        if given := re.search(rf"""\s{attribute}\s*=\s*(["'])(.*?)\1""", root[0]):
+            base = unescape(given[2])
+    return _with_absolute_iris(text, escape(base.partition("#")[0]))
+
+
+def _missing_prefixes(text: str, tag_prefix: str, source: str) -> str:
+    """Return declarations of the standard prefixes in use, and refuse any other undeclared one.
+
+    horned-owl would take a name with an unknown prefix for a whole IRI.
+    """
+    declared = set(re.findall(r"""Prefix\s[^<>]*?\bname\s*=\s*["']([^"':]*)""", text))
+    used = set(re.findall(r"""bbreviatedIRI(?:>\s*+|\s*+=\s*+["'])([^"':<]*+):(?!//)""", text))
+    if unknown := used - declared - _PREDEFINED.keys():
+        raise InputError(source, f"not valid OWL/XML: the prefix {min(unknown)}: is not declared")
+    form = '<{}Prefix name="{}" IRI="{}"/>'
+    return "".join(form.format(tag_prefix, p, _PREDEFINED[p]) for p in sorted(used - declared))
+
+
+def _with_absolute_iris(text: str, base: str) -> str:
+    """Resolve relative IRIs, which horned-owl would resolve against the wrong base."""
+
+    def absolute(iri: str) -> str:
+        if iri.startswith("#"):  # `urljoin` knows no URNs, and drops an empty fragment
+            iri = base + iri
+        elif not re.match(r"[A-Za-z][\w+.-]*:", iri):
+            with suppress(ValueError):
+                iri = urljoin(base, iri)
+        return _mask(iri)
+
+    text = re.sub(_ODD_ATTRIBUTE, lambda f: f"IRI={f[1]}{absolute(f[2].strip())}{f[1]}", text)
+    return re.sub(_ODD_TEXT, lambda f: f[1] + absolute(f[2].strip()), text)
+
+
+def _plain_text(document: Document) -> str:
+    data, syntax, source, _ = document
+    if syntax == Syntax.MANCHESTER:
+        check_manchester(data, source)
+    if open_brackets(data, OWL_TEXT, source) > 0 or _ends_within_a_name(document):
+        raise InputError(source, f"the {syntax} is cut short")
+    text = data.decode()
+    if re.search(rf"<[A-Za-z][^<>\n\" |{{}}^`\\]*+{_ILLEGAL}", text):
+        text = re.sub(OWL_TEXT.decode(), lambda t: _mask(t[0]) if t[0][0] == "<" else t[0], text)
+    form = "Prefix({}:=<{}>)" if syntax == Syntax.FUNCTIONAL else "Prefix: {}: <{}> "
+    declared = re.findall(r"Prefix\s*[(:]\s*(\w+):", text)
+    return "".join(form.format(*p) for p in _PREDEFINED.items() if p[0] not in declared) + text
+
+
+def _ends_within_a_name(document: Document) -> bool:
+    """Tell whether Manchester syntax, which has no closing mark, ends in a name with no frame."""
+    if document.syntax != Syntax.MANCHESTER or document.data[-1:].isspace():
+        return False
+    *_, last = [b"", *document.data[-1000:].split()]
+    if re.search(_NEEDS_NO_FRAME, last):
+        return False
+    name = re.escape(last.rpartition(b",")[2])
+    return not re.search(
+        rb"(?:Class|Property|Individual|Datatype):\s+%b(?!\S)" % name, document.data
+    )

@@ -38,10 +38,6 @@ class Root(NamedTuple):
     declares_rdf: bool
 
 
-class _RootReachedError(Exception):
-    pass
-
-
 def plain_xml(data: bytes, source: str) -> tuple[bytes, Root]:
     """Return the document with its entities replaced and its CDATA escaped, and its root."""
     data = data.lstrip()
@@ -157,12 +153,12 @@ def _read_prolog(data: bytes, source: str) -> tuple[Root, int, dict[bytes, bytes
     def begin(name: str, attributes: dict[str, str]) -> None:
         is_rdf = RDF in attributes.values() and "ontologyIRI" not in attributes
         found.append((Root(name, is_rdf), parser.CurrentByteIndex))
-        raise _RootReachedError
+        raise StopIteration  # expat has no other way to stop
 
     parser.EntityDeclHandler = declare
     parser.StartElementHandler = begin
     try:
-        with suppress(_RootReachedError):
+        with suppress(StopIteration):
             start, size = 0, _CHUNK_BYTES
             while True:  # expat copies what it is given, and the root comes early
                 parser.Parse(data[start : start + size], start + size >= len(data))
