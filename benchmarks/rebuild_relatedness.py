@@ -5,8 +5,8 @@ from functools import cache
 from benchmarks.rated_pairs import EMBEDDINGS, rated, scorer_with, wikipedia_index
 from ontorank.learning.examples import Examples
 from ontorank.learning.training import train
+from ontorank.relatedness.features import rated_examples
 from ontorank.relatedness.scorer import SHIPPED_MODEL, ConceptComparison, Scorer
-from ontorank.relatedness.training import rated_examples
 
 TRAINED_ON = "MEN (Bruni, Tran and Baroni), with paragraphs of Wikipedia and all-MiniLM-L6-v2"
 
@@ -16,7 +16,7 @@ def men_examples() -> Examples:
     men = rated("men3000")
     concepts, numbers = Scorer().concepts(men.first + men.second)
     scorer = scorer_with(corpus=wikipedia_index(), embeddings=EMBEDDINGS)
-    features = ConceptComparison(scorer, concepts).measure(*numbers.reshape(2, -1)).features
+    features = ConceptComparison(scorer, concepts).judge(*numbers.reshape(2, -1)).features
     return rated_examples(features, men.ratings, TRAINED_ON)
 
 

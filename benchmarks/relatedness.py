@@ -38,7 +38,7 @@ from ontorank.adapters.readers.load import load
 from ontorank.evaluation.ratings import compat
 from ontorank.learning.training import train
 from ontorank.relatedness.entities import EntityComparison, topics
-from ontorank.relatedness.features import hedged_scores
+from ontorank.relatedness.features import hedged_scores, reliances
 from ontorank.relatedness.scorer import ConceptComparison, Scorer
 
 IMAGES = DATA / "relatedness" / "images"
@@ -83,14 +83,17 @@ def held_out_men(name: str, scores: Floats) -> float:
     concepts, numbers = Scorer().concepts(men.first + men.second)
     ends = numbers.reshape(2, -1)
     is_learned = scorer is not None and not scorer.is_paper
-    measures = ConceptComparison(scorer, concepts).measure(*ends) if is_learned else None
+    evidence = ConceptComparison(scorer, concepts) if is_learned else None
+    if evidence:
+        features = evidence.judge(*ends).features
+        trusted = reliances({name: e.measure(*ends) for name, e in evidence.evidence.items()})
     figures = []
     for seed in range(SHUFFLES):
         fold_of = np.random.default_rng(seed).permutation(len(concepts))[ends] % FOLDS
         for fold in range(FOLDS):
-            if measures:
+            if evidence:
                 model = train(men_examples().take((fold_of != fold).all(axis=0)))
-                scores = hedged_scores(model, measures.features, measures.doubtful)
+                scores = hedged_scores(model, features, trusted)
             tested = (fold_of == fold).all(axis=0) & np.isfinite(scores)
             figures.append(spearman(scores[tested], men.ratings[tested]))
     return statistics.mean(figures)
@@ -231,7 +234,7 @@ def lists() -> None:
     """Retrieved lists against exact ones, for a sample of terms."""
     go = load(GO)
     terms = topics(go)
-    compared = EntityComparison(go, terms, go, terms)
+    compared = EntityComparison(go, terms, go, terms, Scorer([go]))
     subjects, objects, judgement = compared.most_related(5)
     rows = []
     for term in np.random.default_rng(1).choice(terms, 100, replace=False):

@@ -98,3 +98,24 @@ def _alike(first: bytes, second: bytes) -> bool:
     return len(first) == len(second) and np.allclose(
         np.frombuffer(first, _STORED), np.frombuffer(second, _STORED), atol=1e-4
     )
+
+
+# A bare word is embedded much by its spelling; in a sentence, by its meaning.
+_TEMPLATES = ("a photo of {}", "an article about {}")
+# The mean of these is a model's origin. Without it, unrelated words have a cosine of 0.3 in one
+# model and 0.8 in another.
+_UNRELATED_WORDS = """
+    anchor ankle biscuit budget canal chaos copper cousin debate desert diet doubt engine enzyme
+    fever fiction gravel harvest history hymn ink jacket justice kettle ladder lizard market
+    membrane novel orbit patience prize procedure quarrel radar ritual salary signal soldier
+    thunder traffic tulip university velocity village violin weekend wrestling
+"""
+
+
+def label_vectors(labels: Sequence[str], model: PathLike) -> Floats:
+    """Return a centred unit vector for each word or short phrase."""
+    unrelated = _UNRELATED_WORDS.split()
+    texts = [form.format(label) for form in _TEMPLATES for label in [*unrelated, *labels]]
+    vectors = np.sum(np.split(embed(texts, model), len(_TEMPLATES)), axis=0)
+    centred = vectors[len(unrelated) :] - vectors[: len(unrelated)].mean(axis=0)
+    return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-9)

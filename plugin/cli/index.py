@@ -20,24 +20,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    if bool(arguments.corpus) == bool(arguments.images):
-        raise OntorankError("give either a corpus or --images")
-    _check_output(Path(arguments.output), arguments.corpus or arguments.images)
-    if arguments.corpus:
-        from ontorank.adapters.evidence.corpus.index import save_index
-
-        save_index(arguments.corpus, arguments.output, arguments.field)
-    else:
-        from ontorank.relatedness.visual.models import visual_models
-
-        visual_models(arguments.images).save(arguments.output)
-
-
-def _check_output(output: Path, inputs: list[str]) -> None:
-    from ontorank.adapters.evidence.corpus.index import is_index
+    from ontorank.adapters.evidence.corpus.index import is_index, save_index
     from ontorank.adapters.evidence.pictures.visual_counts import is_models
     from ontorank.adapters.writers.overwriting import check_output
 
+    if bool(arguments.corpus) == bool(arguments.images):
+        raise OntorankError("give either a corpus or --images")
+    output, inputs = Path(arguments.output), arguments.corpus or arguments.images
     # An index may have any name, so `-o *.txt` would otherwise take the place of the first text.
     refusal = "exists, and is not from `ontorank index`; choose another name"
     check_output(output, inputs, lambda path: is_index(path) or is_models(path), refusal)
+    if arguments.corpus:
+        save_index(inputs, output, arguments.field)
+    else:
+        from ontorank.relatedness.visual.models import visual_models
+
+        visual_models(inputs).save(output)

@@ -107,9 +107,9 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 def training_examples(arguments: Namespace) -> Examples:
     from ontorank.adapters.tables.pairs import read_rated_pairs
+    from ontorank.relatedness.features import rated_examples
     from ontorank.relatedness.relate import Relatedness
     from ontorank.relatedness.scorer import ScorerOptions
-    from ontorank.relatedness.training import rated_examples
 
     first, second, ratings = read_rated_pairs(arguments.ratings)
     texts = [text for pair in zip(first, second, strict=True) for text in pair]

@@ -1,7 +1,6 @@
 """Relatedness of the entities of one ontology or two: of given pairs, and of each one's nearest."""
 
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -24,14 +23,6 @@ _CANDIDATES_PER_ANSWER, _SPARE_CANDIDATES = 2, 30
 _TOPICS = Kind.CLASS | Kind.CONCEPT | Kind.INDIVIDUAL
 
 
-class RelatedPairs(NamedTuple):
-    """Each subject's most related objects, best first."""
-
-    subjects: Ints
-    objects: Ints
-    judgement: Judgement
-
-
 def topics(ontology: Ontology) -> Ints:
     """Return the classes, concepts and individuals that are not obsolete."""
     return np.flatnonzero(ontology.is_kind(_TOPICS) & ~ontology.deprecated)
@@ -41,12 +32,7 @@ class EntityComparison:
     """Some entities of a source, to be compared with some of a target, which may be the source."""
 
     def __init__(
-        self,
-        source: Ontology,
-        subjects: Ints,
-        target: Ontology,
-        objects: Ints,
-        scorer: Scorer | None = None,
+        self, source: Ontology, subjects: Ints, target: Ontology, objects: Ints, scorer: Scorer
     ) -> None:
         self._is_one = source is target
         self._subjects, self._objects = np.unique(subjects), np.unique(objects)
@@ -60,14 +46,13 @@ class EntityComparison:
         numbers[0][sides[0][1]] = places[: len(named[0])]
         numbers[-1][sides[-1][1]] = places[len(places) - len(named[-1]) :]
         self.subject_concepts, self.object_concepts = numbers[0], numbers[-1]
-        scorer = scorer or Scorer([ontology for ontology, _ in sides])
         self.comparison = ConceptComparison(scorer, concepts)
 
     def judge(self, subjects: Ints, objects: Ints) -> Judgement:
         """Score pairs of entities, given by their numbers in the source and in the target."""
         return self.comparison.judge(self.subject_concepts[subjects], self.object_concepts[objects])
 
-    def most_related(self, count: int) -> RelatedPairs:
+    def most_related(self, count: int) -> tuple[Ints, Ints, Judgement]:
         """Return, for each subject, up to `count` objects that it has anything in common with."""
         subjects, objects = self._candidates(count)
         others = ~((subjects == objects) & self._is_one)
@@ -75,15 +60,14 @@ class EntityComparison:
         judgement = self.judge(subjects, objects)
         scored = np.flatnonzero(_have_a_link(judgement) & ~np.isnan(judgement.scores))
         best = scored[best_per_row(subjects[scored], judgement.scores[scored], count)]
-        return RelatedPairs(subjects[best], objects[best], judgement.take(best))
+        return subjects[best], objects[best], judgement.take(best)
 
     def _candidates(self, count: int) -> tuple[Ints, Ints]:
         subjects, objects = self._subjects, self._objects
         models = [evidence.models for evidence in self.comparison.evidence.values()]
         is_local = all(models)  # otherwise each pair costs a request
-        if is_local and (
-            len(subjects) * len(objects) <= ALL_PAIRS or len(subjects) <= FEW_SUBJECTS
-        ):
+        is_small = len(subjects) * len(objects) <= ALL_PAIRS or len(subjects) <= FEW_SUBJECTS
+        if is_local and is_small:
             return np.repeat(subjects, len(objects)), np.tile(objects, len(subjects))
         profiles = [model.profiles(_PROFILE_WORDS) for model in models if model]
         words = _NAME_WEIGHT * unit_rows(self.comparison.evidence["ontology"].counts.words)

@@ -1,26 +1,86 @@
-"""Turns the sources' distances into the ranker's features, and into what `--explain` shows."""
+"""Each source's distances between concepts, and the ranker's features that are made of them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.evidence.hits import HitSource
+from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model
-from ontorank.relatedness.text.sources import SourceMeasures
-from ontorank.relatedness.text.textual_kl import LOWEST_SIMILARITY
+from ontorank.relatedness.text.backoff import HitCounts, NameWords
+from ontorank.relatedness.text.textual_kl import LOWEST_SIMILARITY, ContextModels, ContextSource
 
+HALF_TRUSTED_HITS = 10
+"""A concept with this many hits is half-way to being fully known to a source."""
+
+
+class TextSource(NamedTuple):
+    """A named source of hit counts and, if it has running text, of contexts."""
+
+    name: str
+    hits: HitSource
+    contexts: ContextSource | None  # a live service gives counts alone
+
+
+class SourceMeasures(NamedTuple):
+    """One source's distances for some pairs. They are NaN where the source cannot say."""
+
+    parts: dict[str, NDArray[Any]]  # the counts and distances that `--explain` shows
+    similarity: Floats
+    # Both in [0, 1], and of the less known side:
+    coverage: Floats  # how much of its name the source has
+    trust: Floats  # the same, and how often
+
+
+class SourceEvidence:
+    """What one source knows of some concepts, ready for any pairs of them."""
+
+    def __init__(self, source: TextSource, name_words: NameWords) -> None:
+        self.source = source
+        self.counts = HitCounts(source.hits, name_words, every_word=source.contexts is not None)
+
+    @cached_property
+    def models(self) -> ContextModels | None:
+        contexts = self.source.contexts
+        return None if contexts is None else ContextModels(contexts, self.counts)
+
+    def measure(self, first: Ints, second: Ints, with_kl: bool = True) -> SourceMeasures:
+        counts = self.counts
+        both, distance = counts.of_pairs(first, second)
+        parts: dict[str, NDArray[Any]] = {
+            "hits_subject": counts.hits[first],
+            "hits_object": counts.hits[second],
+            "hits_both": both,
+            "documents": np.full(len(both), counts.documents),
+            "ngd": distance,
+        }
+        similarity = np.full(len(first), np.nan)
+        if with_kl and self.models:
+            parts["kl"], similarity = self.models.compare(first, second)
+            parts["kl_normalised"] = np.maximum(similarity, 0)
+
+        def least(of_units: Floats) -> Floats:
+            whole = of_units[: len(counts.is_whole)]
+            of_concepts = whole + (1 - whole) * (counts.words @ of_units)
+            return np.minimum(of_concepts[first], of_concepts[second])
+
+        trust = least(counts.hits / (counts.hits + HALF_TRUSTED_HITS))
+        return SourceMeasures(parts, similarity, least(np.sign(counts.hits)), trust)
+
+
+JOB = "relate"
 WORDNET = "wordnet"
 CORPUS_FEATURES = ("corpus_ngd", "corpus_kl")
 FEATURES = ("wordnet_ngd", "wordnet_kl", *CORPUS_FEATURES, "embeddings")
 
 
-class Reliance(NamedTuple):
-    """How far some features can be relied on."""
-
-    features: Sequence[str]
-    share: Floats  # in [0, 1], for each pair
+Reliance: TypeAlias = tuple[Sequence[str], Floats]
+"""Some features, and how far each pair can rely on them, from 0 to 1."""
 
 
 def text_features(measured: Mapping[str, SourceMeasures]) -> dict[str, Floats]:
@@ -33,9 +93,9 @@ def text_features(measured: Mapping[str, SourceMeasures]) -> dict[str, Floats]:
 
 def reliances(measured: Mapping[str, SourceMeasures]) -> list[Reliance]:
     """Return how far each pair's features are backed by whole words and many hits."""
-    found = [Reliance(("wordnet_kl",), measured[WORDNET].coverage)]
+    found: list[Reliance] = [(("wordnet_kl",), measured[WORDNET].coverage)]
     if doubts := [1 - measures.trust for name, measures in measured.items() if name != WORDNET]:
-        found.append(Reliance(CORPUS_FEATURES, 1 - np.prod(doubts, axis=0)))
+        found.append((CORPUS_FEATURES, 1 - np.prod(doubts, axis=0)))
     return found
 
 
@@ -62,20 +122,18 @@ def _features(name: str, measured: Sequence[SourceMeasures]) -> dict[str, Floats
 
     # Ratings rise steeply with the first shared contexts, and slowly after that.
     rooted = [np.sqrt(measures.similarity - LOWEST_SIMILARITY) for measures in measured]
-    nearness = [1 - measures.counts.distance for measures in measured]
+    nearness = [1 - measures.parts["ngd"] for measures in measured]
     return {f"{name}_ngd": mean(nearness), f"{name}_kl": mean(rooted)}
 
 
-def shown_parts(name: str, measures: SourceMeasures, with_kl: bool) -> dict[str, NDArray[Any]]:
-    """Return one source's counts and distances as named columns."""
-    counts = measures.counts
-    parts = {
-        "hits_subject": counts.first,
-        "hits_object": counts.second,
-        "hits_both": counts.both,
-        "documents": np.full(len(counts.both), measures.documents),
-        "ngd": counts.distance,
-    }
-    if with_kl:
-        parts |= {"kl": measures.kl, "kl_normalised": np.maximum(measures.similarity, 0)}
-    return {f"{name}_{part}": column for part, column in parts.items()}
+def rated_examples(features: Mapping[str, Floats], ratings: Floats, source: str) -> Examples:
+    """Return the pairs that have both a rating and evidence, with the ratings scaled to [0, 1]."""
+    names = [name for name, column in features.items() if not np.isnan(column).all()]
+    usable = np.isfinite(ratings) & np.isfinite(list(features.values())).any(axis=0)
+    ratings = ratings[usable]
+    if len(np.unique(ratings)) < 2:
+        raise InputError(source, "needs pairs that some source knows, and not all rated alike")
+    ratings = ratings - min(ratings.min(), 0)
+    table = np.column_stack([features[name] for name in names])[usable]
+    labels = ratings / ratings.max()
+    return Examples(JOB, names, table, labels, trained_on=source, nonnegative=names, impute=True)

@@ -20,8 +20,8 @@ from ontorank.comparison.base import Comparison, ScoredPairs, check_question
 from ontorank.comparison.names import NamePairs, Names, listed_names, paired_names
 from ontorank.learning.model import Model
 from ontorank.relatedness.entities import EntityComparison, topics
+from ontorank.relatedness.features import JOB
 from ontorank.relatedness.scorer import (
-    JOB,
     VISUAL_WEIGHT,
     ConceptComparison,
     Judgement,
@@ -213,7 +213,7 @@ def _report_gaps(
         if strict:
             raise UnknownTermError(message)
         warn(message)
-    elif comparison.vectors and len(unknown):
+    elif comparison.vectors is not None and len(unknown):
         warn(f"no source of text knows {names(unknown)}; the embedding model alone scores them")
 
     corpus = comparison.evidence.get("corpus")

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import reduce
 from itertools import chain, compress
 from os import PathLike as OsPath
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,37 +16,32 @@ from numpy.typing import NDArray
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.evidence.corpus.index import index_texts, open_corpus
 from ontorank.adapters.evidence.hits import Concept, HitSource
-from ontorank.adapters.evidence.wordnet.glosses import glosses
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered
 from ontorank.adapters.ontology import Ontology
+from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.text.folding import split_camel_case
+from ontorank.adapters.vectors.embeddings import label_vectors
 from ontorank.learning.model import Model, load_model
 from ontorank.relatedness.concepts import entity_texts, plain
 from ontorank.relatedness.features import (
     FEATURES,
+    JOB,
     WORDNET,
-    Reliance,
+    SourceEvidence,
+    TextSource,
     hedged_scores,
     reliances,
-    shown_parts,
     text_features,
 )
 from ontorank.relatedness.text.backoff import NameWords
-from ontorank.relatedness.text.contexts import CorpusContexts, gloss_contexts
-from ontorank.relatedness.text.label_vectors import LabelVectors
-from ontorank.relatedness.text.sources import SourceEvidence, TextSource
+from ontorank.relatedness.text.textual_kl import CorpusContexts, gloss_contexts
 
-JOB = "relate"
 SHIPPED_MODEL = Path(__file__).with_name("model.json")
 VISUAL_WEIGHT = 0.25
+_PAIRS_PER_BLOCK = 20_000
 
 Paths: TypeAlias = PathLike | Sequence[PathLike] | None
-
-
-@cache
-def shipped_model() -> Model:
-    return load_model(SHIPPED_MODEL, JOB, FEATURES)
 
 
 @dataclass(frozen=True)
@@ -81,11 +76,12 @@ class Scorer:
     ) -> None:
         self.options = options = options or ScorerOptions()
         self.is_paper, hits = options.method == "paper", options.hits
-        self.model = None if options.model is None else load_model(options.model, JOB, FEATURES)
+        model = SHIPPED_MODEL if options.model is None else options.model
+        self.model = load_model(model, JOB, FEATURES)
 
         self.sources: list[TextSource] = []  # most specific first
         if isinstance(hits, str):
-            from ontorank.adapters.evidence.services.registry import open_service
+            from ontorank.adapters.evidence.services.public import open_service
 
             hits = open_service(hits)
         if hits is not None:
@@ -96,7 +92,7 @@ class Scorer:
         if ontologies:
             index = index_texts(chain(*map(entity_texts, ontologies)), ontologies[0].source)
             self.sources.append(TextSource("ontology", index, CorpusContexts(index)))
-        self.sources.append(TextSource(WORDNET, glosses(), gloss_contexts()))
+        self.sources.append(TextSource(WORDNET, gloss_contexts().source, gloss_contexts()))
 
     def concepts(self, texts: Sequence[str]) -> tuple[list[Concept], Ints]:
         """Return the distinct concepts among some texts, and each text's number among them."""
@@ -109,12 +105,6 @@ class Scorer:
                 split = dict(compress(split.items(), hits == 0))
         names, folded = numbered([plain(split.get(text, text)) for text in distinct])
         return [(name,) for name in names], folded[numbers]
-
-
-class Measures(NamedTuple):
-    features: dict[str, Floats]
-    parts: dict[str, NDArray[Any]]
-    doubtful: list[Reliance]
 
 
 @dataclass(frozen=True)
@@ -143,7 +133,7 @@ class ConceptComparison:
 
             self.pictures = visual_models(images, concepts)
         embeddings = scorer.options.embeddings
-        self.vectors = LabelVectors(embeddings, concepts) if embeddings else None
+        self.vectors = label_vectors([c[0] for c in concepts], embeddings) if embeddings else None
         words = NameWords.of(concepts)
         self.evidence = {source.name: SourceEvidence(source, words) for source in scorer.sources}
 
@@ -154,30 +144,27 @@ class ConceptComparison:
             known.append(self.pictures.picture_counts(self.concepts) > 0)
         return np.any(known, axis=0)
 
-    def measure(self, first: Ints, second: Ints) -> Measures:
-        """Gather all the evidence on some pairs, except the pictures'."""
-        measured = {}
-        parts: dict[str, NDArray[Any]] = {}
-        for name, evidence in self.evidence.items():
-            with_kl = not self.scorer.is_paper and evidence.source.contexts is not None
-            measured[name] = evidence.measure(first, second, with_kl)
-            parts |= shown_parts(name, measured[name], with_kl)
-        features = text_features(measured)
-        if self.vectors:
-            features["embeddings"] = parts["embeddings"] = self.vectors.cosines(first, second)
-        return Measures(features, parts, reliances(measured))
-
     def judge(self, first: Ints, second: Ints) -> Judgement:
         """Score the pairs of concepts with the given numbers."""
-        scorer = self.scorer
-        features, parts, doubtful = self.measure(first, second)
+        scorer, model = self.scorer, self.scorer.model
+        measured, parts = {}, {}
+        for name, evidence in self.evidence.items():
+            measured[name] = evidence.measure(first, second, with_kl=not scorer.is_paper)
+            parts |= {f"{name}_{part}": column for part, column in measured[name].parts.items()}
+        features = text_features(measured)
+        if self.vectors is not None:
+            cosines = np.zeros(len(first))
+            for rows in row_blocks(len(first), _PAIRS_PER_BLOCK):
+                cosines[rows] = np.vecdot(self.vectors[first[rows]], self.vectors[second[rows]])
+            features["embeddings"] = parts["embeddings"] = cosines
         if scorer.is_paper:
             scores = 1 - _first_known([parts[f"{name}_ngd"] for name in self.evidence])
-        elif scorer.model:
-            scores = _own_scores(scorer.model, features)
+        elif scorer.options.model is None:
+            scores = model.calibration(hedged_scores(model, features, reliances(measured)))
         else:
-            model = shipped_model()
-            scores = model.calibration(hedged_scores(model, features, doubtful))
+            if unused := ", ".join(sorted(features.keys() - set(model.feature_names))):
+                warn(f"the model was trained without {unused}, and does not use them")
+            scores = model.predict(model.select(features))
         if self.pictures:
             raw, similarity = self.pictures.compare(self.concepts, first, second)
             parts |= {"visual_kl": raw, "visual_kl_normalised": similarity}
@@ -189,17 +176,8 @@ class ConceptComparison:
         return Judgement(scores.round(6), features, parts)
 
 
-def _own_scores(model: Model, features: dict[str, Floats]) -> Floats:
-    if unused := features.keys() - set(model.feature_names):
-        warn(f"the model was trained without {', '.join(sorted(unused))}, and does not use them")
-    return model.predict(model.select(features))
-
-
 def _first_known(choices: Sequence[Floats]) -> Floats:
-    chosen = choices[0]
-    for choice in choices[1:]:
-        chosen = np.where(np.isnan(chosen), choice, chosen)
-    return chosen
+    return reduce(lambda chosen, other: np.where(np.isnan(chosen), other, chosen), choices)
 
 
 def _listed(paths: Paths) -> list[PathLike]:

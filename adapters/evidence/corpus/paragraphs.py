@@ -28,6 +28,7 @@ _TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst", "")
 _TITLE_ROWS = 10
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 50, 120
 _OPEN_JSON = re.compile(r".*[\[{,:][ \t]*\n")  # a first line that is no whole value
+_CR = re.compile("\r\n?")
 _LINE_BREAK = re.compile(r"(?<=\S)[ \t]*\n(?=[ \t]*\S)")
 
 
@@ -39,7 +40,8 @@ def read_corpus(paths: Sequence[PathLike], field: str | None = None) -> Iterator
     for path in paths:
         for file in _files(Path(path)):
             suffix = _suffix(file)
-            chunks = _chunks(file, whole_lines=suffix in _JSON_SUFFIXES + _TABLE_SUFFIXES)
+            decoded = _decoded(file, whole_lines=suffix in _JSON_SUFFIXES + _TABLE_SUFFIXES)
+            chunks: Iterator[str] = (_CR.sub("\n", t) if "\r" in t else t for t in decoded)
             head = next(chunks, "")
             chunks = chain([head], chunks)
             if suffix in _TABLE_SUFFIXES:
@@ -75,13 +77,8 @@ def _files(path: Path) -> list[Path]:
     return [file for file in files if _suffix(file) in readable]
 
 
-def _chunks(path: Path, whole_lines: bool) -> Iterator[str]:
-    """Yield the file's text in pieces that end where a line does, with "\\n" for every line end."""
-    for text in _decoded(path, whole_lines):
-        yield text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
 def _decoded(path: Path, whole_lines: bool) -> Iterator[str]:
+    """Yield the file's text in pieces that end where a line does, or else between words."""
     chunks = read_chunks(path, streamed=True)
     held = next(chunks, b"")
     if held.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -156,7 +153,8 @@ def _json_texts(values: Iterable[Any], path: Path, field: str | None) -> Iterato
                 waiting.extend(reversed(record))
                 continue
             fields = record if isinstance(record, dict) else {"text": record}
-            key = wanted if wanted in fields else _key_like(wanted, fields)
+            alike = (key for key in fields if heading(key) == wanted)
+            key = wanted if wanted in fields else next(alike, None)
             if key is not None:
                 found = True
                 yield from map(_unwrapped, _strings(fields[key]))
@@ -171,10 +169,6 @@ def _json_texts(values: Iterable[Any], path: Path, field: str | None) -> Iterato
 
 def _holds_records(value: Any) -> bool:
     return any(isinstance(item, dict) for item in (value if isinstance(value, list) else [value]))
-
-
-def _key_like(wanted: str, fields: Iterable[str]) -> str | None:
-    return next((key for key in fields if heading(key) == wanted), None)
 
 
 def _strings(value: Any) -> Iterator[str]:

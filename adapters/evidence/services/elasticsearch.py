@@ -34,7 +34,7 @@ class Elasticsearch(LiveSource):
 
     def __init__(self, address: str) -> None:
         index, self._fields = _parse(address)
-        self._url = f"{index}/_count"
+        self.url = f"{index}/_count"
         scheme, token = _authorization()
         self.client = Client(index, secrets=[token, os.environ.get(_PASSWORD, "")])
 
@@ -67,7 +67,7 @@ class Elasticsearch(LiveSource):
         return [json.dumps({"bool": {"filter": clauses}} if clauses else everything)]
 
     def ask(self, query: str) -> int:
-        return self.client.request("POST", self._url, _read, json={"query": json.loads(query)})
+        return self.client.request("POST", self.url, _read, json={"query": json.loads(query)})
 
 
 def _parse(address: str) -> tuple[str, list[str]]:

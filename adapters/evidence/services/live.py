@@ -29,6 +29,7 @@ _PHRASE_CHARACTERS = 135  # two quoted phrases fit Wikipedia's 300 characters, t
 class LiveSource(ABC):
     """A `HitSource` that asks a search service. Each count is on disk as soon as it arrives."""
 
+    url: str
     max_age = 30 * DAY
     max_names = 20
     max_query_characters = 4000

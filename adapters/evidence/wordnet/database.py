@@ -1,4 +1,4 @@
-"""The built-in WordNet 3.0: words, their senses, the hierarchy and the words of each gloss.
+"""The built-in WordNet 3.0, as a lexicon and as a source of hit counts.
 
 `python -m benchmarks.rebuild_wordnet` makes the arrays. Each is unpacked when first used.
 """
@@ -6,21 +6,21 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 from zipfile import ZipFile
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.numeric.arrays import Ints, expand_ranges
+from ontorank.adapters.numeric.sparse import from_entries, present, values_at
 from ontorank.adapters.text.folding import plain_words
 from ontorank.adapters.text.plurals import PLURAL_ENDINGS
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 ARRAYS = Path(__file__).with_name("wordnet.npz")
 NOUN, VERB, ADJECTIVE = range(3)  # adverbs are 3
@@ -58,8 +58,6 @@ class RaggedArray:
 
     def matrix(self, width: int) -> csr_array:
         """Return a matrix with 1 in each row at the columns that its list holds."""
-        from scipy.sparse import csr_array
-
         data = np.ones(len(self.values), np.float32)
         shape = (len(self.starts) - 1, width)
         return csr_array((data, self.values, self.starts), shape=shape, copy=True)
@@ -181,3 +179,44 @@ class WordNet:
 def wordnet() -> WordNet:
     """Return the built-in WordNet, which the whole process shares."""
     return WordNet()
+
+
+EXAMPLE_WEIGHT = 0.5
+"""What a word in an example of use counts for, beside one in a definition."""
+
+
+class Glosses:
+    """WordNet as a `HitSource`, in which a document is a synonym set with its gloss.
+
+    A phrase is counted only if WordNet lists it, since no sentences are shipped.
+    """
+
+    def __init__(self) -> None:
+        self.lexicon = lexicon = wordnet()
+        words, synsets = len(lexicon.words), len(lexicon.parts_of_speech)
+        self.senses = lexicon.senses.matrix(synsets)
+        examples = EXAMPLE_WEIGHT * lexicon.examples.matrix(words)
+        self.glosses = lexicon.definitions.matrix(words) + examples
+        self.mentions = csr_array(self.glosses.T)
+
+    def lemmas(self, concepts: Sequence[Concept]) -> csr_array:
+        """Return a matrix of concepts by the words of WordNet that name them."""
+        owners = np.repeat(np.arange(len(concepts)), [len(names) for names in concepts])
+        lemmas = self.lexicon.lemmas(name for names in concepts for name in names)
+        shape = (len(concepts), len(self.lexicon.words))
+        return from_entries(owners[lemmas >= 0], lemmas[lemmas >= 0], shape)
+
+    def document_count(self) -> int:
+        return self.glosses.shape[0]
+
+    def hits(self, concepts: Sequence[Concept]) -> Ints:
+        return np.diff(self._documents(concepts).indptr)
+
+    def joint_hits(self, concepts: Sequence[Concept], first: Ints, second: Ints) -> Ints:
+        documents = self._documents(concepts)
+        # Glosses are short, so few concepts ever meet and the whole product is small.
+        return values_at(csr_array(documents @ documents.T), first, second).astype(np.int64)
+
+    def _documents(self, concepts: Sequence[Concept]) -> csr_array:
+        lemmas = self.lemmas(concepts)
+        return present(lemmas @ self.senses + lemmas @ self.mentions)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -84,15 +84,6 @@ def _best_names(names: csr_array, owners: Ints, known: Bools, count: int) -> csr
     return chosen
 
 
-class PairCounts(NamedTuple):
-    """The hits of pairs of concepts as wholes, and their NGD, which may come from their words."""
-
-    first: Ints
-    second: Ints
-    both: Ints
-    distance: Floats
-
-
 class HitCounts:
     """The hits of some concepts in one source, which knows each whole, by its words or not at all.
 
@@ -134,8 +125,8 @@ class HitCounts:
         mixed.eliminate_zeros()
         return mixed
 
-    def of_pairs(self, first: Ints, second: Ints) -> PairCounts:
-        """Return each pair's hits and NGD.
+    def of_pairs(self, first: Ints, second: Ints) -> tuple[Ints, Floats]:
+        """Return each pair's joint hits as wholes, and its NGD.
 
         Where words stand in, each takes its distance to the nearest on the other side, and the two
         sides' weighted means are averaged.
@@ -154,7 +145,7 @@ class HitCounts:
                 _nearest(left, lefts, distances) + _nearest(right, rights, distances)
             ) / 2
         both *= self.is_whole[first] & self.is_whole[second]
-        return PairCounts(self.hits[first], self.hits[second], both, distance)
+        return both, distance
 
     def _between(self, ones: Ints, others: Ints) -> tuple[Ints, Floats]:
         """Return the joint hits and NGD of units. An unknown word is near nothing but itself."""

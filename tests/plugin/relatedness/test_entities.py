@@ -5,6 +5,7 @@ import ontorank
 from ontorank import OntorankWarning
 from ontorank.relatedness import entities
 from ontorank.relatedness.entities import EntityComparison, topics
+from ontorank.relatedness.scorer import Scorer
 
 TURTLE = """
 @prefix : <http://example.org/> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -58,7 +59,9 @@ def test_listed_scores_are_those_of_the_pairs_and_fall():
 
 def test_retrieval_finds_nearly_what_all_pairs_would(monkeypatch):
     ontology = ontorank.load("go-excerpt")
-    compared = EntityComparison(ontology, topics(ontology), ontology, topics(ontology))
+    compared = EntityComparison(
+        ontology, topics(ontology), ontology, topics(ontology), Scorer([ontology])
+    )
     monkeypatch.setattr(entities, "ALL_PAIRS", len(ontology) ** 2)
     exact = set(zip(*compared.most_related(3)[:2], strict=True))
     monkeypatch.setattr(entities, "ALL_PAIRS", 0)
@@ -70,7 +73,7 @@ def test_retrieval_finds_nearly_what_all_pairs_would(monkeypatch):
 
 def test_two_ontologies(small):
     robot = ontorank.load("humanoid-a")
-    compared = EntityComparison(small, topics(small), robot, topics(robot))
+    compared = EntityComparison(small, topics(small), robot, topics(robot), Scorer([small, robot]))
     subjects, objects, judgement = compared.most_related(1)
     assert "MotorTruck" in small.labels[subjects]
     assert compared.judge(subjects, objects).scores.tolist() == judgement.scores.tolist()

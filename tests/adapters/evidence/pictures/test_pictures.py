@@ -9,8 +9,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from ontorank.adapters.errors import InputError, OntorankWarning
-from ontorank.adapters.evidence.pictures.collection import Picture, find_pictures
-from ontorank.adapters.evidence.pictures.labelme import Region
+from ontorank.adapters.evidence.pictures.collection import Picture, Region, find_pictures
 from ontorank.adapters.evidence.pictures.pixels import read_views
 
 pytestmark = pytest.mark.filterwarnings("error")

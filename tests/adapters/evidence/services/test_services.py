@@ -13,8 +13,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ontorank.adapters.errors import OntorankError, OntorankWarning, ServiceError
-from ontorank.adapters.evidence.services import europepmc, live, pubmed, wikipedia
-from ontorank.adapters.evidence.services.registry import SERVICES, open_service
+from ontorank.adapters.evidence.services import live
+from ontorank.adapters.evidence.services.public import SERVICES, open_service
 from ontorank.adapters.runtime import http
 from tests.adapters.evidence.services import fake_services as fake
 from tests.adapters.evidence.services.fake_services import Reply, holds
@@ -71,8 +71,8 @@ def clock(monkeypatch):
 @pytest.fixture(params=SERVERS)
 def server(request, monkeypatch, tmp_path, clock):
     server = SERVERS[request.param](DOCUMENTS)
-    for module in (wikipedia, pubmed, europepmc):
-        monkeypatch.setattr(module, "URL", server.url)
+    for service in SERVICES.values():
+        monkeypatch.setattr(service, "url", server.url)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("ONTORANK_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("ONTORANK_CONTACT", "me@example.org")
@@ -263,7 +263,7 @@ def test_wikipedia_is_told_who_asks(server, monkeypatch):
 
 @only("wikipedia")
 def test_each_wikipedia_has_its_own_counts(server, monkeypatch):
-    monkeypatch.setattr(wikipedia, "URL", server.url + "/{language}")
+    monkeypatch.setattr(SERVICES["wikipedia"], "url", server.url + "/{language}")
     for name in ("Wikipedia", "wikipedia:de", "wikipedia:en"):
         open_service(name).document_count()
     assert [request.path[:3] for request in server.requests] == ["/en", "/de"]

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks.rebuild_wordnet import read_synsets
-from ontorank.adapters.evidence.wordnet.database import ARRAYS, NOUN, wordnet
-from ontorank.adapters.evidence.wordnet.glosses import glosses
+from ontorank.adapters.evidence.wordnet.database import ARRAYS, NOUN, Glosses, wordnet
 from tests.needs import need
 
 DEBIAN = Path("/usr/share/wordnet")
@@ -69,7 +68,7 @@ def test_counts_agree_with_debians_files():
         texts = enumerate((s.words, s.definition + s.examples) for s in synsets)
         holders.append({n for n, (words, text) in texts if word in words or pattern.search(text)})
     concepts = [("volcano",), ("lava",), ("volcanoes", "lava")]
-    assert glosses().document_count() == len(synsets)
-    assert glosses().hits(concepts).tolist() == [*map(len, holders), len(set.union(*holders))]
-    both = glosses().joint_hits(concepts, np.array([0]), np.array([1]))
+    assert Glosses().document_count() == len(synsets)
+    assert Glosses().hits(concepts).tolist() == [*map(len, holders), len(set.union(*holders))]
+    both = Glosses().joint_hits(concepts, np.array([0]), np.array([1]))
     assert both.tolist() == [len(set.intersection(*holders))] != [0]

@@ -27,7 +27,8 @@ class Recorded:
 
 def counts(one, other, source=None):
     counts = HitCounts(source or Recorded(), NameWords.of([one, other]), every_word=False)
-    return [column.item() for column in counts.of_pairs(np.array([0]), np.array([1]))]
+    both, distance = counts.of_pairs(np.array([0]), np.array([1]))
+    return [*counts.hits[:2].tolist(), both.item(), distance.item()]
 
 
 def ngd(first, second, both):

@@ -7,12 +7,11 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from ontorank.adapters.evidence.corpus.index import index_texts
-from ontorank.adapters.evidence.wordnet.glosses import glosses
+from ontorank.adapters.evidence.wordnet.database import Glosses
 from ontorank.adapters.numeric.sparse import heaviest
 from ontorank.relatedness.distances import normalised_kl, symmetric_kl
 from ontorank.relatedness.text.backoff import HitCounts, NameWords
-from ontorank.relatedness.text.contexts import CorpusContexts, gloss_contexts
-from ontorank.relatedness.text.textual_kl import ContextModels
+from ontorank.relatedness.text.textual_kl import ContextModels, CorpusContexts, gloss_contexts
 
 FIRST, SECOND = np.triu_indices(4)
 
@@ -58,7 +57,7 @@ def test_a_corpus_gives_the_kl_of_plainly_counted_windows():
 
 def test_wordnets_sparse_sums_equal_the_dense_formula():
     source = gloss_contexts()
-    models = models_of(glosses(), source, ["coast", "shore", "hot dog", "left knee motor"])
+    models = models_of(Glosses(), source, ["coast", "shore", "hot dog", "left knee motor"])
     contexts, background = models._models.toarray().real, source.background
     assert_formula_4(models, contexts.astype(float), background.astype(float), source.strength)
 
