@@ -9,38 +9,17 @@ from ontorank.adapters.errors import InputError, warn
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "ontologies", nargs="*", metavar="ONTOLOGY", help="what /sparql answers from"
-    )
-    parser.add_argument("--host", default="127.0.0.1", help="the address (default: %(default)s)")
-    parser.add_argument(
-        "--port", type=int, default=8080, help="0 takes a free one (default: %(default)s)"
-    )
-    parser.add_argument(
-        "--max-request",
-        type=_positive,
-        default=1000,
-        metavar="MB",
-        help="the largest request, with its uploads (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--timeout",
-        type=_positive,
-        default=120,
-        metavar="SECONDS",
-        help="the longest that a query may run (default: %(default)s)",
-    )
-    parser.add_argument(
-        "--allow-files",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="FOLDER",
-        help="let requests name files within this folder; may repeat",
-    )
-    parser.add_argument(
-        "--allow-urls", action="store_true", help="let requests name URLs for the server to fetch"
-    )
+    add = parser.add_argument
+    add("ontologies", nargs="*", metavar="ONTOLOGY", help="what /sparql answers from")
+    add("--host", default="127.0.0.1", help="the address (default: %(default)s)")
+    add("--port", type=int, default=8080, help="0 takes a free one (default: %(default)s)")
+    largest = "the largest request, with its uploads (default: %(default)s)"
+    add("--max-request", type=_positive, default=1000, metavar="MB", help=largest)
+    longest = "the longest that a query may run (default: %(default)s)"
+    add("--timeout", type=_positive, default=120, metavar="SECONDS", help=longest)
+    files = "let requests name files within this folder; may repeat"
+    add("--allow-files", type=Path, action="append", default=[], metavar="FOLDER", help=files)
+    add("--allow-urls", action="store_true", help="let requests name URLs for the server to fetch")
 
 
 def _positive(text: str) -> float:
@@ -62,21 +41,16 @@ def run(arguments: Namespace) -> None:
 
     queries = QueryService(arguments.ontologies, arguments.timeout)
     with TemporaryDirectory(prefix="ontorank-") as results:
+        matcher = MatchService(Path(results), arguments.allow_files, arguments.allow_urls)
         routes: Routes = {
             ("GET", "/"): lambda _: Response("ontorank: POST /match, GET or POST /sparql\n"),
-            ("POST", "/match"): MatchService(
-                Path(results), arguments.allow_files, arguments.allow_urls
-            ),
+            ("POST", "/match"): matcher,
             ("GET", "/sparql"): queries,
             ("POST", "/sparql"): queries,
         }
-        max_bytes = int(arguments.max_request * 1e6)
-        with Server(
-            routes, max_bytes=max_bytes, host=arguments.host, port=arguments.port
-        ) as server:
+        limit = int(arguments.max_request * 1e6)
+        with Server(routes, max_bytes=limit, host=arguments.host, port=arguments.port) as server:
             if not server.is_local:
                 warn("anyone who can reach this address can use the server, with no password")
-            print(
-                f"Serving {server.url}/match and {server.url}/sparql", file=sys.stderr, flush=True
-            )
+            print(f"Serving {server.url}/match and {server.url}/sparql", file=sys.stderr)
             server.wait()

@@ -1,6 +1,8 @@
 """The ranking SVM as a scikit-learn estimator."""
 
 import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -14,9 +16,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.learning.solver import solving
+from ontorank.learning.solver.algorithms import MAX_STEPS, TOLERANCE
 from ontorank.learning.solver.heat import DEFAULT_TIME, Heat
 from ontorank.learning.solver.kernels import VECTOR_KERNELS, KernelChoice, Matrix, dense
-from ontorank.learning.solver.newton import MAX_STEPS, TOLERANCE
 from ontorank.learning.solver.pairs import (
     Loss,
     Sample,
@@ -25,30 +28,14 @@ from ontorank.learning.solver.pairs import (
     listed_pairs,
 )
 from ontorank.learning.solver.ranked_groups import pair_accuracy, ranked_groups
-from ontorank.learning.solver.solving import (
-    DEFAULT_C,
-    LANDMARKS,
-    MAX_GRAM_ROWS,
-    NOTHING_LEARNED,
-    SOLVERS,
-    Basis,
-    kernel_basis,
-    linear_basis,
-    shortfall,
-    solve,
-)
+from ontorank.learning.solver.solving import DEFAULT_C, SOLVERS, Basis
 from ontorank.learning.solver.spaces import KernelSpace
 
-_CHOICES = {
-    "kernel": (*VECTOR_KERNELS, "heat", "precomputed"),
-    "solver": SOLVERS,
-    "two_sided": (False, True),
-}
-_COUNTS = ("degree", "max_iter", "max_gram_rows", "n_components")
-_POSITIVE, _NOT_NEGATIVE = ("C", "t", "gamma", "eta"), ("epsilon", "coef0", "tol")
+_KERNELS = (*VECTOR_KERNELS, "heat", "precomputed")
 _CHECKED_GRAM_ROWS = 300  # enough to tell a kernel from distances, at no noticeable cost
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class RankSVM(BaseEstimator):
     """A ranking SVM, which learns a score f from pairs of rows in a known order.
 
@@ -105,42 +92,22 @@ class RankSVM(BaseEstimator):
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
     __metadata_request__score: ClassVar[dict[str, bool]] = {"groups": True}
 
-    def __init__(
-        self,
-        *,
-        C: float = DEFAULT_C,
-        epsilon: float = 0.0,
-        two_sided: bool = False,
-        kernel: str = "linear",
-        gamma: float | None = None,
-        degree: int = 3,
-        coef0: float = 1.0,
-        graph: Any = None,
-        t: float = DEFAULT_TIME,
-        nonnegative: ArrayLike = False,
-        solver: str = "newton",
-        tol: float = TOLERANCE,
-        max_iter: int = MAX_STEPS,
-        eta: float | None = None,
-        max_gram_rows: int = MAX_GRAM_ROWS,
-        n_components: int = LANDMARKS,
-    ) -> None:
-        self.C = C
-        self.epsilon = epsilon
-        self.two_sided = two_sided
-        self.kernel = kernel
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.graph = graph
-        self.t = t
-        self.nonnegative = nonnegative
-        self.solver = solver
-        self.tol = tol
-        self.max_iter = max_iter
-        self.eta = eta
-        self.max_gram_rows = max_gram_rows
-        self.n_components = n_components
+    C: float = DEFAULT_C
+    epsilon: float = 0.0
+    two_sided: bool = False
+    kernel: str = "linear"
+    gamma: float | None = None
+    degree: int = 3
+    coef0: float = 1.0
+    graph: Any = None
+    t: float = DEFAULT_TIME
+    nonnegative: ArrayLike = False
+    solver: str = "newton"
+    tol: float = TOLERANCE
+    max_iter: int = MAX_STEPS
+    eta: float | None = None
+    max_gram_rows: int = solving.MAX_GRAM_ROWS
+    n_components: int = solving.LANDMARKS
 
     def fit(
         self,
@@ -184,11 +151,13 @@ class RankSVM(BaseEstimator):
         basis = self._basis(rows)
         if basis.caveat:
             warn(basis.caveat)
-        solution = solve(basis.space, sample, self.solver, self.tol, self.max_iter, self.eta)
-        if problem := shortfall(solution, self.tol):
+        solution = solving.solve(
+            basis.space, sample, self.solver, self.tol, self.max_iter, self.eta
+        )
+        if problem := solving.shortfall(solution, self.tol):
             warnings.warn(problem, ConvergenceWarning, stacklevel=2)
         elif not np.ptp(basis.space.scores(solution.point)):
-            warn(NOTHING_LEARNED)
+            warn(solving.NOTHING_LEARNED)
         self.function_ = basis.function(solution.point)
         self.objective_, self.duality_gap_ = solution.objective, max(solution.gap, 0.0)
         self.n_iter_, self.approximated_ = solution.steps, bool(basis.caveat)
@@ -265,21 +234,19 @@ class RankSVM(BaseEstimator):
         return tags
 
     def _check_parameters(self) -> None:
-        for name, value in self.get_params().items():
-            is_number = isinstance(value, Real) and np.isfinite(float(value))
-            if name in _CHOICES and value not in _CHOICES[name]:
-                wanted = f"one of {', '.join(map(str, _CHOICES[name]))}"
-            elif name in _COUNTS and not (isinstance(value, Integral) and int(value) > 0):
-                wanted = "a positive whole number"
-            elif name in _NOT_NEGATIVE and not (is_number and value >= 0):
-                wanted = "0 or a positive number"
-            elif name in _POSITIVE and not (is_number and value > 0):
-                if value is None and name in ("gamma", "eta"):
-                    continue
-                wanted = "a positive number"
-            else:
-                continue
-            raise InputError("RankSVM", f"the {name!r} parameter must be {wanted}, not {value!r}")
+        def require(wanted: str, holds: Callable[[Any], bool], *names: str) -> None:
+            for name in names:
+                if not holds(getattr(self, name)):
+                    raise InputError("RankSVM", f"the {name!r} parameter must be {wanted}")
+
+        require(f"one of {', '.join(_KERNELS)}", _KERNELS.__contains__, "kernel")
+        require(f"one of {', '.join(SOLVERS)}", tuple(SOLVERS).__contains__, "solver")
+        require("True or False", lambda v: isinstance(v, bool | np.bool_), "two_sided")
+        counts = "degree", "max_iter", "max_gram_rows", "n_components"
+        require("a count", lambda v: isinstance(v, Integral) and _is_size(v) and v != 0, *counts)
+        require("0 or a positive number", _is_size, "epsilon", "coef0", "tol")
+        require("a positive number", lambda v: _is_size(v) and v > 0, "C", "t")
+        require("positive or None", lambda v: v is None or (_is_size(v) and v > 0), "gamma", "eta")
 
     def _validated(
         self, X: Any, y: Any, pairs: Any, groups: Any, reset: bool
@@ -299,7 +266,7 @@ class RankSVM(BaseEstimator):
 
     def _basis(self, rows: Matrix) -> Basis[Any]:
         if self.kernel == "linear":
-            return linear_basis(rows, self.nonnegative)
+            return solving.linear_basis(rows, self.nonnegative)
         if np.any(self.nonnegative):
             raise InputError("nonnegative", "only the linear kernel has weights to hold so")
         if self.kernel == "precomputed":
@@ -310,7 +277,11 @@ class RankSVM(BaseEstimator):
             heat = Heat(self.graph, self.t)
             return heat.basis(_vertices(rows, heat.size))
         kernel = KernelChoice(self.kernel, self.gamma, self.degree, self.coef0).fitted_to(rows)
-        return kernel_basis(rows, kernel, self.max_gram_rows, self.n_components)
+        return solving.kernel_basis(rows, kernel, self.max_gram_rows, self.n_components)
+
+
+def _is_size(value: Any) -> bool:
+    return isinstance(value, Real) and 0 <= float(value) < np.inf
 
 
 def _vertices(rows: Matrix, count: int) -> Ints:

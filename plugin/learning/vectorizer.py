@@ -1,5 +1,6 @@
 """Vertex vectors as a scikit-learn transformer."""
 
+from dataclasses import dataclass
 from typing import Self
 
 from scipy.sparse import csr_array
@@ -10,6 +11,7 @@ from ontorank.adapters.readers.load import OntologySource, load
 from ontorank.adapters.vectors import vertex
 
 
+@dataclass(eq=False, repr=False)
 class VertexVectorizer(TransformerMixin, BaseEstimator):
     """Turns an ontology into one sparse unit row per entity, in the order of `Ontology.iris`.
 
@@ -36,11 +38,8 @@ class VertexVectorizer(TransformerMixin, BaseEstimator):
     1.0
     """
 
-    def __init__(
-        self, dimensions: int = vertex.DIMENSIONS, graph_share: float = vertex.GRAPH_SHARE
-    ) -> None:
-        self.dimensions = dimensions
-        self.graph_share = graph_share
+    dimensions: int = vertex.DIMENSIONS
+    graph_share: float = vertex.GRAPH_SHARE
 
     def fit(self, X: OntologySource, y: object = None) -> Self:
         """Learn how rare each word and ancestor is.

@@ -13,8 +13,7 @@ from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.paper.examples import paper_examples
 from ontorank.paper.graph import Graph
-from ontorank.paper.model import METHOD, load_paper_model
-from ontorank.paper.training import train_paper
+from ontorank.paper.model import METHOD, load_paper_model, train_paper
 
 _BLOCK_CELLS = 1 << 20
 

@@ -122,8 +122,7 @@ class Knowledge:
         words, numbers = self._scorer.concepts(list(map(str, nodes)))
         concepts = [words[number] for number in numbers.tolist()]
         if len(places := np.flatnonzero(entities != UNKNOWN)):
-            assert self._ontology is not None
-            named = concepts_of_entities(self._ontology, entities[places])
+            named = concepts_of_entities(self._finder.ontology, entities[places])
             for place, concept in zip(places.tolist(), named, strict=True):
                 concepts[place] = concept
         return concepts
@@ -137,8 +136,7 @@ class Knowledge:
     def _space(self) -> TermSpace:
         from ontorank.similarity.terms import TermSpace
 
-        assert self._ontology is not None
-        return TermSpace(self._ontology)
+        return TermSpace(self._finder.ontology)
 
     @cached_property
     def _nearest(self) -> dict[str, str]:
@@ -156,9 +154,8 @@ class Knowledge:
     def _entities(self) -> EntityComparison:
         from ontorank.relatedness.entities import EntityComparison
 
-        assert self._ontology is not None
-        everyone = np.arange(len(self._ontology))
-        return EntityComparison(self._ontology, everyone, self._ontology, everyone, self._scorer)
+        everyone = np.arange(len(ontology := self._finder.ontology))
+        return EntityComparison(ontology, everyone, ontology, everyone, self._scorer)
 
 
 def _align_namespaces(ontology: Ontology, source: str, target: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 from urllib.parse import urlsplit
 
 from werkzeug import Request, Response, exceptions
-from werkzeug.serving import WSGIRequestHandler, make_server
+from werkzeug.serving import ThreadedWSGIServer, WSGIRequestHandler
 
 from ontorank.adapters.errors import OntorankError, ServiceError
 
@@ -42,13 +42,8 @@ class Server:
             raise ServiceError(f"cannot listen on {host}, port {port}: {cause}") from None
         with listener:
             address, port = listener.getsockname()[:2]
-            self._server = make_server(
-                address,
-                port,
-                self._application,
-                threaded=True,
-                request_handler=_QuietHandler,
-                fd=listener.fileno(),
+            self._server = ThreadedWSGIServer(
+                address, port, self._application, _QuietHandler, fd=listener.fileno()
             )
         self.is_local = _is_loopback(address)
         self.url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
@@ -74,12 +69,12 @@ class Server:
                 self._check_sender(request)
                 response = self._answer(request)
             except exceptions.RequestEntityTooLarge:
-                response = _refusal(413, f"past the limit of {self._max_bytes:,} bytes")
+                response = Response(f"past the limit of {self._max_bytes:,} bytes\n", 413)
             except exceptions.HTTPException as error:
-                response = _refusal(error.code, error.description)
+                response = Response(f"{error.description}\n", error.code)
                 response.allow.update(getattr(error, "valid_methods", ()))
             except OntorankError as error:
-                response = _refusal(400, error)
+                response = Response(f"{error}\n", 400)
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["X-Frame-Options"] = "DENY"
         response.headers["Cache-Control"] = "no-store"
@@ -117,7 +112,3 @@ def _is_loopback(host: str) -> bool:
         name = host if host == "::1" else urlsplit(f"//{host}").hostname or ""
         return name == "localhost" or ipaddress.ip_address(name).is_loopback
     return False
-
-
-def _refusal(status: int | None, cause: object) -> Response:
-    return Response(f"{cause}\n", status, mimetype="text/plain")

@@ -28,10 +28,8 @@ class Heat:
     def __init__(self, graph: Any, time: float) -> None:
         adjacency: Matrix = upward_edges(graph) if isinstance(graph, Ontology) else graph
         edges: Matrix = csr_array(adjacency, dtype=np.float64)
-        if (
-            edges.shape[0] != edges.shape[-1]
-            or not ((edges.data >= 0) & (edges.data < np.inf)).all()
-        ):
+        are_weights = (edges.data >= 0) & (edges.data < np.inf)
+        if edges.shape[0] != edges.shape[-1] or not are_weights.all():
             raise InputError("graph", "must be a square matrix of finite, non-negative weights")
         undirected: Matrix = laplacian(edges.maximum(edges.T), normed=True)
         self.generator = csr_array(-time * undirected)

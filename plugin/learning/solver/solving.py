@@ -1,8 +1,7 @@
 """Chooses a space for the rows and a solver, and turns the solution into a function."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,14 +10,20 @@ from numpy.typing import ArrayLike
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Floats
 from ontorank.adapters.runtime.blocks import row_blocks
-from ontorank.learning.solver.descent import algorithm_a, gradient_descent
+from ontorank.learning.solver.algorithms import (
+    MAX_STEPS,
+    TOLERANCE,
+    Solution,
+    algorithm_a,
+    gradient_descent,
+    newton,
+)
 from ontorank.learning.solver.kernels import Expansion, Kernel, Matrix, dense, near_origin
-from ontorank.learning.solver.newton import MAX_STEPS, TOLERANCE, Solution, newton
 from ontorank.learning.solver.pairs import Sample
 from ontorank.learning.solver.spaces import FeatureSpace, KernelSpace, Space
 
 DEFAULT_C = 1000.0
-SOLVERS = ("newton", "gradient", "algorithm-a")
+SOLVERS = {"newton": newton, "gradient": gradient_descent, "algorithm-a": algorithm_a}
 MAX_GRAM_ROWS = 8000
 """The Gram matrix of this many rows takes 512 MB."""
 LANDMARKS = 500
@@ -51,17 +56,10 @@ def solve(
     eta: float | None = None,
 ) -> Solution:
     """Run the named solver, and raise InputError if its numbers overflow."""
-    with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-        try:
-            if solver == "newton":
-                solution = newton(space, sample, tol, max_steps)
-            else:
-                descend = gradient_descent if solver == "gradient" else algorithm_a
-                solution = descend(space, sample, tol, max_steps, eta)
-            if np.isfinite([solution.objective, solution.gap]).all():
-                return solution
-        except np.linalg.LinAlgError:
-            pass
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        solution = SOLVERS[solver](space, sample, tol, max_steps, eta)
+        if np.isfinite([solution.objective, solution.gap]).all():
+            return solution
     raise InputError("the fit", "its numbers overflowed; scale the features, or lower C")
 
 
@@ -79,13 +77,9 @@ def linear_basis(rows: Matrix, nonnegative: ArrayLike) -> Basis[Floats]:
     """Return the basis of the linear kernel, whose function is a weight per feature."""
     count, width = rows.shape
     if np.shape(nonnegative) not in ((), (width,)) or np.asarray(nonnegative).dtype != bool:
-        raise InputError(
-            "nonnegative", f"must be True, False, or one of those for {width} features"
-        )
+        raise InputError("nonnegative", f"must be True, False, or a mask of {width} features")
     if width <= count or np.any(nonnegative):
-        return Basis(
-            FeatureSpace(rows, np.broadcast_to(np.asarray(nonnegative), width)), np.asarray
-        )
+        return Basis(FeatureSpace(rows, np.full(width, nonnegative)), np.asarray)
     # Wide data has fewer unknowns as a coefficient per row.
     columns = rows.T
     if count**2 <= 4 * rows.size:

@@ -14,8 +14,7 @@ from ontorank.ontologies import HUMANOID_REFERENCE
 from ontorank.paper.examples import paper_examples
 from ontorank.paper.graph import Graph
 from ontorank.paper.method import nearest_values, paper_links, paper_values
-from ontorank.paper.model import load_paper_model
-from ontorank.paper.training import train_paper
+from ontorank.paper.model import load_paper_model, train_paper
 
 TERMS = ["knee joint", "camera", "gripper", "battery"]
 
