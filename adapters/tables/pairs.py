@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, islice
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,24 +18,19 @@ _ANSWERS = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0
 IsKnown = Callable[[str], bool]
 
 
-class RatedPairs(NamedTuple):
-    first: list[str]
-    second: list[str]
-    ratings: Floats  # NaN where a row has none
-
-
 def read_pairs(source: PathLike, is_known: IsKnown | None = None) -> tuple[list[str], list[str]]:
     """Read the first two columns, unless a header puts the pair elsewhere."""
     first, second = _pair_table(source, is_known).columns[:2]
     return first, second
 
 
-def read_rated_pairs(source: PathLike) -> RatedPairs:
+def read_rated_pairs(source: PathLike) -> tuple[list[str], list[str], Floats]:
+    """Read pairs and their ratings, which are NaN where a row has none."""
     table = _pair_table(source, None)
     ratings = ratings_of(table)
     if ratings is None:
         raise InputError(table.source, "no column of ratings after the two columns of terms")
-    return RatedPairs(table.columns[0], table.columns[1], ratings)
+    return table.columns[0], table.columns[1], ratings
 
 
 def read_example_pairs(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontorank.adapters.errors import OntorankError
-from ontorank.cli.inputs import add_input_options
+from ontorank.cli.inputs import add_input_options, adder
 from ontorank.cli.output import check_outputs, emit
 
 if TYPE_CHECKING:
@@ -25,41 +25,36 @@ _SPACE_OPTIONS = ("relations", "exclude_evidence", "keep", "information", "impor
 
 
 def add_question_options(parser: ArgumentParser, noun: str) -> None:
-    add = parser.add_argument
+    add = adder(parser)
     add(
-        "names",
-        nargs="*",
+        "names ...",
+        f"one: its neighbours; several: all their pairs; none: every {noun}'s neighbours",
         metavar=noun.upper(),
-        help=f"one: its neighbours; several: all their pairs; none: every {noun}'s neighbours",
     )
-    add("--list", type=Path, metavar="FILE", help=f"read the {noun}s from a file, one a line")
-    add("--pairs", metavar="FILE", help="a table whose first two columns are the pairs to score")
-    add("--top", type=int, metavar="N", help=f"list each {noun}'s N nearest (default: 10)")
-    add("--matrix", action="store_true", help="write a square table, as TSV or with -o as .npy")
-    add("--clusters", type=int, metavar="K", help=f"cut the {noun}s into K clusters, as a table")
-    add("--aspect", metavar="A", help="BP, MF, CC or another OBO namespace (default: all)")
-    add("--model", metavar="FILE", help="a model from `ontorank train`, for the measure `learned`")
+    add("--list FILE", f"read the {noun}s from a file, one a line", type=Path)
+    add("--pairs FILE", "a table whose first two columns are the pairs to score")
+    add("--top N", f"list each {noun}'s N nearest (default: 10)", type=int)
+    add("--matrix", "write a square table, as TSV or with -o as .npy")
+    add("--clusters K", f"cut the {noun}s into K clusters, as a table", type=int)
+    add("--aspect A", "BP, MF, CC or another OBO namespace (default: all)")
+    add("--model FILE", "a model from `ontorank train`, for the measure `learned`")
 
 
 def add_space_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("the hierarchy and the annotations").add_argument
+    add = adder(parser, "the hierarchy and the annotations")
     add(
-        "--relations",
-        action="append",
-        metavar="LIST",
-        help="the edges to follow, with Wang's weights (default: is_a=0.8,part_of=0.6)",
+        "--relations LIST ...",
+        "the edges to follow, with Wang's weights (default: is_a=0.8,part_of=0.6)",
     )
     add(
-        "--exclude-evidence",
-        action="append",
-        metavar="CODES",
-        help="drop the rows with these evidence codes too, such as IEA,IBA",
+        "--exclude-evidence CODES ...",
+        "drop the rows with these evidence codes too, such as IEA,IBA",
     )
-    add("--keep", action="append", metavar="NOT,ND", help="keep rows that are dropped by default")
+    add("--keep NOT,ND ...", "keep rows that are dropped by default")
     add(
-        "--information",
-        choices=("genes", "rows", "hierarchy"),
-        help="what information content counts (default: distinct genes, or else the hierarchy)",
+        "--information {genes,rows,hierarchy}",
+        "what information content counts (default: distinct genes, or else the hierarchy)",
+        default=None,
     )
     add_input_options(parser)
 

@@ -4,37 +4,38 @@ import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from math import isnan
 
+from ontorank.cli.inputs import adder
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     formats = "SSSOM, the Alignment format, triples, or a table of pairs"
-    parser.add_argument("result", metavar="RESULT", help=formats)
-    parser.add_argument("reference", metavar="REFERENCE", help="in any of the same formats")
-    parser.add_argument(
-        "--task",
-        choices=("mappings", "rankings", "ratings"),
-        help="F1; P@N, Hits@N, MRR and NDCG; or correlations and Compat (default: by the content)",
+    add = adder(parser)
+    add("result", formats, metavar="RESULT")
+    add("reference", "in any of the same formats", metavar="REFERENCE")
+    add(
+        "--task {mappings,rankings,ratings}",
+        "F1; P@N, Hits@N, MRR and NDCG; or correlations and Compat (default: by the content)",
+        default=None,
     )
-    parser.add_argument(
-        "--at",
+    add(
+        "--at N,N",
+        "the ranks at which rankings are scored (default: %(default)s)",
         type=_cutoffs,
         default="1,3,5,10",
-        metavar="N,N",
-        help="the ranks at which rankings are scored (default: %(default)s)",
     )
-    parser.add_argument(
-        "--scale",
+    add(
+        "--scale TOP",
+        "the top of the rating scale, for Compat (default: the nearest usual one)",
         type=float,
-        metavar="TOP",
-        help="the top of the rating scale, for Compat (default: the nearest usual one)",
     )
-    parser.add_argument(
+    add(
         "--drop-individuals",
+        "leave out mappings of these ontologies' individuals, as the Conference track does",
         nargs=2,
         default=(),
         metavar=("SOURCE", "TARGET"),
-        help="leave out mappings of these ontologies' individuals, as the Conference track does",
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add("--json", "print one JSON object")
 
 
 def run(arguments: Namespace) -> None:

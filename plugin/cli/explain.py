@@ -4,31 +4,22 @@ import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from ontorank.cli.align import (
-    add_ranking_arguments,
-    add_task_arguments,
-    ranking_options,
-    task_options,
-)
+from ontorank.cli import align
+from ontorank.cli.inputs import adder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_task_arguments(parser)
-    parser.add_argument("term", help="an entity of either ontology: an IRI, a CURIE or a label")
-    parser.add_argument(
-        "other",
-        nargs="?",
-        help="one of the other ontology (default: its partner or best candidate)",
-    )
-    parser.add_argument(
-        "--examples", metavar="MAPPINGS", help="accepted and rejected mappings, as for `align`"
-    )
-    add_ranking_arguments(parser)
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    align.add_task_arguments(parser)
+    add = adder(parser)
+    add("term", "an entity of either ontology: an IRI, a CURIE or a label")
+    add("[other]", "one of the other ontology (default: its partner or best candidate)")
+    add("--examples MAPPINGS", "accepted and rejected mappings, as for `align`")
+    align.add_ranking_arguments(parser)
+    add("--json", "print one JSON object")
 
 
 def run(arguments: Namespace) -> None:
-    options = task_options(arguments) | ranking_options(arguments)
+    options = align.task_options(arguments) | align.ranking_options(arguments)
     from ontorank.alignment.review.explanation import explain
 
     found = explain(

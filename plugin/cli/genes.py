@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ontorank.cli import comparing
+from ontorank.cli.inputs import adder
 from ontorank.cli.output import add_output_options
 
 if TYPE_CHECKING:
@@ -14,17 +15,16 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("ontology", help=comparing.ONTOLOGY_HELP)
-    add("annotations", help=comparing.ANNOTATIONS_HELP)
+    add = adder(parser)
+    add("ontology", comparing.ONTOLOGY_HELP)
+    add("annotations", comparing.ANNOTATIONS_HELP)
     comparing.add_question_options(parser, "gene")
     add(
-        "--measure",
-        metavar="M",
-        help="bma (best-match average), max, simgic or learned (default: learned for a genome in "
+        "--measure M",
+        "bma (best-match average), max, simgic or learned (default: learned for a genome in "
         "all three aspects of GO, otherwise bma)",
     )
-    add("--term-measure", metavar="M", help="what bma and max compare terms by (default: lin)")
+    add("--term-measure M", "what bma and max compare terms by (default: lin)")
     comparing.add_space_options(parser)
     add_output_options(parser)
 
@@ -39,10 +39,11 @@ def run(arguments: Namespace) -> None:
 
 
 def add_training_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("ontology", help=comparing.ONTOLOGY_HELP)
-    parser.add_argument("annotations", help=comparing.ANNOTATIONS_HELP)
-    parser.add_argument("examples", help=comparing.EXAMPLES_HELP)
-    parser.add_argument("--aspect", metavar="A", help="BP, MF, CC or another OBO namespace")
+    add = adder(parser)
+    add("ontology", comparing.ONTOLOGY_HELP)
+    add("annotations", comparing.ANNOTATIONS_HELP)
+    add("examples", comparing.EXAMPLES_HELP)
+    add("--aspect A", "BP, MF, CC or another OBO namespace")
     comparing.add_space_options(parser)
 
 

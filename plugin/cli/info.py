@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from ontorank.cli.inputs import add_input_options, load_inputs
+from ontorank.cli.inputs import add_input_options, adder, load_inputs
 
 if TYPE_CHECKING:
     from ontorank.adapters.ontology import Ontology
@@ -26,10 +26,9 @@ _SHOWN_ITEMS = 8
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "ontology", metavar="ONTOLOGY", help="a path, URL, endpoint or bundled name"
-    )
-    parser.add_argument("--json", action="store_true", help="print JSON, zeros included")
+    add = adder(parser)
+    add("ontology", "a path, URL, endpoint or bundled name", metavar="ONTOLOGY")
+    add("--json", "print JSON, zeros included")
     add_input_options(parser)
 
 

@@ -1,22 +1,45 @@
-"""The options of every command that reads an ontology."""
+"""How commands declare their arguments, and the options that most of them share."""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ontorank.adapters.ontology import Ontology
 
 
+def adder(parser: ArgumentParser, group: str | None = None) -> Callable[..., None]:
+    """Return a function that adds an argument, given as in a line of usage, with its help.
+
+    `--json` is a flag, `--top N` takes a value, and `--method {default,paper}` one of these, by
+    default the first. `--corpus C ...` may repeat. `[other]` may be left out, and `terms ...` is
+    any number of words. Further keywords go to argparse.
+    """
+    target = parser.add_argument_group(group) if group else parser
+
+    def add(usage: str, help: str, **keywords: Any) -> None:
+        words = usage.removesuffix(" ...").split()
+        if not usage.startswith("-"):
+            keywords.setdefault("nargs", {"]": "?", ".": "*"}.get(usage[-1]))
+        elif words[-1].startswith("{"):
+            keywords["choices"] = words.pop()[1:-1].split(",")
+            keywords.setdefault("default", keywords["choices"][0])
+        elif not words[-1].startswith("-"):
+            keywords["metavar"] = words.pop()
+            keywords |= {"action": "append", "default": []} if usage.endswith("...") else {}
+        keywords = keywords or {"action": "store_true"}
+        target.add_argument(*(word.strip("[]") for word in words), help=help, **keywords)
+
+    return add
+
+
 def add_input_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("reading ontologies")
-    group.add_argument(
-        "--imports",
-        choices=("local", "network", "none"),
-        default="local",
-        help="where to look for owl:imports (default: local, the catalogue and files beside it)",
+    add = adder(parser, "reading ontologies")
+    add(
+        "--imports {local,network,none}",
+        "where to look for owl:imports (default: local, the catalogue and files beside it)",
     )
 
 

@@ -5,13 +5,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ontorank.cli.inputs import add_input_options, load_inputs
+from ontorank.cli.inputs import add_input_options, adder, load_inputs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("source", help="MELT's ${source}")
-    parser.add_argument("target", help="MELT's ${target}")
-    parser.add_argument("known", nargs="?", help="MELT's ${inputAlignment}: mappings to start from")
+    add = adder(parser)
+    add("source", "MELT's ${source}")
+    add("target", "MELT's ${target}")
+    add("[known]", "MELT's ${inputAlignment}: mappings to start from")
     add_input_options(parser)
 
 

@@ -6,24 +6,20 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from threading import Thread
 
-from ontorank.cli.align import (
-    add_ranking_arguments,
-    add_task_arguments,
-    ranking_options,
-    task_options,
-)
+from ontorank.cli import align
+from ontorank.cli.inputs import adder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_task_arguments(parser)
-    parser.add_argument(
-        "--decisions",
-        metavar="FILE",
-        help="the SSSOM file to go on from and add to (default: SOURCE-TARGET.decisions.sssom.tsv)",
+    align.add_task_arguments(parser)
+    add = adder(parser)
+    add(
+        "--decisions FILE",
+        "the SSSOM file to go on from and add to (default: SOURCE-TARGET.decisions.sssom.tsv)",
     )
-    add_ranking_arguments(parser)
-    parser.add_argument("--port", type=int, default=0, help="on 127.0.0.1 (default: a free one)")
-    parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    align.add_ranking_arguments(parser)
+    add("--port", "on 127.0.0.1 (default: a free one)", type=int, default=0)
+    add("--no-browser", "only print the page's address")
 
 
 def run(arguments: Namespace) -> None:
@@ -35,7 +31,7 @@ def run(arguments: Namespace) -> None:
     from ontorank.web.review_routes import MAX_REQUEST_BYTES, review_routes
     from ontorank.web.server import Server
 
-    options = task_options(arguments) | ranking_options(arguments)
+    options = align.task_options(arguments) | align.ranking_options(arguments)
     stems = (_stem(short_name(options[side])) for side in ("source", "target"))
     file = DecisionFile(arguments.decisions or f"{'-'.join(stems)}.decisions.sssom.tsv")
     check_output(file.path, [arguments.source, arguments.target, *arguments.background])

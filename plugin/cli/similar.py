@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ontorank.cli import comparing
+from ontorank.cli.inputs import adder
 from ontorank.cli.output import add_output_options
 
 if TYPE_CHECKING:
@@ -14,23 +15,17 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("ontology", help=comparing.ONTOLOGY_HELP)
+    add = adder(parser)
+    add("ontology", comparing.ONTOLOGY_HELP)
     comparing.add_question_options(parser, "term")
     add(
-        "--measure",
-        metavar="M",
-        help="lin (the default), resnik, jiang-conrath, wang, wu-palmer, jaccard, cosine, "
+        "--measure M",
+        "lin (the default), resnik, jiang-conrath, wang, wu-palmer, jaccard, cosine, "
         "google-kl or learned",
     )
-    add("--annotations", metavar="GAF", help=comparing.ANNOTATIONS_HELP)
-    add(
-        "--method",
-        choices=("default", "paper"),
-        default="default",
-        help="paper: one learned number per term, in place of a measure",
-    )
-    add("--examples", metavar="FILE", help="labelled terms or ordered pairs, for --method paper")
+    add("--annotations GAF", comparing.ANNOTATIONS_HELP)
+    add("--method {default,paper}", "paper: one learned number per term, in place of a measure")
+    add("--examples FILE", "labelled terms or ordered pairs, for --method paper")
     comparing.add_space_options(parser)
     add_output_options(parser)
 
@@ -45,9 +40,10 @@ def run(arguments: Namespace) -> None:
 
 
 def add_training_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("ontology", help=comparing.ONTOLOGY_HELP)
-    parser.add_argument("examples", help=comparing.EXAMPLES_HELP)
-    parser.add_argument("--annotations", metavar="GAF", help=comparing.ANNOTATIONS_HELP)
+    add = adder(parser)
+    add("ontology", comparing.ONTOLOGY_HELP)
+    add("examples", comparing.EXAMPLES_HELP)
+    add("--annotations GAF", comparing.ANNOTATIONS_HELP)
     comparing.add_space_options(parser)
 
 

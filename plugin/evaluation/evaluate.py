@@ -16,7 +16,7 @@ from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
 from ontorank.evaluation.mappings import score_mappings
 from ontorank.evaluation.rankings import CUTOFFS, score_rankings
-from ontorank.evaluation.ratings import score_ratings, scores_for
+from ontorank.evaluation.ratings import score_ratings
 
 if TYPE_CHECKING:
     from ontorank.adapters.readers.load import OntologySource
@@ -80,7 +80,9 @@ def evaluate(
         expected = _in_the_results_direction(found, expected)
     measures: dict[str, float] = {}
     if "mappings" in tasks:
-        measures |= _of_mappings(found, expected, name)
+        if not (counts := score_mappings(found, expected)).expected:
+            raise InputError(name, "holds no equivalences to score mappings against")
+        measures |= {n: getattr(counts, n) for n in ("precision", "recall", "f1", *counts._fields)}
     if "ratings" in tasks:
         measures |= _of_ratings(found, expected, name, scale)
     if "rankings" in tasks:
@@ -148,13 +150,6 @@ def _is_rated(links: Links) -> bool:
     return len(np.unique(links.scores[np.isfinite(links.scores)])) > 1
 
 
-def _of_mappings(result: Links, reference: Links, name: object) -> dict[str, float]:
-    counts = score_mappings(result, reference)
-    if not counts.expected:
-        raise InputError(name, "holds no equivalences to score mappings against")
-    return {n: getattr(counts, n) for n in ("precision", "recall", "f1", *counts._fields)}
-
-
 def _of_ratings(
     result: Links, reference: Links, name: object, scale: float | None
 ) -> dict[str, float]:
@@ -165,7 +160,9 @@ def _of_ratings(
         warn(f"{name}: left out {len(reference) - len(rated):,} pairs that have no rating")
     if scale is not None and not scale >= rated.scores.max() > 0:
         raise InputError(name, f"has ratings up to {rated.scores.max():g}, on a scale of {scale:g}")
-    scores = score_ratings(scores_for(result, rated), rated.scores, scale)
-    if not scores.scored:
+    scored = result.take(np.isfinite(result.scores))
+    score_of = dict(zip(scored.pairs(), scored.scores.tolist(), strict=True))
+    scores = [score_of.get(pair, score_of.get(pair[::-1], np.nan)) for pair in rated.pairs()]
+    if np.isnan(scores).all():
         warn("the result scores none of the reference's pairs")
-    return scores._asdict()
+    return score_ratings(np.array(scores), rated.scores, scale)

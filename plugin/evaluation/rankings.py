@@ -1,10 +1,9 @@
 """How well each subject's ranked objects agree with the ones expected."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from math import log2
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
@@ -28,32 +27,23 @@ def score_rankings(
         if gain > 0 and is_scored(pair):
             expected[pair[0]][pair[1]] = gain
 
-    ranked: defaultdict[str, list[str]] = defaultdict(list)
+    ranked: defaultdict[str, dict[str, None]] = defaultdict(dict)  # each object once, best first
     result = result.take(~result.judged(Verdict.REJECTED))
     for subject, object_ in result.take(np.argsort(-result.scores, kind="stable")).pairs():
-        ranked[subject].append(object_)
-    return score_lists(((ranked[subject], gain) for subject, gain in expected.items()), cutoffs)
-
-
-def score_lists(
-    queries: Iterable[tuple[Iterable[Hashable], Mapping[Any, float]]], cutoffs: Sequence[int]
-) -> dict[str, float]:
-    """Average over queries, each given as its items best first and the expected items' gains."""
-    each = [_measures(list(dict.fromkeys(ranked)), gains, cutoffs) for ranked, gains in queries]
+        ranked[subject][object_] = None
+    each = [_measures(list(ranked[query]), gain, cutoffs) for query, gain in expected.items()]
     means = {name: fmean(query[name] for query in each) for name in (each[0] if each else ())}
     return {"queries": len(each)} | means
 
 
-def _measures(
-    ranked: list[Hashable], gains: Mapping[Any, float], cutoffs: Sequence[int]
-) -> dict[str, float]:
+def _measures(ranked: list[str], gains: dict[str, float], at: Sequence[int]) -> dict[str, float]:
     found = [gains.get(item, 0.0) for item in ranked]
     best = sorted(gains.values(), reverse=True)
     return {
-        **{f"p@{n}": sum(map(bool, found[:n])) / n for n in cutoffs},
-        **{f"hits@{n}": float(any(found[:n])) for n in cutoffs},
+        **{f"p@{n}": sum(map(bool, found[:n])) / n for n in at},
+        **{f"hits@{n}": float(any(found[:n])) for n in at},
         "mrr": next((1 / rank for rank, gain in enumerate(found, 1) if gain), 0.0),
-        **{f"ndcg@{n}": _discounted(found[:n]) / _discounted(best[:n]) for n in cutoffs},
+        **{f"ndcg@{n}": _discounted(found[:n]) / _discounted(best[:n]) for n in at},
     }
 
 

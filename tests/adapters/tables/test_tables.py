@@ -99,7 +99,7 @@ def test_commas_within_terms(tmp_path):
 
 
 def test_a_missing_rating_is_nan(tmp_path):
-    ratings = read_rated_pairs(saved(tmp_path, "p,q,\nc,d,1\ne,f\ng,h,NA\n")).ratings
+    ratings = read_rated_pairs(saved(tmp_path, "p,q,\nc,d,1\ne,f\ng,h,NA\n"))[2]
     np.testing.assert_array_equal(ratings, [np.nan, 1, np.nan, np.nan])
 
 

@@ -9,11 +9,11 @@ from scipy import stats
 from sklearn.metrics import ndcg_score
 
 from ontorank import OntorankError, OntorankWarning
-from ontorank.adapters.links import Link, Predicate, Verdict
+from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
 from ontorank.adapters.numeric.correlation import pearson, spearman
 from ontorank.evaluation.evaluate import evaluate
 from ontorank.evaluation.mappings import MappingCounts, score_mappings
-from ontorank.evaluation.rankings import score_lists
+from ontorank.evaluation.rankings import score_rankings
 from ontorank.evaluation.ratings import compat
 from tests.sample_links import SOURCE, A, B, link, links_of, mappings
 
@@ -99,7 +99,10 @@ def test_compat():
 @given(st.lists(st.integers(0, 3), min_size=2).filter(any), st.integers(1, 10))
 def test_ndcg_equals_scikit_learns(gains, cutoff):
     expected = {item: gain for item, gain in enumerate(gains) if gain}
-    ours = score_lists([(range(len(gains)), expected)], [cutoff])[f"ndcg@{cutoff}"]
+    result = scored_for_one_query({n: -n for n in range(len(gains))})
+    ours = score_rankings(result, scored_for_one_query(expected), [cutoff], graded=True)[
+        f"ndcg@{cutoff}"
+    ]
     assert ours == pytest.approx(ndcg_score([gains], [-np.arange(len(gains))], k=cutoff))
 
 
@@ -166,3 +169,8 @@ def test_an_empty_result_is_said_and_an_empty_reference_refused(cli, tmp_path):
     done = cli("evaluate", tmp_path / "one.rdf", tmp_path / "none.ttl")
     assert (done.status, done.out) == (1, "")
     assert "none.ttl: holds no mappings" in done.err
+
+
+def scored_for_one_query(scores):
+    rows = (Link("q", Predicate.SIMILAR, str(n), score, "", "") for n, score in scores.items())
+    return Links.from_rows(rows, Provenance("similar", ""))

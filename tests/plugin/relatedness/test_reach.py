@@ -24,8 +24,8 @@ def assert_reaches(scorer, **least):
     for name, spearman in least.items():
         first, second, ratings = rated(name)
         result = score_ratings(score(scorer, first, second), ratings)
-        assert result.coverage > 0.99
-        assert result.spearman >= spearman
+        assert result["coverage"] > 0.99
+        assert result["spearman"] >= spearman
 
 
 def test_built_in(shared):
