@@ -4,19 +4,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ontorank.adapters.errors import OntorankError
+from ontorank.cli.inputs import adder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("corpus", nargs="*", metavar="CORPUS", help="text, JSON Lines or CSV, or a folder of them")
-    add("--field", metavar="NAME", help="the field or column to read (default: text, or else all)")
+    add = adder(parser)
+    add("corpus ...", "text, JSON Lines or CSV, or a folder of them", metavar="CORPUS")
+    add("--field NAME", "the field or column to read (default: text, or else all)")
     add(
-        "--images",
-        action="append",
-        metavar="DIR",
-        help="instead of a corpus, save the visual models of these pictures; may repeat",
+        "--images DIR ...",
+        "instead of a corpus, save the visual models of these pictures; may repeat",
     )
-    add("-o", "--output", required=True, metavar="FILE", help="for --corpus, or --images, later")
+    add("-o --output FILE", "for --corpus, or --images, later", required=True)
 
 
 def run(arguments: Namespace) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontorank.adapters.errors import OntorankError
-from ontorank.cli.inputs import add_input_options, load_inputs
+from ontorank.cli.inputs import add_input_options, adder, load_inputs
 from ontorank.cli.output import add_output_options, check_outputs, emit
 
 if TYPE_CHECKING:
@@ -17,59 +17,45 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
+    add = adder(parser)
     add(
-        "terms",
-        nargs="*",
+        "terms ...",
+        "two words or phrases to score, or terms of --ontology to list the --top of",
         metavar="TERM",
-        help="two words or phrases to score, or terms of --ontology to list the --top of",
     )
-    add("--pairs", metavar="FILE", help="a table whose first two columns are the pairs to score")
-    add("--top", type=int, metavar="N", help="list the N most related concepts (default: 10)")
-    add("--explain", action="store_true", help="show each count and distance beside the score")
-    add("--model", metavar="FILE", help="a model from `ontorank train relate`")
+    add("--pairs FILE", "a table whose first two columns are the pairs to score")
+    add("--top N", "list the N most related concepts (default: 10)", type=int)
+    add("--explain", "show each count and distance beside the score")
+    add("--model FILE", "a model from `ontorank train relate`")
     add(
-        "--method",
-        choices=("default", "paper"),
-        default="default",
-        help="paper: Google distance and visual KL alone, with nothing learned",
+        "--method {default,paper}",
+        "paper: Google distance and visual KL alone, with nothing learned",
     )
     add = _add_evidence_options(parser)
     add(
-        "--images",
-        action="append",
-        metavar="DIR",
-        help="a folder per concept, LabelMe files, or models from `ontorank index`; may repeat",
+        "--images DIR ...",
+        "a folder per concept, LabelMe files, or models from `ontorank index`; may repeat",
     )
     add(
-        "--visual-weight",
+        "--visual-weight W",
+        "the pictures' share of a score, from 0 to 1 (default: %(default)s)",
         type=float,
         default=0.25,
-        metavar="W",
-        help="the pictures' share of a score, from 0 to 1 (default: %(default)s)",
     )
     add_input_options(parser)
     add_output_options(parser)
 
 
 def _add_evidence_options(parser: ArgumentParser) -> Any:
-    add = parser.add_argument_group("evidence, beside the built-in WordNet").add_argument
+    add = adder(parser, "evidence, beside the built-in WordNet")
+    add("--ontology O", "the ontology that the terms are from; its text is evidence")
+    add("--corpus C ...", "text, JSON Lines or CSV, a folder of them, or an index; may repeat")
+    add("--field NAME", "the corpus's field or column (default: text, or else all)")
     add(
-        "--ontology", metavar="O", help="the ontology that the terms are from; its text is evidence"
+        "--hits SERVICE",
+        "ask wikipedia[:LANG], pubmed, europepmc, or Elasticsearch at URL/INDEX?field=NAME",
     )
-    add(
-        "--corpus",
-        action="append",
-        metavar="C",
-        help="text, JSON Lines or CSV, a folder of them, or an index; may repeat",
-    )
-    add("--field", metavar="NAME", help="the corpus's field or column (default: text, or else all)")
-    add(
-        "--hits",
-        metavar="SERVICE",
-        help="ask wikipedia[:LANG], pubmed, europepmc, or Elasticsearch at URL/INDEX?field=NAME",
-    )
-    add("--embeddings", metavar="MODEL", help="a sentence-transformers model, or its folder")
+    add("--embeddings MODEL", "a sentence-transformers model, or its folder")
     return add
 
 
@@ -100,7 +86,8 @@ def run(arguments: Namespace) -> None:
 
 
 def add_training_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("ratings", metavar="RATINGS", help="a table of two terms and a rating")
+    add = adder(parser)
+    add("ratings", "a table of two terms and a rating", metavar="RATINGS")
     _add_evidence_options(parser)
     add_input_options(parser)
 
