@@ -12,7 +12,7 @@ from typing import Any
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.runtime.progress import working
 from ontorank.cli.cluster import add_cluster_option
-from ontorank.cli.inputs import add_input_options, load_inputs
+from ontorank.cli.inputs import add_input_options, adder, load_inputs
 
 # Each has a module here with `add_training_arguments(parser)` and `training_examples(arguments)`.
 JOBS = {
@@ -33,32 +33,32 @@ def add_arguments(parser: ArgumentParser) -> None:
         _add_learner_options(job)
     summary = "the paper's f, for `similar` or `align` with `--method paper`"
     paper = jobs.add_parser("paper", help=summary, description=f"Train {summary}.")
-    paper.add_argument("source", help="an ontology: a file, URL, endpoint or bundled name")
-    paper.add_argument("target", nargs="?", help="a second one, for `align`")
+    add = adder(paper)
+    add("source", "an ontology: a file, URL, endpoint or bundled name")
+    add("[target]", "a second one, for `align`")
     kinds = "labelled terms, ordered pairs or mappings (default: labels from the hierarchy)"
-    paper.add_argument("--examples", metavar="FILE", help=kinds)
+    add("--examples FILE", kinds)
     add_input_options(paper)
     _add_learner_options(paper, for_paper=True)
 
 
 def _add_learner_options(parser: ArgumentParser, for_paper: bool = False) -> None:
-    parser.add_argument("-o", "--output", required=True, metavar="MODEL", help="the file to write")
-    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    add = adder(parser)
+    add("-o --output MODEL", "the file to write", required=True)
+    add("--json", "print the report as JSON")
     add_cluster_option(parser)
-    add = parser.add_argument_group("the learner").add_argument
+    add = adder(parser, "the learner")
     kernel, loss = ("gaussian", "two-sided") if for_paper else ("linear", "one-sided")
     kernels = "linear", "gaussian", "polynomial", *["heat"] * for_paper
-    add("--kernel", choices=kernels, default=kernel, help=f"(default: {kernel})")
-    add(
-        "--C", "-C", type=_numbers, metavar="LIST", help="costs to try (default: 10,100,1000,10000)"
-    )
+    add("--kernel", f"(default: {kernel})", choices=kernels, default=kernel)
+    add("--C -C LIST", "costs to try (default: 10,100,1000,10000)", type=_numbers)
     residuals = "free residuals to try, as shares of the labels' range (default: 0,0.1)"
-    add("--epsilon", type=_numbers, metavar="LIST", help=residuals)
+    add("--epsilon LIST", residuals, type=_numbers)
     sides = f"two-sided also charges for too wide a gap (default: {loss})"
-    add("--loss", choices=("one-sided", "two-sided"), default=loss, help=sides)
-    add("--gamma", type=float, help="the kernel's scale (default: from the data)")
-    add("--degree", type=int, default=3, help="of the polynomial (default: 3)")
-    add("--folds", type=int, default=5, help="of cross-validation; 0 for none (default: 5)")
+    add("--loss {one-sided,two-sided}", sides, default=loss)
+    add("--gamma", "the kernel's scale (default: from the data)", type=float)
+    add("--degree", "of the polynomial (default: 3)", type=int, default=3)
+    add("--folds", "of cross-validation; 0 for none (default: 5)", type=int, default=5)
 
 
 def run(arguments: Namespace) -> None:
