@@ -68,6 +68,7 @@ class Provenance:
     source: str = ""  # an ontology's IRI, never a path or a credential
     target: str = ""
     terms: tuple[str, ...] = ()  # the terms or pairs asked for; none means all
+    aspect: str = ""  # the part of the ontology that scored genes; each part has links of its own
 
 
 class LinkScope(NamedTuple):
@@ -80,6 +81,15 @@ class LinkScope(NamedTuple):
     predicates: tuple[Predicate, ...]  # those that the run could have given a pair
     subjects: Ints  # numbers into `Links.subjects`
     objects: Ints
+
+
+class LinkCounts(NamedTuple):
+    """What writing into an ontology, a graph or an endpoint did to the links there."""
+
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    kept: int = 0  # those that the run would have removed, had nobody accepted or edited them
 
 
 class Link(NamedTuple):
@@ -122,6 +132,8 @@ class Links:
         Each row's `Verdict`, if anyone has reviewed the links.
     scope : LinkScope or None
         The pairs that the run decided on. None stands for the pairs in the rows.
+    inputs : tuple
+        Files that the run read, such as its examples. `write` does not replace them.
 
     Examples
     --------
@@ -143,6 +155,7 @@ class Links:
     workings: object = None
     verdicts: Ints | None = None
     scope: LinkScope | None = None
+    inputs: tuple[object, ...] = ()
 
     @classmethod
     def from_rows(cls, rows: Iterable[Link], provenance: Provenance) -> Links:
@@ -256,8 +269,14 @@ class Links:
         return self.take(standing & (self.predicates == Predicate.EXACT_MATCH))
 
     def write(
-        self, target: Any, *, source: Any = None, logical: bool = False, import_source: bool = False
-    ) -> None:
+        self,
+        target: Any,
+        *,
+        source: Any = None,
+        logical: bool = False,
+        import_source: bool = False,
+        force: bool = False,
+    ) -> LinkCounts | None:
         """Write to a file, an rdflib graph, an owlready2 ontology or world, or an endpoint.
 
         Parameters
@@ -271,6 +290,14 @@ class Links:
             `skos:exactMatch`.
         import_source : bool, default False
             Make the file an ontology that imports `source`, instead of holding a copy of it.
+        force : bool, default False
+            Write the links alone even over a file that holds someone's work.
+
+        Returns
+        -------
+        LinkCounts or None
+            How many links were `added`, `changed` and `removed`, and how many were `kept` only
+            because someone had accepted or edited them. None for a file of the links alone.
 
         Raises
         ------
@@ -282,10 +309,13 @@ class Links:
         >>> import ontorank
         >>> links = ontorank.similar("go-excerpt", "GO:0006281", top=3)
         >>> links.write("neighbours.sssom.tsv")
+        >>> import rdflib
+        >>> links.write(rdflib.Graph())
+        LinkCounts(added=3, changed=0, removed=0, kept=0)
         """
-        from ontorank.adapters.writers.targets import write
+        from ontorank.adapters.writers.targets import WriteOptions, write
 
-        write(self, target, source, logical, import_source)
+        return write(self, target, WriteOptions(source, logical, import_source, force))
 
     def to_pandas(self) -> DataFrame:
         """Convert the links to a data frame. This needs pandas.

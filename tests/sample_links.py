@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
+from ontorank.adapters.links import Link, Links, LinkScope, Predicate, Provenance, Terms, Verdict
 from ontorank.adapters.ontology import Kind
 
 A, B = "http://example.org/a#", "http://example.org/b#"
@@ -25,10 +25,24 @@ SOURCE = """# The arm, by hand.
 """
 
 
-def mappings(*names, target=B, score=0.75, kind=Kind.CLASS):
-    """Each name in A, mapped to the same name in the target."""
+NAMES = ("Arm", "Elbow", "Wrist", "Épaule", *"pqrs")
+
+
+def mappings(*names, target=B, score=0.75, kind=Kind.CLASS, among=NAMES):
+    """Each name in A, mapped to the same name in the target by a run that saw all of `among`."""
     rows = [Link(A + n, Predicate.EXACT_MATCH, target + n, score, n, n) for n in names]
-    return of_kind(Links.from_rows(rows, Provenance("align", "test", A[:-1], target[:-1])), kind)
+    links = Links.from_rows(rows, Provenance("align", "test", A[:-1], target[:-1]))
+    return of_kind(having_seen(links, [A + n for n in among], [target + n for n in among]), kind)
+
+
+def having_seen(links, subjects, objects):
+    """The links of a run that looked for exact matches among these terms too."""
+    sides = []
+    for terms, more in (links.subjects, subjects), (links.objects, objects):
+        more = [iri for iri in more if iri not in terms.ids]
+        sides.append(Terms.plain([*terms.ids, *more], [*terms.labels, *more]))
+    scope = LinkScope((Predicate.EXACT_MATCH,), *(np.arange(len(side.ids)) for side in sides))
+    return replace(links, subjects=sides[0], objects=sides[1], scope=scope)
 
 
 def of_kind(links, kind):

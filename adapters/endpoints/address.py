@@ -18,6 +18,7 @@ _ENDPOINT_PATH = re.compile(
     re.IGNORECASE,
 )
 _GRAPH_PARAMETERS = ("default-graph-uri", "graph")
+_FORMAT_PARAMETERS = ("format", "output", "results")  # would override the format that we ask for
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,22 @@ class Endpoint:
 
     @classmethod
     def of(cls, source: Endpoint | str | SPARQLWrapper) -> Endpoint:
-        """Make an endpoint from a URL, or from a SPARQLWrapper with its graphs and credentials."""
+        """Make an endpoint from a URL, or from a SPARQLWrapper with all its settings."""
         if isinstance(source, Endpoint):
             return source
         if isinstance(source, str):
             return _from_url(source)
         endpoint = _from_url(source.endpoint)
         has_own_update = source.updateEndpoint != source.endpoint
+        given = [(name, value) for name, values in source.parameters.items() for value in values]
+        passed_on = (
+            pair for pair in given if pair[0] not in _GRAPH_PARAMETERS + _FORMAT_PARAMETERS
+        )
         return replace(
             endpoint,
             graphs=(*endpoint.graphs, *source.parameters.get("default-graph-uri", ())),
             update_url=_from_url(source.updateEndpoint).url if has_own_update else "",
+            parameters=(*endpoint.parameters, *passed_on),
             login=(source.user, source.passwd or "") if source.user else endpoint.login,
             headers=tuple(source.customHttpHeaders.items()),
             timeout=source.timeout,

@@ -14,7 +14,7 @@ import requests
 from requests.auth import HTTPDigestAuth
 
 from ontorank.adapters.endpoints.address import Endpoint
-from ontorank.adapters.errors import InputError
+from ontorank.adapters.errors import InputError, ServiceError
 from ontorank.adapters.runtime.http import BusyError, Client, RefusalError
 
 Answer = TypeVar("Answer")
@@ -23,6 +23,9 @@ _Reader: TypeAlias = Callable[[requests.Response], Answer]
 _DEFAULT_TIMEOUT_SECONDS = 300
 _ROWS = "application/sparql-results+json"
 _TRIPLES = "application/n-triples, text/turtle;q=0.9"
+# RDF4J, GraphDB and Blazegraph add inferred triples unless told not to. Those would make every
+# ancestor of a class its parent.
+_ASSERTED_ONLY = {"infer": "false", "includeInferred": "false"}
 # The services that Oxigraph, Fuseki, Virtuoso and RDF4J keep beside the one that takes queries.
 _QUERY_SERVICES = {
     "/update": "/query",
@@ -71,6 +74,9 @@ class Connection:
         self.endpoint = endpoint
         base, service = split_service(endpoint.url)
         self.url = base + _QUERY_SERVICES[service] if service in _QUERY_SERVICES else endpoint.url
+        has_chosen = any(name in _ASSERTED_ONLY for name, _ in endpoint.parameters)
+        self._defaults = {} if has_chosen else _ASSERTED_ONLY
+        self._has_answered = False
         self._credentials = _Credentials(endpoint)
         secrets, timeout = self._credentials.secrets, endpoint.timeout or _timeout()
         self._client = Client(endpoint.url, secrets=secrets, timeout=timeout)
@@ -106,8 +112,16 @@ class Connection:
         self._send(method, self.endpoint.url, triples, headers, _check_whole, ("graph", graph))
 
     def _query(self, query: str, accept: str, read: _Reader[Answer]) -> Answer:
-        # POST, since Virtuoso fails on a long URL.
-        return self._send("POST", self.url, {"query": query}, {"Accept": accept}, read)
+        form = {"query": query, **self._defaults}  # posted, since Virtuoso fails on a long URL
+        try:
+            answer = self._send("POST", self.url, form, {"Accept": accept}, read)
+        except ServiceError as error:
+            if self._has_answered or not self._defaults or "HTTP 400" not in str(error):
+                raise
+            self._defaults = {}  # a strict server refuses parameters that it does not know
+            return self._query(query, accept, read)
+        self._has_answered = True
+        return answer
 
     def _send(
         self,

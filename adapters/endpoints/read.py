@@ -110,7 +110,8 @@ def _choose_graphs(connection: Connection) -> tuple[str, ...]:
     if endpoint.graphs:
         return endpoint.graphs
     # Virtuoso's default graph is all of its graphs, with those that describe the server.
-    is_virtuoso = connection.exists(f"GRAPH <{_VIRTUOSO_SCHEMA}> {{ ?s ?p ?o }}")
+    # The probe has no GRAPH, which Blazegraph refuses in triples mode.
+    is_virtuoso = connection.exists(f"?s a <{_VIRTUOSO_SCHEMA}QuadMapFormat>")
     if not is_virtuoso and connection.exists("?s ?p ?o"):
         return ()
     graphs = _graphs(connection)

@@ -4,7 +4,6 @@ They are sent to a staging graph in batches, checked there, and then put in plac
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from ontorank.adapters.endpoints.address import Endpoint
@@ -17,11 +16,11 @@ from ontorank.adapters.endpoints.protocol import (
 from ontorank.adapters.endpoints.read import Part, Pattern, named_part, read_pages
 from ontorank.adapters.errors import OutputError, ServiceError
 from ontorank.adapters.iris.link_vocabulary import OWL, VERSIONED
-from ontorank.adapters.links import Links
+from ontorank.adapters.links import LinkCounts, Links
 from ontorank.adapters.runtime.progress import progress
 from ontorank.adapters.writers.claims import digest
-from ontorank.adapters.writers.ownership import plan_change
-from ontorank.adapters.writers.triples import JOB, TYPE, LinkTriples, Triple, flattened
+from ontorank.adapters.writers.ownership import Holdings, plan_change
+from ontorank.adapters.writers.triples import JOB, LinkTriples, Triple, flattened
 
 _TRIPLES_PER_UPDATE = 1000  # Virtuoso takes about twice as many
 _TRIPLES_PER_UPLOAD = 50_000
@@ -35,13 +34,11 @@ def check_endpoint(target: Any) -> None:
     _open(Endpoint.of(target))
 
 
-def write_endpoint(links: Links, target: Any, logical: bool = False) -> str:
-    """Replace what the same job wrote before, and return the name of the graph."""
+def write_endpoint(links: Links, target: Any, logical: bool = False) -> tuple[str, LinkCounts]:
+    """Write links into a named graph, and return its name and what became of its links."""
     triples, endpoint = LinkTriples.of(links, logical), Endpoint.of(target)
     graph = endpoint.graphs[0] if endpoint.graphs else triples.job
-    # Named after the job, so that a rerun clears what an interrupted run left.
-    _open(endpoint).write(triples, graph, stage=_STAGING + digest(graph, triples.job))
-    return graph
+    return graph, _open(endpoint).write(triples, graph)
 
 
 def _open(endpoint: Endpoint) -> "_UpdateService | _GraphStore":
@@ -85,14 +82,19 @@ class _UpdateService:
         is_marked = self._connection.exists(marker, dataset)
         return not is_marked and self._connection.exists("?s ?p ?o", dataset)
 
-    def write(self, triples: LinkTriples, graph: str, stage: str) -> None:
+    def write(self, triples: LinkTriples, graph: str) -> LinkCounts:
         change = plan_change(triples, self._triples_of(graph))
+        # Named after the run, so that a rerun clears what an interrupted one left, and so that
+        # runs with different links can write at the same time.
+        linked = (" ".join(assertion.triple) for assertion in triples.assertions)
+        stage = _STAGING + digest(graph, triples.job, *linked)
         old, new = f"{stage}:old", f"{stage}:new"
         self._drop(old, new)
-        if any(change):
+        if change.remove or change.add:
             self._fill(old, flattened(change.remove))
             self._swap(graph, old, new, self._fill(new, flattened(change.add)))
             self._drop(old, new)
+        return change.counts
 
     def _find_update_service(self, endpoint: Endpoint) -> str:
         """Return the first of the usual URLs that accepts an update which changes nothing."""
@@ -173,7 +175,8 @@ class _UpdateService:
 class _GraphStore:
     """A server that offers the Graph Store protocol and no SPARQL Update.
 
-    That protocol can only replace a graph whole, so a job shares its graph with nobody.
+    That protocol can only replace a graph whole, so the graph may hold nothing but what ontorank
+    wrote.
     """
 
     def __init__(self, connection: Connection) -> None:
@@ -183,16 +186,21 @@ class _GraphStore:
         held = self._triples_of(graph)
         return bool(held) and not any(JOB in triple for triple in held)
 
-    def write(self, triples: LinkTriples, graph: str, stage: str) -> None:
-        held = self._triples_of(graph)
-        if any(plan_change(triples, held)):
-            # A graph that a broken PUT has left holds a part of what was staged.
-            if not _is_job_alone(triples, held) and not held <= self._triples_of(stage):
+    def write(self, triples: LinkTriples, graph: str) -> LinkCounts:
+        stage = _STAGING + digest(graph)
+        held, staged = self._triples_of(graph), self._triples_of(stage)
+        # A graph that a broken PUT has left holds a part of what was staged.
+        whole = Holdings(staged).generated() if held <= staged else held
+        holdings = Holdings(whole)
+        change = holdings.plan_change(triples)
+        if change.remove or change.add or whole != held:
+            if holdings.generated() != whole:
                 raise OutputError(
-                    f"{self._name}: {graph} holds triples that this job did not write, and "
+                    f"{self._name}: {graph} holds triples that ontorank did not write, and "
                     "without SPARQL Update it can only be replaced whole; name a new graph"
                 )
-            new = list(dict.fromkeys(flattened(plan_change(triples, ()).add)))
+            after = whole.difference(flattened(change.remove)).union(flattened(change.add))
+            new = sorted(Holdings(after).generated())
             new.sort(key=lambda triple: triple[0] != JOB)  # so a partial graph is known as ours
             for place in stage, graph:
                 self._connection.send_graph("PUT", place, _n_triples(new).encode())
@@ -201,6 +209,7 @@ class _GraphStore:
                         f"{self._name}: {place} kept {kept:,} of {len(new):,} triples"
                     )
         self._connection.send_graph("DELETE", stage)
+        return change.counts
 
     def _triples_of(self, graph: str) -> set[Triple]:
         return {(str(s), str(p), str(o)) for s, p, o, _ in self._connection.get_graph(graph)}
@@ -208,10 +217,3 @@ class _GraphStore:
 
 def _n_triples(triples: Iterable[Triple]) -> str:
     return "".join(f"{s} {p} {o} .\n" for s, p, o in triples)
-
-
-def _is_job_alone(job: LinkTriples, held: set[Triple]) -> bool:
-    """Tell whether a graph holds only the job's unedited links, and their terms' declarations."""
-    links = set(flattened(plan_change(replace(job, assertions=()), held).remove))
-    terms = {term for triple in links for term in triple}
-    return all(s in terms and p == TYPE and o.startswith(f"<{OWL}") for s, p, o in held - links)

@@ -22,6 +22,7 @@ MAX_EXPANSION = 500
 """How many times its own size a compressed file may hold. GO's RDF/XML as xz holds 20."""
 _ALWAYS_ALLOWED_BYTES = 64 << 20  # however well they compress
 _CHUNK_BYTES = 4 << 20
+_LOCK_SECONDS = 600  # ample for another run to save the largest ontologies
 
 
 @contextmanager
@@ -110,16 +111,24 @@ def read_text(path: PathLike) -> str:
 
 
 @contextmanager
-def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
-    """Yield a file that takes the place of `path` only if the block ends without an error."""
+def atomic_write(path: PathLike, copy_of: Path | None = None) -> Iterator[BinaryIO]:
+    """Yield a file that takes the place of `path` only if the block ends without an error.
+
+    It has the permissions of the file that it replaces. A new file that is a `copy_of` another is
+    open to nobody to whom that one is closed.
+    """
     final = Path(path).resolve()
     if final.exists() and not final.is_file():
         raise OutputError(f"{path}: not a regular file")
     draft = final.with_name(f".ontorank-{os.urandom(6).hex()}.part")
     try:
-        with draft.open("xb") as stream:
+        original = next((file.stat() for file in (final, copy_of) if file and file.exists()), None)
+        mode = original.st_mode & 0o666 | 0o600 if original else 0o666
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as stream:
             if final.exists():
                 shutil.copymode(final, draft)
+            if original and original.st_gid != draft.stat().st_gid:
+                _give_to_group(draft, original.st_gid)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -128,3 +137,35 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
         raise OutputError(f"{path}: {error.strerror or error}") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _give_to_group(path: Path, group: int) -> None:
+    """Change a file's group, or else leave its group no more rights than everyone has."""
+    try:
+        os.chown(path, -1, group)  # never reached on Windows, where every file has group 0
+    except OSError:
+        mode = path.stat().st_mode
+        path.chmod(mode & ~0o070 | mode & (mode & 0o007) << 3)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other processes that take this lock from changing a file until the block ends."""
+    from filelock import FileLock, Timeout
+
+    # The file itself cannot hold the lock, since each change replaces it.
+    real = path.resolve()
+    marker = real.with_name(f".ontorank-{zlib.crc32(os.fsencode(real.name.casefold())):08x}.lock")
+    try:
+        held = FileLock(marker).acquire(_LOCK_SECONDS)
+    except Timeout:
+        raise OutputError(f"{path}: another run is still writing to it") from None
+    except OSError as error:
+        raise OutputError(f"{path}: {error.strerror or error}") from None
+    with held:
+        try:
+            yield
+        finally:
+            # A process that waits on the removed file notices. Windows removes it on release.
+            with suppress(OSError):
+                marker.unlink()

@@ -1,6 +1,7 @@
 """The IRIs, predicates, scores and justifications with which RDF and SSSOM state links."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 from urllib.parse import quote
@@ -35,6 +36,46 @@ class Claim(NamedTuple):
     score_property: str
     justification: str
     verdict: Verdict
+
+
+class DecidedPairs:
+    """The links that a run could have written, by the IRIs of their ends and predicate."""
+
+    def __init__(self, links: Links, logical: bool) -> None:
+        self._links, self._logical = links, logical
+
+    def holds(self, subject: str, predicate: str, object_: str) -> bool:
+        subjects, objects = self._kinds
+        if subject not in subjects or object_ not in objects:
+            return False
+        scope = self._links.scope
+        possible = scope.predicates if scope else self._rows.get((subject, object_), ())
+        kinds = subjects[subject] & objects[object_] if self._logical else 0
+        return any(predicate_iri(Predicate(p), kinds)[0] == predicate for p in possible)
+
+    @cached_property
+    def _kinds(self) -> tuple[dict[str, int], dict[str, int]]:
+        """The kind of each term that could be a subject, and of each that could be an object."""
+        links = self._links
+        first, second = (
+            links.scope[1:3] if links.scope else (links.subject_index, links.object_index)
+        )
+        return _kind_of(links.subjects, first), _kind_of(links.objects, second)
+
+    @cached_property
+    def _rows(self) -> dict[tuple[str, str], list[int]]:
+        """The predicates of each pair that has a row."""
+        links, rows = self._links, defaultdict(list)
+        subjects = iris_of(links.subjects, links.subject_index)[links.subject_index]
+        objects = iris_of(links.objects, links.object_index)[links.object_index]
+        for subject, object_, predicate in zip(subjects, objects, links.predicates, strict=True):
+            rows[subject, object_].append(predicate)
+        return rows
+
+
+def _kind_of(side: Terms, index: Ints) -> dict[str, int]:
+    numbers = used(index, len(side.ids))
+    return dict(zip(iris_of(side, numbers)[numbers], side.kinds[numbers].tolist(), strict=True))
 
 
 def writable(links: Links, *verdicts: Verdict) -> Links:

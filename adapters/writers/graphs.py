@@ -8,6 +8,7 @@ from rdflib import BNode, Graph, Literal, URIRef
 
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.links import LinkCounts
 from ontorank.adapters.writers import triples as rdf
 from ontorank.adapters.writers.ownership import plan_change
 from ontorank.adapters.writers.triples import LinkTriples
@@ -15,27 +16,28 @@ from ontorank.adapters.writers.triples import LinkTriples
 _WORLD_ONTOLOGY = f"{terms.OWN}links#"
 
 
-def write_rdflib(triples: LinkTriples, graph: Graph) -> None:
+def write_rdflib(triples: LinkTriples, graph: Graph) -> LinkCounts:
     """Write into a graph, or into the default graph of a dataset."""
     default = getattr(graph, "default_graph", None)
     default = getattr(graph, "default_context", graph) if default is None else default
-    _apply(triples, graph, default)
+    return _apply(triples, graph, default)
 
 
-def write_owlready2(triples: LinkTriples, target: Any) -> None:
+def write_owlready2(triples: LinkTriples, target: Any) -> LinkCounts:
     """Write into an ontology, or into one of our own in a world. The caller saves it."""
     try:
         ontology = target.get_ontology(_WORLD_ONTOLOGY) if target.world is target else target
         world = ontology.world.as_rdflib_graph()
         with ontology:
-            _apply(triples, world, world.get_context(ontology))
+            counts = _apply(triples, world, world.get_context(ontology))
     except sqlite3.OperationalError as error:  # read-only, locked or full
         raise OutputError(f"owlready2's store: {error}") from None
     for name, _, _ in triples.declarations:
         ontology.world.get(name[1:-1])  # only a loaded property works as an attribute
+    return counts
 
 
-def _apply(triples: LinkTriples, seen: Graph, changed: Graph) -> None:
+def _apply(triples: LinkTriples, seen: Graph, changed: Graph) -> LinkCounts:
     """Plan the change against all of `seen`, and carry it out in `changed`, a part of it."""
     found = _relevant(seen, triples)
     existing = {(_spelled(s), _spelled(p), _spelled(o)): (s, p, o) for s, p, o in found}
@@ -46,6 +48,7 @@ def _apply(triples: LinkTriples, seen: Graph, changed: Graph) -> None:
     nodes = {term: _node(term) for term in {term for triple in added for term in triple}}
     for subject, predicate, object_ in added:
         changed.add((nodes[subject], nodes[predicate], nodes[object_]))
+    return change.counts
 
 
 def _relevant(graph: Graph, triples: LinkTriples) -> Iterator[Any]:

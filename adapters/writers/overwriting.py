@@ -29,6 +29,13 @@ def check_output(
         raise OutputError(f"{path}: not a regular file")
     if not all(os.access(place, os.W_OK) for place in (folder, path) if place.exists()):
         raise OutputError(f"{path}: no permission to write")
+    if path.exists():
+        try:
+            path.open("r+b").close()
+        except OSError:  # Windows refuses to replace a file that a spreadsheet has open
+            raise OutputError(
+                f"{path}: cannot be changed; close any program that has it open"
+            ) from None
     if is_replaceable and has_content(path) and not is_replaceable(path):
         raise OutputError(f"{path}: {refusal}")
 

@@ -1,13 +1,18 @@
-"""Which triples of a graph are a job's own, and so may be replaced when it is written again."""
+"""Which links of a graph a run may replace.
+
+It may change or remove a link only if it has just decided that very link again: ontorank wrote it,
+nobody has accepted or edited it, and it is among the predicates and pairs that the run decided on.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.links import LinkCounts
 from ontorank.adapters.writers import triples as rdf
 from ontorank.adapters.writers.triples import Description, LinkTriples, Triple, either_way, text_of
 
@@ -15,68 +20,136 @@ _REIFIED = tuple(f"<{terms.RDF}{part}>" for part in ("subject", "predicate", "ob
 _ANNOTATED = (rdf.SOURCE, rdf.PROPERTY, rdf.TARGET)
 _ANNOTATIONS = (*rdf.SCORES, *rdf.PROVENANCE)
 _IN_ORDER = (rdf.TYPE, *_ANNOTATED, *_ANNOTATIONS, rdf.CHECKSUM)
+_ACCEPTED = (f"<{terms.SSSOM}mapping_justification>", f"<{terms.MANUAL_CURATION}>")
 _LOGICAL_PROPERTIES = (f"<{terms.OWL}ObjectProperty>", f"<{terms.OWL}DatatypeProperty>")
 _SKOS_ONTOLOGY = "www.w3.org/2004/02/skos/core"  # imported with either scheme
 _VERSION = re.compile(rf"<{terms.OWN}v(\d{{1,9}}):")
+_VOCABULARY = {*_IN_ORDER, *(f"<{iri}>" for iri in terms.PREDICATE_OF)}
 
 _Node = dict[str, list[str]]
 
 
 class Change(NamedTuple):
-    """The statements to take out of a graph, and those to put in."""
+    """The statements to take out of a graph, those to put in, and what that does to its links."""
 
-    remove: list[Description]
-    add: list[Description]
+    remove: Sequence[Description]
+    add: Sequence[Description]
+    counts: LinkCounts = LinkCounts()
+
+
+class _OwnLink(NamedTuple):
+    """A link that is still as ontorank wrote it."""
+
+    triple: Triple
+    axiom: Description
+    checksum: str
+    job: str
+
+    @property
+    def is_accepted(self) -> bool:
+        return _ACCEPTED in self.axiom[1]
+
+
+class Holdings:
+    """The links in a graph, sorted into ontorank's own and those that a person has worked on."""
+
+    def __init__(self, triples: Iterable[Triple]) -> None:
+        self._present = dict.fromkeys(triples)
+        self._nodes: defaultdict[str, _Node] = defaultdict(dict)
+        for subject, predicate, object_ in self._present:
+            self._nodes[subject].setdefault(predicate, []).append(object_)
+        self._stated = {either_way(t): t for t in self._present if t[1][1:-1] in terms.PREDICATE_OF}
+        referred_to = {object_ for _, _, object_ in self._present}
+
+        self._own: list[_OwnLink] = []
+        self._curated = {
+            either_way(t) for term in referred_to if term[1] == "<" and (t := _quoted(term))
+        }
+        self._corrected: set[str] = set()  # hashes of what edited links were at first
+        for name, node in self._nodes.items():
+            if not (triple := _about(node)):
+                continue
+            _check_version(node)
+            checksum = _checksum_if_untouched(node, triple)
+            if not checksum or name in referred_to or triple not in self._stated:
+                self._curated.add(triple)
+                self._corrected.update(_triple_hash(text_of(c)) for c in node.get(rdf.CHECKSUM, ()))
+                continue
+            axiom = name, [(p, node[p][0]) for p in _IN_ORDER if p in node]
+            self._own.append(link := _OwnLink(triple, axiom, checksum, node[rdf.JOB][0]))
+            if link.is_accepted:
+                self._curated.add(triple)
+
+    def plan_change(self, new: LinkTriples) -> Change:
+        """Work out the change after which the graph holds a run's links.
+
+        A triple that was there without an axiom of ours is left alone, and never claimed.
+        """
+        assertions = {either_way(assertion.triple): assertion for assertion in new.assertions}
+        theirs = self._curated | (self._stated.keys() - {link.triple for link in self._own})
+        outdated: dict[str, _OwnLink] = {}  # by the axiom's node
+        staying = set()
+        for link in self._own:
+            is_decided = link.triple in assertions or new.decides(link.triple)
+            if is_decided and link.triple not in theirs and new.supersedes(link.job):
+                outdated[link.axiom[0]] = link
+            else:
+                staying.add(link.triple)
+        node_of = {link.checksum: node for node, link in outdated.items()}
+        replaced = {link.triple for link in outdated.values()}
+
+        add = list(rdf.described(filter(self._needs, new.declarations)))
+        added = changed = 0
+        for triple, assertion in assertions.items():
+            checksum = assertion.checksum()
+            if triple in theirs or _triple_hash(checksum) in self._corrected:
+                continue
+            staying.add(triple)
+            if triple not in self._stated:
+                add.append(assertion.stated())
+            if checksum in node_of:
+                del outdated[node_of[checksum]]
+            else:
+                add.append(assertion.axiom(checksum))
+                changed += triple in replaced
+                added += triple not in replaced
+        gone = {self._stated[x.triple]: None for x in outdated.values() if x.triple not in staying}
+        remove = [*(link.axiom for link in outdated.values()), *rdf.described(gone)]
+        kept = sum(map(new.decides, (self._curated & self._stated.keys()) - assertions.keys()))
+        return Change(remove, add, LinkCounts(added, changed, len(gone), kept))
+
+    def generated(self) -> set[Triple]:
+        """Return what ontorank wrote and nobody has edited: links, axioms and declarations."""
+        links = {self._stated[link.triple] for link in self._own}
+        declared = _VOCABULARY | {term for triple in links for term in triple}
+        types = (t for t in self._present if t[1] == rdf.TYPE and t[2].startswith(f"<{terms.OWL}"))
+        axioms = rdf.flattened(link.axiom for link in self._own)
+        return {*links, *axioms, *(triple for triple in types if triple[0] in declared)}
+
+    def handiwork(self) -> set[Triple]:
+        """Return what a person has contributed: accepted links, and all that is not generated."""
+        accepted = {link.triple for link in self._own if link.is_accepted}
+        return (self._present.keys() - self.generated()) | accepted
+
+    def _needs(self, declaration: Triple) -> bool:
+        """Tell whether the graph lacks a declaration, and can take it and stay in OWL 2 DL."""
+        name, _, kind = declaration
+        if declaration in self._present or kind != rdf.ANNOTATION_PROPERTY:
+            return declaration not in self._present
+        # SKOS itself declares its matches object properties, and OWL 2 DL forbids being both.
+        imports = (imported for _, predicate, imported in self._present if predicate == rdf.IMPORTS)
+        if name.startswith(f"<{terms.SKOS}") and any(_SKOS_ONTOLOGY in iri for iri in imports):
+            return False
+        return not any(kind in _LOGICAL_PROPERTIES for kind in self._nodes[name].get(rdf.TYPE, ()))
 
 
 def plan_change(new: LinkTriples, existing: Iterable[Triple]) -> Change:
-    """Work out the change after which a graph holds the job's new links.
+    """Work out the change after which a graph with the `existing` triples holds a run's links."""
+    return Holdings(existing).plan_change(new)
 
-    A triple is left alone, and never claimed, if it was there without an axiom of ours, or if
-    anyone else has annotated it or has changed or referred to our axiom.
-    """
-    present = dict.fromkeys(existing)
-    nodes: defaultdict[str, _Node] = defaultdict(dict)
-    for subject, predicate, object_ in present:
-        nodes[subject].setdefault(predicate, []).append(object_)
-    stated = {either_way(t): t for t in present if t[1][1:-1] in terms.PREDICATE_OF}
-    referred_to = {object_ for _, _, object_ in present}
 
-    ours: dict[str, tuple[Triple, Description]] = {}  # by checksum
-    of_other_jobs: set[Triple] = set()
-    curated = {either_way(t) for term in referred_to if term[1] == "<" and (t := _quoted(term))}
-    corrected: set[str] = set()
-    for name, node in nodes.items():
-        if not (triple := _about(node)):
-            continue
-        _check_version(node)
-        checksum = _checksum_if_untouched(node, triple)
-        if not checksum or name in referred_to or triple not in stated:
-            curated.add(triple)
-            corrected.update(text_of(c).partition("-")[0] for c in node.get(rdf.CHECKSUM, ()))
-        elif node[rdf.JOB] == [f"<{new.job}>"]:
-            ours[checksum] = triple, (name, [(p, node[p][0]) for p in _IN_ORDER if p in node])
-        else:
-            of_other_jobs.add(triple)
-    claimed = of_other_jobs | {triple for triple, _ in ours.values()}
-
-    add = list(rdf.described(d for d in new.declarations if _needs(d, present, nodes)))
-    wanted = set()
-    for assertion in new.assertions:
-        triple = either_way(assertion.triple)
-        checksum = assertion.checksum()
-        is_theirs = triple in curated or (triple in stated and triple not in claimed)
-        if is_theirs or checksum.partition("-")[0] in corrected:
-            continue
-        wanted.add(triple)
-        if triple not in stated:
-            add.append(assertion.stated())
-        if not ours.pop(checksum, None):
-            add.append(assertion.axiom(checksum))
-    remove = [axiom for triple, axiom in ours.values() if triple not in curated]
-    kept = wanted | curated | of_other_jobs
-    remove += rdf.described({stated[t]: None for t, _ in ours.values() if t not in kept})
-    return Change(remove, add)
+def _triple_hash(checksum: str) -> str:
+    return checksum.partition("-")[0]
 
 
 def _about(node: _Node) -> Triple | None:
@@ -119,15 +192,3 @@ def _respelled(predicate: str, value: str) -> str:
     if predicate in rdf.SCORES:
         return rdf.double(float(text_of(value)))
     return rdf.literal(text_of(value)) if value[0] == '"' else value
-
-
-def _needs(declaration: Triple, present: dict[Triple, None], nodes: dict[str, _Node]) -> bool:
-    """Tell whether a graph lacks a declaration, and can take it without leaving OWL 2 DL."""
-    name, _, kind = declaration
-    if declaration in present or kind != rdf.ANNOTATION_PROPERTY:
-        return declaration not in present
-    # SKOS itself declares its matches object properties, and OWL 2 DL forbids being both.
-    imports = (imported for _, predicate, imported in present if predicate == rdf.IMPORTS)
-    if name.startswith(f"<{terms.SKOS}") and any(_SKOS_ONTOLOGY in iri for iri in imports):
-        return False
-    return not any(kind in _LOGICAL_PROPERTIES for kind in nodes[name].get(rdf.TYPE, ()))

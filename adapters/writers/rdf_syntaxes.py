@@ -9,6 +9,7 @@ from functools import lru_cache
 from html import escape
 from operator import itemgetter
 from typing import NamedTuple
+from zlib import crc32
 
 from ontorank.adapters.iris.link_vocabulary import OWN, PREFIXES, XSD
 from ontorank.adapters.runtime.blocks import row_blocks
@@ -19,7 +20,7 @@ from ontorank.adapters.writers.triples import DOUBLE, TYPE, Assertion, Descripti
 _ROWS_PER_BLOCK = 2048
 _PLACEHOLDER = re.compile("[\0-\3]")
 _STRING = f"^^<{XSD}string>"  # a plain literal would take on the language of its document
-_SIGNATURE = "Links by ontorank"
+SIGNATURE = "Links by ontorank"
 
 # Most terms and pairs are vocabulary and provenance, which recur in every row.
 _cached = lru_cache(maxsize=1024)
@@ -30,17 +31,26 @@ class Layout(NamedTuple):
 
     head: str
     line: Callable[[Description], str]
-    foot: str = ""
+    foot: str  # a template for the checksum of all that comes before it
     escape: Callable[[str], str] = str  # what `line` does to an IRI
 
     def write(
         self, descriptions: Iterable[Description], assertions: Sequence[Assertion] = ()
     ) -> Iterator[bytes]:
         """Write a whole file, in chunks: the descriptions, and then each link with its axiom."""
-        yield (self.head + "".join(map(self.line, descriptions))).encode()
+        yield (chunk := (self.head + "".join(map(self.line, descriptions))).encode())
+        checksum = crc32(chunk)
         for block in progress(row_blocks(len(assertions), _ROWS_PER_BLOCK), "writing"):
-            yield "".join(map(self._lines, assertions[block])).encode()
-        yield self.foot.encode()
+            yield (chunk := "".join(map(self._lines, assertions[block])).encode())
+            checksum = crc32(chunk, checksum)
+        # With no triples, N-Triples is known by being its head and nothing else.
+        if self is not N_TRIPLES or chunk != self.head.encode():
+            yield (self.foot % checksum).encode()
+
+    def is_unchanged(self, data: bytes) -> bool:
+        """Tell whether a file is byte for byte as `write` made it, without parsing it."""
+        body = memoryview(data)[: -len(self.foot % 0)]
+        return data.endswith((self.foot % crc32(body)).encode())
 
     def _lines(self, assertion: Assertion) -> str:
         """Spell a link and its axiom, by filling in a template that many links share."""
@@ -145,13 +155,14 @@ _VOCABULARY = tuple(f"<{namespace}" for namespace in PREFIXES.values())
 _TURTLE_PREFIXES = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items())
 _XML_PREFIXES = "".join(f'\n  xmlns:{name}="{iri}"' for name, iri in PREFIXES.items())
 
-N_TRIPLES = Layout(f"# {_SIGNATURE}\n", _n_triples)
-TURTLE = Layout(f"# {_SIGNATURE}\n{_TURTLE_PREFIXES}\n", _turtle)
+N_TRIPLES = Layout(f"# {SIGNATURE}\n", _n_triples, f"# {SIGNATURE}, checksum %08x\n")
+TURTLE = Layout(f"# {SIGNATURE}\n{_TURTLE_PREFIXES}\n", _turtle, N_TRIPLES.foot)
 RDF_XML = Layout(
-    f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {_SIGNATURE} -->\n<rdf:RDF{_XML_PREFIXES}>\n',
+    f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->\n<rdf:RDF{_XML_PREFIXES}>\n',
     _rdf_xml,
-    "</rdf:RDF>\n",
+    f"<!-- {SIGNATURE}, checksum %08x -->\n</rdf:RDF>\n",
     escape,
 )
 # An array, since the OWL API fails on an object. Its first node lets all others begin with a comma.
-JSON_LD = Layout(f'[{{"@id": "{OWN}"}}', _json_ld, "\n]\n")
+JSON_LD = Layout(f'[{{"@id": "{OWN}"}}', _json_ld, f',\n{{"@id": "{OWN}checksum:%08x"}}\n]\n')
+LAYOUTS = {".ttl": TURTLE, ".owl": RDF_XML, ".nt": N_TRIPLES, ".jsonld": JSON_LD}

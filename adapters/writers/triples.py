@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import isnan
 from typing import NamedTuple, TypeAlias
+from urllib.parse import quote
 from zlib import crc32
 
 import numpy as np
@@ -16,6 +17,7 @@ from ontorank.adapters.links import Links, Verdict
 from ontorank.adapters.version import VERSION
 from ontorank.adapters.writers.claims import (
     Claim,
+    DecidedPairs,
     claims_of,
     digest,
     iris_of,
@@ -84,15 +86,19 @@ class LinkTriples:
     job: str
     declarations: Sequence[Triple]  # without which the rest would not be OWL 2 DL
     assertions: Sequence[Assertion]
+    decides: Callable[[Triple], bool]  # whether the run decided on a link, either way
+    aspect: str = ""  # ends the job's IRI on each axiom, after a "#"
 
     @classmethod
     def of(cls, links: Links, logical: bool = False) -> LinkTriples:
         """State each link once. A rejected one is left out, as OWL asserts what it annotates."""
-        job = job_of(links)
+        job, decided = job_of(links), DecidedPairs(links, logical)
+        aspect = quote(links.provenance.aspect, safe="")
+        tagged = f"{job}#{aspect}" if aspect else job
         links = writable(links, Verdict.NONE, Verdict.ACCEPTED)
         claims, claim_index = claims_of(links, logical)
         predicates = [f"<{claim.predicate}>" for claim in claims]
-        shared = [_provenance(claim, links.provenance.method, job) for claim in claims]
+        shared = [_provenance(claim, links.provenance.method, tagged) for claim in claims]
         score_properties = [f"<{claim.score_property}>" for claim in claims]
         assertions: dict[Triple, Assertion] = {}
         types: dict[Triple, None] = {}
@@ -111,7 +117,17 @@ class LinkTriples:
         soft = [p for p, claim in zip(predicates, claims, strict=True) if not claim.entity_type]
         properties = [*soft, *score_properties, *PROVENANCE, CHECKSUM] if claims else []
         declarations = [(name, TYPE, ANNOTATION_PROPERTY) for name in dict.fromkeys(properties)]
-        return cls(job, [*declarations, *types], list(assertions.values()))
+
+        def decides(triple: Triple) -> bool:
+            ways = {triple, triple[::-1]} if triple[1] in _SYMMETRIC else {triple}
+            return any(decided.holds(s[1:-1], p[1:-1], o[1:-1]) for s, p, o in ways)
+
+        return cls(job, [*declarations, *types], list(assertions.values()), decides, aspect)
+
+    def supersedes(self, job: str) -> bool:
+        """Tell whether an earlier job scored its pairs in the same aspect as this one."""
+        # Release 0.1.0 hashed the aspect into the job's IRI, and did not name it.
+        return job[1:-1].partition("#")[2] == self.aspect or job == f"<{self.job}>"
 
 
 def described(triples: Iterable[Triple]) -> Iterator[Description]:

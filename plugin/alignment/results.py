@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ontorank.adapters.links import Links, Predicate, Provenance, Terms, Verdict
+from ontorank.adapters.links import Links, LinkScope, Predicate, Provenance, Terms, Verdict
 from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.alignment.features.graph import Matches
@@ -24,7 +24,14 @@ def links_of(task: Task, pairs: Ints, predicates: Ints | int, scores: Floats, me
         np.full(len(pairs), predicates, dtype=np.uint8),
         scores.astype(np.float64),
         Provenance("align", method, task.source.iri, task.target.iri),
+        scope=_scope(task, *map(Predicate, np.unique(predicates))),
     )
+
+
+def _scope(task: Task, *predicates: Predicate) -> LinkScope:
+    """Return what a run decides on. Leaving a deprecated entity unmatched is a decision too."""
+    is_seen = task.is_matchable | task.joined(lambda side: side.deprecated & ~side.imported)
+    return LinkScope(predicates, *map(np.flatnonzero, np.split(is_seen, [task.first_target])))
 
 
 def mappings(ranking: Ranking, with_subsumptions: bool = False) -> Links:
@@ -42,8 +49,10 @@ def mappings(ranking: Ranking, with_subsumptions: bool = False) -> Links:
             np.concatenate, zip((pairs, predicates, scores), further, strict=True)
         )
     verdicts = np.where(np.arange(len(pairs)) < len(given), Verdict.ACCEPTED, Verdict.NONE)
+    subsumptions = (Predicate.BROAD_MATCH, Predicate.NARROW_MATCH) if with_subsumptions else ()
     return replace(
         links_of(candidates.task, pairs, predicates, scores, METHOD),
+        scope=_scope(candidates.task, Predicate.EXACT_MATCH, *subsumptions),
         verdicts=verdicts if accepted else None,
         workings=ranking,
     )

@@ -32,6 +32,11 @@ def add_output_options(parser: ArgumentParser) -> None:
         help="save the source with the links in it, or write them to a SPARQL endpoint",
     )
     group.add_argument(
+        "--force",
+        action="store_true",
+        help="let -o replace a file that is not an unedited result of ontorank",
+    )
+    group.add_argument(
         "--logical",
         action="store_true",
         help="write owl:equivalentClass and its kin in place of skos:exactMatch",
@@ -54,11 +59,16 @@ def emit(links: Links, arguments: Namespace, source: object = None) -> None:
     if not len(links):
         warn(f"no {noun} were found")
     if arguments.output or arguments.into:
-        graph = _targets(arguments, source).write(links)
-        places = [*arguments.output, f"the graph <{graph}>" if graph else arguments.into]
-        if graph or sys.stderr.isatty():
-            where = ", ".join(filter(None, places))
+        written = _targets(arguments, source).write(links)
+        if arguments.output and sys.stderr.isatty():
+            where = ", ".join(arguments.output)
             print(f"ontorank: wrote {len(links):,} {noun} to {where}", file=sys.stderr)
+        if written:
+            where = f"the graph <{written.graph}>" if written.graph else arguments.into
+            added, changed, removed, kept = written.counts
+            summary = f"{added:,} {noun} added, {changed:,} changed, {removed:,} removed"
+            summary += f"; kept {kept:,} more that someone has accepted or edited" * bool(kept)
+            print(f"ontorank: {where}: {summary}", file=sys.stderr)
     elif sys.stdout.isatty():
         from ontorank.adapters.tables.display import terminal_lines
 
@@ -72,8 +82,7 @@ def emit(links: Links, arguments: Namespace, source: object = None) -> None:
 
 
 def _targets(arguments: Namespace, source: object) -> Targets:
-    from ontorank.adapters.writers.targets import Targets
+    from ontorank.adapters.writers.targets import Targets, WriteOptions
 
-    return Targets(
-        arguments.output, arguments.into, source, arguments.logical, arguments.import_source
-    )
+    options = WriteOptions(source, arguments.logical, arguments.import_source, arguments.force)
+    return Targets(arguments.output, arguments.into, options)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.families import LEFT_OUT
-from ontorank.adapters.links import Links, Predicate, Provenance, Terms
+from ontorank.adapters.links import Links, LinkScope, Predicate, Provenance, Terms
 from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.numeric.measure import Measure
 from ontorank.adapters.numeric.neighbours import Scored, TopN
@@ -49,6 +49,7 @@ def paper_links(
         np.full(len(subjects), Predicate.SIMILAR, dtype=np.uint8),
         scores,
         Provenance(graph.job, METHOD, source.iri, target.iri),
+        scope=LinkScope((Predicate.SIMILAR,), np.arange(len(source)), np.arange(len(target))),
     )
 
 

@@ -5,10 +5,24 @@ A copy carries a stamp, the fingerprint of the statements that it was made from.
 """
 
 import re
+from contextlib import suppress
+from pathlib import Path
 
-from ontorank.adapters.errors import OutputError, warn
+from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.iris.link_vocabulary import OWN, VERSIONED
-from ontorank.adapters.writers.into.quads import Quads, fingerprint, lacking, renumbered
+from ontorank.adapters.readers.syntaxes.documents import Document, Syntax, as_document
+from ontorank.adapters.writers.into import edits, relative
+from ontorank.adapters.writers.into.comments import Comment, comments_in, lacking, with_comments
+from ontorank.adapters.writers.into.quads import (
+    TURTLE_FAMILY,
+    LossError,
+    Quads,
+    converted,
+    default_graph,
+    fingerprint,
+    renumbered,
+)
+from ontorank.adapters.writers.into.sources import SourceFile
 from ontorank.adapters.writers.ownership import Change
 from ontorank.adapters.writers.triples import ANNOTATION_PROPERTY, ONTOLOGY, TYPE, Triple, described
 
@@ -23,26 +37,108 @@ def stamped(change: Change, existing: list[Triple], stamp: str | None) -> Change
     if stamp is None or old == [new]:
         return change
     added = [new] if old else [(_COPIED_FROM, TYPE, ANNOTATION_PROPERTY), new]
-    return Change([*change.remove, *described(old)], [*change.add, *described(added)])
+    return Change(
+        [*change.remove, *described(old)], [*change.add, *described(added)], change.counts
+    )
 
 
-def brought_up_to_date(earlier: Quads, source: Quads, name: str) -> Quads:
-    """Return an earlier result with whatever has changed in its source since."""
-    match = _STAMP.search(b"\n" + earlier.text)
-    if match and match[1] != _COPY.encode():
-        raise OutputError(f"{name}: written by a newer ontorank; upgrade to write to it")
-    if not match or not match[2]:
-        raise not_a_copy(name)
-    stamp, length = match[2].decode(), int(match[3])
-    if stamp == fingerprint(source.text):
-        return earlier
-    if not _is_same_ontology(source.text, earlier.text):
-        raise not_a_copy(name)
-    prefixes = {**source.prefixes, **earlier.prefixes}
-    if stamp == fingerprint(earlier.text[:length]):  # the copied part is as we left it
-        return Quads(source.text + renumbered(earlier.text[length:], b"e"), prefixes)
-    warn(f"{name} and its source have both been edited; it now has every statement of either")
-    return Quads(earlier.text + renumbered(lacking(source.text, earlier.text), b"s"), prefixes)
+class RdfSource:
+    """A source in an RDF syntax, and the copy of it at `path`."""
+
+    def __init__(self, file: SourceFile, path: Path) -> None:
+        self.file, self.path, self.quads = file, path, Quads.of(file.document)
+        self.location = path.absolute().as_uri()
+
+    def stamp(self) -> str:
+        return fingerprint(self._portable(self.quads.text))
+
+    def comments(self) -> list[Comment]:
+        return comments_in(self.file.text, self.file.document.syntax)
+
+    def document_of(self, text: bytes) -> Document:
+        """Read a text as if it were the copy."""
+        return as_document(text, str(self.path), self.location)
+
+    def copy(self, syntax: Syntax) -> tuple[bytes, Quads]:
+        """Return the text of a new copy, and its statements."""
+        document, text = self.file.document, self.file.text
+        folder = document.base.rpartition("/")[0]
+        may_be_relative = any(f"<{s}".encode() in self.quads.text for s in ("file:", f"{folder}/"))
+        is_relative = may_be_relative and relative.relative_iris(document)
+        if syntax == document.syntax and not is_relative:
+            return text, self.quads
+        if syntax == document.syntax and syntax in TURTLE_FAMILY:
+            base = relative.reference(document.base, self.location)
+            if base.startswith("file:"):
+                relative.warn_of_path(base)
+            return f"@base <{base}> .\n".encode() + text, self.quads
+        text = self.afresh(self.quads, syntax, is_relative or set())
+        return text, self.quads._replace(prefixes={})
+
+    def afresh(self, quads: Quads, syntax: Syntax, relative_iris: set[str]) -> bytes:
+        """Write statements in a syntax, followed by the source's comments."""
+        references = {iri: relative.reference(iri, self.location) for iri in relative_iris}
+        text = converted(quads, syntax, references)
+        if references and (path := re.search(rb"file:///[^\s<>\"]+", text)):
+            relative.warn_of_path(path[0].decode())
+        return with_comments(text, syntax, [Comment(c.text, b"") for c in self.comments()])
+
+    def check_no_comment_is_lost(self, text: bytes, syntax: Syntax, in_place: bool) -> None:
+        """Raise LossError if a text that is to be written afresh has comments of its own."""
+        if own := lacking(comments_in(text, syntax), [] if in_place else self.comments()):
+            raise LossError(
+                "another tool has laid out its links anew, and replacing them would drop its "
+                f"comments, such as {own[0].text[:60]!r}"
+            )
+
+    def updated(self, earlier: SourceFile) -> tuple[bytes, Quads]:
+        """Return an earlier result with whatever has changed in the source since."""
+        before, syntax = Quads.of(earlier.document), earlier.document.syntax
+        match = _STAMP.search(b"\n" + before.text)
+        if match and match[1] != _COPY.encode():
+            raise OutputError(f"{self.path}: written by a newer ontorank; upgrade to write to it")
+        if not match or not match[2]:
+            raise not_a_copy(self.path)
+        stamp, length = match[2].decode(), int(match[3])
+        # Release 0.1.0 took the fingerprint with the path of the source's folder in it.
+        if stamp == self.stamp() or stamp == fingerprint(self.quads.text):
+            return earlier.text, before
+        if not _is_same_ontology(self.quads.text, before.text):
+            raise not_a_copy(self.path)
+        forms = (self._portable(before.text)[:length], before.text[:length])
+        if (copied := next((text for text in forms if fingerprint(text) == stamp), None)) is None:
+            raise OutputError(
+                f"{self.path} and its source have both been changed, and a statement that was "
+                "deleted from one would come back; choose a new name, or use it as the source"
+            )
+        later = b"".join(before.text.splitlines(keepends=True)[copied.count(b"\n") :])
+        whole = renumbered(self.quads.text + renumbered(later, b"e"), b"b")
+        with suppress(InputError):
+            text = self._spliced(earlier, before, default_graph(later)[0])
+            if text and (after := Quads.of(self.document_of(text))).text == whole:
+                return text, after
+        self.check_no_comment_is_lost(earlier.text, syntax, in_place=False)
+        relative_iris = set().union(
+            *map(relative.relative_iris, [self.file.document, earlier.document])
+        )
+        after = Quads(whole, {**self.quads.prefixes, **before.prefixes})
+        return self.afresh(after, syntax, relative_iris), after._replace(prefixes={})
+
+    def _spliced(self, earlier: SourceFile, before: Quads, first_added: Triple) -> bytes | None:
+        """Join a new copy, the lines that follow the earlier one, and its other comments."""
+        syntax = earlier.document.syntax
+        if (later := edits.lines_from(first_added, earlier.text, syntax)) is None:
+            return None
+        text, quads = self.copy(syntax)
+        used = {n: iri for n, iri in before.prefixes.items() if f"{n}:".encode() in later}
+        known = [*comments_in(text, syntax), *comments_in(later, syntax)]
+        text = with_comments(text, syntax, lacking(comments_in(earlier.text, syntax), known))
+        return edits.appended(text, syntax, edits.declared(used, quads.prefixes, syntax) + later)
+
+    def _portable(self, text: bytes) -> bytes:
+        """Leave the path of the source's folder out of statements, so that the folder can move."""
+        folder = self.file.document.base.rpartition("/")[0]
+        return text.replace(f"<{folder}/".encode(), b"<") if folder.startswith("file:") else text
 
 
 def check_is_copy(existing: list[Triple], stamp: str | None, name: str) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ontorank.adapters.iris.link_vocabulary import PREDICATE_OF, PREFIXES
 from ontorank.adapters.readers.syntaxes.documents import Syntax
+from ontorank.adapters.writers.into.quads import TURTLE_FAMILY, LossError
 from ontorank.adapters.writers.ownership import Change
 from ontorank.adapters.writers.rdf_syntaxes import JSON_LD, N_TRIPLES, TURTLE, embedded_rdf_xml
 from ontorank.adapters.writers.triples import DOUBLE, TYPE, Description, Pair, Triple, text_of
@@ -25,8 +26,7 @@ def edited(
 ) -> bytes | None:
     """Apply a change to a file's text by removing and adding whole lines.
 
-    Returns None if a line that must go is no longer spelled as we wrote it, or if the end of the
-    document cannot be found.
+    Returns None if a line that must go is no longer spelled as we wrote it.
     """
     if syntax == Syntax.JSON_LD:
         return _edited_json(data, change)
@@ -41,19 +41,40 @@ def edited(
         return data
 
     new = "".join(map(line, change.add))
-    if line is TURTLE.line:
-        unbound = {name: iri for name, iri in PREFIXES.items() if prefixes.get(name) != iri}
-        new = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in unbound.items()) + new
-    end = len(data)
-    if syntax in _ENDS:
-        if not (closing := _ENDS[syntax].search(data)):
-            return None
-        end = closing.start()
-    if not data.endswith(b"\n", 0, end):
-        new = "\n" + new
+    return appended(data, syntax, declared(PREFIXES, prefixes, syntax) + new.encode())
+
+
+def declared(wanted: Mapping[str, str], bound: Mapping[str, str], syntax: Syntax) -> bytes:
+    """Declare the wanted prefixes that are not yet bound, if the syntax is Turtle or TriG."""
+    unbound = [pair for pair in wanted.items() if pair not in bound.items()]
+    lines = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in unbound)
+    return lines.encode() if syntax in TURTLE_FAMILY else b""
+
+
+def appended(data: bytes, syntax: Syntax, lines: bytes) -> bytes:
+    """Add lines after a document's last statement, with the line ends that it has."""
+    end = _end_of(data, syntax)
+    if lines and not data.endswith(b"\n", 0, end):
+        lines = b"\n" + lines
     if b"\r\n" in data[:1000]:
-        new = new.replace("\n", "\r\n")
-    return b"".join((data[:end], new.encode(), data[end:]))
+        lines = re.sub(rb"(?<!\r)\n", b"\r\n", lines)
+    return b"".join((data[:end], lines, data[end:]))
+
+
+def lines_from(first: Triple, data: bytes, syntax: Syntax) -> bytes | None:
+    """Return the lines from one that we wrote to the last statement, or None if it is not there."""
+    if syntax not in _LINES:
+        return None
+    start = data.rfind(_LINES[syntax]((first[0], [first[1:]])).strip().encode())
+    return data[start : _end_of(data, syntax)].rstrip() + b"\n" if start >= 0 else None
+
+
+def _end_of(data: bytes, syntax: Syntax) -> int:
+    if syntax not in _ENDS:
+        return len(data)
+    if not (closing := _ENDS[syntax].search(data)):
+        raise LossError(f"its {syntax} is not laid out in a way that we can edit")
+    return closing.start()
 
 
 def _edited_json(data: bytes, change: Change) -> bytes | None:

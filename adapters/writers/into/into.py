@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.links import LinkCounts
 from ontorank.adapters.readers.interpret.triples import Row
 from ontorank.adapters.readers.locations import local_path
 from ontorank.adapters.readers.syntaxes.documents import Syntax
@@ -17,8 +19,9 @@ from ontorank.adapters.writers import triples as rdf
 from ontorank.adapters.writers.into import copies, quads
 from ontorank.adapters.writers.into.edits import edited
 from ontorank.adapters.writers.into.quads import LossError, Quads
+from ontorank.adapters.writers.into.relative import LOCAL, Relocatable
 from ontorank.adapters.writers.into.sources import SourceFile, check_is_file
-from ontorank.adapters.writers.overwriting import check_output, is_same_file
+from ontorank.adapters.writers.overwriting import check_output, has_content, is_same_file
 from ontorank.adapters.writers.ownership import Change, plan_change
 from ontorank.adapters.writers.rdf_syntaxes import N_TRIPLES
 from ontorank.adapters.writers.triples import LinkTriples, Triple
@@ -48,59 +51,71 @@ def check_into(path: Path, source: object, inputs: Iterable[object]) -> None:
     in_place = is_same_file(path, source)
     check_output(path, () if in_place else inputs)
     check_is_file(source)
-    if path.exists() and not in_place and b"copiedFrom" not in read_bytes(path):
+    if has_content(path) and not in_place and b"copiedFrom" not in read_bytes(path):
         raise copies.not_a_copy(path)
     if (local := local_path(source)) and local.is_file():
         _syntax_for(path, SourceFile.of(source))
 
 
-def with_links(links: LinkTriples, path: Path, source: object) -> bytes:
+def with_links(links: LinkTriples, path: Path, source: object) -> tuple[bytes, LinkCounts]:
     """Return what `path` is to hold: the source, or the earlier result there, and the links."""
     file, in_place = SourceFile.of(source), is_same_file(path, source)
     syntax = _syntax_for(path, file)
-    earlier = SourceFile.of(path) if path.exists() and not in_place else None
+    earlier = SourceFile.of(path) if has_content(path) and not in_place else None
     if earlier and earlier.document.syntax not in (FORMATS if syntax in FORMATS else [syntax]):
         raise OutputError(f"{path}: its {earlier.document.syntax} cannot be updated; {_ADVICE}")
     try:
         if syntax in FORMATS:
-            return _compressed(_as_rdf(links, file, earlier, syntax, in_place), path)
-        return _compressed(_as_owl(links, file, earlier, in_place), path)
+            # In place, relative IRIs are those of the name that the source was read by.
+            copy = copies.RdfSource(file, (in_place and file.path) or path)
+            data, counts = _as_rdf(links, copy, earlier, syntax, in_place)
+        else:
+            data, counts = _as_owl(links, file, earlier, in_place)
     except LossError as error:
         raise OutputError(f"{path}: cannot be saved without loss: {error}; {_ADVICE}") from None
+    return _compressed(data, path), counts
 
 
 def _as_rdf(
-    links: LinkTriples, file: SourceFile, earlier: SourceFile | None, syntax: Syntax, in_place: bool
-) -> bytes:
+    links: LinkTriples,
+    source: copies.RdfSource,
+    earlier: SourceFile | None,
+    syntax: Syntax,
+    in_place: bool,
+) -> tuple[bytes, LinkCounts]:
     """Edit the text of an RDF file where that is possible, and otherwise write it afresh."""
-    content, text = Quads.of(file.document), file.text
-    stamp = None if in_place else quads.fingerprint(content.text)
-    irrelevant = b"" if _bears_on(content.text, links) else content.text
     if earlier:
-        syntax, before = earlier.document.syntax, Quads.of(earlier.document)
-        content = copies.brought_up_to_date(before, content, earlier.document.source)
-        text = earlier.text if content is before else b""
-    elif not in_place:
-        # Relative IRIs would mean something else in another place.
-        is_relative = f"<{file.document.base.rpartition('/')[0]}/".encode() in content.text
-        text = text if syntax == file.document.syntax and not is_relative else b""
-
+        syntax, (text, content) = earlier.document.syntax, source.updated(earlier)
+    else:
+        text, content = (source.file.text, source.quads) if in_place else source.copy(syntax)
+    irrelevant = b"" if _bears_on(source.quads.text, links) else source.quads.text
     existing = quads.default_graph(content.text.removeprefix(irrelevant))
     if rdf.IMPORTS.encode() in content.text:
-        existing += file.property_declarations()
-    change = copies.stamped(plan_change(links, existing), existing, stamp)
-    if text and (result := edited(text, syntax, content.prefixes, change)):
-        return result
+        existing += source.file.property_declarations()
 
-    if doomed := set("".join(map(N_TRIPLES.line, change.remove)).encode().splitlines(True)):
-        kept = (line for line in content.text.splitlines(True) if line not in doomed)
-        content = content._replace(text=b"".join(kept))
-    return _edited_or_lost(quads.converted(content, syntax), syntax, Change([], change.add))
+    ends = chain.from_iterable(link.triple for link in links.assertions)
+    has_paths = LOCAL.encode() in content.text or any(end.startswith(LOCAL) for end in ends)
+    movable = Relocatable(source.document_of(text), content) if has_paths else None
+    changes = (
+        movable.plan_change(links, existing) if movable else [plan_change(links, existing)] * 2
+    )
+    stamp = None if in_place else source.stamp()
+    change, spelled = (copies.stamped(each, existing, stamp) for each in changes)
+    if result := edited(text, syntax, content.prefixes, spelled):
+        return result, change.counts
+
+    source.check_no_comment_is_lost(text, syntax, in_place)
+    doomed = set("".join(map(N_TRIPLES.line, change.remove)).encode().splitlines(True))
+    kept = b"".join(line for line in content.text.splitlines(True) if line not in doomed)
+    prefixes = {**source.quads.prefixes, **content.prefixes}
+    text = source.afresh(Quads(kept, prefixes), syntax, movable.iris if movable else set())
+    add = movable.spelled(change.add, source.location) if movable else change.add
+    return _edited_or_lost(text, syntax, Change([], add)), change.counts
 
 
 def _as_owl(
     links: LinkTriples, file: SourceFile, earlier: SourceFile | None, in_place: bool
-) -> bytes:
+) -> tuple[bytes, LinkCounts]:
     """Edit the text of a file in Functional syntax or OWL/XML, which is never written afresh."""
     stamp = None if in_place else quads.fingerprint(file.text)
     base = earlier or file
@@ -112,7 +127,7 @@ def _as_owl(
     needed = {(link.triple[1], rdf.TYPE, rdf.ANNOTATION_PROPERTY) for link in links.assertions}
     if not needed <= {*existing, *rdf.flattened(change.add)}:
         raise LossError(f"only annotations can be added to {file.document.syntax}")
-    return _edited_or_lost(base.text, file.document.syntax, change)
+    return _edited_or_lost(base.text, file.document.syntax, change), change.counts
 
 
 def _edited_or_lost(text: bytes, syntax: Syntax, change: Change) -> bytes:
@@ -141,7 +156,7 @@ def _syntax_for(path: Path, source: SourceFile) -> Syntax:
     name, syntax = source.document.source, source.document.syntax
     if syntax not in FORMATS and syntax not in _OWL_SUFFIXES:
         raise OutputError(f"{name}: {syntax} cannot be saved without loss; {_ADVICE}")
-    if path.exists():
+    if has_content(path):
         return syntax
     suffix = (path.with_suffix("") if path.suffix.lower() in _COMPRESSIONS else path).suffix.lower()
     if syntax in _OWL_SUFFIXES and suffix not in _OWL_SUFFIXES[syntax]:

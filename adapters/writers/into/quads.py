@@ -1,8 +1,7 @@
 """A file's statements as N-Quads text, which is quick to search, compare and convert."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
@@ -22,6 +21,10 @@ _TRIPLE = re.compile(
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]|<oxprefix: ")
 _MARKUP = re.compile(rb'(?<=> )".*rdf-syntax-ns#.*"(?=\^\^<[^>]*#XMLLiteral> \.\n)')
 _DECLARED_TWICE = re.compile(r'(( xmlns[\w:.-]*=)"[^"]*"[^<>]*)\2"[^"]*"')
+_IRI = re.compile(rb'"(?:[^"\\]++|\\.)*+"|<([^<>]*+)>')  # or a literal, which is passed over
+_XML_NAME = re.compile(rb"^\S+ <(?:[^>]*-ns#type> <)?([^>]*)>", re.M)  # a property or a type
+_RELATIVE = b"x-ontorank-relative:"  # makes a relative IRI absolute, as the serializer demands
+TURTLE_FAMILY = (Syntax.TURTLE, Syntax.TRIG)
 _HEAD_BYTES = 8192  # enough for the root element, which declares the namespaces
 
 
@@ -47,6 +50,10 @@ class Quads(NamedTuple):
             if b"#XMLLiteral> ." in text:
                 text = _MARKUP.sub(_canonical, text)
         return cls(renumbered(text, b"b"), prefixes)
+
+    def iris(self) -> list[str]:
+        """List the IRIs in order, each as often as it occurs."""
+        return [iri.decode() for iri in _IRI.findall(self.text)]
 
 
 def _canonical(markup: re.Match[bytes]) -> bytes:
@@ -81,42 +88,24 @@ def default_graph(text: bytes) -> list[Triple]:
     return _TRIPLE.findall(text.decode())
 
 
-def lacking(text: bytes, other: bytes) -> bytes:
-    """The statements that `other` does not make. Those that share blank nodes go together."""
-    shapes = set(map(_shape, _connected(other)))
-    return b"".join(b"".join(lines) for lines in _connected(text) if _shape(lines) not in shapes)
+def converted(quads: Quads, syntax: Syntax, references: Mapping[str, str]) -> bytes:
+    """Write statements in an RDF syntax, or raise LossError if it cannot hold them all.
 
-
-def _shape(lines: list[bytes]) -> tuple[bytes, ...]:
-    return tuple(sorted(_BLANK.sub(b"_:", line) for line in lines))
-
-
-def _connected(text: bytes) -> Iterator[list[bytes]]:
-    from scipy.cluster.hierarchy import DisjointSet
-
-    nodes = DisjointSet(_BLANK.findall(text))
-    with_blanks = []
-    for line in text.splitlines(keepends=True):
-        if not (labels := _BLANK.findall(line)):
-            yield [line]
-            continue
-        with_blanks.append((labels[0], line))
-        for label in labels[1:]:
-            nodes.merge(labels[0], label)
-    groups = defaultdict(list)
-    for label, line in with_blanks:
-        groups[nodes[label]].append(line)
-    yield from groups.values()
-
-
-def converted(quads: Quads, syntax: Syntax) -> bytes:
-    """Write statements in an RDF syntax, or raise LossError if it cannot hold them all."""
+    The IRIs in `references` are spelled as it says, wherever the syntax allows a relative IRI.
+    """
     to = FORMATS[syntax]
     # JSON-LD would take an IRI whose scheme is a prefix for a prefixed name.
     prefixes = {} if syntax == Syntax.JSON_LD else _valid(quads.prefixes)
+    text = quads.text
+    if references and syntax not in (Syntax.N_TRIPLES, Syntax.N_QUADS):
+        prefixes = {name: iri for name, iri in prefixes.items() if not iri.startswith("file:")}
+        names = set() if syntax in TURTLE_FAMILY else set(_XML_NAME.findall(text))
+        spelled = {i.encode(): b"<%b%b>" % (_RELATIVE, r.encode()) for i, r in references.items()}
+        text = _IRI.sub(lambda m: m[0] if m[1] in names else spelled.get(m[1], m[0]), text)
     try:
-        statements = parse(quads.text, RdfFormat.N_QUADS, lenient=True)
+        statements = parse(text, RdfFormat.N_QUADS, lenient=True)
         data = serialize(statements, format=to, prefixes=prefixes) or b""
+        data = data.replace(_RELATIVE, b"")
     except SyntaxError:
         raise LossError("an IRI or a language tag in it is not valid") from None
     except (OSError, ValueError) as error:

@@ -171,12 +171,13 @@ def _comparison(
     else:
         measure = profiles.measure(name, term_measure)
     method = f"{name}-{term_measure}" if name in ("bma", "max") else name
+    named = space.taxonomy.aspect_named(aspect)
     return MeasuredComparison(
         profiles.finder.names,
         profiles.finder,
         everyone,
         everyone,
-        Provenance("genes", method, space.ontology.iri, terms=space.taxonomy.aspect_named(aspect)),
+        Provenance("genes", method, space.ontology.iri, terms=named, aspect="".join(named)),
         measure,
         lambda queries, count: TopN(measure, count).top(queries, everyone),
         space,

@@ -2,6 +2,8 @@ import re
 from itertools import count
 
 import pytest
+import requests
+from SPARQLWrapper import SPARQLWrapper
 from werkzeug import Response
 
 from ontorank import load
@@ -150,6 +152,41 @@ def test_a_cap_that_no_page_fits_is_an_error(oxigraph, most):
         pytest.raises(ServiceError, match=r"gave \d+ of \d+ triples"),
     ):
         load(f"{url}#graph=urn:robot")
+
+
+@pytest.mark.parametrize("switch", ["infer", "includeInferred"])
+def test_a_reasoning_store_is_asked_for_the_asserted_triples(oxigraph, switch, tmp_path):
+    asserted = PREFIXES + ":a rdfs:subClassOf :b . :b rdfs:subClassOf :c ."
+    inferred = asserted + ":a rdfs:subClassOf :c ."
+    oxigraph.add("urn:asserted", asserted.encode())
+    oxigraph.add("urn:inferred", inferred.encode())
+
+    def reasoning(request, _):
+        query = request.form["query"]
+        if request.values.get(switch) != "false":
+            query = query.replace("urn:asserted", "urn:inferred")
+        reply = requests.post(
+            oxigraph.url, {"query": query}, headers={"Accept": request.headers["Accept"]}
+        )
+        return Response(reply.content, content_type=reply.headers["Content-Type"])
+
+    with servers.proxy(oxigraph, reasoning) as url:
+        assert load(f"{url}#graph=urn:asserted") == from_text(asserted, tmp_path)
+        wrapper = SPARQLWrapper(url, defaultGraph="urn:asserted")
+        wrapper.addParameter(switch, "true")
+        assert load(wrapper) == from_text(inferred, tmp_path) != from_text(asserted, tmp_path)
+
+
+def test_a_store_without_named_graphs_or_unknown_parameters_is_read():
+    def strict(request, forward):
+        request.get_data()  # kept for `forward`
+        is_refused = "GRAPH" in request.form["query"] or len(request.form) > 1
+        return Response("not supported", 400) if is_refused else forward()
+
+    need(servers.OXIGRAPH, "Oxigraph's server")
+    with servers.oxigraph() as store, servers.proxy(store, strict) as url:
+        store.add(None, BUNDLED["humanoid-a"].read_bytes())
+        assert load(url) == load("humanoid-a")
 
 
 def test_commands_take_an_endpoint(oxigraph, cli):

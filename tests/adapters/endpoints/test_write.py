@@ -1,5 +1,7 @@
+from dataclasses import replace
 from itertools import count
 
+import numpy as np
 import pytest
 import requests
 from werkzeug import Response
@@ -12,7 +14,7 @@ from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
 from ontorank.adapters.ontology import Kind
 from tests import sparql_servers as servers
 from tests.needs import need
-from tests.sample_links import of_kind
+from tests.sample_links import having_seen, of_kind
 
 MATCH = "http://www.w3.org/2004/02/skos/core#exactMatch"
 SOURCE = "http://www.w3.org/2002/07/owl#annotatedSource"
@@ -20,7 +22,7 @@ NOT_THE_SERVERS = 'STRSTARTS(STR(?g), "urn:")'
 _names = count()
 
 
-def links(numbers, target="urn:b", method="test", subject="urn:a{}"):
+def links(numbers, target="urn:b", method="test", subject="urn:a{}", among=range(905)):
     rows = [
         Link(
             subject.format(n),
@@ -33,7 +35,8 @@ def links(numbers, target="urn:b", method="test", subject="urn:a{}"):
         )
         for n in numbers
     ]
-    return Links.from_rows(rows, Provenance("align", method, "urn:a", target))
+    found = Links.from_rows(rows, Provenance("align", method, "urn:a", target))
+    return having_seen(found, map(subject.format, among), [f"{target}{n}" for n in among])
 
 
 def content(store, graph):
@@ -86,6 +89,18 @@ def test_writing_again_replaces_the_job_and_nothing_else(store, service, graph):
     assert store.quads(NOT_THE_SERVERS) == others | {(graph, *triple) for triple in once}
 
 
+@pytest.mark.parametrize("with_update", [True, False])
+def test_only_links_that_are_decided_again_go(oxigraph, graph, with_update):
+    accepted = replace(links([1]), verdicts=np.array([Verdict.ACCEPTED]))
+    runs = accepted, links([2, 3]), links([7], among=[7]), links([3, 4], method="m", among=range(5))
+    meddle = (lambda _, forward: forward()) if with_update else graph_store_alone
+    with servers.proxy(oxigraph, meddle) as url:
+        target = f"{url.replace('query', 'store')}#graph={graph}"
+        counts = [write_endpoint(run, target)[1] for run in runs]
+    assert counts == [(1, 0, 0, 0), (2, 0, 0, 1), (1, 0, 0, 0), (1, 1, 1, 1)]
+    assert matches(oxigraph, graph) == ["urn:b1", "urn:b3", "urn:b4", "urn:b7"]
+
+
 def test_a_result_past_the_servers_limits(store, graph):
     target = f"{store.url}#graph={graph}"
     write_endpoint(links(range(900)), target)
@@ -96,7 +111,7 @@ def test_a_result_past_the_servers_limits(store, graph):
 
 
 def test_each_job_has_a_graph_of_its_own_by_default(store):
-    first, second = (write_endpoint(links([1], target=t), store.url) for t in ("urn:x", "urn:y"))
+    first, second = (write_endpoint(links([1], target=t), store.url)[0] for t in ("urn:x", "urn:y"))
     assert (matches(store, first), matches(store, second)) == (["urn:x1"], ["urn:y1"])
 
 
@@ -209,13 +224,10 @@ def test_the_graph_store_protocol_alone_is_enough(oxigraph, graph, logical):
     assert oxigraph.quads() == others | expected
 
 
-@pytest.mark.parametrize("theirs", ["<urn:a1> a <urn:Checked> .", "<urn:x> a owl:Class .", None])
+@pytest.mark.parametrize("theirs", ["<urn:a1> a <urn:Checked> .", "<urn:x> a owl:Class ."])
 def test_a_shared_graph_is_never_replaced_whole(oxigraph, graph, theirs):
     write_endpoint(links([1]), f"{oxigraph.url}#graph={graph}")
-    if theirs:
-        oxigraph.add(graph, f"@prefix owl: <{OWL}> . {theirs}".encode())
-    else:
-        write_endpoint(links([1], target="urn:c"), f"{oxigraph.url}#graph={graph}")
+    oxigraph.add(graph, f"@prefix owl: <{OWL}> . {theirs}".encode())
     before = oxigraph.quads()
     with (
         servers.proxy(oxigraph, graph_store_alone) as url,
@@ -244,7 +256,8 @@ def test_a_rerun_completes_a_put_of_which_the_server_kept_a_part(oxigraph, graph
     write([1], graph_store_alone)
     with pytest.raises(OntorankError, match="kept 15 of"):
         write([2, 3], meddle)
-    assert matches(oxigraph, graph) == ["urn:b1" if broken == "staging" else "urn:b2"]
+    assert oxigraph.quads() != new
+    assert (matches(oxigraph, graph) == ["urn:b1"]) == (broken == "staging")
     write([2, 3], graph_store_alone)
     assert oxigraph.quads() == new
 

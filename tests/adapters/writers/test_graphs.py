@@ -1,16 +1,20 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import rdflib
 from hypothesis import given
 from hypothesis import strategies as st
 from rdflib import OWL, RDF, RDFS, SKOS, BNode, Literal, URIRef
 
-from ontorank import OntorankError
+from ontorank import OntorankError, align, genes, similar
+from ontorank.adapters.links import Predicate, Verdict
 from tests.needs import need_module
-from tests.sample_links import SOURCE, A, B, mappings
+from tests.sample_links import SOURCE, A, B, link, links_of, mappings
 
 CONFIDENCE = URIRef("https://w3id.org/sssom/confidence")
+SCORE = URIRef("https://w3id.org/sssom/similarity_score")
+SIMILAR = URIRef("urn:ontorank:similarTo")
 ARM = (URIRef(A + "Arm"), SKOS.exactMatch, URIRef(B + "Arm"))
 
 
@@ -35,16 +39,78 @@ def test_writing_again_replaces_that_job_alone(graph):
     assert sorted(map(float, graph.objects(None, CONFIDENCE))) == [0.5, 0.5, 0.75]
 
 
-def test_another_method_is_the_same_job_and_other_terms_are_not(graph):
+def test_each_write_counts_what_it_did(graph):
+    assert mappings("Arm", "Elbow").write(graph) == (2, 0, 0, 0)
+    assert mappings("Arm", "Elbow").write(graph) == (0, 0, 0, 0)
+    assert mappings("Arm", "Wrist", score=0.5).write(graph) == (1, 1, 1, 0)
+
+
+def test_a_second_target_in_the_same_namespace_leaves_the_first_ones_links(graph):
+    mappings("Arm", among=["Arm"]).write(graph)
+    mappings("Elbow", among=["Elbow", "Wrist"]).write(graph)
+    assert mappings(among=["Wrist"]).write(graph) == (0, 0, 0, 0)
+    assert matched(graph) == ["b#Arm", "b#Elbow"]
+
+
+def test_listed_pairs_decide_on_no_other_pair(graph):
+    def scored(score, *pairs):
+        return links_of(*(link(A + x, A + y, score, Predicate.SIMILAR) for x, y in pairs))
+
+    scored(0.5, "pq", "ps").write(graph)
+    assert scored(0.25, "pq", "rs").write(graph) == (1, 1, 0, 0)
+    assert sorted(map(float, graph.objects(None, SCORE))) == [0.25, 0.25, 0.5]
+
+
+def test_a_link_that_another_job_wrote_is_replaced_and_not_doubled(graph):
     def job(links, **changes):
         return replace(links, provenance=replace(links.provenance, **changes))
 
     job(mappings("Arm", "Elbow"), terms=("x", "y")).write(graph)
-    job(mappings("Arm"), terms=("z",)).write(graph)
-    job(mappings(), terms=("y", "x"), method="other").write(graph)
-    assert matched(graph) == ["b#Arm"]
-    job(mappings(), terms=("z",)).write(graph)
-    assert matched(graph) == []
+    assert job(mappings("Arm"), source="urn:renamed", method="m").write(graph) == (0, 1, 1, 0)
+    assert len(list(graph.subjects(RDF.type, OWL.Axiom))) == 1
+
+
+def test_an_accepted_link_outlives_runs_that_know_nothing_of_it(graph):
+    mappings("Arm").write(graph)
+    accepted = replace(mappings("Arm", score=1), verdicts=np.array([Verdict.ACCEPTED]))
+    assert accepted.write(graph) == (0, 1, 0, 0)
+    before = set(graph)
+    assert mappings("Arm", score=0.1).write(graph) == (0, 0, 0, 0)
+    assert mappings().write(graph) == (0, 0, 0, 1)
+    assert set(graph) == before
+
+
+def test_candidates_and_subsumptions_leave_each_other_and_the_mappings(graph):
+    sides = "humanoid-a", "humanoid-b"
+    align(*sides, subsumptions=True).write(graph)
+    before = set(graph)
+    assert (None, SKOS.broadMatch, None) in graph
+    for links in align(*sides, top=2), align(*sides):
+        assert links.write(graph).removed == 0
+    assert before < set(graph)
+    count = len(list(graph.objects(None, SIMILAR)))
+    assert align(*sides, top=1).write(graph).removed == count - len(align(*sides, top=1)) > 0
+
+
+def test_a_terms_neighbours_replace_its_own_alone(graph):
+    similar("go-excerpt", ["DNA repair", "nucleus"], top=3).write(graph)
+    assert similar("go-excerpt", "nucleus", top=1).write(graph).removed == 2
+    assert len(list(graph.objects(None, SIMILAR))) == 4
+
+
+def test_other_genes_and_other_aspects_keep_their_links(graph, tmp_path):
+    def write(names, **options):
+        rows = (f"{name}\t{term}\n" for name in names for term in ("GO:0006281", "GO:0005634"))
+        (tmp_path / "genes.tsv").write_text(
+            "gene\tterm\nother\tGO:0008150\nother\tGO:0005575\n" + "".join(rows)
+        )
+        return genes("go-excerpt", tmp_path / "genes.tsv", measure="simgic", **options).write(graph)
+
+    assert write(["g1", "g2"]) == (2, 0, 0, 0)
+    assert write(["h1", "h2"]) == (2, 0, 0, 0)
+    assert write(["g1", "g2"], aspect="BP") == (2, 0, 0, 0)
+    assert write(["g1", "g2"], aspect="CC") == (2, 0, 0, 0)
+    assert write(["g1", "g2"], aspect="BP") == (0, 0, 0, 0)
 
 
 def test_ontologies_without_iris_are_told_apart_by_their_namespaces(graph):
@@ -117,14 +183,14 @@ def test_what_a_curator_has_touched_stays(graph, edit):
         max_size=5,
     )
 )
-def test_a_graph_holds_the_last_result_of_each_job(history):
+def test_a_graph_holds_the_last_result_for_each_target_and_predicate(history):
     def claims(runs):
         graph = rdflib.Graph()
         for target, names, score, logical in runs:
             mappings(*names, target=f"http://{target}/", score=score).write(graph, logical=logical)
         return {t for t in graph if t[2] not in (OWL.AnnotationProperty, OWL.Class)}
 
-    assert claims(history) == claims({run[0]: run for run in history}.values())
+    assert claims(history) == claims({(run[0], run[3]): run for run in history}.values())
 
 
 def test_an_equivalence_counts_in_either_direction(graph):

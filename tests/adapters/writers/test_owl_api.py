@@ -11,7 +11,7 @@ from ontorank.adapters.links import Links, Provenance
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.ontology import Kind
 from tests.needs import need
-from tests.sample_links import B, link, links_of, of_kind
+from tests.sample_links import B, having_seen, link, links_of, of_kind
 
 JARS = Path("/usr/share/java")
 LIBRARIES = (
@@ -26,9 +26,8 @@ def pizza_links(source, kind=Kind.CLASS, count=3):
     pizza = load(source)
     iris = pizza.iris[pizza.is_kind(kind)][:count]
     rows = [link(iri, f"{B}{kind.name}{n}", 1 / (n + 3)) for n, iri in enumerate(iris)]
-    return of_kind(
-        Links.from_rows(rows, Provenance("align", "test", pizza.iri, B + kind.name)), kind
-    )
+    links = Links.from_rows(rows, Provenance("align", "test", pizza.iri, B + kind.name))
+    return of_kind(having_seen(links, pizza.iris, [f"{B}{kind.name}{n}" for n in range(3)]), kind)
 
 
 @pytest.fixture(scope="module")

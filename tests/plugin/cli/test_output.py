@@ -18,7 +18,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.ttl").write_text(SOURCE)
     (tmp_path / "b.ttl").write_text(SOURCE.replace("example.org/a", "example.org/b"))
-    (tmp_path / "old.tsv").write_text("old")
+    (tmp_path / "old.tsv").write_text("subject_id\tobject_id\tscore\na\tb\t0.5\n")
     return tmp_path
 
 
@@ -38,13 +38,15 @@ def test_every_output_at_once(capsys):
     check_outputs(arguments, ["a.ttl", "b.ttl", None], "a.ttl")
     emit(mappings("Arm"), arguments, "a.ttl")
     assert all(read_mappings(name).pairs() == mappings("Arm").pairs() for name in [*names, "y.ttl"])
-    assert capsys.readouterr() == ("", "")
+    assert capsys.readouterr() == ("", "ontorank: y.ttl: 1 mappings added, 0 changed, 0 removed\n")
 
 
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         ("-o a.ttl", "is an input"),
+        ("-o a.ttl --force", "is an input"),
+        ("-o X.ttl --into x.ttl", "both"),
         ("-o link.ttl", "is an input"),
         ("--into b.ttl", "is an input"),
         ("--into old.tsv", "neither the source"),
@@ -71,7 +73,7 @@ def test_o_replaces_links_but_no_ontology(folder, name):
         check_outputs(options(f"--into {name}"), [], "a.ttl")
     (folder / name).unlink()
     emit(mappings("Arm"), options(f"--into {name}"), "a.ttl")
-    with pytest.raises(OntorankError, match="this is an ontology"):
+    with pytest.raises(OntorankError, match=r"not a result of ontorank.*--force"):
         check_outputs(options(f"-o {name}"), [], "a.ttl")
 
 

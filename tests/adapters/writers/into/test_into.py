@@ -1,13 +1,17 @@
 import gzip
 import json
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import rdflib
 from rdflib import OWL, RDF, RDFS, SKOS, Literal, URIRef
 from rdflib.compare import isomorphic
 
-from ontorank import OntorankError, OntorankWarning
+from ontorank import OntorankError
 from ontorank.adapters.mappings.read import read_mappings
+from ontorank.adapters.writers.into import into
 from tests.sample_links import SOURCE, A, B, mappings
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -145,18 +149,99 @@ def test_a_result_follows_its_source(source, tmp_path, suffix):
     assert matched(result) == ["Elbow", "other/Arm"]
 
 
-def test_edits_to_both_are_merged_and_said(source, tmp_path):
-    result = tmp_path / "result.nt"
+@pytest.mark.parametrize("deleted_from", ["source", "result"])
+def test_when_both_have_changed_nothing_deleted_comes_back(source, tmp_path, deleted_from):
+    result = tmp_path / "result.ttl"
     mappings("Arm").write(result, source=source)
-    result.write_text(
-        "".join(sorted(saved(graph_of(result).add(NOTE), result).read_text().splitlines(True)))
-    )
-    source.write_text(
-        SOURCE + ":Hand rdfs:subClassOf [ owl:complementOf [ owl:unionOf (:Arm) ] ] ."
-    )
-    with pytest.warns(OntorankWarning, match="both been edited"):
+    for name, path in ("source", source), ("result", result):
+        new = "" if name == deleted_from else ":partOf a owl:TransitiveProperty ."
+        path.write_text(path.read_text().replace(":partOf a owl:ObjectProperty .", new))
+    before = result.read_bytes()
+    with pytest.raises(OntorankError, match="both been changed"):
         mappings("Elbow").write(result, source=source)
-    assert isomorphic(theirs(graph_of(result)), graph_of(source).add(NOTE))
+    assert result.read_bytes() == before
+
+
+def test_comments_and_additions_survive_when_a_result_follows_its_source(source, tmp_path):
+    result = tmp_path / "result.ttl"
+    mappings("Arm").write(result, source=source)
+    text = result.read_text().replace(":Wrist a owl:Class ;", ":Wrist a owl:Class ; # odd?")
+    result.write_text(text + '# checked twice\n:Arm rdfs:comment "added later" .\n')
+    for new in ":Hand a owl:Class . # new", ":Palm a owl:Class .":
+        source.write_text(SOURCE + new)
+        mappings("Elbow").write(result, source=source)
+        text = result.read_text()
+        assert isomorphic(theirs(graph_of(result)), graph_of(source).add(NOTE))
+    assert "# odd?\n:Wrist a" in text
+    assert [text.count(c) for c in ("# keep this note", "# checked twice", "# odd?")] == [1, 1, 1]
+    assert matched(result) == ["Elbow"]
+
+
+@pytest.mark.parametrize("suffix", [".owl", ".nt"])
+def test_a_conversion_carries_the_comments(source, tmp_path, suffix):
+    result = tmp_path / f"result{suffix}"
+    source.write_text(SOURCE + ':Arm rdfs:label "no # comment" . # é -- -->')
+    mappings("Arm").write(result, source=source)
+    mine = "<!-- mine -->" if suffix == ".owl" else "# mine"
+    result.write_text(f"{result.read_text()}{mine}\n")
+    source.write_text(source.read_text() + "\n:Hand a owl:Class .")
+    mappings("Elbow").write(result, source=source)
+    text = result.read_text()
+    assert [text.count(c) for c in ("keep this note", " é - - - ->", mine, "# comment")] == [
+        1,
+        1,
+        1,
+        1,
+    ]
+    assert isomorphic(theirs(graph_of(result)), graph_of(source))
+
+
+@pytest.mark.parametrize(("suffix", "comment"), [(".ttl", "# why"), (".owl", "<!-- why -->")])
+def test_a_file_with_comments_is_never_written_afresh(source, tmp_path, suffix, comment):
+    path = tmp_path / f"respelled{suffix}"
+    mappings("Arm").write(source, source=source)
+    path.write_text(saved(graph_of(source), path).read_text() + comment)
+    mappings("Arm", "Elbow").write(path, source=path)
+    before = path.read_text()
+    assert comment in before
+    with pytest.raises(OntorankError, match="would drop its comments, such as 'why'"):
+        mappings("Wrist").write(path, source=path)
+    assert path.read_text() == before
+
+
+@pytest.mark.parametrize(("mode", "expected"), [(0o600, 0o600), (0o440, 0o640), (0o777, 0o644)])
+def test_a_copy_is_as_private_as_its_source(source, tmp_path, mode, expected):
+    source.chmod(mode)
+    umask = os.umask(0o022)
+    try:
+        mappings("Arm").write(tmp_path / "copy.ttl", source=source)
+    finally:
+        os.umask(umask)
+    assert (tmp_path / "copy.ttl").stat().st_mode & 0o777 == expected
+
+
+@pytest.mark.parametrize("name", ["arm.ttl", "copy.ttl"])
+def test_runs_at_the_same_time_keep_each_others_links(source, tmp_path, name, monkeypatch):
+    def slowly(*arguments):
+        result = with_links(*arguments)
+        time.sleep(0.05)  # so that every other run would have read the file by now
+        return result
+
+    def write(target):
+        return mappings("Arm", target=f"{B}{target}/").write(tmp_path / name, source=source)
+
+    with_links = into.with_links
+    monkeypatch.setattr(into, "with_links", slowly)
+    with ThreadPoolExecutor(4) as pool:
+        assert [counts.added for counts in pool.map(write, "wxyz")] == [1] * 4
+    assert matched(tmp_path / name) == [f"{target}/Arm" for target in "wxyz"]
+    assert {path.name for path in tmp_path.iterdir()} == {"arm.ttl", name}
+
+
+def test_an_empty_file_counts_as_new(source, tmp_path):
+    (tmp_path / "empty.owl").touch()
+    mappings("Arm").write(tmp_path / "empty.owl", source=source)
+    assert matched(tmp_path / "empty.owl") == ["Arm"]
 
 
 def test_any_other_existing_file_is_refused(source, tmp_path):

@@ -1,0 +1,100 @@
+import json
+from urllib.parse import urljoin
+
+import pytest
+import rdflib
+from hypothesis import given
+from hypothesis import strategies as st
+from rdflib import OWL, RDF, SKOS, URIRef
+
+from ontorank import OntorankWarning
+from ontorank.adapters.writers.into.relative import reference
+from tests.sample_links import B, having_seen, link, links_of
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
+
+FORMATS = {".ttl": "turtle", ".owl": "xml", ".jsonld": "json-ld", ".nt": "nt"}
+SOURCES = {
+    ".ttl": f"# note\n<#arm> a <{OWL.Class}> .\n<#leg> a <{OWL.Class}> .\n",
+    ".owl": f'<rdf:RDF xmlns:rdf="{RDF}" xmlns:owl="{OWL}"><!-- note -->\n'
+    '<owl:Class rdf:ID="arm"/><owl:Class rdf:about="#leg"/></rdf:RDF>',
+    ".jsonld": json.dumps([{"@id": name, "@type": OWL.Class} for name in ("#arm", "#leg")]),
+}
+
+
+def write(source, result, *names, target=None, score=0.5):
+    a, b = f"{source.as_uri()}#", target or f"{source.with_name('b.ttl').as_uri()}#"
+    links = links_of(*(link(a + name, b + name, score) for name in names))
+    seen = ([side + name for name in ("arm", "leg")] for side in (a, b))
+    return having_seen(links, *seen).write(result, source=source)
+
+
+def linked(path):
+    """The pairs, having checked that each has one axiom, and starts at a class of the file."""
+    graph = rdflib.Graph().parse(path, format=FORMATS[path.suffix])
+    pairs = sorted(graph.subject_objects(SKOS.exactMatch))
+    assert sorted(graph.objects(None, OWL.annotatedSource)) == [subject for subject, _ in pairs]
+    assert all((subject, RDF.type, OWL.Class) in graph for subject, _ in pairs)
+    return [tuple(map(str, pair)) for pair in pairs]
+
+
+@pytest.mark.filterwarnings("error::ontorank.OntorankWarning")
+@pytest.mark.parametrize("given", SOURCES)
+@pytest.mark.parametrize("name", [None, "copy.ttl", "out/copy.owl", "out/copy.jsonld"])
+def test_a_folder_can_move_with_its_links(tmp_path, given, name):
+    old, new, name = tmp_path / "old é", tmp_path / "new", name or f"a{given}"
+    (old / "out").mkdir(parents=True)
+    (old / f"a{given}").write_text(SOURCES[given])
+    write(old / f"a{given}", old / name, "arm", "leg")
+    old.rename(new)
+    source, result = new / f"a{given}", new / name
+    assert write(source, result, "arm", score=0.25) == (0, 1, 1, 0)
+    assert linked(result) == [(f"{source.as_uri()}#arm", f"{(new / 'b.ttl').as_uri()}#arm")]
+    assert "file:" not in result.read_text()
+    assert "note" in result.read_text() or ".jsonld" in (given, result.suffix)
+
+
+@pytest.mark.parametrize("name", ["copy.ttl", "copy.owl"])
+def test_a_copy_follows_a_source_with_relative_iris(tmp_path, name):
+    source, result = tmp_path / "a.ttl", tmp_path / name
+    source.write_text(SOURCES[".ttl"].replace("leg", "shin"))
+    write(source, result, "arm")
+    source.write_text(SOURCES[".ttl"])
+    assert write(source, result, "leg") == (1, 0, 1, 0)
+    assert len(linked(result)) == 1
+    assert "file:" not in result.read_text()
+
+
+def test_links_that_the_first_release_wrote_in_full_become_relative(tmp_path):
+    source, alone = tmp_path / "a.ttl", tmp_path / "links.ttl"
+    links_of(*(link(f"{source.as_uri()}#{n}", B + n) for n in ("arm", "leg"))).write(alone)
+    source.write_text(SOURCES[".ttl"] + alone.read_text())
+    assert write(source, source, "arm", target=B) == (0, 1, 1, 0)
+    assert linked(source) == [(f"{source.as_uri()}#arm", B + "arm")]
+    assert "file:" not in source.read_text()
+
+
+def test_a_file_iri_that_the_author_spelled_out_stays_so(tmp_path):
+    source = tmp_path / "a.ttl"
+    source.write_text(SOURCES[".ttl"].replace("<#", f"<{source.as_uri()}#"))
+    write(source, source, "arm", target=B)
+    assert linked(source.rename(tmp_path / "moved.ttl")) == [(f"{source.as_uri()}#arm", B + "arm")]
+
+
+def test_a_path_that_cannot_be_avoided_is_said(tmp_path):
+    source = tmp_path / "a.ttl"
+    source.write_text(SOURCES[".ttl"])
+    with pytest.warns(OntorankWarning, match="a.ttl has no base IRI"):
+        write(source, tmp_path / "copy.nt", "arm", target=B)
+    assert (URIRef(f"{source.as_uri()}#arm"), None, None) in rdflib.Graph().parse(
+        tmp_path / "copy.nt"
+    )
+
+
+PATHS = st.lists(st.sampled_from(["a", "b", "C:", "x%20y"]), min_size=1, max_size=4).map("/".join)
+
+
+@given(PATHS, PATHS, st.sampled_from(["", "/", "#x", "#x/y"]))
+def test_a_reference_resolves_to_its_iri(path, base, end):
+    iri, base = f"file:///{path}{end}", f"file:///{base}"
+    assert urljoin(base, reference(iri, base)) == iri

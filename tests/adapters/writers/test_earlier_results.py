@@ -1,0 +1,131 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ontorank import OntorankError, align, relate, similar
+from ontorank.adapters.links import Predicate, Verdict
+from ontorank.adapters.writers.targets import SUFFIXES
+from tests.sample_links import A, B, link, links_of, mappings
+
+THESAURUS = f'<{A}c> <http://www.w3.org/2004/02/skos/core#prefLabel> "c" .\n'
+DATA = [suffix for suffix in SUFFIXES if suffix != ".html"]
+
+
+def check_is_kept(path, cause):
+    before = path.read_bytes()
+    with pytest.raises(OntorankError, match=f"{cause}.*--force"):
+        mappings("Wrist").write(path)
+    assert path.read_bytes() == before
+    assert list(path.parent.iterdir()) == [path]
+    mappings("Wrist").write(path, force=True)
+    assert path.read_bytes() != before
+
+
+@pytest.fixture(scope="module")
+def results():
+    sides = "humanoid-a", "humanoid-b"
+    return [
+        align(*sides, subsumptions=True),
+        align(*sides, top=2),
+        mappings(),
+        similar("go-excerpt", "DNA repair", measure="resnik"),
+        relate([("car", "road")]),
+    ]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_one_result_replaces_another(tmp_path, results, suffix):
+    path = tmp_path / f"out{suffix}"
+    path.touch()
+    for links in *results, results[0], results[0]:
+        links.write(path, logical=links is results[0])
+    results[0].write(tmp_path / f"fresh{suffix}", logical=True)
+    assert path.stat().st_size == (tmp_path / f"fresh{suffix}").stat().st_size
+
+
+@pytest.mark.parametrize("suffix", [".ttl", ".owl", ".jsonld"])
+def test_a_result_that_imports_its_source_is_replaced(tmp_path, suffix):
+    for target in B, B + "other/":
+        links = mappings("Arm", target=target)
+        links.write(tmp_path / f"out{suffix}", source="humanoid-a", import_source=True)
+    assert "other/" in (tmp_path / f"out{suffix}").read_text()
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".sssom.tsv", ".rdf", ".ttl", ".html"])
+def test_windows_line_ends_are_no_edit(tmp_path, suffix):
+    mappings("Arm").write(path := tmp_path / f"out{suffix}")
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    mappings("Wrist").write(path)
+    assert "Wrist" in path.read_text()
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("text", [THESAURUS, "id\tlabel\na\tb\n", "subject_id\tobject_id\na\tb\n"])
+def test_a_file_that_is_no_result_is_kept(tmp_path, suffix, text):
+    (path := tmp_path / f"theirs{suffix}").write_text(text)
+    check_is_kept(path, "not a result")
+
+
+def test_a_reference_alignment_is_kept(tmp_path):
+    cell = f'<Cell><entity1 rdf:resource="{A}x"/><entity2 rdf:resource="{B}x"/></Cell>'
+    (tmp_path / "reference.rdf").write_text(f"<rdf:RDF><Alignment>{cell}</Alignment></rdf:RDF>")
+    check_is_kept(tmp_path / "reference.rdf", "not a result")
+
+
+def test_a_reviews_decisions_are_kept(tmp_path):
+    links_of(link(A + "x", B + "x"), command="review").write(tmp_path / "decisions.sssom.tsv")
+    check_is_kept(tmp_path / "decisions.sssom.tsv", "not a result")
+
+
+@pytest.mark.parametrize("suffix", DATA)
+def test_verdicts_are_kept_unless_the_new_result_has_them_too(tmp_path, suffix):
+    path = tmp_path / f"out{suffix}"
+    for score in 0.5, 0.25:
+        accepted = link(A + "x", B + "x", 1, Predicate.EXACT_MATCH, Verdict.ACCEPTED)
+        links_of(accepted, link(A + "y", B + "y", score)).write(path)
+    check_is_kept(path, "someone's work")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new"),
+    [
+        (".tsv", "predicate\n", "predicate\tnote\n"),
+        (".tsv", "exact_match\n", "exact_match\tlooks wrong\n"),
+        (".tsv", "exact_match\n", "exact_match\nhand\tManus\n"),
+        (".tsv", "exact_match\n", "exact_match\nhand\tManus\t\t\t\texact_match\n"),
+        (".tsv", "exact_match", "close_match"),
+        (".sssom.tsv", "CompositeMatching", "ManualMappingCuration"),
+        (".sssom.tsv", "license/unspecified", "license/mine"),
+        (".sssom.tsv", "#mapping_tool:", "#creator_label: me\n#mapping_tool:"),
+        (".rdf", "<relation>=", "<relation>?"),
+        (".rdf", "<Cell>", "<Cell><!-- checked -->"),
+        (".ttl", '"0.75"', '"0.9"'),
+        (".ttl", "\n\n", "\n\n# checked\n"),
+        (".nt", "ontorank\n", "ontorank\n" + THESAURUS),
+        (".owl", "</rdf:RDF>", f'<owl:Class rdf:about="{A}New"/></rdf:RDF>'),
+        (".jsonld", "\n]", ", cut short"),
+    ],
+)
+def test_an_edited_result_is_kept(tmp_path, suffix, old, new):
+    mappings("Arm").write(path := tmp_path / f"out{suffix}")
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+    check_is_kept(path, "someone's work")
+
+
+@pytest.mark.parametrize("suffix", [".ttl", ".owl", ".nt"])
+@pytest.mark.parametrize("names", [(), ("Arm",)])
+def test_triples_of_the_first_release_are_replaced_without_their_checksum(tmp_path, suffix, names):
+    mappings(*names).write(path := tmp_path / f"out{suffix}")
+    lines = path.read_text().splitlines(keepends=True)
+    path.write_text("".join(line for line in lines if ", checksum " not in line))
+    assert len(path.read_text().splitlines()) == len(lines) - 1
+    mappings("Wrist").write(path)
+    assert "Wrist" in path.read_text()
+
+
+def test_a_jobs_own_columns_are_no_edit(tmp_path):
+    for hits in 3, 4:
+        replace(mappings("Arm"), details={"hits": np.array([hits])}).write(tmp_path / "out.tsv")
+    assert (tmp_path / "out.tsv").read_text().endswith("\t4\n")
