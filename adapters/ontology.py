@@ -12,7 +12,8 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, run_starts
+from ontorank.adapters.iris.prefixes import namespace_of
+from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, numbered, run_starts
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -38,6 +39,13 @@ class Scope(IntEnum):
     RELATED = 2
     NARROW = 3
     BROAD = 4
+
+
+class NameMark(IntFlag):
+    """Warnings that an ontology attaches to a name, as by OBO's synonym types."""
+
+    ABBREVIATION = 1  # or an acronym
+    AMBIGUOUS = 2  # or dubious
 
 
 class Relation(StrEnum):
@@ -101,6 +109,14 @@ class Names(Texts):
     """
 
     scope: Ints
+    marks: Ints  # `NameMark` flags
+
+
+@dataclass(frozen=True, eq=False)
+class Statements(Texts):
+    """Literals or IRIs that entities have under any predicate, sorted by owner and predicate."""
+
+    predicate: Strings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,8 +135,14 @@ class Ontology(_ArrayValue):
         The `Kind` flags of each entity.
     deprecated, imported : ndarray of bool
         Whether each entity is obsolete, and whether it is known only through `owl:imports`.
+    plain_property : ndarray of bool
+        Whether each entity is a property, such as an `rdf:Property`, that is not declared as an
+        object or a data property. Its `kinds` are then only a guess from its use.
     names, definitions, comments, xrefs, alt_ids, namespaces : Texts
         The text of the entities. `names.of(entity)` lists one entity's labels and synonyms.
+    values, matches : Texts
+        The literal values of individuals, and the IRIs that entities are said to match in SKOS or
+        to be `owl:differentFrom`. Both have the `predicate` of each text.
     edges : mapping of Relation to ndarray
         The (subject, object) rows of each relation.
     existentials, universals, assertions : ndarray
@@ -141,17 +163,21 @@ class Ontology(_ArrayValue):
     kinds: Ints  # `Kind` flags
     deprecated: Bools
     imported: Bools  # known only through owl:imports
+    plain_property: Bools
     names: Names
     definitions: Texts
     comments: Texts
     xrefs: Texts  # database cross-references, and the objects of SKOS exact and close matches
     alt_ids: Texts  # former identifiers, as CURIEs
     namespaces: Texts  # OBO's, such as "biological_process"
+    values: Statements
     edges: Mapping[Relation, Ints]  # every relation: distinct sorted rows of (subject, object)
     # Distinct sorted rows of (subject, property, object):
     existentials: Ints  # subject ⊑ ∃ property . object
     universals: Ints  # subject ⊑ ∀ property . object
     assertions: Ints  # between individuals
+    # Not compared: converters from OBO disagree on the IRIs of other databases' identifiers.
+    matches: Statements = field(compare=False)
     iri: str = field(default="", compare=False)  # the ontology's own, if it declares one
     source: str = field(default="", compare=False)  # where it was read from, for messages
     syntax: str = field(default="", compare=False)
@@ -180,6 +206,27 @@ class Ontology(_ArrayValue):
         unlabelled[self.names.owner[first]] = False
         labels[unlabelled] = [local_name(iri) for iri in self.iris[unlabelled]]
         return labels
+
+    @cached_property
+    def only_mentioned(self) -> Bools:
+        """Whether each entity is another vocabulary's, of which this ontology only uses the IRI.
+
+        It has no text, parent, type, domain or range here. Nor does it lie in the ontology's own
+        namespace, or in one whose entities are described here.
+        """
+        mutual = (Relation.EQUIVALENT, Relation.DISJOINT, Relation.INVERSE, Relation.RELATED)
+        described = [rows[:, 0] for relation, rows in self.edges.items() if relation not in mutual]
+        described += [rows[:, 0] for rows in (self.existentials, self.universals, self.assertions)]
+        described += [t.owner for t in (self.names, self.definitions, self.comments, self.values)]
+        is_bare = np.bincount(np.concatenate(described), minlength=len(self)) == 0
+        if not is_bare.any():
+            return is_bare
+        namespaces, namespace = numbered(map(namespace_of, self.iris.tolist()))
+        is_own = np.bincount(namespace, ~is_bare) > 0
+        is_own |= [name.rstrip("#/") == self.iri.rstrip("#/") for name in namespaces]
+        if not is_own.any():  # a bare list of declarations
+            return np.zeros(len(self), dtype=bool)
+        return ~is_own[namespace]
 
     def is_kind(self, kinds: Kind) -> Bools:
         """Tell which entities are of any of the given kinds.
@@ -237,3 +284,8 @@ class Ontology(_ArrayValue):
 def local_name(iri: str) -> str:
     """Return the part of an IRI that follows its namespace, percent-decoded."""
     return unquote(re.split(r"[#/:]", iri.rstrip("#/"))[-1])
+
+
+def name_letters(name: str) -> str:
+    """Return only the letters, in lower case, of a label or of an IRI's local name."""
+    return re.sub("[^a-z]", "", local_name(name).lower())

@@ -16,7 +16,7 @@ from ontorank.adapters.endpoints.address import Endpoint
 from ontorank.adapters.endpoints.protocol import Connection, iri_term, is_writable, keep_backslashes
 from ontorank.adapters.errors import InputError, ServiceError
 from ontorank.adapters.iris.link_vocabulary import OWN, RDFS, SKOS
-from ontorank.adapters.iris.vocabulary import OWL, RDF, SUBCLASS_OF
+from ontorank.adapters.iris.vocabulary import OWL, RDF, SUBCLASS_OF, SYNONYM_TYPE
 from ontorank.adapters.readers.interpret.triples import Triples
 from ontorank.adapters.readers.syntaxes.rdf import from_quads
 from ontorank.adapters.runtime.progress import progress
@@ -46,6 +46,7 @@ _SAID_IN_ONTOLOGIES = (
 _PATHS_FROM_ANONYMOUS = {
     OWL + "members": f"<{OWL}members>/<{RDF}first>",
     OWN + "job": f"<{OWN}job> ?job ; <{OWL}annotatedSource>",  # ours, as Protégé saves them
+    SYNONYM_TYPE: f"<{SYNONYM_TYPE}> ?type ; <{OWL}annotatedSource>",
     SUBCLASS_OF: f"<{SUBCLASS_OF}>",
     **{OWL + name: f"<{OWL}{name}>" for name in ("equivalentClass", "disjointWith", "imports")},
 }
@@ -185,7 +186,8 @@ def _named_parts(census: list[_Tally]) -> Iterator[Part]:
 def _anonymous_parts(connection: Connection, dataset: str, census: list[_Tally]) -> Iterator[Part]:
     """List the parts that hold restrictions, lists and other anonymous expressions.
 
-    Anonymous annotated axioms, which are most of a large ontology, are never asked for.
+    Anonymous annotated axioms, which are most of a large ontology, are asked for only if they
+    are ontorank's own or give a synonym's type.
     """
     census = [tally for tally in census if is_writable(tally.predicate)]
     nesting = [t.predicate for t in census if t.blank_subject and t.blank_object]

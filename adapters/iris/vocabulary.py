@@ -10,6 +10,7 @@ DC = "http://purl.org/dc/elements/1.1/"
 DCTERMS = "http://purl.org/dc/terms/"
 OBO = "http://purl.obolibrary.org/obo/"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+NCIT = ("http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#", OBO + "NCIT_")
 ONTORANK = "urn:ontorank:"
 
 TYPE = RDF + "type"
@@ -22,6 +23,7 @@ DEFINITION = OBO + "IAO_0000115"
 REPLACED_BY = OBO + "IAO_0100001"
 OBSOLESCENCE_REASON = OBO + "IAO_0000231"
 TERMS_MERGED = OBO + "IAO_0000227"
+SYNONYM_TYPE = OBO_IN_OWL + "hasSynonymType"
 MATCHES = (SKOS + "exactMatch", SKOS + "closeMatch")
 
 BLANK = "_:"

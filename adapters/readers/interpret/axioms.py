@@ -27,6 +27,8 @@ from ontorank.adapters.readers.syntaxes.limits import (
     LimitError,
 )
 
+# The vocabularies whose domainIncludes and rangeIncludes list a property's usual classes.
+_INCLUDES = ("http://schema.org/", "https://schema.org/", "http://purl.org/dc/dcam/")
 _THESAURUS = "http://purl.org/iso25964/skos-thes#"
 
 
@@ -41,7 +43,7 @@ class Axioms(NamedTuple):
 
 def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
     """Read the edges and restrictions that the triples state, without any reasoning."""
-    lists = _Lists(triples)
+    lists = _RdfLists(triples)
     intersections = lists.members(OWL + "intersectionOf")
     unions = lists.members(OWL + "unionOf", OWL + "disjointUnionOf")
 
@@ -78,7 +80,10 @@ def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
         (Relation.RANGE, Relation.RANGE_MEMBER),
     ):
         edges[whole] = rows = with_parts(triples.pairs(RDFS + whole), intersections)
-        edges[member] = with_parts(follow(rows[is_blank[rows[:, 1]]], unions), unions)
+        listed = triples.pairs(*(f"{namespace}{whole}Includes" for namespace in _INCLUDES))
+        edges[member] = with_parts(
+            _stack(follow(rows[is_blank[rows[:, 1]]], unions), listed), unions
+        )
     fillers = triples.pairs(OWL + "someValuesFrom", OWL + "allValuesFrom", OWL + "onClass")[:, 1]
     return Axioms(
         edges,
@@ -96,6 +101,16 @@ def broader_pairs(triples: Triples) -> Ints:
         return triples.pairs(*triples.under(SUBPROPERTY_OF, SKOS + name, *kinds))
 
     return _stack(stated("broader"), stated("narrower")[:, ::-1])
+
+
+def different_pairs(triples: Triples, source: str) -> Ints:
+    """Return, in both directions, the pairs of individuals that are stated to be different."""
+    rows = both_ways(triples.pairs(OWL + "differentFrom"))
+    if len(triples.instances(OWL + "AllDifferent")):
+        lists = _RdfLists(triples)
+        groups = [lists.members_of(OWL + "AllDifferent"), lists.members(OWL + "distinctMembers")]
+        rows = _stack(rows, _group_pairs(_stack(*groups), source))
+    return rows[rows[:, 0] != rows[:, 1]]
 
 
 def both_ways(rows: Ints) -> Ints:
@@ -181,7 +196,7 @@ def _group_pairs(members: Ints, source: str) -> Ints:
     return follow(members[fits, ::-1], members[fits])
 
 
-class _Lists:
+class _RdfLists:
     """The members of a graph's RDF collections."""
 
     def __init__(self, triples: Triples) -> None:

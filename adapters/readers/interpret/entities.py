@@ -87,6 +87,12 @@ def entity_kinds(triples: Triples, axioms: Axioms, nodes: Strings, is_own: Bools
     return kinds
 
 
+def properties_of_stated_kind(triples: Triples) -> Ints:
+    """Return the nodes that are declared as object, data or annotation properties."""
+    declarations = (iris for kind, iris in _DECLARATIONS.items() if kind & _PROPERTY)
+    return triples.instances(*(iri for iris in declarations for iri in iris))
+
+
 def _concepts(triples: Triples) -> Ints:
     classes = triples.under(SUBCLASS_OF, SKOS + "Concept")
     related = broader_pairs(triples)

@@ -6,18 +6,13 @@ from itertools import repeat
 import numpy as np
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import (
     BLANK,
-    DCTERMS,
     LABEL,
     LANGUAGES,
-    OBO_IN_OWL,
     OBSOLESCENCE_REASON,
     OWL,
     RDFS,
-    REPLACED_BY,
-    SUBCLASS_OF,
     TERMS_MERGED,
     THING,
     TYPE,
@@ -25,8 +20,10 @@ from ontorank.adapters.iris.vocabulary import (
 from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, pair_keys, strings
 from ontorank.adapters.ontology import Kind, Ontology, Relation
 from ontorank.adapters.readers.interpret.axioms import read_axioms
-from ontorank.adapters.readers.interpret.entities import entity_kinds
+from ontorank.adapters.readers.interpret.deprecation import deprecated_nodes, replacements
+from ontorank.adapters.readers.interpret.entities import entity_kinds, properties_of_stated_kind
 from ontorank.adapters.readers.interpret.own_triples import drop_own_triples
+from ontorank.adapters.readers.interpret.statements import read_matches, read_values
 from ontorank.adapters.readers.interpret.texts import read_annotations
 from ontorank.adapters.readers.interpret.triples import Triples, is_among
 from ontorank.adapters.readers.syntaxes.limits import LimitError
@@ -49,7 +46,6 @@ def interpret(
         drop_own_triples(document)
     foreign = _merge(triples, imported)
     triples.number([THING, *triples.links, *triples.literals])
-    replacements = _replacements(triples)
     nodes = strings(list(triples.numbers))
     is_blank = _start_with(nodes, BLANK)
     is_own = ~_start_with(nodes, (BLANK, *LANGUAGES))
@@ -78,13 +74,21 @@ def interpret(
     existentials = _distinct(entity_of[existentials])
     entity_of[thing] = -1
 
-    edges = {**axioms.edges, Relation.REPLACED_BY: replacements}
+    is_individual = kinds == Kind.INDIVIDUAL
+    replaced = replacements(triples, is_individual)
+    deprecated = np.append(deprecated_nodes(triples, nodes, is_individual), replaced[:, 0])
+    is_property = kinds[members] & int(Kind.OBJECT_PROPERTY | Kind.DATA_PROPERTY) != 0
+    iris = nodes[members]
+    edges = {**axioms.edges, Relation.REPLACED_BY: replaced}
     return Ontology(
-        iris=nodes[members],
+        iris=iris,
         kinds=kinds[members],
-        deprecated=is_among(members, _deprecated(triples)),
+        deprecated=is_among(members, deprecated),
         imported=is_among(members, foreign),
-        **read_annotations(triples, nodes, entity_of, labels_only),
+        plain_property=is_property & ~is_among(members, properties_of_stated_kind(triples)),
+        **read_annotations(triples, nodes, entity_of, iris, labels_only),
+        values=read_values(triples, nodes, entity_of, is_individual & (not labels_only)),
+        matches=read_matches(triples, nodes, entity_of, source),
         edges={
             relation: _distinct(entity_of[rows[rows[:, 0] != rows[:, 1]]])
             for relation, rows in edges.items()
@@ -133,24 +137,6 @@ def _distinct(rows: Ints) -> Ints:
     is_new = np.ones(len(rows), dtype=bool)
     is_new[1:] = (rows[1:] != rows[:-1]).any(axis=1)
     return rows[is_new]
-
-
-def _replacements(triples: Triples) -> Ints:
-    """Return (obsolete term, replacement) rows. A replacement may be an IRI or a CURIE literal."""
-    owner, text, _ = triples.texts(REPLACED_BY)
-    targets = triples.number(list(map(Prefixes(triples.prefixes).expand_obo, map(str.strip, text))))
-    stated = triples.pairs(REPLACED_BY, DCTERMS + "isReplacedBy")
-    return np.concatenate([stated, np.column_stack([owner, targets])])
-
-
-def _deprecated(triples: Triples) -> Ints:
-    """Return the nodes that are marked obsolete in any of OWL's or OBO's ways."""
-    owner, text, _ = triples.texts(OWL + "deprecated")
-    flagged = np.array([value.strip().lower() in ("true", "1") for value in text], dtype=bool)
-    parents = triples.pairs(SUBCLASS_OF)
-    filed = parents[:, 1] == triples.numbers.get(OBO_IN_OWL + "ObsoleteClass", -1)
-    typed = triples.instances(OWL + "DeprecatedClass", OWL + "DeprecatedProperty")
-    return np.concatenate([owner[flagged], parents[filed, 0], typed])
 
 
 def _assertions(triples: Triples, kinds: Ints) -> Ints:

@@ -18,6 +18,7 @@ from ontorank.adapters.iris.vocabulary import (
     LABEL,
     LANGUAGES,
     MATCHES,
+    NCIT,
     OBO,
     OBO_IN_OWL,
     RDF,
@@ -26,8 +27,9 @@ from ontorank.adapters.iris.vocabulary import (
     SUBPROPERTY_OF,
 )
 from ontorank.adapters.numeric.arrays import Ints, Strings, numbered, pair_keys, strings
-from ontorank.adapters.ontology import Names, Scope, Texts, local_name
+from ontorank.adapters.ontology import Names, Scope, Texts, name_letters
 from ontorank.adapters.readers.interpret.axioms import matches
+from ontorank.adapters.readers.interpret.name_marks import name_marks, names_of_codes
 from ontorank.adapters.readers.interpret.triples import (
     Literals,
     Triples,
@@ -40,7 +42,6 @@ Role = Scope | str
 
 _FIELDS = ("definitions", "comments", "xrefs", "alt_ids", "namespaces")
 _BASICS = (Scope.LABEL, "alt_ids", "namespaces")
-_NCIT = ("http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#", OBO + "NCIT_")
 _STANDARD: dict[Role, tuple[str, ...]] = {
     Scope.EXACT: (
         OBO_IN_OWL + "hasExactSynonym",
@@ -48,7 +49,7 @@ _STANDARD: dict[Role, tuple[str, ...]] = {
         SKOS_XL + "altLabel",
         OBO + "IAO_0000118",  # alternative label
         OBO + "IAO_0000111",  # editor preferred label
-        *(namespace + code for namespace in _NCIT for code in ("P90", "P108")),
+        *(namespace + code for namespace in NCIT for code in ("P90", "P108")),
     ),
     Scope.RELATED: (
         OBO_IN_OWL + "hasRelatedSynonym",
@@ -71,7 +72,7 @@ _STANDARD: dict[Role, tuple[str, ...]] = {
         DEFINITION,
         SKOS + "definition",
         OBO_IN_OWL + "hasDefinition",
-        *(namespace + "P97" for namespace in _NCIT),
+        *(namespace + "P97" for namespace in NCIT),
     ),
     "comments": (COMMENT, SKOS + "scopeNote", DC + "description", DCTERMS + "description"),
     "xrefs": (OBO_IN_OWL + "hasDbXref", *MATCHES, OBO + "skos_exactMatch", OBO + "skos_closeMatch"),
@@ -95,7 +96,7 @@ _VALUE_OF_RESOURCE = (LABEL, SKOS_XL + "literalForm", RDF + "value")
 
 
 def read_annotations(
-    triples: Triples, nodes: Strings, entity_of: Ints, labels_only: bool
+    triples: Triples, nodes: Strings, entity_of: Ints, iris: Strings, labels_only: bool
 ) -> dict[str, Any]:
     """Return the text fields of an `Ontology`. `entity_of` is -1 for a node that is no entity."""
     values = triples.texts(*_VALUE_OF_RESOURCE)
@@ -106,7 +107,7 @@ def read_annotations(
         links = triples.pairs(*predicates)
         links = links[entity_of[links[:, 0]] >= 0]
         parts = [
-            _unwrapped(triples.texts(p)) if p.startswith(_NCIT) else triples.texts(p)
+            _unwrapped(triples.texts(p)) if p.startswith(NCIT) else triples.texts(p)
             for p in predicates
         ]
         if role == "xrefs":
@@ -122,10 +123,13 @@ def read_annotations(
         texts = _without_markup(join_literals(parts))
         found[role] = texts._replace(owner=entity_of[texts.owner])
 
+    coded = names_of_codes(iris, join_literals(found[s] for s in Scope), found["comments"])
+    found[Scope.EXACT] = join_literals([found[Scope.EXACT], coded])
     scope = np.repeat(list(Scope), [len(found[scope].owner) for scope in Scope]).astype(np.int8)
-    names = Names(*_in_order(join_literals(found[scope] for scope in Scope), scope))
+    owner, text, language, scope = in_order(join_literals(found[s] for s in Scope), scope)
+    names = Names(owner, text, language, scope, name_marks(triples, nodes, entity_of, owner, text))
     others = {
-        name: Texts(*_in_order(found[name], np.zeros(len(found[name].owner), np.int8))[:3])
+        name: Texts(*in_order(found[name], np.zeros(len(found[name].owner), np.int8))[:3])
         for name in _FIELDS
     }
     return {"names": names, **others}
@@ -156,10 +160,15 @@ def _unwrapped(texts: Literals) -> Literals:
 
 def _references(links: Ints, nodes: Strings) -> Literals:
     """Turn (entity, IRI) rows into cross-references, with OBO Foundry IRIs as CURIEs."""
+    texts = iri_texts(links, nodes)
+    return texts._replace(text=strings([contract_iri(iri) for iri in texts.text]))
+
+
+def iri_texts(links: Ints, nodes: Strings) -> Literals:
+    """Turn (subject, object) rows into texts that hold the objects' IRIs, but for blank nodes."""
     is_named = np.array([not node.startswith(BLANK) for node in nodes[links[:, 1]]], dtype=bool)
     owner, target = links[is_named].T
-    texts = strings([contract_iri(iri) for iri in nodes[target]])
-    return Literals(owner, texts, np.full(len(owner), "", dtype=object))
+    return Literals(owner, nodes[target], np.full(len(owner), "", dtype=object))
 
 
 def _predicates_by_role(triples: Triples, nodes: Strings) -> dict[Role, list[str]]:
@@ -169,9 +178,9 @@ def _predicates_by_role(triples: Triples, nodes: Strings) -> dict[Role, list[str
     own = [iri for iri in used if iri not in role_of and not iri.startswith(LANGUAGES)]
     labels = triples.texts(*_STANDARD[Scope.LABEL])
     labels = labels.take(is_among(labels.owner, triples.number(own)))
-    called = [(iri, local_name(iri)) for iri in own]
+    called = [(iri, iri) for iri in own]
     for iri, name in called + sorted(zip(nodes[labels.owner], labels.text, strict=True)):
-        letters = re.sub("[^a-z]", "", name.lower())
+        letters = name_letters(name)
         for role, pattern in _BY_NAME.items():
             if iri in triples.literals and re.fullmatch(f"(has)?({pattern})s?", letters):
                 role_of.setdefault(iri, role)
@@ -186,7 +195,7 @@ def _predicates_by_role(triples: Triples, nodes: Strings) -> dict[Role, list[str
     return by_role
 
 
-def _in_order(texts: Literals, scope: Ints) -> tuple[Ints, Strings, Strings, Ints]:
+def in_order(texts: Literals, scope: Ints) -> tuple[Ints, Strings, Strings, Ints]:
     """Trim the texts, drop repeats, and sort them by owner, scope, language and length.
 
     The result does not depend on the order of statements in the file.

@@ -20,6 +20,7 @@ from ontorank.adapters.iris.vocabulary import (
     REPLACED_BY,
     SUBCLASS_OF,
     SUBPROPERTY_OF,
+    SYNONYM_TYPE,
     TYPE,
 )
 from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, numbered, strings
@@ -183,11 +184,21 @@ class _OboTranslation:
             self.triples.add_literals(predicate, self.subjects[stanzas], texts)
 
     def _read_synonyms(self) -> None:
-        stanzas, texts, scopes = self.lines.values("synonym", QUOTED + r"[ \t]*+(\w*+)")
-        synonyms, (words, which) = strings(texts), numbered(scopes)
-        for word, rows in rows_by_key(which):
-            predicate = _SYNONYMS.get(words[word].lower(), _SYNONYMS["related"])
-            self.triples.add_literals(predicate, self.subjects[stanzas[rows]], synonyms[rows])
+        triples = self.triples
+        stanzas, texts, endings = self.lines.values("synonym", QUOTED + r"[ \t]*+([\w \t:/#.-]*+)")
+        synonyms, (endings, which) = strings(texts), numbered(endings)
+        for ending, rows in rows_by_key(which):
+            scope, *types = endings[ending].split() or [""]
+            predicate = _SYNONYMS.get(scope.lower(), _SYNONYMS["related"])
+            subjects = self.subjects[stanzas[rows]]
+            triples.add_literals(predicate, subjects, synonyms[rows])
+            if types:
+                axioms = triples.new_blanks(len(rows))
+                triples.add_links(TYPE, axioms, OWL + "Axiom")
+                triples.add_links(OWL + "annotatedSource", axioms, subjects)
+                triples.add_links(OWL + "annotatedProperty", axioms, predicate)
+                triples.add_literals(OWL + "annotatedTarget", axioms, synonyms[rows])
+                triples.add_links(SYNONYM_TYPE, axioms, self._nodes(types[:1]))
 
     def _read_namespaces(self) -> None:
         lines, add = self.lines, self.triples.add_literals

@@ -18,6 +18,7 @@ from ontorank.adapters.iris.vocabulary import (
     RDFS,
     SUBCLASS_OF,
     SUBPROPERTY_OF,
+    SYNONYM_TYPE,
     TYPE,
 )
 from ontorank.adapters.readers.interpret.triples import Need, Row, Triples
@@ -91,6 +92,7 @@ def _rows(graph: dict[str, Any], blanks: Iterator[str]) -> Iterator[Row]:
         if kind in _NODE_TYPES:
             yield _iri(node["id"]), TYPE, _NODE_TYPES[kind], None
         yield from _annotations(node)
+        yield from _synonym_types(node, blanks)
 
     others = {node["id"] for node in nodes if node.get("type") in ("INDIVIDUAL", "PROPERTY")}
     for edge in _all(graph, "edges"):
@@ -138,6 +140,15 @@ def _annotations(node: dict[str, Any]) -> Iterator[Row]:
         else:
             texts.append((predicate, value.get("val")))
     yield from ((iri, predicate, _text(text), "") for predicate, text in texts if text)
+
+
+def _synonym_types(node: dict[str, Any], blanks: Iterator[str]) -> Iterator[Row]:
+    for synonym in _all(node.get("meta"), "synonyms"):
+        if synonym.get("synonymType"):
+            axiom = next(blanks)
+            yield axiom, OWL + "annotatedSource", _iri(node["id"]), None
+            yield axiom, OWL + "annotatedTarget", _text(synonym["val"]), ""
+            yield axiom, SYNONYM_TYPE, _iri(synonym["synonymType"]), None
 
 
 def _all(holder: dict[str, Any] | None, key: str) -> list[Any]:

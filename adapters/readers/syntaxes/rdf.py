@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from pyoxigraph import BlankNode, Literal, NamedNode, QuadParser, RdfFormat, parse
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.iris.vocabulary import BLANK, ONTORANK, OWL, TYPE
+from ontorank.adapters.iris.vocabulary import BLANK, ONTORANK, OWL, SYNONYM_TYPE, TYPE
 from ontorank.adapters.readers.interpret.triples import Need, Triples
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
 from ontorank.adapters.readers.syntaxes.limits import check_json, check_triple_terms
@@ -100,7 +101,7 @@ def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:
     """Collect Oxigraph's quads or triples. This loop takes most of the time of reading.
 
     Without `with_axioms`, `owl:Axiom` nodes are skipped. They hold half of GO's triples, and an
-    `Ontology` needs only those that ontorank wrote.
+    `Ontology` needs only those that ontorank wrote, and those that give a synonym's type.
     """
     triples = Triples()
     numbers = triples.numbers
@@ -108,6 +109,8 @@ def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:
     literals: defaultdict[str, list[Any]] = defaultdict(list)
     languages: dict[str | None, str] = {None: ""}  # one string for each, not one for each literal
     unwanted = None if with_axioms else OWL + "Axiom"
+    skipped: list[Any] = []  # the quads of the current axiom
+    synonym_type, typed_synonyms = NamedNode(SYNONYM_TYPE), []
     last, number = None, -1
     for quad in quads:
         subject = quad.subject
@@ -115,6 +118,9 @@ def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:
             last = subject
             number = numbers[subject.value if type(subject) is NamedNode else BLANK + subject.value]
         elif number < 0:
+            skipped.append(quad)
+            if quad.predicate == synonym_type:
+                typed_synonyms.append(skipped)
             continue
         value = quad.object
         kind = type(value)
@@ -126,11 +132,13 @@ def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:
         elif kind is NamedNode:
             iri = value.value
             if iri == unwanted and quad.predicate.value == TYPE:
-                number = -1
+                number, skipped = -1, []
             else:
                 links[quad.predicate.value] += number, numbers[iri]
     for predicate, pairs in links.items():
         triples.add_links(predicate, *np.array(pairs, np.int32).reshape(-1, 2).T)
     for predicate, cells in literals.items():
         triples.add_literals(predicate, np.array(cells[::3], np.int32), cells[1::3], cells[2::3])
+    if typed_synonyms:
+        triples.add(from_quads(chain.from_iterable(typed_synonyms)))
     return triples
