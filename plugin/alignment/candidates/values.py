@@ -1,0 +1,311 @@
+"""Individuals matched by their values, with no reference to learn from.
+
+This is Fellegi and Sunter's record linkage, fitted by expectation maximisation. Individuals with
+rare values in common are candidates. The fields in which the best candidates agree correspond.
+For each such pair of fields, a level of agreement weighs log(m / u): m is how often it occurs
+between two descriptions of one thing, and u how often between different things.
+
+Two additions keep the probabilities honest. A field's m is learned from the pairs that the other
+fields support, so that no field vouches for itself. And a pair may also be two relatives, such as
+the members of a household, who share many values at once.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from ontorank.adapters.numeric.arrays import (
+    Floats,
+    Ints,
+    distinct,
+    distinct_pairs,
+    group_max,
+    join,
+    numbered,
+    pair_keys,
+)
+from ontorank.adapters.numeric.retrieval import nearest
+from ontorank.adapters.numeric.sparse import entry_rows, values_at
+from ontorank.adapters.ontology import local_name
+from ontorank.adapters.text.folding import run_together
+from ontorank.alignment.candidates.value_table import Level, Shape, ValueTable
+from ontorank.alignment.task import NO_PAIRS, Task
+
+_CANDIDATES = 5  # for each individual
+_LEAST_PROBABILITY = 0.02  # of a pair that is returned
+_MOST_FIELD_PAIRS = 20
+_USUAL_AGREEMENT = 0.2  # the mean cosine, above chance, at which fields correspond
+_DEVIATIONS = 3  # above chance, at which they correspond however seldom they agree
+_OTHER_SHAPE = 0.6  # a path's discount against one that is as long as its counterpart
+_RANDOM_PAIRS = 1000  # from which u is estimated
+_ITERATIONS = 5
+_SURE = 20  # the largest log odds, so that sums of odds keep their precision
+_BEYOND_CHANCE = 2  # the log odds against strangers at which a pair counts as half related
+# What is assumed before the data speak, and for how many pairs that counts.
+_PRIOR_PAIRS = 4
+_PRIOR_M = np.array([0.8, 0.08, 0.06, 0.03, 0.03])  # by `Level`
+_FACT_AGREEMENT = 1 / 3  # the share of likely pairs in which a number must agree to be a fixed fact
+_WRONG_FACTS = 0.01  # the share of a fixed fact's values that are quite wrong
+_PRIOR_RELATIVES = 0.05  # for each individual
+# Bounds on the share of the smaller side that has a partner, so that neither being the best
+# candidate nor a scarcity of matches decides alone.
+_OVERLAP = (0.2, 0.8)
+
+
+class ValueEvidence(NamedTuple):
+    """What the values say about some pairs. All three are 0 where they say nothing."""
+
+    probability: Floats  # that the two are one thing
+    agreement: Floats  # the summed log-likelihood ratios of the fields that speak for the pair
+    conflict: Floats  # the same for the fields that speak against it, as a positive number
+
+
+class FieldPair:
+    """A source field, the target field that corresponds to it, and what their agreement weighs."""
+
+    def __init__(self, table: ValueTable, fields: Ints) -> None:
+        self.fields = fields
+        self.is_serial = any(map(table.is_serial, fields.tolist()))
+        holders = [table.holders(field) for field in fields.tolist()]
+        self._all_pairs = len(holders[0]) * len(holders[1])
+        self._fewer = min(map(len, holders))
+        rng = np.random.default_rng(0)
+        sample = np.column_stack([rng.choice(side, _RANDOM_PAIRS) for side in holders])
+        sampled = _level_counts(table.compare(fields, sample)[0], None) / _RANDOM_PAIRS
+        # Among few individuals, many random pairs are matches. Those say nothing about u.
+        self._sampled = np.maximum(sampled - _PRIOR_M * self._fewer / self._all_pairs, 0)
+
+        sides = [table.value[table.rows_in(field)] for field in fields.tolist()]
+        self._values, self._uses = np.unique(np.concatenate(sides), return_counts=True)
+        # Even a value that occurs once on each side may be a namesake's. That is about as likely
+        # as two individuals of one side sharing a value.
+        counts = np.concatenate([np.unique(side, return_counts=True)[1] for side in sides])
+        self._namesakes = 2 if self.is_serial else (2 * np.sum(counts > 1) + 1) / (len(counts) + 4)
+        self._m, self._u, self._trust = _PRIOR_M, np.ones(len(_PRIOR_M)), 1.0
+        self.among_relatives = 0.5  # how often relatives share this field's value
+
+    def fit(self, levels: Ints, is_match: Floats, by_others: Floats) -> None:
+        """Estimate m and u, given each candidate's probability with and without this field."""
+        matches = _level_counts(levels, by_others)
+        self._m = (matches + _PRIOR_PAIRS * _PRIOR_M) / (matches.sum() + _PRIOR_PAIRS)
+        agreeing = matches[: Level.SIMILAR].sum()
+        if self.is_serial:
+            # Equal serial numbers count only once other fields bear them out. A number that
+            # usually agrees is a fixed fact, as a year of birth is: where it differs, the other
+            # fields have more likely found a namesake than a mistake.
+            self._trust = agreeing / (matches.sum() + 1) * min(agreeing, 1)
+            if agreeing > _FACT_AGREEMENT * matches.sum():
+                self._m[Level.DIFFERENT] = min(self._m[Level.DIFFERENT], _WRONG_FACTS)
+        # Near misses are too rare for the random sample, but the candidates are full of them.
+        misses = _level_counts(levels, 1 - is_match) + _PRIOR_RELATIVES * self._fewer
+        self._u = np.maximum(self._sampled, misses / self._all_pairs)
+        self._u[Level.DIFFERENT] = max(1 - self._u[: Level.DIFFERENT].sum(), 0.3)
+
+    def weights(self, levels: Ints, values: Ints) -> Floats:
+        """Return the log-likelihood ratio of each comparison. A rare equal value weighs more."""
+        by_level = np.log(self._m / self._u)
+        by_level[Level.DIFFERENT] = min(by_level[Level.DIFFERENT], 0)
+        by_level[Level.SIMILAR :] = np.minimum.accumulate(by_level[Level.SIMILAR :])
+        uses = self._uses[np.searchsorted(self._values, values).clip(max=len(self._uses) - 1)]
+        chance = (np.maximum(uses - 2, 0) + self._namesakes) / self._uses.sum()
+        if_equal = np.log(self._m[Level.EQUAL] / chance).clip(min=0)
+        weights = np.minimum(np.append(by_level, 0)[levels], if_equal)
+        weights = np.where(levels == Level.EQUAL, if_equal, weights)
+        return np.where(weights > 0, self._trust * weights, weights)
+
+
+@dataclass
+class ValueComparison:
+    """The pairs of individuals that their values suggest, and the model that found them."""
+
+    pairs: Ints = field(default_factory=NO_PAIRS.copy)  # rows of the task's (source, target)
+    probability: Floats = field(default_factory=lambda: np.zeros(0))
+    _model: "_Linkage | None" = None
+
+    @property
+    def corresponding_paths(self) -> list[tuple[str, str]]:
+        """The (source, target) paths of properties that were found to correspond."""
+        if self._model is None:
+            return []
+        paths = self._model.table.paths
+        return [(paths[pair.fields[0]], paths[pair.fields[1]]) for pair in self._model.field_pairs]
+
+    def evidence(self, pairs: Ints) -> ValueEvidence:
+        """Return what the values say about any (source, target) rows of the task."""
+        result = np.zeros((len(ValueEvidence._fields), len(pairs)))
+        if self._model is not None:
+            rows = np.flatnonzero(self._model.has_values[pairs].all(axis=1))
+            result[:, rows] = self._model.evidence(pairs[rows])
+        return ValueEvidence(*result)
+
+
+def compare_values(task: Task, known_pairs: Ints = NO_PAIRS) -> ValueComparison:
+    """Find the individuals of a task that are probably one thing, by their values.
+
+    `known_pairs` are (source, target) rows that other evidence has matched. Those of individuals
+    and of properties help to find which fields correspond; none is taken to be right.
+    """
+    if not len(task.source.values) or not len(task.target.values):
+        return ValueComparison()
+    table = ValueTable(task)
+    candidates, cosines = _candidates(task, table)
+    if not len(candidates):
+        return ValueComparison()
+    best = [group_max(side, cosines, task.size)[side] for side in candidates.T]
+    seeds = np.concatenate([candidates[cosines >= np.maximum(*best)], known_pairs])
+    model = None
+    for _ in range(2):  # the first model's matches are cleaner seeds than the cosines give
+        fields = _corresponding_fields(task, table, seeds, known_pairs)
+        if not len(fields) or (model and model.has_fields(fields)):
+            break
+        model = _Linkage(task, table, fields, candidates)
+        seeds = candidates[model.probability > model.probability.max() / 2]
+    if model is None:
+        return ValueComparison()
+    kept = model.probability >= _LEAST_PROBABILITY
+    return ValueComparison(candidates[kept], model.probability[kept], model)
+
+
+def _candidates(task: Task, table: ValueTable) -> tuple[Ints, Floats]:
+    """Return each individual's nearest ones on the other side, and the cosines of their values."""
+    profiles = table.profiles(task.size)
+    individuals = distinct(table.individual)
+    sources, targets = np.split(individuals, [np.searchsorted(individuals, task.first_target)])
+    forth = nearest(profiles[sources], profiles[targets], _CANDIDATES)
+    back = nearest(profiles[targets], profiles[sources], _CANDIDATES)
+    pairs = np.column_stack(
+        [sources[np.append(forth[0], back[1])], targets[np.append(forth[1], back[0])]]
+    )
+    first = np.unique(pair_keys(*pairs.T), return_index=True)[1]
+    return pairs[first], np.append(forth[2], back[2])[first]
+
+
+def _corresponding_fields(task: Task, table: ValueTable, seeds: Ints, known_pairs: Ints) -> Ints:
+    """Return (source field, target field) rows, that agree on the seeds or are named alike."""
+    seeds = np.column_stack(distinct_pairs(*seeds.T))
+    cosines, both = table.shared_words(seeds)
+    fields = np.column_stack([entry_rows(cosines), cosines.indices])
+    strangers = np.column_stack([seeds[:, 0], np.roll(seeds[:, 1], len(seeds) // 2)])
+    by_chance = values_at(table.shared_words(strangers)[0], *fields.T) * (len(seeds) > 1)
+    excess = cosines.data - by_chance
+    shapes = table.shapes[fields]
+    is_owners = shapes == Shape.OWNER
+    scores = excess * np.where(shapes[:, 0] == shapes[:, 1], 1, _OTHER_SHAPE)
+    scores[is_owners[:, 0] != is_owners[:, 1]] = 0
+    is_best = [scores >= group_max(side, scores, len(table.paths))[side] for side in fields.T]
+    is_usual = excess > _USUAL_AGREEMENT * (values_at(both, *fields.T) + 1)
+    # Where few seeds are right, even the fields that tell relatives apart seldom agree.
+    is_significant = excess > _DEVIATIONS * np.sqrt(by_chance + 1)
+    is_mutual = is_best[0] & is_best[1] & (is_usual | is_significant)
+    # A name may correspond to a given and a family name, but a node has only one kind of owner.
+    is_part = (is_best[0] | is_best[1]) & is_usual & ~is_owners[:, 0]
+    chosen = np.flatnonzero((is_mutual | is_part) & (scores > 0))
+    fields = fields[chosen[np.argsort(-scores[chosen], kind="stable")]]
+    named = _namesake_fields(task, table, known_pairs)
+    return np.concatenate([fields, named[~np.isin(named, fields).any(axis=1)]])[:_MOST_FIELD_PAIRS]
+
+
+def _namesake_fields(task: Task, table: ValueTable, known_pairs: Ints) -> Ints:
+    """Pair the individuals' own fields whose properties are known to match, or are named alike.
+
+    Two namesakes that were born in different years show no agreement to learn from.
+    """
+    partner = dict(task.iris[known_pairs[task.is_property[known_pairs[:, 0]]]].tolist())
+    own = distinct(table.field[table.shapes[table.field] == Shape.OWN])
+    iris = [partner.get(table.paths[number], table.paths[number]) for number in own]
+    _, name = numbered(run_together(local_name(iri)) for iri in iris)
+    in_target = table.in_target[own]
+    left, right = join(name[~in_target], name[in_target], most=1)
+    return np.column_stack([own[~in_target][left], own[in_target][right]])
+
+
+class _Linkage:
+    """The model of one set of corresponding fields, fitted to the candidates."""
+
+    def __init__(self, task: Task, table: ValueTable, fields: Ints, candidates: Ints) -> None:
+        self.table, self._candidates = table, candidates
+        self.field_pairs = [FieldPair(table, row) for row in fields]
+        self.has_values = np.zeros(task.size, dtype=bool)
+        self.has_values[table.individual[np.isin(table.field, fields)]] = True
+        fewer, self._more = np.sort(np.bincount(task.in_target[self.has_values]))
+        self._overlap, self._relatives = 0.5, _PRIOR_RELATIVES
+
+        compared = self._compare(candidates)
+        self.probability = np.zeros(len(candidates))
+        by_others = np.zeros((len(fields), len(candidates)))
+        for iteration in range(1, _ITERATIONS + 1):
+            for pair, (levels, _), support in zip(
+                self.field_pairs, compared, by_others, strict=True
+            ):
+                pair.fit(levels, self.probability, support)
+            weights = self._weights(compared)
+            as_relatives = self._as_relatives(weights)
+            total, relatives = weights.sum(axis=0), as_relatives.sum(axis=0)
+            self._odds = self._pair_odds(total, relatives)
+            self.probability = self._against_rivals(self._odds)
+            if iteration == _ITERATIONS:
+                break
+            for n, (own, own_relatives) in enumerate(zip(weights, as_relatives, strict=True)):
+                others = self._pair_odds(total - own, relatives - own_relatives)
+                by_others[n] = self._against_rivals(others)
+            self._overlap = np.clip((self.probability.sum() + 1) / (fewer + 2), *_OVERLAP)
+            self._fit_relatives(weights, compared)
+
+    def has_fields(self, fields: Ints) -> bool:
+        return {tuple(pair.fields) for pair in self.field_pairs} == set(map(tuple, fields))
+
+    def evidence(self, pairs: Ints) -> ValueEvidence:
+        weights = self._weights(self._compare(pairs))
+        odds = self._pair_odds(weights.sum(axis=0), self._as_relatives(weights).sum(axis=0))
+        is_candidate = np.isin(pair_keys(*pairs.T), pair_keys(*self._candidates.T))
+        rivals = np.maximum(
+            self._claims(self._odds)[pairs].sum(axis=1) - 2 * odds * is_candidate, 0
+        )
+        agreement, conflict = weights.clip(min=0).sum(axis=0), (-weights).clip(min=0).sum(axis=0)
+        return ValueEvidence(odds / (1 + odds + rivals), agreement, conflict)
+
+    def _compare(self, pairs: Ints) -> list[tuple[Ints, Ints]]:
+        return [self.table.compare(pair.fields, pairs) for pair in self.field_pairs]
+
+    def _weights(self, compared: list[tuple[Ints, Ints]]) -> Floats:
+        """Return a row of log-likelihood ratios for each pair of fields."""
+        return np.array([p.weights(*c) for p, c in zip(self.field_pairs, compared, strict=True)])
+
+    def _as_relatives(self, weights: Floats) -> Floats:
+        """Return the ratios of relatives against strangers: each value is shared, or is random."""
+        shared = np.array([[pair.among_relatives] for pair in self.field_pairs])
+        return np.log(1 - shared + shared * np.exp(weights))
+
+    def _pair_odds(self, as_one: Floats, as_relatives: Floats) -> Floats:
+        """Return the odds of being one thing against strangers or relatives; 0 with no evidence."""
+        otherwise = np.logaddexp(np.log(self._more), np.log(self._relatives) + as_relatives)
+        log_odds = np.minimum(logit(self._overlap) + as_one - otherwise, _SURE)
+        return np.where(as_one > 1e-9, np.exp(log_odds), 0)
+
+    def _claims(self, odds: Floats) -> Floats:
+        """Return for each entity the sum of its candidates' odds."""
+        return np.bincount(self._candidates.ravel(), odds.repeat(2), len(self.has_values))
+
+    def _against_rivals(self, odds: Floats) -> Floats:
+        """Return the candidates' probabilities, given at most one partner for each individual."""
+        return odds / (1 + self._claims(odds)[self._candidates].sum(axis=1) - odds)
+
+    def _fit_relatives(self, weights: Floats, compared: list[tuple[Ints, Ints]]) -> None:
+        """Learn what relatives share from pairs that agree beyond chance, but lost to a match."""
+        taken = self._claims(self.probability)[self._candidates].max(axis=1) - self.probability
+        beyond_chance = expit(weights.clip(min=0).sum(axis=0) - np.log(self._more) - _BEYOND_CHANCE)
+        is_relative = beyond_chance * taken.clip(0, 1)
+        self._relatives = _PRIOR_RELATIVES + is_relative.sum() / (
+            2 * self.probability.sum() + _PRIOR_PAIRS
+        )
+        for pair, row, (levels, _) in zip(self.field_pairs, weights, compared, strict=True):
+            counted = is_relative * (levels != Level.MISSING)
+            shared = counted @ expit(logit(pair.among_relatives) + row)
+            pair.among_relatives = (shared + _PRIOR_PAIRS / 2) / (counted.sum() + _PRIOR_PAIRS)
+
+
+def _level_counts(levels: Ints, weights: Floats | None) -> Floats:
+    """Return the weighted count of each level but `Level.MISSING`."""
+    return np.bincount(levels, weights, len(Level))[: Level.MISSING].astype(np.float64)
