@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontorank.adapters.numeric.arrays import Ints
+from ontorank.adapters.errors import warn
+from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.ontology import Relation
 from ontorank.alignment.task import Task
 
@@ -28,10 +29,14 @@ _VALUE_SPACES = {
     )
     for name in names.split()
 }
+_LEAST_SUPPORT = 5  # mappings under a mapping; so many seldom agree by accident
+
+Clash = tuple[int, int]
+"""Two disjoint classes that have a class under both."""
 
 
 class Conflict(NamedTuple):
-    """`victim` would fall under both `one` and `other`, which are disjoint."""
+    """Why a mapping was dropped: `victim` would lie under the disjoint `one` and `other`."""
 
     victim: str
     one: str
@@ -42,18 +47,46 @@ class Conflict(NamedTuple):
 
 
 def repair(task: Task, pairs: Ints, accepted: Ints) -> dict[int, Conflict]:
-    """The rows of `pairs`, given strongest first, to drop. The accepted stay whatever follows."""
+    """Return the rows of `pairs` to drop, each with its reason.
+
+    The pairs are given with the strongest first. The `accepted` ones stay whatever follows. Those
+    that many others support are tried next, so that a doubtful leaf cannot push out a whole branch.
+    """
     graph = _Subsumptions(task)
     if not graph.disjoint:
         return {}
     for source, target in [*task.shared.tolist(), *accepted.tolist()]:
-        graph.equate(source, target, insist=True)
-    conflicts = (graph.equate(source, target, insist=False) for source, target in pairs.tolist())
-    return {row: conflict for row, conflict in enumerate(conflicts) if conflict}
+        graph.already_empty.update(node for node, _ in graph.equate(source, target))
+    is_supported = _support(task, pairs) >= _LEAST_SUPPORT
+    supported = set(pairs[is_supported].ravel().tolist())
+    order = np.argsort(~is_supported, kind="stable")
+    dropped = {}
+    for row, (source, target) in zip(order.tolist(), pairs[order].tolist(), strict=True):
+        emptied = graph.equate(source, target)
+        if is_supported[row] and all(node not in supported for node, _ in emptied):
+            # The mapped classes themselves keep their members. The ontologies only disagree on
+            # whether two of them overlap, as when one has shops as both places and organisations.
+            for node, _ in emptied:
+                for conflict in graph.waive_clashes(node):
+                    warn(f"repair kept well-supported mappings, although {conflict}")
+        elif emptied:
+            graph.undo()
+            node, clash = emptied[0]
+            dropped[row] = graph.conflict(node, clash)
+    return dict(sorted(dropped.items()))
+
+
+def _support(task: Task, pairs: Ints) -> Floats:
+    """Count, for each mapping, the others that lie a few steps under it on both sides."""
+    sources, targets = (task.with_ancestors(task.parents[side])[:, side] for side in pairs.T)
+    return sources.multiply(targets).sum(axis=0)
 
 
 class _Subsumptions:
-    """Classes, each marked with those of its ancestors that are disjoint from something.
+    """The class hierarchy of both ontologies, to which mappings are added one at a time.
+
+    Each class is marked with those of its ancestors that are disjoint from something, and it is
+    empty (unsatisfiable) once two of its marks are disjoint.
 
     A property's own number stands for the class of its subjects, and that number plus the task's
     size for the class of its values. Further numbers stand for the fillers of restrictions.
@@ -79,29 +112,43 @@ class _Subsumptions:
         self.already_empty = {
             node for node, marks in self.marks.items() if self._clash(marks, marks)
         }
+        self._last_edges: list[tuple[int, int]] = []
+        self._last_marks: dict[int, frozenset[int]] = {}
 
-    def equate(self, source: int, target: int, insist: bool) -> Conflict | None:
-        """Make two entities equivalent, unless that empties a class."""
+    def equate(self, source: int, target: int) -> list[tuple[int, Clash]]:
+        """Make two entities equivalent, and return the classes that this empties."""
         edges = [(source, target), (target, source)]
         if self.task.is_property[source]:
             edges += [(child + self.task.size, parent + self.task.size) for child, parent in edges]
-        before: dict[int, frozenset[int]] = {}
         for child, parent in edges:
             self.children[parent].append(child)
+        self._last_edges, self._last_marks = edges, {}
+        emptied = []
         for child, parent in edges:
             for node, old in self._spread(child, self.marks[parent]):
-                before.setdefault(node, old)
-                if node in self.already_empty:
-                    continue
-                if clash := self._clash(self.marks[node] - old, self.marks[node]):
-                    if insist:
-                        self.already_empty.add(node)
-                        continue
-                    self.marks.update(before)
-                    for _, above in edges:
-                        self.children[above].pop()
-                    return Conflict(*map(self._describe, (node, *clash)))
-        return None
+                self._last_marks.setdefault(node, old)
+                clash = self._clash(self.marks[node] - old, self.marks[node])
+                if clash and node not in self.already_empty:
+                    emptied.append((node, clash))
+        return emptied
+
+    def undo(self) -> None:
+        """Take back the last `equate`."""
+        self.marks.update(self._last_marks)
+        for _, parent in self._last_edges:
+            self.children[parent].pop()
+
+    def waive_clashes(self, node: int) -> Iterator[Conflict]:
+        """Stop enforcing each disjointness that empties a class, and yield what it meant."""
+        while clash := self._clash(self.marks[node], self.marks[node]):
+            one, other = clash
+            self.disjoint[one].discard(other)
+            self.disjoint[other].discard(one)
+            yield self.conflict(node, clash)
+
+    def conflict(self, node: int, clash: Clash) -> Conflict:
+        """Put into words that a class lies under two disjoint ones."""
+        return Conflict(*map(self._describe, (node, *clash)))
 
     def _spread(self, top: int, marks: frozenset[int]) -> Iterator[tuple[int, frozenset[int]]]:
         """Mark a node and all below it, yielding each one that changes with its former marks."""
@@ -114,15 +161,17 @@ class _Subsumptions:
                 yield node, old
 
     def _mark(self, top: int, marks: frozenset[int]) -> None:
+        """Add the marks to a node and to all below it."""
         for _ in self._spread(top, marks):
             pass
 
-    def _clash(self, some: Iterable[int], marks: frozenset[int]) -> tuple[int, int] | None:
+    def _clash(self, some: Iterable[int], marks: frozenset[int]) -> Clash | None:
+        """Return the first of `some` that is disjoint from one of the marks, with that mark."""
         found = ((one, min(both)) for one in some if (both := self.disjoint[one] & marks))
         return min(found, default=None)
 
     def _subsumptions(self) -> list[list[int]]:
-        """Rows of (narrower, broader)."""
+        """Return the (narrower, broader) rows that the two ontologies state or directly entail."""
         task, size = self.task, self.task.size
         below = task.edges(Relation.PARENT, Relation.EQUIVALENT)
         below = below[~task.is_concept[below[:, 0]]]  # skos:broader entails nothing
@@ -153,6 +202,7 @@ class _Subsumptions:
         return np.concatenate(parts).tolist() + narrowed
 
     def _datatype_clashes(self) -> list[list[int]]:
+        """Return the pairs of datatypes, among those used as ranges, that share no value."""
         ranges = np.unique(self.task.numbers(lambda side: side.edges[Relation.RANGE][:, 1]))
         spaces = {
             r: _VALUE_SPACES[i]
@@ -162,7 +212,7 @@ class _Subsumptions:
         return [[one, other] for one in spaces for other in spaces if spaces[one] != spaces[other]]
 
     def _resolve_unions(self) -> None:
-        """A union is under all that its members share, and apart from all that they all avoid."""
+        """Give each union the ancestors and the disjoint classes that all its members have."""
         task = self.task
         members = defaultdict(list)
         for union, member in task.edges(Relation.UNION_MEMBER, Relation.DOMAIN_MEMBER).tolist():
@@ -180,9 +230,11 @@ class _Subsumptions:
                     self._mark(union, frozenset([union]))
 
     def _avoided(self, node: int) -> set[int]:
+        """Return the classes that are disjoint from a class or from one of its ancestors."""
         return set().union(*(self.disjoint[mark] for mark in self.marks[node]))
 
     def _describe(self, node: int) -> str:
+        """Return the words for a class, for a property's subjects or values, or for a filler."""
         task = self.task
         if node >= 2 * task.size:
             owner = self.owner_of_filler[node - 2 * task.size]

@@ -65,6 +65,34 @@ def test_an_accepted_mapping_stays():
     assert dropped(source, target, [("A", "A")], accepted=[("C", "C")]) == {("A", "A")}
 
 
+def branches(*parents):
+    return " ".join(f"{parent}{n}<{parent}" for parent in parents for n in range(5))
+
+
+def namesakes(*parents):
+    return [(f"{parent}{n}",) * 2 for parent in parents for n in ["", *range(5)]]
+
+
+def test_supported_mappings_stay_if_only_one_side_keeps_their_classes_apart():
+    source = sketch("a", f"A B Shop<A {branches('A', 'B')}", APART)
+    target = sketch("b", f"A B Shop<A Shop<B {branches('A', 'B')}")
+    with pytest.warns(ontorank.OntorankWarning, match="kept.*“Shop” would be both “A” and “B”"):
+        assert not dropped(source, target, [("Shop", "Shop"), *namesakes("A", "B")])
+    assert dropped(source, target, [("A", "A"), ("B", "B")]) == {("B", "B")}
+
+
+def test_a_supported_mapping_goes_if_it_empties_another():
+    source = sketch("a", f"A B {branches('A', 'B')}", APART)
+    target = sketch("b", f"A B<A {branches('A', 'B')}")
+    assert ("B", "B") in dropped(source, target, namesakes("A", "B"))
+
+
+def test_a_leaf_does_not_push_out_a_supported_mapping():
+    source = sketch("a", f"A B C<B {branches('A')}", APART)
+    target = sketch("b", f"A C<A {branches('A')}")
+    assert dropped(source, target, [("C", "C"), *namesakes("A")]) == {("C", "C")}
+
+
 PAIRS = st.lists(st.tuples(*[st.sampled_from("ABCDEF")] * 2), max_size=5, unique=True)
 
 
