@@ -117,7 +117,7 @@ class EncoderTable:
         tokens = tokenize(texts)
         ones = np.ones(len(tokens.ids), np.float32)
         counts = csr_array((ones, tokens.ids, tokens.starts), (len(texts), len(tokens.vocabulary)))
-        vectors = counts @ self.word_vectors(tokens.vocabulary)
+        vectors = np.asarray(counts @ self.word_vectors(tokens.vocabulary))
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, None]
         return vectors
 

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 
 from ontorank.adapters.iris.vocabulary import LABEL, OBO, OWL, SYNONYM_TYPE
-from ontorank.adapters.numeric.arrays import Ints, Strings, distinct
+from ontorank.adapters.numeric.arrays import Ints, Strings, distinct, strings
 from ontorank.adapters.ontology import NameMark, local_name, name_letters
 from ontorank.adapters.readers.interpret.axioms import follow, matches
 from ontorank.adapters.readers.interpret.triples import Literals, Triples, is_among
@@ -40,7 +41,7 @@ def name_marks(
 
     def add(marked: Literals, flags: int) -> None:
         which, rows = matches(entity_of[marked.owner], owner)
-        written = np.array([name.strip() for name in marked.text], dtype=object)
+        written = strings([name.strip() for name in marked.text])
         marks[rows[text[rows] == written[which]]] |= flags
 
     for predicate in triples.literals:
@@ -66,27 +67,28 @@ def _marks_of(*names: str) -> int:
     return sum(int(mark) for mark, words in _MARKING_WORDS.items() if re.search(words, letters))
 
 
-def names_of_codes(iris: Strings, names: Literals, comments: Literals) -> Literals:
+def names_of_codes(iris: Strings, names: Iterable[Literals], comments: Literals) -> Literals:
     """Return the comments that name entities which are otherwise known only by a code.
 
     Such a comment is a short phrase, not a sentence, and no other entity has it.
     """
-    short = [row for row, text in enumerate(comments.text.tolist()) if len(text) <= _LONGEST_PHRASE]
-    comments = comments.take(np.array(short, dtype=np.intp))
-    comments = comments.take(comments.owner >= 0)
-    names = names.take(is_among(names.owner, comments.owner))
-    pairs = zip(names.owner.tolist(), names.text, strict=True)
-    worded = {entity for entity, name in pairs if not _CODE.fullmatch(name.strip())}
-    named = set(names.owner.tolist())
+    lengths = np.fromiter(map(len, comments.text.tolist()), np.intp, len(comments.text))
+    comments = comments.take((lengths <= _LONGEST_PHRASE) & (comments.owner >= 0))
     uses = Counter(comments.text.tolist())
-    rows = [
-        row
-        for row, (entity, text) in enumerate(zip(*comments[:2], strict=True))
-        if entity not in worded
-        and (entity in named or _CODE.fullmatch(local_name(iris[entity])))
+    is_open = np.zeros(len(iris) + 1, dtype=bool)  # the last place is for owners of -1
+    is_open[comments.owner] = True
+    has_code = np.zeros(len(iris), dtype=bool)
+    for some in names:
+        owner, text, _ = some.take(is_open[some.owner])
+        is_code = np.array([bool(_CODE.fullmatch(name.strip())) for name in text], dtype=bool)
+        has_code[owner[is_code]], is_open[owner[~is_code]] = True, False
+    comments = comments.take(is_open[comments.owner])
+    is_name = [
+        bool(has_code[entity] or _CODE.fullmatch(local_name(iris[entity])))
         and uses[text] == 1
-        and _PHRASE.fullmatch(text.strip())
+        and bool(_PHRASE.fullmatch(text.strip()))
         and not _SENTENCE_WORDS.search(text.strip())
+        for entity, text in zip(comments.owner.tolist(), comments.text, strict=True)
     ]
-    found = comments.take(np.array(rows, dtype=np.intp))
-    return found._replace(text=np.array([t.strip().rstrip(".") for t in found.text], dtype=object))
+    found = comments.take(np.array(is_name, dtype=bool))
+    return found._replace(text=strings([text.strip().rstrip(".") for text in found.text]))

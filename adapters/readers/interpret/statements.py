@@ -75,6 +75,6 @@ def _statements(by_predicate: dict[str, Literals], entity_of: Ints) -> Statement
     # Each pair of an owner and a predicate is sorted as if it were one owner.
     keys, group = np.unique(pair_keys(owner, predicate), return_inverse=True)
     group[owner < 0] = -1
-    group, text, language, _ = in_order(texts._replace(owner=group), np.zeros(len(group), np.int8))
-    owner, predicate = split_keys(keys[group])
-    return Statements(owner.astype(np.int32), text, language, strings(predicates)[predicate])
+    kept, text, language, _ = in_order(texts._replace(owner=group), np.zeros(len(group), np.int8))
+    owners, numbers = split_keys(keys[kept])
+    return Statements(owners.astype(np.int32), text, language, strings(predicates)[numbers])

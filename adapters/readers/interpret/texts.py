@@ -123,9 +123,11 @@ def read_annotations(
         texts = _without_markup(join_literals(parts))
         found[role] = texts._replace(owner=entity_of[texts.owner])
 
-    coded = names_of_codes(iris, join_literals(found[s] for s in Scope), found["comments"])
+    coded = names_of_codes(iris, [found[scope] for scope in Scope], found["comments"])
     found[Scope.EXACT] = join_literals([found[Scope.EXACT], coded])
-    scope = np.repeat(list(Scope), [len(found[scope].owner) for scope in Scope]).astype(np.int8)
+    scope: Ints = np.repeat(list(Scope), [len(found[scope].owner) for scope in Scope]).astype(
+        np.int8
+    )
     owner, text, language, scope = in_order(join_literals(found[s] for s in Scope), scope)
     names = Names(owner, text, language, scope, name_marks(triples, nodes, entity_of, owner, text))
     others = {

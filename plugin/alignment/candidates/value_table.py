@@ -58,7 +58,7 @@ _INVERTED_NAME = re.compile(r"([^,\d]+), ([^,\d]+)")  # "Lovelace, Ada"
 _YEAR = re.compile(r"\b[12]\d{3}\b")
 
 
-class Level(IntEnum):
+class Closeness(IntEnum):
     """How far two values agree, the closest first."""
 
     EQUAL = 0  # but for case, punctuation and the notation of numbers and dates
@@ -196,7 +196,7 @@ class ValueTable:
         return bool(np.median(gaps) < _SERIAL_GAP or max(map(len, numbers)) <= _YEAR_DIGITS)
 
     def compare(self, fields: Ints, pairs: Ints) -> tuple[Ints, Ints]:
-        """Return each pair's closest `Level` between two fields, and the source's value in it."""
+        """Return each pair's closest `Closeness` between two fields, and the source's value in it."""
         left, right = (self.rows_in(field) for field in fields.tolist())
         pair, left_row = rows_of(pairs[:, 0], self.individual[left])
         which, right_row = rows_of(pairs[pair, 1], self.individual[right])
@@ -204,7 +204,7 @@ class ValueTable:
         keys, inverse = np.unique(
             pair_keys(left_values, self.value[right][right_row]), return_inverse=True
         )
-        closest = np.full(len(pairs), pair_keys(np.array([Level.MISSING]), np.array([0])))
+        closest = np.full(len(pairs), pair_keys(np.array([Closeness.MISSING]), np.array([0])))
         np.minimum.at(
             closest, pair, pair_keys(self._levels(*split_keys(keys))[inverse], left_values)
         )
@@ -222,7 +222,7 @@ class ValueTable:
             spelling >= _SIMILAR,
             (spelling >= _PARTLY_SIMILAR) | (shared > fewer / 2),
         ]
-        return np.select(conditions, range(len(conditions)), Level.DIFFERENT)
+        return np.select(conditions, range(len(conditions)), Closeness.DIFFERENT)
 
 
 def _steps(task: Task) -> Ints:

@@ -30,7 +30,7 @@ from ontorank.adapters.numeric.retrieval import nearest
 from ontorank.adapters.numeric.sparse import entry_rows, values_at
 from ontorank.adapters.ontology import local_name
 from ontorank.adapters.text.folding import run_together
-from ontorank.alignment.candidates.value_table import Level, Shape, ValueTable
+from ontorank.alignment.candidates.value_table import Closeness, Shape, ValueTable
 from ontorank.alignment.task import NO_PAIRS, Task
 
 _CANDIDATES = 5  # for each individual
@@ -45,7 +45,7 @@ _SURE = 20  # the largest log odds, so that sums of odds keep their precision
 _BEYOND_CHANCE = 2  # the log odds against strangers at which a pair counts as half related
 # What is assumed before the data speak, and for how many pairs that counts.
 _PRIOR_PAIRS = 4
-_PRIOR_M = np.array([0.8, 0.08, 0.06, 0.03, 0.03])  # by `Level`
+_PRIOR_M = np.array([0.8, 0.08, 0.06, 0.03, 0.03])  # by `Closeness`
 _FACT_AGREEMENT = 1 / 3  # the share of likely pairs in which a number must agree to be a fixed fact
 _WRONG_FACTS = 0.01  # the share of a fixed fact's values that are quite wrong
 _PRIOR_RELATIVES = 0.05  # for each individual
@@ -90,29 +90,29 @@ class FieldPair:
         """Estimate m and u, given each candidate's probability with and without this field."""
         matches = _level_counts(levels, by_others)
         self._m = (matches + _PRIOR_PAIRS * _PRIOR_M) / (matches.sum() + _PRIOR_PAIRS)
-        agreeing = matches[: Level.SIMILAR].sum()
+        agreeing = matches[: Closeness.SIMILAR].sum()
         if self.is_serial:
             # Equal serial numbers count only once other fields bear them out. A number that
             # usually agrees is a fixed fact, as a year of birth is: where it differs, the other
             # fields have more likely found a namesake than a mistake.
             self._trust = agreeing / (matches.sum() + 1) * min(agreeing, 1)
             if agreeing > _FACT_AGREEMENT * matches.sum():
-                self._m[Level.DIFFERENT] = min(self._m[Level.DIFFERENT], _WRONG_FACTS)
+                self._m[Closeness.DIFFERENT] = min(self._m[Closeness.DIFFERENT], _WRONG_FACTS)
         # Near misses are too rare for the random sample, but the candidates are full of them.
         misses = _level_counts(levels, 1 - is_match) + _PRIOR_RELATIVES * self._fewer
         self._u = np.maximum(self._sampled, misses / self._all_pairs)
-        self._u[Level.DIFFERENT] = max(1 - self._u[: Level.DIFFERENT].sum(), 0.3)
+        self._u[Closeness.DIFFERENT] = max(1 - self._u[: Closeness.DIFFERENT].sum(), 0.3)
 
     def weights(self, levels: Ints, values: Ints) -> Floats:
         """Return the log-likelihood ratio of each comparison. A rare equal value weighs more."""
         by_level = np.log(self._m / self._u)
-        by_level[Level.DIFFERENT] = min(by_level[Level.DIFFERENT], 0)
-        by_level[Level.SIMILAR :] = np.minimum.accumulate(by_level[Level.SIMILAR :])
+        by_level[Closeness.DIFFERENT] = min(by_level[Closeness.DIFFERENT], 0)
+        by_level[Closeness.SIMILAR :] = np.minimum.accumulate(by_level[Closeness.SIMILAR :])
         uses = self._uses[np.searchsorted(self._values, values).clip(max=len(self._uses) - 1)]
         chance = (np.maximum(uses - 2, 0) + self._namesakes) / self._uses.sum()
-        if_equal = np.log(self._m[Level.EQUAL] / chance).clip(min=0)
+        if_equal = np.log(self._m[Closeness.EQUAL] / chance).clip(min=0)
         weights = np.minimum(np.append(by_level, 0)[levels], if_equal)
-        weights = np.where(levels == Level.EQUAL, if_equal, weights)
+        weights = np.where(levels == Closeness.EQUAL, if_equal, weights)
         return np.where(weights > 0, self._trust * weights, weights)
 
 
@@ -233,7 +233,7 @@ class _Linkage:
         self._overlap, self._relatives = 0.5, _PRIOR_RELATIVES
 
         compared = self._compare(candidates)
-        self.probability = np.zeros(len(candidates))
+        self.probability: Floats = np.zeros(len(candidates))
         by_others = np.zeros((len(fields), len(candidates)))
         for iteration in range(1, _ITERATIONS + 1):
             for pair, (levels, _), support in zip(
@@ -286,7 +286,8 @@ class _Linkage:
 
     def _claims(self, odds: Floats) -> Floats:
         """Return for each entity the sum of its candidates' odds."""
-        return np.bincount(self._candidates.ravel(), odds.repeat(2), len(self.has_values))
+        sums = np.bincount(self._candidates.ravel(), odds.repeat(2), len(self.has_values))
+        return sums.astype(np.float64, copy=False)
 
     def _against_rivals(self, odds: Floats) -> Floats:
         """Return the candidates' probabilities, given at most one partner for each individual."""
@@ -301,11 +302,11 @@ class _Linkage:
             2 * self.probability.sum() + _PRIOR_PAIRS
         )
         for pair, row, (levels, _) in zip(self.field_pairs, weights, compared, strict=True):
-            counted = is_relative * (levels != Level.MISSING)
+            counted = is_relative * (levels != Closeness.MISSING)
             shared = counted @ expit(logit(pair.among_relatives) + row)
             pair.among_relatives = (shared + _PRIOR_PAIRS / 2) / (counted.sum() + _PRIOR_PAIRS)
 
 
 def _level_counts(levels: Ints, weights: Floats | None) -> Floats:
-    """Return the weighted count of each level but `Level.MISSING`."""
-    return np.bincount(levels, weights, len(Level))[: Level.MISSING].astype(np.float64)
+    """Return the weighted count of each level but `Closeness.MISSING`."""
+    return np.bincount(levels, weights, len(Closeness))[: Closeness.MISSING].astype(np.float64)

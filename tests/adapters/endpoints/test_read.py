@@ -30,6 +30,10 @@ AWKWARD = (
 :Leg owl:equivalentClass :Arm .
 [] a owl:Axiom ; <urn:ontorank:job> <urn:ontorank:v1:job:0> ; owl:annotatedSource :Leg ;
     owl:annotatedProperty owl:equivalentClass ; owl:annotatedTarget :Arm .
+@prefix oio: <http://www.geneontology.org/formats/oboInOwl#> .
+:Arm oio:hasExactSynonym "UL" . :ada a :Arm ; :born 1815 ; :home [ :city "London" ] .
+[] a owl:Axiom ; owl:annotatedSource :Arm ; owl:annotatedProperty oio:hasExactSynonym ;
+    owl:annotatedTarget "UL" ; oio:hasSynonymType :ABBREVIATION .
 :Limb rdfs:subClassOf [ owl:intersectionOf ( [ owl:unionOf ( :Leg [ owl:unionOf ( :Arm ) ] ) ] ) ] .
 """
 )
