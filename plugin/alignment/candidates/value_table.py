@@ -196,7 +196,7 @@ class ValueTable:
         return bool(np.median(gaps) < _SERIAL_GAP or max(map(len, numbers)) <= _YEAR_DIGITS)
 
     def compare(self, fields: Ints, pairs: Ints) -> tuple[Ints, Ints]:
-        """Return each pair's closest `Closeness` between two fields, and the source's value in it."""
+        """Return each pair's best `Closeness` between two fields, and the source's value."""
         left, right = (self.rows_in(field) for field in fields.tolist())
         pair, left_row = rows_of(pairs[:, 0], self.individual[left])
         which, right_row = rows_of(pairs[pair, 1], self.individual[right])
