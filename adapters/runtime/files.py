@@ -5,6 +5,7 @@ import io
 import lzma
 import os
 import shutil
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,6 +23,7 @@ MAX_EXPANSION = 500
 """How many times its own size a compressed file may hold. GO's RDF/XML as xz holds 20."""
 _ALWAYS_ALLOWED_BYTES = 64 << 20  # however well they compress
 _CHUNK_BYTES = 4 << 20
+_PATIENCE = (0.05, 0.2, 1.0)  # seconds between tries, for a virus scanner or another run
 _LOCK_SECONDS = 600  # ample for another run to save the largest ontologies
 
 
@@ -110,6 +112,11 @@ def read_text(path: PathLike) -> str:
     return decode(read_bytes(path), path)
 
 
+def file_iri(path: PathLike) -> str:
+    """Return the base of a file's relative IRIs, which is the same from any working folder."""
+    return Path(os.path.normpath(Path(path).absolute())).as_uri()
+
+
 @contextmanager
 def atomic_write(path: PathLike, copy_of: Path | None = None) -> Iterator[BinaryIO]:
     """Yield a file that takes the place of `path` only if the block ends without an error.
@@ -132,11 +139,21 @@ def atomic_write(path: PathLike, copy_of: Path | None = None) -> Iterator[Binary
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        draft.replace(final)
+        _replace(final, draft)
     except OSError as error:
         raise OutputError(f"{path}: {error.strerror or error}") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(final: Path, draft: Path) -> None:
+    """Put a draft in a file's place. Windows refuses while another program is reading the file."""
+    for seconds in _PATIENCE:
+        with suppress(PermissionError):
+            draft.replace(final)
+            return
+        time.sleep(seconds)
+    draft.replace(final)
 
 
 def _give_to_group(path: Path, group: int) -> None:

@@ -19,7 +19,7 @@ import numpy as np
 from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.iris.link_vocabulary import VERSIONED
 from ontorank.adapters.mappings import alignment_format
-from ontorank.adapters.runtime.files import open_bytes, read_bytes
+from ontorank.adapters.runtime.files import file_iri, open_bytes, read_bytes
 from ontorank.adapters.tables.table import table_text
 from ontorank.adapters.writers import rdf_syntaxes
 from ontorank.adapters.writers.overwriting import check_output, has_content
@@ -178,7 +178,7 @@ def _signs_in_triples(path: Path) -> Iterator[_Sign]:
     is_blank = data.strip() == rdf_syntaxes.N_TRIPLES.head.strip().encode()  # no syntax shows
     if is_blank or (is_unchanged and b"ManualMappingCuration" not in data):
         return
-    document = as_document(data, str(path), path.absolute().as_uri())
+    document = as_document(data, str(path), file_iri(path))
     comments = comments_in(data, document.syntax)
     yield from (f"the comment {c.text}" for c in comments if not _OWN_COMMENT.fullmatch(c.text))
     text = Quads.of(document).text

@@ -5,13 +5,12 @@ A suffix says little, since Protégé saves every syntax as .owl.
 
 import re
 from enum import StrEnum
-from pathlib import Path
 from typing import NamedTuple
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.readers.syntaxes.limits import TURTLE_TEXT
 from ontorank.adapters.readers.syntaxes.plain_xml import plain_xml
-from ontorank.adapters.runtime.files import PathLike, as_utf8, read_bytes
+from ontorank.adapters.runtime.files import PathLike, as_utf8, file_iri, read_bytes
 
 
 class Syntax(StrEnum):
@@ -60,7 +59,7 @@ class Document(NamedTuple):
 
 
 def read_document(path: PathLike) -> Document:
-    return as_document(read_bytes(path), str(path), Path(path).absolute().as_uri())
+    return as_document(read_bytes(path), str(path), file_iri(path))
 
 
 def as_document(data: bytes, source: str, base: str) -> Document:

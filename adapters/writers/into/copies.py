@@ -11,6 +11,7 @@ from pathlib import Path
 from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.iris.link_vocabulary import OWN, VERSIONED
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax, as_document
+from ontorank.adapters.runtime.files import file_iri
 from ontorank.adapters.writers.into import edits, relative
 from ontorank.adapters.writers.into.comments import Comment, comments_in, lacking, with_comments
 from ontorank.adapters.writers.into.quads import (
@@ -47,7 +48,7 @@ class RdfSource:
 
     def __init__(self, file: SourceFile, path: Path) -> None:
         self.file, self.path, self.quads = file, path, Quads.of(file.document)
-        self.location = path.absolute().as_uri()
+        self.location = file_iri(path)
 
     def stamp(self) -> str:
         return fingerprint(self._portable(self.quads.text))

@@ -12,7 +12,7 @@ from ontorank.adapters.readers.imports import imported_by
 from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax, as_document
 from ontorank.adapters.readers.syntaxes.parsers import parse
-from ontorank.adapters.runtime.files import read_bytes
+from ontorank.adapters.runtime.files import file_iri, read_bytes
 from ontorank.adapters.writers.triples import IMPORTS, ONTOLOGY, TYPE, Description, Triple
 
 
@@ -32,7 +32,7 @@ class SourceFile(NamedTuple):
             document = download(str(source))
             return cls(document, document.data, None)
         data = read_bytes(path)
-        document = as_document(data, str(source), path.absolute().as_uri())
+        document = as_document(data, str(source), file_iri(path))
         # XML keeps its entities and its encoding, unless that is UTF-16: what we add is ASCII.
         is_raw = document.syntax in (Syntax.RDF_XML, Syntax.OWL_XML) and b"\0" not in data
         return cls(document, data if is_raw else document.data, path)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -129,3 +130,21 @@ def test_a_jobs_own_columns_are_no_edit(tmp_path):
     for hits in 3, 4:
         replace(mappings("Arm"), details={"hits": np.array([hits])}).write(tmp_path / "out.tsv")
     assert (tmp_path / "out.tsv").read_text().endswith("\t4\n")
+
+
+def test_a_file_that_windows_has_open_is_refused_or_waited_for(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    def refuse_once(*_):
+        monkeypatch.undo()
+        refuse()
+
+    mappings("Arm").write(path := tmp_path / "out.tsv")
+    monkeypatch.setattr(Path, "open", refuse)  # a spreadsheet holds it
+    with pytest.raises(OntorankError, match="close any program"):
+        mappings("Wrist").write(path)
+    monkeypatch.undo()
+    monkeypatch.setattr(Path, "replace", refuse_once)  # a virus scanner reads it
+    mappings("Wrist").write(path)
+    assert "Wrist" in path.read_text()

@@ -65,6 +65,17 @@ def test_a_copy_follows_a_source_with_relative_iris(tmp_path, name):
     assert "file:" not in result.read_text()
 
 
+def test_the_working_folder_makes_no_difference(tmp_path, monkeypatch, cli):
+    (tmp_path / "out").mkdir()
+    for name in "a.ttl", "b.ttl":
+        (tmp_path / name).write_text(SOURCES[".ttl"])
+    for folder, up, down in (tmp_path / "out", "../", ""), (tmp_path, "", "out/"):
+        monkeypatch.chdir(folder)
+        assert cli("align", f"{up}a.ttl", f"{up}b.ttl", "--into", f"{down}r.ttl").status == 0
+        assert len(linked(tmp_path / "out/r.ttl")) == 2
+        assert "file:" not in (tmp_path / "out/r.ttl").read_text()
+
+
 def test_links_that_the_first_release_wrote_in_full_become_relative(tmp_path):
     source, alone = tmp_path / "a.ttl", tmp_path / "links.ttl"
     links_of(*(link(f"{source.as_uri()}#{n}", B + n) for n in ("arm", "leg"))).write(alone)
