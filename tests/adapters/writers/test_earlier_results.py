@@ -6,6 +6,7 @@ import pytest
 
 from ontorank import OntorankError, align, relate, similar
 from ontorank.adapters.links import Predicate, Verdict
+from ontorank.adapters.writers.rdf_syntaxes import LAYOUTS
 from ontorank.adapters.writers.targets import SUFFIXES
 from tests.sample_links import A, B, link, links_of, mappings
 
@@ -121,7 +122,7 @@ def test_triples_of_the_first_release_are_replaced_without_their_checksum(tmp_pa
     mappings(*names).write(path := tmp_path / f"out{suffix}")
     lines = path.read_text().splitlines(keepends=True)
     path.write_text("".join(line for line in lines if ", checksum " not in line))
-    assert len(path.read_text().splitlines()) == len(lines) - 1
+    assert not LAYOUTS[suffix].is_unchanged(path.read_bytes())
     mappings("Wrist").write(path)
     assert "Wrist" in path.read_text()
 
