@@ -1,41 +1,67 @@
-"""Which genes, diseases or other things are annotated with which terms: a GAF, or any table."""
+"""Which genes, diseases or other things are annotated with which terms."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from ontorank.adapters.errors import InputError
+from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.numeric.arrays import Bools, Ints, numbered
 from ontorank.adapters.runtime.files import PathLike, read_chunks
+from ontorank.adapters.tables.cells import SAMPLE_ROWS, as_text, is_frame
 from ontorank.adapters.tables.columns import Coded
-from ontorank.adapters.tables.gaf import FIELDS, read_gaf
-from ontorank.adapters.tables.headings import Column
-from ontorank.adapters.tables.table import Table, parse_table, table_text
-
-_SNIFFED_BYTES = 1 << 20
-# A tab-separated row with a CURIE, an evidence code and an aspect in columns 5, 7 and 9.
-_GAF = re.compile(
-    rb'(?:^|\r)(?:[^\t\r\n]*+\t){4}[ "]*+\w++:\w++[ "]*+\t[^\t\n]*+\t[ "]*+[a-z]{2,4}[ "]*+\t'
-    rb'[^\t\n]*+\t[ "]*+[a-z]?[ "]*+\t',
-    re.IGNORECASE | re.MULTILINE,
+from ontorank.adapters.tables.go_formats import (
+    EVIDENCE_OF_ECO,
+    SNIFFED_BYTES,
+    go_format,
+    read_fields,
 )
-_CURIE = re.compile(r"[A-Za-z]\w*:\w+")
-_CURIES = re.compile(rf"{_CURIE.pattern}(?:[;,| ]++{_CURIE.pattern})++[;,| ]*+")
-_ID = "(?:_?(?:id|ids|iri|accession))?"
-_TERM_NAME = rf"(?:(?:go|gene_ontology|hpo?|mp|po|do)(?:_?terms?)?|terms?|class|concept){_ID}"
-_SYMBOL_NAME = r"(?:(?:gene|disease|entity|protein|hgnc|mgi)_?)?(?:symbol|name|label)"
-_TERM = Column("term", rf"{_TERM_NAME}(?<=id)", _TERM_NAME)
+from ontorank.adapters.tables.headings import ROW_NUMBER_HEADING, Column, heading
+from ontorank.adapters.tables.table import (
+    Table,
+    TableSource,
+    are_row_numbers,
+    parse_table,
+    read_table,
+    table_text,
+)
+
+AssociationSource: TypeAlias = TableSource | Mapping[Any, Any]
+
+_CURIE = re.compile(r"\b[A-Za-z]\w*+:\w++")
+_CURIES = re.compile(rf"{_CURIE.pattern}(?:[;,| ]++{_CURIE.pattern})*+[;,| ]*+")
+_ID = "_?(?:ids?|iri|accession)"
+_TERM_NAME = r"(?:(?:go|gene_ontology|hpo?|mp|po|do)(?:_?terms?)?|terms?|class|concept)"
+_GENE_NAME = r"(?:(?:\w+_)?(?:gene|protein)(?:_product|_stable)?|entity|entry|disease)"
+_SYMBOL_NAME = r"(?:(?:gene|disease|entity|protein|hgnc|mgi)_?)?"
+_TERM = Column("term", _TERM_NAME + _ID, _TERM_NAME)
 _GENE = Column(
     "gene",
-    r"(?:(?:\w+_)?(?:gene|protein)(?:_product|_stable)?|entity|entry|database|disease|item|subject)"
-    rf"{_ID}|id|accession",
+    # These are the keys of HPO's, BioMart's and QuickGO's tables, which name other things too.
+    "ncbi_gene_id|database_id|gene_stable_id|gene_product_id",
+    _GENE_NAME + _ID,
+    _GENE_NAME,
+    rf"(?:item|subject)(?:{_ID})?|accession",
     r"\w*symbol|gene_?name",
-    _SYMBOL_NAME,
+    rf"id|database|{_SYMBOL_NAME}(?:name|label)",
 )
-_EVIDENCE = Column("evidence", r"(?:\w+_)?evidence(?:_code)?|go_linkage_type")
+_SYMBOL = Column("symbol", _SYMBOL_NAME + "symbol", "gene", _SYMBOL_NAME + "(?:name|label)")
+_EVIDENCE = Column(
+    "evidence", r"(?:go_(?:term_)?)?evidence(?:_code)?|go_linkage_type", r"\w+_evidence(?:_code)?"
+)
+# HPO gives a frequency as patients of those examined, a percentage, or a term such as Excluded.
+_NEVER = r"0+ ?(?:/|of) ?\d+|0+(?:[.,]0+)? ?%?|(?:\S*/)?hp[:_]0040285|excluded.*"
+# Each of these columns can say that a row's term does not apply, with a cell that matches.
+_NEGATIONS = (
+    (Column("qualifier", "qualifiers?"), r"(?:.*[\W_])?not(?:[\W_].*)?"),
+    (Column("negation", "negation|negated|excluded"), r"not|true|yes|y|1"),
+    (Column("frequency", r"frequency(?:_hpo)?"), _NEVER),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,91 +73,205 @@ class Associations:
     symbols: list[str]  # one per gene
     terms: Coded
     evidence: Coded  # in upper case
-    negated: Bools
+    negated: Bools  # the rows that say NOT, or that a phenotype is absent
 
 
-def read_associations(path: PathLike) -> Associations:
-    """Read a GAF, or a table of genes and their terms."""
-    chunks = read_chunks(path)
+def read_associations(source: AssociationSource) -> Associations:
+    """Read GAF, GPAD, gene2go, gene sets, a table of genes and terms, or a dict of their terms."""
+    if isinstance(source, Mapping):
+        return _from_mapping(source)
+    if is_frame(source):
+        return _from_table(read_table(source))
+    if not isinstance(source, str | os.PathLike):
+        raise InputError("annotations", "give a path, a data frame, or a dict of genes' terms")
+    chunks = read_chunks(source)
     first = next(chunks, b"")
-    if first[:1].isascii() and _GAF.search(first, 0, _SNIFFED_BYTES):  # as published, and large
-        return _from_gaf(path, *read_gaf(chain([first], chunks), path))
-    text = table_text(b"".join([first, *chunks]), path)
-    if re.match(r"!\s*gp(?:ad?|i)-version", text):
-        raise InputError(path, "GPAD and GPI are not read; take the same annotations as a GAF")
-    text = re.sub(r'(?<![^\r\n])"?![^\r\n]*', "", text)
-    for mark in "\t,;":  # a GAF that a spreadsheet has saved again
-        if _GAF.search(text[:_SNIFFED_BYTES].replace(mark, "\t").encode()):
-            columns = parse_table(f"sep={mark}\n{text}", path).columns
-            fields = (zip(*columns[start : end + 1], strict=True) for start, end in FIELDS)
-            return _from_gaf(path, *(_coded(map("\t".join, cells)) for cells in fields))
-    # What stands between the terms of one cell must not be taken for the table's separator.
-    text = re.sub(r"\b((\w++):\w++)[;|](?= ?\2:)", r"\1 ", text)
-    return _from_table(parse_table(text, path, [_GENE, _TERM]))
+    if (
+        first[:1].isascii() and b"\0" not in first[:100] and (form := go_format(first))
+    ):  # as published
+        return _from_fields(source, *read_fields(chain([first], chunks), form, source))
+    return _from_text(table_text(b"".join([first, *chunks]), source), source)
 
 
-def _from_gaf(
+def _from_text(text: str, source: PathLike) -> Associations:
+    if re.match(r"!\s*gpi-version", text):
+        raise InputError(source, "GPI describes genes and has no annotations: give the GPAD or GAF")
+    if "!" in text:
+        text = re.sub(r'(?<![^\r\n])"?![^\r\n]*', "", text)
+    # This finds one of GO's formats that a spreadsheet has saved again.
+    top = re.sub(r'"[^"\r\n]*"', lambda cell: re.sub("[,;]", " ", cell[0]), text[:SNIFFED_BYTES])
+    has_tabs = re.search(r"\t(?:[^\t\r\n]*+\t){6}", top)  # as the narrowest, gene2go, has
+    for mark in "\t" if has_tabs else ",;":
+        if form := go_format(top.replace(mark, "\t").encode()):
+            columns = parse_table(f"sep={mark}\n{text}", source, [_GENE, _TERM]).columns
+            if len(columns) > max(last for _, last in form.fields):
+                fields = (zip(*columns[a : b + 1], strict=True) for a, b in form.fields)
+                return _from_fields(source, *(_coded(map("\t".join, cells)) for cells in fields))
+    if sets := _gene_sets(text, source):
+        return _from_pairs(source, sets)
+    if "\t" not in text:  # what stands between the terms of a cell must not pass for the separator
+        text = re.sub(r"\b((\w++):\w++)[;|](?= ?\2:)", r"\1 ", text)
+    return _from_table(parse_table(text, source, [_GENE, _TERM]))
+
+
+def _gene_sets(text: str, source: PathLike) -> list[tuple[str, str]]:
+    """Return the genes and terms of a GMT file: in each row a term, a description and its genes."""
+    top = [line.rstrip().split("\t") for line in text[:SNIFFED_BYTES].splitlines()[:SAMPLE_ROWS]]
+    top = [row for row in top if len(row) > 2]
+    # Without the suffix, it shows in rows of many lengths with a term in front and none behind.
+    is_ragged = len(set(map(len, top))) > 1 and all(all(row[2:]) for row in top)
+    has_terms = all(_CURIE.search(" ".join(row[:2])) and ":" not in "".join(row[2:]) for row in top)
+    is_described = not any(_CURIES.fullmatch(row[1]) for row in top)
+    if ".gmt" not in Path(source).suffixes and not (is_ragged and has_terms and is_described):
+        return []
+    pairs = []
+    for line in text.removeprefix("sep=\t\n").splitlines():
+        name, description, *genes = [cell.strip(' "') for cell in f"{line}\t".split("\t")]
+        found = _CURIE.findall(name) or _CURIE.findall(description)
+        if not found and genes and _CURIE.fullmatch(genes[0]):  # a set of terms, such as a profile
+            pairs += [(name, term) for term in genes if term]
+        else:
+            pairs += [(gene, found[-1] if found else name) for gene in genes if gene]
+    return pairs
+
+
+def _from_mapping(terms_of: Mapping[Any, Any]) -> Associations:
+    pairs = []
+    for gene, terms in terms_of.items():
+        if not isinstance(terms, Iterable):
+            raise InputError("annotations", f"the value for {gene!r} is no term or list of terms")
+        listed = [terms] if isinstance(terms, str) else terms
+        pairs += [(as_text(gene), as_text(getattr(term, "iri", term))) for term in listed]
+    return _from_pairs("annotations", pairs)
+
+
+def _from_pairs(source: object, pairs: list[tuple[str, str]]) -> Associations:
+    columns = [[pair[side].strip() for pair in pairs] for side in (0, 1)]
+    return _from_table(Table(source, ["gene", "term"], columns))
+
+
+def _from_fields(
     source: object, genes: Coded, qualifiers: Coded, terms: Coded, evidence: Coded
 ) -> Associations:
+    """Read a GO format. A gene's field is an identifier, or a database, accession and symbol."""
     names = [[cell.strip(' "\xa0') for cell in gene.split("\t")] for gene in genes.values]
-    ids = [f"{db}:{accession}" if db and accession else accession for db, accession, _ in names]
-    symbols = [symbol for *_, symbol in names]
-    return _tidy(source, Coded(ids, genes.codes), symbols, qualifiers, terms, evidence)
+    ids = [":".join(filter(None, name[:2])) if name[:2][-1] else "" for name in names]
+    symbols = ["".join(name[2:]) for name in names]
+    negated = _matches(qualifiers, _NEGATIONS[0][1])
+    if len(terms.codes) and ":" not in (top := terms.values[0]) and _TERM.places([heading(top)]):
+        ids[0] = ids[0] * (0 in genes.codes[1:])  # someone has put a header above the rows
+        genes, terms, evidence = (Coded(v, codes[1:]) for v, codes in (genes, terms, evidence))
+        negated = negated[1:]
+    return _tidy(source, Coded(ids, genes.codes), symbols, terms, evidence, negated)
 
 
 def _from_table(table: Table) -> Associations:
     if not len(table):
         raise InputError(table.source, "holds no annotations")
-    terms = table.find(_TERM) or _listed(table)
-    genes = next(c for c in (table.find(_GENE), *table.columns) if c and c is not terms)
-    symbols = table.find(Column("symbol", _SYMBOL_NAME)) or genes
-    details = (table.find(c) or [""] * len(table) for c in (Column("qualifier"), _EVIDENCE))
-    rows = zip(terms, genes, symbols, *details, strict=True)
-    single = [
-        (*row, term)
-        for cell, *row in rows
-        for term in (_CURIE.findall(cell) if _CURIES.fullmatch(cell) else [cell])
-    ]
-    ids, names, qualifiers, evidence, single_terms = zip(*single, strict=True)
-    coded, symbol_of = _coded(ids), dict(zip(ids, names, strict=True))
-    listed = [symbol_of[gene] for gene in coded.values]
-    return _tidy(table.source, coded, listed, *map(_coded, (qualifiers, single_terms, evidence)))
+    genes, cells = _genes_and_terms(table)
+    symbols = table.find(_SYMBOL)
+    listed = _coded(cells)
+    single = [_CURIE.findall(c) if _CURIES.fullmatch(c) else c.split("|") for c in listed.values]
+    counts = np.array(list(map(len, single)))
+    if "" in genes and counts.max() == 1:
+        genes = _filled_down(genes, symbols, table.source)
+    # A row with several terms becomes a row for each of them.
+    repeats = counts[listed.codes]
+    rows = np.repeat(np.arange(len(table)), repeats)
+    shifts = (counts.cumsum() - counts)[listed.codes] - (repeats.cumsum() - repeats)
+    terms = _coded(chain.from_iterable(single))
+    terms = Coded(terms.values, terms.codes[shifts[rows] + np.arange(len(rows))])
+    negated = np.zeros(len(table), dtype=bool)
+    for column, pattern in _NEGATIONS:
+        if found := table.find(column):
+            negated |= _matches(_coded(found), pattern)
+    ids, evidence = _coded(genes), _coded(table.find(_EVIDENCE) or [""] * len(table))
+    symbol_of = dict(zip(genes, symbols or genes, strict=True))
+    names = [symbol_of[gene] for gene in ids.values]
+    ids, evidence = (Coded(values, codes[rows]) for values, codes in (ids, evidence))
+    return _tidy(table.source, ids, names, terms, evidence, negated[rows])
 
 
-def _listed(table: Table) -> list[str]:
-    """Join the second column with further ones that go on listing terms of the same ontology."""
-    _, second, *further = table.columns
-    prefix = "".join(second[-1:]).partition(":")[0] + ":"
-    more = [cells for cells in further if all(c.startswith(prefix) for c in cells if c)]
-    return [" ".join(row).strip() for row in zip(second, *more, strict=True)] if more else second
+def _genes_and_terms(table: Table) -> tuple[list[str], list[str]]:
+    """Find the two columns by their headings or, failing that, by what they hold."""
+    headed = _TERM.places(table.header)  # of columns such as GO and TERM, one holds only labels
+    place = table.pick(_TERM.role, [n for n in headed if _has_terms(table.columns[n])] or headed)
+    genes, terms = table.find(_GENE), None if place is None else table.columns[place]
+    free = [cells for cells in table.columns if cells is not genes and cells is not terms]
+    if genes is None:
+        is_numbered = not table.header or ROW_NUMBER_HEADING.fullmatch(table.header[0])
+        if len(free) > 1 and is_numbered and are_row_numbers(free[0]) and not _has_terms(free[1]):
+            del free[0]
+        genes = free.pop(0)
+    if terms is not None:
+        return genes, terms
+    if not free:
+        raise InputError(table.source, "has no column of terms")
+    # Further columns may go on listing terms of the same ontology.
+    first = next(filter(_has_terms, free), free[0])
+    prefix = next(filter(None, reversed(first)), "").partition(":")[0] + ":"
+    more = [c for c in free if c is not first and all(t.startswith(prefix) for t in c if t)]
+    if not table.header and (unread := len(free) - len(more) - 1):
+        advice = "a header such as gene, term, qualifier, evidence says what they are"
+        warn(f"{table.source}: {unread} of its columns were not read; {advice}")
+    return genes, [" ".join(row).strip() for row in zip(first, *more, strict=True)]
+
+
+def _has_terms(cells: list[str]) -> bool:
+    filled = list(filter(None, cells[:SAMPLE_ROWS]))
+    return 2 * sum(bool(_CURIES.fullmatch(cell)) for cell in filled) > len(filled)
+
+
+def _filled_down(genes: list[str], symbols: list[str] | None, source: object) -> list[str]:
+    """Give each empty cell the gene above it, if the table was saved from merged cells.
+
+    It was if no gene is written twice. Otherwise an empty cell is a gene that has no identifier.
+    """
+    written = list(filter(None, genes))
+    has_symbol = symbols and any(s and not g for g, s in zip(genes, symbols, strict=True))
+    if not genes[0] or len(set(written)) < len(written) or has_symbol:
+        return genes
+    count = len(genes) - len(written)
+    warn(f"{source}: {count:,} rows with an empty gene cell were given the gene above them")
+    return list(accumulate(genes, lambda above, gene: gene or above))
 
 
 def _tidy(
-    source: object,
-    genes: Coded,
-    symbols: list[str],
-    qualifier: Coded,
-    terms: Coded,
-    evidence: Coded,
+    source: object, genes: Coded, symbols: list[str], terms: Coded, evidence: Coded, negated: Bools
 ) -> Associations:
     """Merge the spellings of each gene, and leave out the rows that name no gene or no term."""
     term_names = [term.strip(' "\xa0') for term in terms.values]
     filled = _holds(genes.values, genes.codes) & _holds(term_names, terms.codes)
     if not filled.any():
         raise InputError(source, "holds no annotations")
+    if empty := np.count_nonzero(~filled):
+        warn(f"{source}: left out {empty:,} rows whose gene or term is empty")
     symbol_of = dict(sorted(zip(genes.values, symbols, strict=True)))
     symbol_of.pop("", None)
     place_of = dict(zip(symbol_of, range(len(symbol_of)), strict=True))
     places = np.array([place_of.get(gene, 0) for gene in genes.values], dtype=np.int32)
-    negations = ["NOT" in re.split(r"\W+", words.upper()) for words in qualifier.values]
     return Associations(
         source,
         Coded(list(symbol_of), places[genes.codes[filled]]),
         [symbol or gene for gene, symbol in symbol_of.items()],
         Coded(term_names, terms.codes[filled]),
-        Coded([code.strip(' "\xa0').upper() for code in evidence.values], evidence.codes[filled]),
-        _holds(negations, qualifier.codes[filled]),
+        _evidence_codes(Coded(evidence.values, evidence.codes[filled]), source),
+        negated[filled],
     )
+
+
+def _evidence_codes(evidence: Coded, source: object) -> Coded:
+    """Spell evidence in upper case, and ECO's classes as GO's codes."""
+    codes = [code.strip(' "\xa0').upper() for code in evidence.values]
+    codes = [EVIDENCE_OF_ECO.get(code, code) for code in codes]
+    if unknown := sorted(code for code in codes if code.startswith("ECO:")):
+        shown = ", ".join(unknown[:5]) + ", …" * (len(unknown) > 5)
+        warn(f"{source}: no GO evidence code is known for {shown}; exclude them by these names")
+    return Coded(codes, evidence.codes)
+
+
+def _matches(column: Coded, pattern: str) -> Bools:
+    return _holds((re.fullmatch(pattern, v.strip(), re.I) for v in column.values), column.codes)
 
 
 def _holds(values: Iterable[object], index: Ints) -> Bools:

@@ -17,6 +17,12 @@ def cell(text: str) -> str:
     return text.replace("\0", "\ufffd")
 
 
+def csv_cell(text: str) -> str:
+    """Escape text as `cell` does. Semicolons are quoted too, as many spreadsheets cut at them."""
+    text = cell(text)
+    return f'"{text}"' if text[:1] != '"' and ("," in text or ";" in text) else text
+
+
 def unguarded(cells: list[str]) -> list[str]:
     """Remove the apostrophe that `cell` puts before text that looks like a formula."""
     return [text[1:] if text[:1] == "'" and _FORMULA.match(text) else text for text in cells]

@@ -3,11 +3,26 @@
 import re
 from collections.abc import Sequence
 
+from ontorank.adapters.tables.choices import chosen
+
 RELATION_HEADINGS = ("predicate", "relation", "relationship")
-_NOUN = "word|term|concept|gene|protein|entity|class|item|label|name|phrase|text|id|iri|uri"
-_PLAIN_PAIR = re.compile(
-    rf"subject object|source target|first second|from to|a b|(query|term) neighbou?r|({_NOUN}) \2"
+ROW_NUMBER_HEADING = re.compile(
+    r"(?:(?:row|pair|item|s|serial)_?)?(?:n|no|nr|num|number|id)?|index|idx|rank|unnamed_0"
 )
+
+_NOUN = "word|term|concept|gene|protein|entity|class|item|phrase|text|symbol|accession|id|iri|uri"
+_KIND = "(?:(?:go|hpo?|uniprot|entrez|ensembl|gene|protein|term|disease)_?)?"
+_PLAIN_PAIRS = (
+    ("subject", "object"),
+    ("source", "target"),
+    ("first", "second"),
+    ("query", "neighbour"),
+    ("query", "neighbor"),
+    ("term", "neighbour"),
+    ("term", "neighbor"),
+)
+# These words head a pair only at the start of a row: further on, A and B may be two raters.
+_LEADING_PAIR = re.compile(rf"from to|a b|({_NOUN}|label|name) \1")
 
 
 def heading(cell: str) -> str:
@@ -25,7 +40,11 @@ class Column:
         self.role, self.patterns = role, patterns or (role,)
 
     def places(self, header: Sequence[str]) -> list[int]:
-        """Return the columns that the likeliest pattern with any match finds."""
+        """Return the column that the user chose, or else those with the likeliest headings."""
+        wanted = set(map(heading, chosen(self.role))) - {""}
+        return [n for n, name in enumerate(header) if name in wanted] or self._likeliest(header)
+
+    def _likeliest(self, header: Sequence[str]) -> list[int]:
         found = ([n for n, h in enumerate(header) if re.fullmatch(p, h)] for p in self.patterns)
         return next(filter(None, found), [])
 
@@ -33,26 +52,34 @@ class Column:
 class _Side(Column):
     """One side of a pair. Its identifiers are preferred to its labels."""
 
-    def __init__(self, role: str, number: int, words: str) -> None:
-        marked = rf"(?:{_NOUN}|col|column|ent|w)_?(?:id_?)?[{number}{'ab'[number - 1]}]"
-        named = rf"(?:{words})_?(?:{_NOUN})"
-        super().__init__(role, rf"{marked}|{named}(?<!label)(?<!name)", named)
-        self._number = number
+    def __init__(self, role: str, side: int, words: str) -> None:
+        mark = ("[1a]", "[2b]")[side]
+        patterns = (
+            rf"{_KIND}(?:{nouns})(?:_?id)?_?{mark}(?:_?id)?|(?:{words})_?(?:{nouns})"
+            for nouns in (f"{_NOUN}|col|column|ent|w", "label|name")
+        )
+        super().__init__(role, *patterns)
+        self._side = side
 
-    def places(self, header: Sequence[str]) -> list[int]:
-        has_relation = len(header) > 2 and header[1] in RELATION_HEADINGS
-        pair = (0, 2) if has_relation else (0, 1)
-        if _PLAIN_PAIR.fullmatch(" ".join(header[: pair[1] + 1 : pair[1]])):
-            return [pair[self._number - 1]]
-        return super().places(header)
+    def _likeliest(self, header: Sequence[str]) -> list[int]:
+        plain, marked = _plain_pair(header), super()._likeliest(header)
+        has_identifiers = bool(marked and re.fullmatch(self.patterns[0], header[marked[0]]))
+        # Beside word1 and word2, columns headed source and target say something else.
+        is_plain = plain and (min(plain) == 0 or not has_identifiers)
+        return [plain[self._side]] if is_plain else marked
 
 
 PAIR = (
-    _Side("first", 1, "subject|source|src|first|left"),
-    _Side("second", 2, "object|target|tgt|second|right"),
+    _Side("first", 0, "subject|source|src|first|left"),
+    _Side("second", 1, "object|target|tgt|second|right"),
 )
+
+_SCORE = "(?:score|rating|similarity|relatedness|sim|mean|average|avg|human|gold|judge?ment)s?"
+_SCORE_DETAIL = r"semantic|standard|value|of|to|\d+"
 RATING = Column(
-    "rating", r"\w*(?:score|rating|similarity|relatedness|confidence|mean|human|gold)\w*"
+    "rating",
+    rf"(?:(?:{_SCORE_DETAIL})_)*+{_SCORE}(?:_?(?:{_SCORE}|{_SCORE_DETAIL})(?![^_]))*+",
+    "confidence(?:_score)?",
 )
 
 
@@ -62,4 +89,17 @@ def is_header(names: Sequence[str], columns: Sequence[Column]) -> bool:
 
 def could_be_a_row(names: Sequence[str]) -> bool:
     """Tell whether a header's cells are ordinary words, which someone may want scored."""
-    return bool(_PLAIN_PAIR.fullmatch(" ".join(names[:2]))) and not RATING.places(names[2:])
+    return bool(_plain_pair(names)) and not RATING.places(names)
+
+
+def _plain_pair(header: Sequence[str]) -> list[int]:
+    """Find two headings that are ordinary words, and so mark a pair only together."""
+    for first, second in _PLAIN_PAIRS:
+        if first in header and second in header:
+            return [header.index(first), header.index(second)]
+    places = [n for n, name in enumerate(header[:4]) if name and name not in RELATION_HEADINGS]
+    is_numbered = bool(places and ROW_NUMBER_HEADING.fullmatch(header[places[0]]))
+    for pair in (places[:2], places[is_numbered:][:2]):
+        if _LEADING_PAIR.fullmatch(" ".join(header[n] for n in pair)):
+            return pair
+    return []

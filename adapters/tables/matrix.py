@@ -1,4 +1,4 @@
-"""A square of scores with the names of its rows, as TSV or as a NumPy file."""
+"""A square of scores with the names of its rows, as a table or as a NumPy file."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ class Matrix:
         Parameters
         ----------
         path : str or Path
-            A `.tsv` gets a header row and column, and a `.npy` the scores alone.
+            A `.tsv`, `.csv` or `.xlsx` gets a header row and column, and a `.npy` the scores alone.
         """
         check_matrix_path(path)
         with atomic_write(path) as stream:

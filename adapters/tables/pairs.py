@@ -3,28 +3,39 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
-from ontorank.adapters.errors import InputError
+from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.numeric.arrays import Floats
-from ontorank.adapters.runtime.files import PathLike
-from ontorank.adapters.tables.headings import PAIR, RATING, heading, is_header
-from ontorank.adapters.tables.table import Table, holds_numbers, read_table
+from ontorank.adapters.tables.choices import chosen
+from ontorank.adapters.tables.headings import PAIR, RATING, ROW_NUMBER_HEADING, heading, is_header
+from ontorank.adapters.tables.table import (
+    Table,
+    TableSource,
+    are_row_numbers,
+    holds_numbers,
+    read_table,
+    shown_row,
+)
 
 _ANSWERS = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0, "": np.nan}
+_NO_RATING = re.compile(r"(?:\w+_)?(?:rank|id|index|sd|std|stdev|variance|year|date|count|n|no)")
 
 IsKnown = Callable[[str], bool]
 
 
-def read_pairs(source: PathLike, is_known: IsKnown | None = None) -> tuple[list[str], list[str]]:
+def read_pairs(source: TableSource, is_known: IsKnown | None = None) -> tuple[list[str], list[str]]:
     """Read the first two columns, unless a header puts the pair elsewhere."""
-    first, second = _pair_table(source, is_known).columns[:2]
+    table = _pair_table(source, is_known)
+    first, second, *further = table.columns
+    if not table.header and (unread := sum(any(c) and not holds_numbers(c) for c in further)):
+        warn(f"{table.source}: read two columns as the pairs, and not the {unread:,} after them")
     return first, second
 
 
-def read_rated_pairs(source: PathLike) -> tuple[list[str], list[str], Floats]:
+def read_rated_pairs(source: TableSource) -> tuple[list[str], list[str], Floats]:
     """Read pairs and their ratings, which are NaN where a row has none."""
     table = _pair_table(source, None)
     ratings = ratings_of(table)
@@ -34,13 +45,13 @@ def read_rated_pairs(source: PathLike) -> tuple[list[str], list[str], Floats]:
 
 
 def read_example_pairs(
-    source: PathLike, is_known: IsKnown
+    source: TableSource, is_known: IsKnown
 ) -> tuple[list[str], list[str], Floats | None]:
     """Read rated pairs, where yes is 1 and no is 0, or else rows of a query and its neighbours."""
     table = _pair_table(source, is_known)
     first, second, *further = table.columns
     ratings = ratings_of(table)
-    if ratings is not None and table.header[2:] != ["rank"]:
+    if ratings is not None:
         return first, second, ratings
     for cells in further:
         answers = [_ANSWERS.get(cell.casefold()) for cell in cells]
@@ -52,13 +63,16 @@ def read_example_pairs(
     return [query for query, _ in pairs], [neighbour for _, neighbour in pairs], None
 
 
-def _pair_table(source: PathLike, is_known: IsKnown | None) -> Table:
-    """With `is_known`, a first row of two unknown terms is taken for a header."""
+def _pair_table(source: TableSource, is_known: IsKnown | None) -> Table:
     table = read_table(source, PAIR)
-    if not table.header and is_known and len(table) > 1:
-        top, *rest = islice(zip(*table.columns[:2], strict=True), 3)
+    if is_known and not table.header and len(table) > 1:
+        top, *rest = islice(zip(*table.columns, strict=True), 3)
+        # Two unknown terms above known ones are headings, or else both are misspelt.
         if not any(map(is_known, top)) and all(any(map(is_known, row)) for row in rest):
+            warn(f"{table.source}: took the row {shown_row(top)} of unknown terms for a header")
             table = replace(table, header=[heading(column.pop(0)) for column in table.columns])
+    for title in filter(is_known, table.titles) if is_known else ():
+        warn(f"{table.source}: skipped {title[:80]!r} as a title, since it is in no pair")
     if not len(table):
         raise InputError(table.source, "holds no pairs")
     return pair_first(table)
@@ -66,30 +80,61 @@ def _pair_table(source: PathLike, is_known: IsKnown | None) -> Table:
 
 def pair_first(table: Table) -> Table:
     """Move the pair to the first two columns, and check that every row has both of its terms."""
-    if is_header(table.header, PAIR):
-        places = sorted(side.places(table.header)[0] for side in PAIR)
-        order = places + [n for n in range(len(table.header)) if n not in places]
-        header, columns = [table.header[n] for n in order], [table.columns[n] for n in order]
-        table = replace(table, header=header, columns=columns)
+    is_headed = is_header(table.header, PAIR)
+    picked = [table.pick(s.role, s.places(table.header) if is_headed else []) for s in PAIR]
+    others = [n for n in range(len(table.columns)) if n not in picked]
+    if picked == [None, None] and _begins_with_row_numbers(table):
+        del others[0]
+    if len(others) < picked.count(None):
+        raise InputError(table.source, "has row numbers and one column of terms, and so no pairs")
+    order = [others.pop(0) if place is None else place for place in picked] + others
+    if order[0] == order[1]:
+        raise InputError(table.source, "one column cannot be both sides of the pairs")
+    if not table.header:  # its columns keep their numbers, by which `--column` names them
+        table = replace(table, numbering=[n + 1 for n in order])
+    header, written = (
+        [names[n] for n in order if names] for names in (table.header, table.written)
+    )
+    table = replace(
+        table, header=header, written=written, columns=[table.columns[n] for n in order]
+    )
     for column in table.columns[:2]:
         if "" in column:
-            row = column.index("")
-            cells = " ".join(filter(None, (other[row] for other in table.columns)))
-            raise InputError(table.source, f"the row {cells[:80]!r} does not begin with two terms")
+            row = shown_row([other[column.index("")] for other in table.columns])
+            raise InputError(table.source, f"the row {row} has an empty cell in place of a term")
     return table
 
 
+def _begins_with_row_numbers(table: Table) -> bool:
+    """Tell row numbers from identifiers that are numbers, such as those of Entrez genes."""
+    first, second, *further = table.columns
+    if table.header[:1] == [""] and further and not holds_numbers(further[0]):
+        return True  # the row names of a data frame
+    if not first or not all(cell.rstrip(".)").isdecimal() for cell in first):
+        return False
+    if not further:
+        return len(table) > 1 and are_row_numbers(first) and not holds_numbers(second)
+    # Terms differ from row to row, where a third column of predicates or verdicts repeats itself.
+    are_terms = not holds_numbers(further[0]) and 2 * len(set(further[0])) > len(table)
+    name = table.header[0] if table.header else "id"
+    is_headed = name not in ("", "id") and bool(ROW_NUMBER_HEADING.fullmatch(name))
+    is_counted = are_row_numbers(first) and (len(table) > 2 or are_terms)
+    return is_headed or is_counted or (are_terms and not holds_numbers(second))
+
+
 def ratings_of(table: Table) -> Floats | None:
-    """Return the column that is headed as a score, or else the first of numbers after the pair."""
+    """Return the column that is headed as a score, or else the one of numbers after the pair."""
     names = table.header or [""] * len(table.columns)
-    places = [n for n in range(2, len(names)) if names[n] not in ("rank", "id", "index")]
-    headed = (place + 2 for place in RATING.places(names[2:]))
-    numeric = (place for place in places if holds_numbers(table.columns[place]))
-    if (place := next(chain(headed, numeric), None)) is None:
-        return None
-    if table.separator == "," and not any(table.header[place + 1 :]):
-        whole, *rest = table.columns[place : place + 2]
-        if rest and all(re.fullmatch(r"(-?\d+)?", c) for c in whole + rest[0]) and any(rest[0]):
+    if names[:3] == ["subject_id", "object_id", "score"]:  # a result, with details after its score
+        places = [2]
+    elif not (places := [place + 2 for place in RATING.places(names[2:])]):
+        numeric = [n for n in range(2, len(names)) if holds_numbers(table.columns[n])]
+        places = [n for n in numeric if not _NO_RATING.fullmatch(names[n])]
+    if places and table.separator == "," and not any(table.header[places[0] + 1 :]):
+        whole, *rest = table.columns[places[0] : places[0] + 2]
+        is_cut = rest and all(re.fullmatch(r"(-?\d+)?", c) for c in whole + rest[0])
+        if is_cut and any(rest[0]) and not chosen(RATING.role):
             cause = "its ratings seem cut at a decimal comma: quote them, or head each column"
             raise InputError(table.source, cause)
-    return table.numbers(table.columns[place])
+    place = table.pick(RATING.role, places)
+    return None if place is None else table.numbers(table.columns[place])

@@ -6,9 +6,14 @@ import numpy as np
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Floats
-from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.headings import Column
-from ontorank.adapters.tables.table import Table, is_number, read_table
+from ontorank.adapters.tables.table import (
+    Table,
+    TableSource,
+    are_row_numbers,
+    holds_numbers,
+    read_table,
+)
 
 
 class LabelledTerms(NamedTuple):
@@ -22,10 +27,12 @@ class OrderedTerms(NamedTuple):
     margins: Floats
 
 
-def read_vertex_labels(path: PathLike, or_mappings: bool) -> LabelledTerms | OrderedTerms | None:
+def read_vertex_labels(
+    source: TableSource, or_mappings: bool
+) -> LabelledTerms | OrderedTerms | None:
     """Read either kind of table. With `or_mappings`, any other file gives None and no error."""
     try:
-        table = read_table(path, [Column("higher"), Column("lower")])
+        table = read_table(source, [Column("higher"), Column("lower")])
     except InputError:
         if or_mappings:
             return None
@@ -40,20 +47,25 @@ def read_vertex_labels(path: PathLike, or_mappings: bool) -> LabelledTerms | Ord
         return None
     # Without the header, pairs could as well be meant as alike or as rated.
     raise InputError(
-        path,
+        table.source,
         "the paper's method learns from a table of terms and numbers, "
         "or of pairs under the header `higher, lower`",
     )
 
 
 def _labelled_terms(table: Table) -> LabelledTerms | None:
-    """Read the first two columns, in either order, under any header or none."""
-    for terms, cells in (table.columns[:2], table.columns[1::-1]):
-        if any(map(is_number, cells[:3])):
-            start = int(bool(cells[0]) and not table.header and not is_number(cells[0]))
-            terms, labels = terms[start:], table.numbers(cells[start:])
-            return LabelledTerms(terms, _complete(table, terms, labels))
-    return None
+    """Read a column of terms and a column of numbers, in either order, under any header or none."""
+    numeric = [n for n, cells in enumerate(table.columns) if holds_numbers(cells[len(table) > 1 :])]
+    others = [n for n in range(len(table.columns)) if n not in numeric]
+    if not numeric or numeric[0] > 1:  # two terms before a number are a scored pair
+        return None
+    if others and len(numeric) > 1 and numeric[0] == 0 and are_row_numbers(table.columns[0]):
+        del numeric[0]
+    place = table.pick("number", numeric if others else numeric[1:]) or 0
+    terms, cells = table.columns[table.pick("term", others[:1]) or 0], table.columns[place]
+    start = int(not table.header and cells[0][:1].isalpha())
+    terms, labels = terms[start:], table.numbers(cells[start:])
+    return LabelledTerms(terms, _complete(table, terms, labels))
 
 
 def _complete(table: Table, terms: list[str], numbers: Floats) -> Floats:

@@ -1,34 +1,63 @@
-"""The one way in which a table is written."""
+"""The one table writer, for TSV, CSV and Excel. Text stays text, and never becomes a formula."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontorank.adapters.tables.columns import Cells, Coded, lay_out, numbers, texts
-from ontorank.adapters.tables.escaping import cell
+from ontorank.adapters.tables.escaping import cell, csv_cell
+
+TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
 
 Values: TypeAlias = Coded | NDArray[Any] | list[str]
 
 
-def write_table(columns: Mapping[str, Values]) -> Iterator[bytes]:
-    """Yield a TSV file of the columns, under their headings."""
-    first = next(iter(columns.values()))
-    count = len(first.codes if isinstance(first, Coded) else first)
-    return table(count, {name: _cells(values) for name, values in columns.items()})
+def write_table(columns: Mapping[str, Values], suffix: str = ".tsv") -> Iterator[bytes]:
+    """Yield a file of the columns under their headings, in the format of a `TABLE_SUFFIXES`."""
+    coded = {name: _coded(values) for name, values in columns.items()}
+    if suffix == ".xlsx":
+        from ontorank.adapters.tables.workbooks import write_workbook
+
+        yield write_workbook([[name, *_typed(values)] for name, values in coded.items()])
+        return
+    escape, separator = (csv_cell, b",") if suffix == ".csv" else (cell, b"\t")
+    words = (values.values for values in coded.values() if isinstance(values, Coded))
+    if suffix == ".csv" and not all("".join(some).isascii() for some in (coded, *words)):
+        yield "\ufeff".encode()  # without this mark, Excel does not read a CSV file as UTF-8
+    first = next(iter(coded.values()))
+    cells = {n: texts(*v, escape) if isinstance(v, Coded) else numbers(v) for n, v in coded.items()}
+    yield from table(
+        len(first.codes if isinstance(first, Coded) else first), cells, separator, escape
+    )
 
 
-def table(count: int, columns: Mapping[str, Cells]) -> Iterator[bytes]:
-    """Yield a TSV file of `count` rows, from columns whose cells are already escaped."""
-    yield "\t".join(map(cell, columns)).encode() + b"\n"
-    parts = [part for column in columns.values() for part in (column, b"\t")]
+def table(
+    count: int,
+    columns: Mapping[str, Cells],
+    separator: bytes = b"\t",
+    escape: Callable[[str], str] = cell,
+) -> Iterator[bytes]:
+    """Yield a header and `count` rows, from columns whose cells are already escaped."""
+    yield separator.join(escape(name).encode(errors="replace") for name in columns) + b"\n"
+    parts = [part for column in columns.values() for part in (column, separator)]
     yield from lay_out(count, *parts[:-1], b"\n")
 
 
-def _cells(values: Values) -> Cells:
+def _coded(values: Values) -> Coded | NDArray[Any]:
+    """Return a column as text, unless it is an array of numbers."""
+    if isinstance(values, Coded) or (
+        isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
+    ):
+        return values
+    return Coded(["" if value is None else str(value) for value in values], np.arange(len(values)))
+
+
+def _typed(values: Coded | NDArray[Any]) -> list[str | float]:
+    """Return a column's values for a workbook. Numbers get the digits that they have in TSV."""
     if isinstance(values, Coded):
-        return texts(values.values, values.codes, cell)
-    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
-        return numbers(values)
-    return texts(values, np.arange(len(values)), lambda v: "" if v is None else cell(str(v)))
+        words = [text.encode(errors="replace").decode() for text in values.values]
+        return [words[code] for code in values.codes.tolist()]
+    digits = numbers(values)(slice(None))[: len(values)]
+    return [float(d) if d and values.dtype.kind != "b" else d.decode() for d in digits]

@@ -1,5 +1,6 @@
 """How the process ends when it is told to stop, or cannot print."""
 
+import io
 import os
 import signal
 import sys
@@ -40,11 +41,16 @@ def stopping_cleanly() -> Iterator[None]:
 
 @contextmanager
 def standard_streams() -> Iterator[None]:
-    """Provide standard streams even if the caller closed them, and leave nothing to flush."""
+    """Provide standard streams even if the caller closed them, and leave nothing to flush.
+
+    What the encoding of a console or pipe lacks is printed as an escape, such as `\\u03b2`.
+    """
     if sys.stdout is None:  # results must fail to be written, not vanish
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     if sys.stderr is None:
-        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         yield
     except KeyboardInterrupt:  # flushing could wait for a pager

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from typing import TYPE_CHECKING, Any
@@ -40,9 +39,7 @@ def run(arguments: Namespace) -> None:
         return
     for name, value in facts.items():
         if shown := _shown(value):
-            line = f"{name.replace('_', ' '):<23}{shown}"
-            encoding = sys.stdout.encoding or "utf-8"
-            print(line.encode(encoding, "backslashreplace").decode(encoding))
+            print(f"{name.replace('_', ' '):<23}{shown}")
 
 
 def _facts(ontology: Ontology) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -41,6 +41,31 @@ def add_input_options(parser: ArgumentParser) -> None:
         "--imports {local,network,none}",
         "where to look for owl:imports (default: local, the catalogue and files beside it)",
     )
+
+
+def add_table_options(parser: ArgumentParser) -> None:
+    """Add `--column` and `--sheet`, which the table reader hears of through `tables.choices`."""
+    add = adder(parser, "tables that can be read in several ways")
+    add(
+        "--column ROLE=HEADING ...",
+        "the column to read as first, second, rating, name, gene or term, by its heading or, "
+        "without a header, its number; may repeat",
+        dest="table_choices",
+        type=_role_and_heading,
+    )
+    add(
+        "--sheet NAME ...",
+        "the sheet to read in a workbook; may repeat",
+        dest="table_choices",
+        type=lambda name: ("sheet", name),
+    )
+
+
+def _role_and_heading(text: str) -> tuple[str, str]:
+    role, _, heading = text.partition("=")
+    if not role.strip() or not heading.strip():
+        raise ArgumentTypeError("give a role and a heading, as in rating=mean")
+    return role.strip().lower(), heading
 
 
 def load_inputs(

@@ -10,9 +10,11 @@ from typing import Any, NoReturn
 
 from ontorank.adapters.errors import OntorankError, OntorankWarning
 from ontorank.adapters.runtime.progress import line_cleared
+from ontorank.adapters.tables.choices import choosing
 from ontorank.adapters.version import VERSION
 from ontorank.cli.cluster import add_cluster_option, on_cluster
 from ontorank.cli.ending import standard_streams, stopping_cleanly
+from ontorank.cli.inputs import add_table_options
 
 # Each is a module of this package, with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
@@ -31,12 +33,36 @@ COMMANDS = {
 }
 
 _RUN_ON_A_CLUSTER = ("align", "similar", "genes", "relate", "index")
+_READ_TABLES = ("align", "similar", "genes", "relate", "explain", "evaluate", "review")
 
 # A shell reports 141 for a command that died of SIGPIPE.
 _FAILED, _MISUSED, _PIPE_CLOSED = 1, 2, 141
 
 
+class _StoreOnce(argparse.Action):
+    """Store an option's value, and refuse a second one, which would replace it unnoticed."""
+
+    is_given = False
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if option_string and self.is_given and values != getattr(namespace, self.dest):
+            parser.error(f"{option_string} is given twice, and takes one value")
+        self.is_given = True
+        setattr(namespace, self.dest, values)
+
+
 class _CommandParser(argparse.ArgumentParser):
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        for name in (None, "store"):
+            self.register("action", name, _StoreOnce)
+
     def error(self, message: str) -> NoReturn:
         self.exit(_MISUSED, f"ontorank: error: {message} (see `{self.prog} --help`)\n")
 
@@ -57,6 +83,8 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
             module.add_arguments(command)
             if name in _RUN_ON_A_CLUSTER:
                 add_cluster_option(command)
+            if name in _READ_TABLES:
+                add_table_options(command)
             command.set_defaults(run=module.run)
             if name != "train":  # argparse cannot intermix where there are commands within
                 return command.parse_intermixed_args(words[1:], argparse.Namespace(cluster=None))
@@ -86,7 +114,7 @@ def _run(words: Sequence[str]) -> int:
             warnings.simplefilter("always", OntorankWarning)
             warnings.showwarning = _show_warning
             arguments = _parse(words)
-            with on_cluster(arguments.cluster):
+            with on_cluster(arguments.cluster), choosing(getattr(arguments, "table_choices", [])):
                 arguments.run(arguments)
             sys.stdout.flush()
     except BrokenPipeError:

@@ -12,7 +12,7 @@ from typing import Any
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.runtime.progress import working
 from ontorank.cli.cluster import add_cluster_option
-from ontorank.cli.inputs import add_input_options, adder, load_inputs
+from ontorank.cli.inputs import add_input_options, add_table_options, adder, load_inputs
 
 # Each has a module here with `add_training_arguments(parser)` and `training_examples(arguments)`.
 JOBS = {
@@ -47,6 +47,7 @@ def _add_learner_options(parser: ArgumentParser, for_paper: bool = False) -> Non
     add("-o --output MODEL", "the file to write", required=True)
     add("--json", "print the report as JSON")
     add_cluster_option(parser)
+    add_table_options(parser)
     add = adder(parser, "the learner")
     kernel, loss = ("gaussian", "two-sided") if for_paper else ("linear", "one-sided")
     kernels = "linear", "gaussian", "polynomial", *["heat"] * for_paper

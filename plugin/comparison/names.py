@@ -21,7 +21,7 @@ def listed_names(names: Names, finder: Finder) -> list[str]:
     if isinstance(names, os.PathLike):
         from ontorank.adapters.tables.name_lists import read_names
 
-        return read_names(names, finder.knows)
+        return read_names(names, finder.meanings)
     if texts := [names] if isinstance(names, str) else list(map(str, names)):
         return texts
     raise InputError(f"the list of {finder.noun}s", "is empty")

@@ -12,8 +12,8 @@ from ontorank.adapters.links import Links, Predicate
 from ontorank.adapters.lookup import UNKNOWN, ListFinder, find_in_either
 from ontorank.adapters.mappings.read import PLAIN_TABLE, read_mappings
 from ontorank.adapters.ontology import Kind
-from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
+from ontorank.adapters.tables.table import TableSource, source_name
 from ontorank.evaluation.mappings import score_mappings
 from ontorank.evaluation.rankings import CUTOFFS, score_rankings
 from ontorank.evaluation.ratings import score_ratings
@@ -26,8 +26,8 @@ Task: TypeAlias = Literal["mappings", "rankings", "ratings"]
 
 @working("evaluating")
 def evaluate(
-    result: Links | PathLike,
-    reference: Links | PathLike,
+    result: Links | TableSource,
+    reference: Links | TableSource,
     *,
     task: Task | None = None,
     cutoffs: tuple[int, ...] = CUTOFFS,
@@ -38,7 +38,7 @@ def evaluate(
 
     Parameters
     ----------
-    result, reference : Links or path
+    result, reference : Links, path or data frame
         Links, or files of SSSOM, the Alignment format, triples or a table of pairs.
     task : {"mappings", "rankings", "ratings"}, optional
         The measures to compute. By default the content of the two decides.
@@ -65,7 +65,7 @@ def evaluate(
         raise InputError("task", f"must be one of {', '.join(get_args(Task))}")
     if min(cutoffs, default=1) < 1:
         raise InputError("cutoffs", "must be 1 or more")
-    name = "the reference" if isinstance(reference, Links) else reference
+    name = "the reference" if isinstance(reference, Links) else source_name(reference)
     found, expected = (x if isinstance(x, Links) else read_mappings(x) for x in (result, reference))
     if not len(expected):
         raise InputError(name, "holds no mappings or pairs")

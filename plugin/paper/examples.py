@@ -1,6 +1,5 @@
 """The examples that the paper's f learns from: labelled vertices or ordered pairs."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,7 @@ from ontorank.adapters.links import Links
 from ontorank.adapters.lookup import UNKNOWN, TermFinder, find_in_either, find_mapped
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
-from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.tables.table import TableSource, source_name
 from ontorank.adapters.tables.vertex_labels import OrderedTerms, read_vertex_labels
 from ontorank.learning.solver.pairs import Loss, Sample, evenly, listed_pairs
 from ontorank.learning.solver.ranked_groups import pair_accuracy, ranked_groups
@@ -63,7 +62,7 @@ class OrderedPairs(NamedTuple):
 
 
 def paper_examples(
-    graph: Graph, examples: PathLike | Links | None = None
+    graph: Graph, examples: TableSource | Links | None = None
 ) -> LabelledVertices | OrderedPairs:
     """Read labels, ordered pairs or mappings. With none, take labels from the hierarchy."""
     if examples is None:
@@ -72,11 +71,13 @@ def paper_examples(
         return graph_labels(graph, _mapped_vertices(graph, examples, "examples"))
     table = read_vertex_labels(examples, or_mappings=graph.target is not None)
     if table is None:
-        return graph_labels(graph, _mapped_vertices(graph, read_mappings(examples), examples))
-    finders, name = [TermFinder(side) for side in graph.sides], Path(examples).name
+        return graph_labels(
+            graph, _mapped_vertices(graph, read_mappings(examples), source_name(examples))
+        )
+    finders, name = [TermFinder(side) for side in graph.sides], source_name(examples)
     if not isinstance(table, OrderedTerms):
-        return LabelledVertices(_vertices(finders, table.terms, examples), table.labels, name)
-    pairs = np.column_stack([_vertices(finders, terms, examples) for terms in table[:2]])
+        return LabelledVertices(_vertices(finders, table.terms, name), table.labels, name)
+    pairs = np.column_stack([_vertices(finders, terms, name) for terms in table[:2]])
     pairs[table.margins < 0] = pairs[table.margins < 0, ::-1]
     return OrderedPairs(pairs, np.abs(table.margins), name)
 

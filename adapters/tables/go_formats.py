@@ -1,6 +1,8 @@
-"""GO annotation files, GAF 2.1 and 2.2, read in blocks with no Python object per row."""
+"""GAF, GPAD and gene2go, whose columns have fixed places. No Python object is made per row."""
 
+import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -11,31 +13,83 @@ from ontorank.adapters.numeric.arrays import Ints, numbering
 from ontorank.adapters.runtime.files import decode
 from ontorank.adapters.tables.columns import Coded
 
-_REQUIRED_COLUMNS = 15
-"""The last two of the 17 are optional, and editors trim their tabs."""
 MAX_LINE_BYTES = 16 << 20
 MAX_NAME_BYTES = 1000
-
-# The first and last column of: database, accession and symbol; qualifier; term; evidence.
-FIELDS = ((0, 2), (3, 3), (4, 4), (6, 6))
 
 _TAB, _RETURN, _NEWLINE = b"\t\r\n"
 _BYTES_PER_BLOCK = 1 << 20
 
+_CELL, _TERM = rb"[^\t\r\n]*+\t", rb"\w++:\w++\t"
+# GPAD's evidence is a class of the Evidence and Conclusion Ontology (CC0). These are the classes
+# for GO's own codes in ECO's gaf-eco-mapping.txt, and further automatic ones, which are all IEA.
+_ECO_NUMBERS = (
+    "EXP 269, IDA 314, IPI 353 21, IMP 315, IGI 316, IEP 270, HTP 6056, HDA 7005, HMP 7001, "
+    "HGI 7003, HEP 7007, IBA 318, IBD 319, IKR 320, IRD 321, ISS 250, ISO 266, ISA 247 31, "
+    "ISM 255, IGC 317 354, RCA 245, TAS 304, NAS 303, IC 305, ND 307, "
+    "IEA 203 249 256 259 265 322 323 363 364 366 501 7322 7669 7826 7827 7828 7829"
+)
+EVIDENCE_OF_ECO = {
+    f"ECO:{number:0>7}": code
+    for code, *numbers in map(str.split, _ECO_NUMBERS.split(","))
+    for number in numbers
+}
 
-def read_gaf(chunks: Iterable[bytes], source: object) -> list[Coded]:
-    """Read a column for each entry of `FIELDS`. Cells keep their spaces and quotation marks."""
-    places: list[dict[bytes, int]] = [numbering() for _ in FIELDS]
-    indexes: list[list[Ints]] = [[np.zeros(0, dtype=np.int32)] for _ in FIELDS]
+
+class GoFormat(NamedTuple):
+    name: str
+    row: bytes  # a pattern for the start of a row
+    width: int  # the columns that a row must have; editors trim the tabs of optional last ones
+    fields: tuple[tuple[int, int], ...]  # first and last column of gene, qualifier, term, evidence
+
+
+_FORMATS = (
+    GoFormat(
+        "GAF",
+        4 * _CELL + _TERM + _CELL + rb"[a-z]{2,4}\t" + _CELL + rb"[a-z]?\t",
+        15,
+        ((0, 2), (3, 3), (4, 4), (6, 6)),
+    ),
+    GoFormat(
+        "GPAD 2",
+        _CELL + rb"(?:not)?\t" + 2 * _TERM + _CELL + rb"eco:\d++\t",
+        10,
+        ((0, 0), (1, 1), (3, 3), (5, 5)),
+    ),
+    GoFormat(
+        "GPAD 1",
+        3 * _CELL + _TERM + _CELL + rb"eco:\d++\t" + 2 * _CELL + rb"\d",
+        10,
+        ((0, 1), (2, 2), (3, 3), (5, 5)),
+    ),
+    GoFormat(
+        "gene2go",
+        rb"\d++\t\d++\t" + _TERM + 4 * _CELL + rb"(?:process|function|component)\b",
+        8,
+        ((1, 1), (4, 4), (2, 2), (3, 3)),
+    ),
+)
+SNIFFED_BYTES = 1 << 17
+
+
+def go_format(top: bytes) -> GoFormat | None:
+    """Recognise a format by a row near the top, since its header is often cut off."""
+    lines = top[:SNIFFED_BYTES].translate(None, b' "').replace(b"\r", b"\n").lower()
+    return next((f for f in _FORMATS if re.search(b"^" + f.row, lines, re.MULTILINE)), None)
+
+
+def read_fields(chunks: Iterable[bytes], form: GoFormat, source: object) -> list[Coded]:
+    """Read a column for each of the format's fields. Cells keep their spaces and quotes."""
+    places: list[dict[bytes, int]] = [numbering() for _ in form.fields]
+    indexes: list[list[Ints]] = [[np.zeros(0, dtype=np.int32)] for _ in form.fields]
     lines_before, started = 0, False
     for block in _whole_lines(chunks, source):
         data = np.frombuffer(block + bytes(MAX_NAME_BYTES), dtype=np.uint8)
-        stops, firsts = _rows(data, len(block), started, lines_before, source)
+        stops, firsts = _rows(data, len(block), form, started, lines_before, source)
         lines_before += block.count(b"\n")
         if not len(firsts):
             continue
         started = True
-        for (first, last), place_of, index in zip(FIELDS, places, indexes, strict=True):
+        for (first, last), place_of, index in zip(form.fields, places, indexes, strict=True):
             cells = _cells(data, stops[firsts + first] + 1, stops[firsts + last + 1], source)
             runs = np.flatnonzero(np.append(True, cells[1:] != cells[:-1]))
             found = np.fromiter(map(place_of.__getitem__, cells[runs].tolist()), np.int32)
@@ -61,7 +115,12 @@ def _whole_lines(chunks: Iterable[bytes], source: object) -> Iterator[bytes]:
 
 
 def _rows(
-    data: NDArray[np.uint8], size: int, started: bool, lines_before: int, source: object
+    data: NDArray[np.uint8],
+    size: int,
+    form: GoFormat,
+    started: bool,
+    lines_before: int,
+    source: object,
 ) -> tuple[Ints, Ints]:
     """Find the tabs and line ends, and which of them comes before each row of data."""
     stops = np.flatnonzero(data[:size] <= _RETURN)
@@ -74,14 +133,14 @@ def _rows(
     firsts, widths = ends[:-1], np.diff(ends)
     starts, lengths = stops[firsts] + 1, np.diff(stops[ends])
     # A spreadsheet may quote a comment, and pads an empty row with tabs.
-    is_row = (data[starts + (data[starts] == ord('"'))] != ord("!")) & (lengths > widths)
-    is_whole = is_row & (widths >= _REQUIRED_COLUMNS)
+    is_row = ~np.isin(data[starts + (data[starts] == ord('"'))], list(b"!#")) & (lengths > widths)
+    is_whole = is_row & (widths >= form.width)
     is_title = (widths == 1) & (is_whole.cumsum() == 0) & (not started)
     for line in np.flatnonzero(is_row & ~is_whole & ~is_title).tolist():
         text = data[starts[line] : starts[line] + lengths[line]].tobytes().strip()
-        if text and not text.startswith(b"!"):
+        if text and not text.startswith((b"!", b"#")):
             number = lines_before + np.count_nonzero(data[: starts[line]] == _NEWLINE) + 1
-            cause = f"line {number} has {widths[line]} of a GAF's 15 to 17 tab-separated columns"
+            cause = f"line {number} has {widths[line]} of {form.name}'s {form.width} columns"
             raise InputError(source, cause)
     return stops, firsts[is_whole]
 
