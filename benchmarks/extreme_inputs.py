@@ -97,6 +97,14 @@ LARGE: dict[str, tuple[Callable[[], bytes], int]] = {
         lambda: "".join(f"[Term]\nid: X:{n + 1}\nis_a: X:{n}\n" for n in range(SIZE)).encode(),
         SIZE + 1,
     ),
+    "100,000 rules to drop, Manchester syntax": (
+        lambda: ("Class: <a:a>\n" + "Rule: swrlb:equal(?x, 1) ->\n" * SIZE).encode(),
+        1,
+    ),
+    "100,000 language tags to mend": (
+        lambda: _turtle([":a a owl:Class .", *(f':a s:label "{n}"@en_US .' for n in range(SIZE))]),
+        1,
+    ),
     "100,000 children": (
         lambda: _turtle(f":c{n} s:subClassOf :a ." for n in range(SIZE)),
         SIZE + 1,

@@ -12,9 +12,10 @@ from ontorank.adapters.iris.vocabulary import BLANK, OWL
 from ontorank.adapters.readers.interpret.triples import Triples
 from ontorank.adapters.readers.load import open_document, read_source
 from ontorank.adapters.readers.syntaxes.documents import Syntax
+from ontorank.adapters.readers.syntaxes.mending import legal_tag
 from ontorank.adapters.readers.syntaxes.obo import read_whole_obo
 from ontorank.adapters.readers.syntaxes.parsers import parse
-from ontorank.adapters.readers.syntaxes.rdf import FORMATS, open_quads
+from ontorank.adapters.readers.syntaxes.rdf import FORMATS, collect_quads
 from ontorank.adapters.runtime.progress import working
 
 
@@ -26,9 +27,10 @@ def add_source(graph: Graph, source: str) -> None:
             add_triples(graph, read_source(source)[0])
         elif document.syntax in FORMATS:
             node = cache(_from_oxigraph)  # so that a blank node's label stands for one new node
-            with open_quads(document) as quads:
-                statements = [(node(s), node(p), node(o)) for s, p, o, _ in quads]
-                add_statements(graph, statements, quads.prefixes)
+            statements, prefixes = collect_quads(
+                document, lambda quads: [(node(s), node(p), node(o)) for s, p, o, _ in quads]
+            )
+            add_statements(graph, statements, prefixes)
         else:
             read = read_whole_obo if document.syntax == Syntax.OBO else parse
             add_triples(graph, read(document))
@@ -52,10 +54,17 @@ def _statements(triples: Triples) -> Iterator[Any]:
         yield from ((nodes[s], predicate, nodes[o]) for s, o in triples.pairs(name).tolist())
     for name in triples.literals:
         predicate = URIRef(legal_iri(name))
-        literal: Any = cache(_flag if name == OWL + "deprecated" else Literal)
+        literal: Any = cache(_flag if name == OWL + "deprecated" else _literal)
         for owner, text, language in zip(*triples.texts(name), strict=True):
             if text.strip():
                 yield nodes[owner], predicate, literal(text.strip(), language or None)
+
+
+def _literal(text: str, language: str | None, datatype: str | None = None) -> Literal:
+    try:
+        return Literal(text, language, datatype)
+    except ValueError:  # rdflib refuses a tag such as en_US, which XML files may have
+        return Literal(text, legal_tag(language or ""))
 
 
 def _flag(text: str, _language: None) -> Literal:
@@ -68,4 +77,4 @@ def _from_oxigraph(node: Any) -> Any:
     if not isinstance(node, pyoxigraph.Literal):
         return BNode()
     is_plain = node.language or node.datatype.value == str(XSD.string)
-    return Literal(node.value, node.language, None if is_plain else node.datatype.value)
+    return _literal(node.value, node.language, None if is_plain else node.datatype.value)

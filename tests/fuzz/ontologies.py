@@ -20,6 +20,7 @@ with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.readers.interpret.interpret import interpret
     from ontorank.adapters.readers.interpret.triples import Need
     from ontorank.adapters.readers.syntaxes import (
+        mending,  # noqa: F401
         obo,  # noqa: F401
         obo_graphs,  # noqa: F401
         owl,  # noqa: F401
@@ -35,6 +36,7 @@ _WORDS = r"""
     <!DOCTYPE <!ENTITY <![CDATA[ ]]> <!-- --> &e; &#0; xml:base= rdf:ID= encoding= <<( )>> {| |}
     owl:unionOf owl:members owl:hasValue owl:imports owl:Thing owl:Axiom owl:annotatedSource
     skos:exactMatch skos:broader rdf:first rdf:rest <urn:ontorank:job> null [] {} \\ud800 %00
+    owl-axioms: {all_some=true} Rule: -> @en_US :Inc. <a[1]#b#c> INFf ObjectInverseOf( DisjointUnion
 """
 
 
@@ -66,7 +68,13 @@ def main() -> None:
     corpus = folder / "corpus"
     corpus.mkdir(parents=True, exist_ok=True)
     with_dtd = SAMPLES["RDF/XML"].replace("?>", "?><!DOCTYPE r [<!ENTITY e 'x'>]>")
-    for number, text in enumerate([*SAMPLES.values(), URDF, with_dtd.replace(">arm<", ">&e;<")]):
+    axioms = "owl-axioms: " + SAMPLES["Functional syntax"].replace("\n", "\\n")
+    variants = [
+        with_dtd.replace(">arm<", ">&e;<"),
+        f"{axioms}\n{SAMPLES['OBO']}",
+        SAMPLES["Manchester syntax"] + "Rule: swrlb:equal(?x, 1) ->\nClass: Inc.\n",
+    ]
+    for number, text in enumerate([*SAMPLES.values(), URDF, *variants]):
         (corpus / f"seed-{number}").write_text(text, encoding="utf-8")
     (folder / "words").write_text("".join(f'"{word}"\n' for word in _WORDS.split()))
     warnings.simplefilter("ignore")

@@ -30,8 +30,7 @@ class Syntax(StrEnum):
 
 _SAMPLE_BYTES = 1 << 16
 _PREAMBLE = re.compile(rb"(?:\s++|[#!][^\n\r]*+)*+")
-# An element has attributes, or a plain name. An IRI has a scheme, or is followed by another term.
-_XML = re.compile(rb"\s*<(?:\?|!|[\w:.-]+\s+[\w:.-]+\s*=|[\w.-]+\s*/?>\s*(?:<[\w.-]+[\s/>]|</|\Z))")
+_XML = re.compile(rb"\s*+<(?:\?|!|[\w:.-]++\s++[\w:.-]++\s*+=|([\w.-]++)\s*+/?>)")
 _WEB_PAGE = re.compile(rb"\s*(?:<[?!][^>]*+>\s*)*?<(?:!doctype\s+html|html|head|body)\b", re.I)
 _OPENINGS = (
     (Syntax.FUNCTIONAL, rb"(?:Prefix|Ontology)\s*\("),
@@ -69,13 +68,22 @@ def as_document(data: bytes, source: str, base: str) -> Document:
     data = as_utf8(data, source)
     if _WEB_PAGE.match(data, endpos=_SAMPLE_BYTES):
         raise InputError(source, "a web page (HTML), not an ontology")
-    if _XML.match(data):
+    if _is_xml(data):
         data, root = plain_xml(_with_line_feeds(data), source)
         return Document(data, _xml_syntax(root.name, root.declares_rdf, source), source, base)
     syntax = _text_syntax(data, source)
     if syntax not in (Syntax.TURTLE, Syntax.TRIG):  # their long literals keep their line ends
         data = _with_line_feeds(data)
     return Document(data, syntax, source, base)
+
+
+def _is_xml(data: bytes) -> bool:
+    """A bare `<s>` may be a tag, or a relative IRI in Turtle. A tag is closed, or stands alone."""
+    opening = _XML.match(data)
+    if not opening or not opening[1]:
+        return bool(opening)
+    rest = data[opening.end() :].strip()
+    return not rest or bool(re.search(rb"</%b\s*>" % re.escape(opening[1]), rest))
 
 
 def _with_line_feeds(data: bytes) -> bytes:

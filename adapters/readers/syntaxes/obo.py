@@ -6,7 +6,7 @@ from itertools import repeat
 
 import numpy as np
 
-from ontorank.adapters.errors import InputError
+from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import (
     COMMENT,
@@ -53,12 +53,16 @@ _LINKS = {
     "range": (RDFS + "range", RDFS + "range"),
 }
 _SECOND_WORD = rf"[ \t]*+{WORD}"
+_RELATIONSHIP = rf"{WORD}(?:{_SECOND_WORD}(?:[ \t]*+\{{([^}}\n]*+))?)?"
+"""A relation, its target and its qualifiers; or a class alone."""
+_SOME, _ONLY, _BOTH = "someValuesFrom", "allValuesFrom", "both"
 _UNCONDITIONAL = r"(?![ \t]*+\{.*\bgci_relation=)"
+_LOGICAL = re.compile(r'[cC]ardinality=|\ball_only="?true')
 _TRAITS = ("transitive", "symmetric", "asymmetric", "reflexive", "functional", "inverse_functional")
 
 
 def read_obo(document: Document, need: Need) -> Triples:
-    translation = _OboTranslation(OboLines(document), labels_only=need == Need.LABELS)
+    translation = _OboTranslation(OboLines(document), need)
     # OBO has no closing mark, but a file that breaks off lacks terms that it names as parents.
     if translation.lines.lacks_last_break and (missing := translation.missing_parent()):
         cause = f"the OBO is cut short: it ends within a line, and {missing} has no stanza"
@@ -70,7 +74,7 @@ def read_whole_obo(document: Document) -> Triples:
     """Translate OBO into well-formed OWL, for those who query its triples."""
     if document.syntax != Syntax.OBO:
         raise InputError(document.source, f"not OBO, but {document.syntax}")
-    translation = _OboTranslation(OboLines(document))
+    translation = _OboTranslation(OboLines(document), Need.GRAPH)
     translation.complete()
     triples = translation.triples
     triples.prefixes = {"obo": OBO, "oboInOwl": OBO_IN_OWL} | triples.prefixes
@@ -80,7 +84,7 @@ def read_whole_obo(document: Document) -> Triples:
 class _OboTranslation:
     """The translation of an OBO file's lines into the `triples` that an `Ontology` needs."""
 
-    def __init__(self, lines: OboLines, labels_only: bool = False) -> None:
+    def __init__(self, lines: OboLines, need: Need) -> None:
         self.lines = lines
         self.triples = Triples()
         self.is_typedef = lines.is_typedef
@@ -92,7 +96,8 @@ class _OboTranslation:
         self._read_links()
         self._read_relationships()
         self._read_namespaces()
-        if not labels_only:
+        self._read_owl_axioms(need)
+        if need != Need.LABELS:
             self._read_texts(_TEXTS)
             self._read_synonyms()
             self._read_property_values()
@@ -107,13 +112,7 @@ class _OboTranslation:
     def complete(self) -> None:
         """Add the triples that an `Ontology` does not need, but well-formed OWL does."""
         lines, triples = self.lines, self.triples
-        stanzas, firsts, seconds = lines.values(
-            "intersection_of", rf"{WORD}[ \t]*+{WORD}", within=~self.is_typedef
-        )
-        members, fillers = self._nodes(firsts), strings(seconds)
-        is_pair = fillers != ""
-        members[is_pair] = self._restrictions(members[is_pair], "someValuesFrom", fillers[is_pair])
-        self._define(stanzas, OWL + "intersectionOf", members)
+        self._define_intersections()
         triples.add_links(TYPE, triples.pairs(OWL + "onProperty")[:, 0], OWL + "Restriction")
 
         triples.add_literals(OBO_IN_OWL + "id", self.subjects, self.ids)
@@ -124,6 +123,20 @@ class _OboTranslation:
         for trait in _TRAITS:
             holders = self.subjects[self._is_flagged(f"is_{trait}") & self.is_typedef]
             triples.add_links(TYPE, holders, f"{OWL}{trait.title().replace('_', '')}Property")
+
+    def _define_intersections(self) -> None:
+        """State the definitions that are made of classes and existential restrictions.
+
+        With a cardinality or `all_only`, such an equivalence would be false, so none is stated.
+        """
+        is_plain = ~self.is_typedef
+        stanzas, *_, qualifiers = self.lines.values("intersection_of", _RELATIONSHIP)
+        is_plain[stanzas[[bool(_LOGICAL.search(text)) for text in qualifiers]]] = False
+        stanzas, firsts, seconds, _ = self.lines.values("intersection_of", _RELATIONSHIP, is_plain)
+        members, fillers = self._nodes(firsts), strings(seconds)
+        is_pair = fillers != ""
+        members[is_pair] = self._restrictions(members[is_pair], "someValuesFrom", fillers[is_pair])
+        self._define(stanzas, OWL + "intersectionOf", members)
 
     def _read_header(self) -> None:
         header, triples = self.lines.header, self.triples
@@ -151,6 +164,21 @@ class _OboTranslation:
             nodes = self._nodes(names)
             triples.add_links(TYPE, nodes, OWL + "AnnotationProperty")
             triples.add_literals(COMMENT if tag == "subsetdef" else LABEL, nodes, descriptions)
+
+    def _read_owl_axioms(self, need: Need) -> None:
+        """OWL API puts each axiom that OBO has no tag for into the header, in Functional syntax."""
+        source = f"{self.lines.source}: its owl-axioms header"
+        for text in filter(None, self.lines.header("owl-axioms", r"(.*+)")[0]):
+            from ontorank.adapters.readers.syntaxes.owl import read_owl
+
+            document = Document(text.encode(), Syntax.FUNCTIONAL, source, self.iri)
+            try:
+                axioms = read_owl(document, need, declare=True)
+            except InputError as error:
+                warn(f"{source} was left out: {error.args[1]}")
+            else:
+                axioms.prefixes = {}  # they are not the file's idspaces
+                self.triples.add(axioms)
 
     def _nodes(self, identifiers: Sequence[str]) -> Ints:
         node_of, numbers = self.node_of, self.triples.numbers
@@ -239,8 +267,7 @@ class _OboTranslation:
     def _read_relationships(self) -> None:
         triples = self.triples
         for tag in ("relationship", "intersection_of"):
-            pattern = rf"{WORD}(?:{_SECOND_WORD}(?:[ \t]*+\{{([^}}\n]*+))?)?"
-            stanzas, *columns = self.lines.values(tag, pattern)
+            stanzas, *columns = self.lines.values(tag, _RELATIONSHIP)
             firsts, seconds, qualifiers = map(strings, columns)
             subjects, relations = self.subjects[stanzas], self._nodes(columns[0])
             in_term = self.lines.is_term[stanzas]
@@ -251,8 +278,9 @@ class _OboTranslation:
             is_plain = is_pair & (~in_term | is_among(relations, self.subjects[self.is_metadata]))
             self._assert(subjects[is_plain], firsts[is_plain], seconds[is_plain])
             quantifiers = strings([_quantifier(text) for text in qualifiers])
-            for quantifier in ("someValuesFrom", "allValuesFrom"):
-                chosen = is_pair & ~is_plain & (quantifiers == quantifier)
+            for quantifier in (_SOME, _ONLY):
+                is_asked = (quantifiers == quantifier) | (quantifiers == _BOTH)
+                chosen = is_pair & ~is_plain & is_asked
                 blanks = self._restrictions(relations[chosen], quantifier, seconds[chosen])
                 triples.add_links(SUBCLASS_OF, subjects[chosen], blanks)
 
@@ -285,9 +313,11 @@ class _OboTranslation:
 def _quantifier(qualifiers: str) -> str:
     """Return the kind of restriction that a relationship's qualifiers ask for, or "" for none."""
     if not qualifiers:
-        return "someValuesFrom"
+        return _SOME
     if re.search(r'\bgci_relation=|\b(minC|c)ardinality="?0\b', qualifiers):
         return ""
     if "maxCardinality" in qualifiers and "minCardinality" not in qualifiers:
         return ""
-    return "allValuesFrom" if re.search(r'\ball_only="?true', qualifiers) else "someValuesFrom"
+    if not re.search(r'\ball_only="?true', qualifiers):
+        return _SOME
+    return _BOTH if re.search(r'\ball_some="?true', qualifiers) else _ONLY

@@ -38,11 +38,11 @@ class OboLines:
     """An index of the lines. A line's key is its first eight bytes, read as one integer."""
 
     def __init__(self, document: Document) -> None:
-        self._source = document.source
+        self.source = document.source
         data = document.data
         self.lacks_last_break = not data.endswith(b"\n")
         if not _WHOLE_LINE.fullmatch(data[data.rfind(b"\n") + 1 :].decode()):
-            raise InputError(self._source, "the OBO is cut short within its last line")
+            raise InputError(self.source, "the OBO is cut short within its last line")
         self._find_lines(data)
         if self._untagged().any():  # it may be indented, or have tags in capitals
             self._find_lines(re.sub(_UNTIDY_START, lambda s: b"".join(s.groups(b"")).lower(), data))
@@ -65,7 +65,7 @@ class OboLines:
         is_faulty = self._is_known & (np.bincount(stanzas, minlength=len(ids)) != 1)
         if is_faulty.any():
             line = self._openings[np.argmax(is_faulty)] + 1
-            raise InputError(self._source, f"not valid OBO: the stanza at line {line} needs one id")
+            raise InputError(self.source, f"not valid OBO: the stanza at line {line} needs one id")
         return ids
 
     def header(self, tag: str, pattern: str) -> list[list[str]]:
@@ -114,7 +114,7 @@ class OboLines:
         return is_faulty
 
     def _fault(self, row: Any, cause: str) -> InputError:
-        return InputError(self._source, f"not valid OBO: line {row + 1} {cause}")
+        return InputError(self.source, f"not valid OBO: line {row + 1} {cause}")
 
     def _find(self, tag: str, end: int) -> Ints:
         start = f"{tag}:".encode()

@@ -5,19 +5,19 @@ The text is first checked against the limits, and rewritten where horned-owl wou
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import cache
 from html import escape, unescape
 from typing import Literal
-from urllib.parse import quote, unquote, urljoin
 
 from pyhornedowl import PyIndexedOntology, open_ontology_from_string
-from pyhornedowl.model import Class, DisjointClasses, Rule
+from pyhornedowl.model import Class, DisjointClasses, DisjointUnion, Rule
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris.vocabulary import OWL, RDF, RDFS, TYPE, XSD
 from ontorank.adapters.readers.interpret.triples import Need, Triples
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
 from ontorank.adapters.readers.syntaxes.limits import OWL_TEXT, check_manchester, open_brackets
+from ontorank.adapters.readers.syntaxes.mending import absolute, masked, mended_owl, unmasked
 from ontorank.adapters.readers.syntaxes.plain_xml import without_comments
 from ontorank.adapters.readers.syntaxes.rdf import read_rdf
 
@@ -26,20 +26,25 @@ _SERIALIZATIONS: dict[Syntax, Literal["owx", "ofn", "omn"]] = {
     Syntax.FUNCTIONAL: "ofn",
     Syntax.MANCHESTER: "omn",
 }
+_KINDS = {
+    **{name: OWL + name for name in ("Class", "NamedIndividual")},
+    **{name: OWL + name for name in ("ObjectProperty", "AnnotationProperty")},
+    "DataProperty": OWL + "DatatypeProperty",
+    "Datatype": RDFS + "Datatype",
+}
 # These need no declaration, says the specification.
 _PREDEFINED = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
-_ILLEGAL = r"[ |{}^`\\]"
-_MASK = "%00"
 
 _ATTRIBUTES = r"""(?:[^"'/>]++|"[^"]*+"|'[^']*+')*+"""
 _PREFIX = r"(?:[^\s<>/:]*+:)*+"
 _EMPTY_CONTAINER = rf"<({_PREFIX}(?:Literal|Body|Head|Ontology))\b({_ATTRIBUTES})/>"
 # An IRI that is not plainly absolute and legal, in an attribute or as an element's text.
+_PLAIN_IRI = r"""[A-Za-z][\w+.-]*+:[^\s"'<|{}^`\\[\]]*+"""
 _ODD_ATTRIBUTE = (
-    r"""IRI(?<!abbreviatedIRI)\s*+=\s*+(["'])(?![A-Za-z][\w+.-]*+:[^\s"'<|{}^`\\]*+\1)"""
+    rf"""IRI(?<!abbreviatedIRI)\s*+=\s*+(["'])(?!{_PLAIN_IRI}\1)"""
     r"((?:(?!\1)[^<])*+)\1(?=\s*+(?:/?>|[\w:]++\s*+=))"  # within a tag, not a literal's text
 )
-_ODD_TEXT = rf"(<{_PREFIX}(?:IRI|Import)>)(?![A-Za-z][\w+.-]*+:[^\s<|{{}}^`\\]*+<)([^<]*+)"
+_ODD_TEXT = rf"(<{_PREFIX}(?:IRI|Import)>)(?!{_PLAIN_IRI}<)([^<]*+)"
 
 _NEEDS_NO_FRAME = (
     rb'[")}\]>\d]$|"[@^]|^(owl|xsd|rdfs):|^(true|false|Self)$'
@@ -47,23 +52,36 @@ _NEEDS_NO_FRAME = (
 )
 
 
-def read_owl(document: Document, need: Need) -> Triples:
-    _, syntax, source, base = document
+def read_owl(document: Document, need: Need, declare: bool = False) -> Triples:
+    """Read a document. With `declare`, each entity that an axiom uses is declared as what it is."""
     text = _plain_xml(document) if document.syntax == Syntax.OWL_XML else _plain_text(document)
     try:
+        return _read(text, document, need, declare)
+    except InputError:
+        if (mended := mended_owl(text, document)) == text:
+            raise
+    return _read(mended, document, need, declare)
+
+
+def _read(text: str, document: Document, need: Need, declare: bool) -> Triples:
+    _, syntax, source, base = document
+    try:
         ontology = open_ontology_from_string(text, _SERIALIZATIONS[syntax])
-        prefixes = dict(ontology.prefix_mapping)
+        prefixes = {name: unmasked(iri) for name, iri in ontology.prefix_mapping}
         groups = list(_disjoint_groups(ontology)) if "DisjointClasses" in text else []
-        if re.search(r"Rule\s*[(:>]", text):
-            _remove_rules(ontology)
-        text = ontology.save_to_string("rdf")
+        if re.search(r"Rule\s*[(:>]", text) or "DisjointUnion" in text:
+            _remove_unwritable(ontology)
+        declarations = _signature(ontology) if declare else []
+        rdf = unmasked(ontology.save_to_string("rdf")).encode()
     except BaseException as error:  # a panic in Rust is no `Exception`
         if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
             raise
         raise InputError(source, f"not valid {syntax}: {_explain(str(error), text)}") from None
     del ontology
-    triples = read_rdf(Document(_unmask(text).encode(), Syntax.RDF_XML, source, base), need)
+    triples = read_rdf(Document(rdf, Syntax.RDF_XML, source, base), need)
     triples.prefixes = prefixes
+    for iri, kind in declarations:
+        triples.add_links(TYPE, triples.number([iri]), kind)
     for group in groups:
         axiom = triples.new_blanks(1)
         triples.add_links(TYPE, axiom, OWL + "AllDisjointClasses")
@@ -71,20 +89,32 @@ def read_owl(document: Document, need: Need) -> Triples:
     return triples
 
 
+def _signature(ontology: PyIndexedOntology) -> list[tuple[str, str]]:
+    """Return the IRI and the type of each entity in use, which OWL/XML alone spells out."""
+    for name, _ in list(ontology.prefix_mapping):  # so that IRIs are written whole
+        ontology.prefix_mapping.remove_prefix(name)
+    uses = re.findall(rf'<({"|".join(_KINDS)}) IRI="([^"]*)"', ontology.save_to_string("owx"))
+    return [(unmasked(unescape(iri)), _KINDS[kind]) for kind, iri in dict.fromkeys(uses)]
+
+
 def _disjoint_groups(ontology: PyIndexedOntology) -> Iterator[list[str]]:
     """Yield the groups of disjoint classes, of which horned-owl's RDF keeps only some pairs."""
     for axiom in ontology.get_axioms():
         if isinstance(group := axiom.component, DisjointClasses) and len(group.first) > 2:
-            yield [
-                _unmask(str(member.first)) for member in group.first if isinstance(member, Class)
-            ]
+            yield [unmasked(str(item.first)) for item in group.first if isinstance(item, Class)]
 
 
-def _remove_rules(ontology: PyIndexedOntology) -> None:
-    """Remove SWRL rules. They are not read, and horned-owl cannot write one with an empty part."""
+def _remove_unwritable(ontology: PyIndexedOntology) -> None:
+    """Remove what horned-owl cannot write as RDF, and an `Ontology` does not hold.
+
+    It fails on a SWRL rule with an empty part, and breaks the list of an annotated disjoint union.
+    """
     for part in ontology.get_components():
         if isinstance(part.component, Rule):
             ontology.remove_component(part.component)
+        elif isinstance(part.component, DisjointUnion) and part.ann:
+            ontology.remove_component(part.component)
+            ontology.add_component(part.component)
 
 
 def _explain(message: str, text: str) -> str:
@@ -96,15 +126,6 @@ def _explain(message: str, text: str) -> str:
         line = text.encode().count(b"\n", 0, int(offset[1])) + 1
         return f"{reason[1][:200]} at line {line}"
     return (reason[1] if reason else message.removeprefix("Failed to open ontology: "))[:200]
-
-
-def _unmask(text: str) -> str:
-    return re.sub(f"{_MASK}(%[0-9A-F]{{2}})", lambda masked: unquote(masked[1]), text)
-
-
-def _mask(iri: str) -> str:
-    """Hide from horned-owl the illegal characters that the other parsers let pass."""
-    return re.sub(_ILLEGAL, lambda character: _MASK + quote(character[0]), iri)
 
 
 def _plain_xml(document: Document) -> str:
@@ -125,7 +146,7 @@ def _plain_xml(document: Document) -> str:
     for attribute in ("ontologyIRI", "xml:base"):
         if given := re.search(rf"""\s{attribute}\s*=\s*(["'])(.*?)\1""", root[0]):
             base = unescape(given[2])
-    return _with_absolute_iris(text, escape(base.partition("#")[0]))
+    return _with_absolute_iris(text, base.partition("#")[0])
 
 
 def _missing_prefixes(text: str, tag_prefix: str, source: str) -> str:
@@ -144,16 +165,12 @@ def _missing_prefixes(text: str, tag_prefix: str, source: str) -> str:
 def _with_absolute_iris(text: str, base: str) -> str:
     """Resolve relative IRIs, which horned-owl would resolve against the wrong base."""
 
-    def absolute(iri: str) -> str:
-        if iri.startswith("#"):  # `urljoin` knows no URNs, and drops an empty fragment
-            iri = base + iri
-        elif not re.match(r"[A-Za-z][\w+.-]*:", iri):
-            with suppress(ValueError):
-                iri = urljoin(base, iri)
-        return _mask(iri)
+    @cache
+    def legal(written: str) -> str:
+        return escape(masked(absolute(unescape(written.strip()), base)))
 
-    text = re.sub(_ODD_ATTRIBUTE, lambda f: f"IRI={f[1]}{absolute(f[2].strip())}{f[1]}", text)
-    return re.sub(_ODD_TEXT, lambda f: f[1] + absolute(f[2].strip()), text)
+    text = re.sub(_ODD_ATTRIBUTE, lambda f: f"IRI={f[1]}{legal(f[2])}{f[1]}", text)
+    return re.sub(_ODD_TEXT, lambda f: f[1] + legal(f[2]), text)
 
 
 def _plain_text(document: Document) -> str:
@@ -163,8 +180,6 @@ def _plain_text(document: Document) -> str:
     if open_brackets(data, OWL_TEXT, source) > 0 or _ends_within_a_name(document):
         raise InputError(source, f"the {syntax} is cut short")
     text = data.decode()
-    if re.search(rf"<[A-Za-z][^<>\n\" |{{}}^`\\]*+{_ILLEGAL}", text):
-        text = re.sub(OWL_TEXT.decode(), lambda t: _mask(t[0]) if t[0][0] == "<" else t[0], text)
     form = "Prefix({}:=<{}>)" if syntax == Syntax.FUNCTIONAL else "Prefix: {}: <{}> "
     declared = re.findall(r"Prefix\s*[(:]\s*(\w+):", text)
     return "".join(form.format(*p) for p in _PREDEFINED.items() if p[0] not in declared) + text

@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from pyoxigraph import BlankNode, Literal, NamedNode, QuadParser, RdfFormat, parse
@@ -16,7 +16,9 @@ from ontorank.adapters.iris.vocabulary import BLANK, ONTORANK, OWL, SYNONYM_TYPE
 from ontorank.adapters.readers.interpret.triples import Need, Triples
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
 from ontorank.adapters.readers.syntaxes.limits import check_json, check_triple_terms
-from ontorank.adapters.readers.syntaxes.plain_xml import check_well_formed, without_comments
+from ontorank.adapters.readers.syntaxes.plain_xml import check_well_formed
+
+Collected = TypeVar("Collected")
 
 FORMATS = {
     Syntax.RDF_XML: RdfFormat.RDF_XML,
@@ -26,15 +28,6 @@ FORMATS = {
     Syntax.N_QUADS: RdfFormat.N_QUADS,
     Syntax.JSON_LD: RdfFormat.JSON_LD,
 }
-_TAG_UP_TO = rb"""(<[^\s<>]++\s++(?:[^\s<>=]++=(?:"[^"<]*+"|'[^'<]*+')\s++)*?)"""
-_MENDS = (
-    # Attributes without a prefix, as in the RDF of 1999.
-    (_TAG_UP_TO + rb"(about|ID|resource|parseType)=", rb"\1rdf:\2="),
-    # An identifier that is no XML name, such as 3D_shape.
-    (_TAG_UP_TO + rb"""rdf:ID=(["'])(?![A-Za-z_][\w.-]*+\2)""", rb"\1rdf:about=\2#"),
-    (_TAG_UP_TO + rb"""rdf:nodeID=(["'])""", rb"\1rdf:nodeID=\2n"),
-    (rb"""\srdf:parseType=["']Literal["'](?=\s*+(?:/>|>\s*+</))""", b""),
-)
 
 
 @contextmanager
@@ -71,30 +64,32 @@ def _explain(error: SyntaxError, document: Document) -> str:
 
 def read_rdf(document: Document, need: Need = Need.GRAPH) -> Triples:
     with_axioms = need == Need.GRAPH or ONTORANK.encode() in document.data
-    try:
-        return _read(document, with_axioms)
-    except InputError:
-        if document.syntax == Syntax.RDF_XML and (data := _mended(document.data)) != document.data:
-            return _read(document._replace(data=data), with_axioms)
-        if document.syntax == Syntax.N_TRIPLES:  # only its two ends were looked at
-            with suppress(InputError):
-                return _read(document._replace(syntax=Syntax.TRIG), with_axioms)
-        raise
-
-
-def _read(document: Document, with_axioms: bool) -> Triples:
-    with open_quads(document) as quads:
-        triples = from_quads(quads, with_axioms)
-        triples.prefixes = quads.prefixes
+    triples, prefixes = collect_quads(document, lambda quads: from_quads(quads, with_axioms))
+    triples.prefixes = prefixes
     return triples
 
 
-def _mended(data: bytes) -> bytes:
-    """Rewrite the forms of RDF/XML that Oxigraph refuses and Protégé opens."""
-    data = without_comments(data)
-    for pattern, replacement in _MENDS:
-        data = re.sub(pattern, replacement, data)
-    return data
+def collect_quads(
+    document: Document, collect: Callable[[QuadParser], Collected]
+) -> tuple[Collected, dict[str, str]]:
+    """Return `collect(quads)` and the prefixes. A document that is refused is mended and reread."""
+
+    def read(data: bytes, syntax: Syntax = document.syntax) -> tuple[Collected, dict[str, str]]:
+        with open_quads(document._replace(data=data, syntax=syntax)) as quads:
+            return collect(quads), quads.prefixes
+
+    try:
+        return read(document.data)
+    except InputError:
+        from ontorank.adapters.readers.syntaxes.mending import mended_rdf
+
+        mended = mended_rdf(document)
+        if document.syntax == Syntax.N_TRIPLES:  # only its two ends were looked at
+            with suppress(InputError):
+                return read(mended, Syntax.TRIG)
+        if mended == document.data:
+            raise
+    return read(mended)
 
 
 def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:

@@ -102,6 +102,13 @@ def test_relative_iris_are_resolved_though_each_line_is_a_triple(read, tmp_path)
     assert ontology.iris.tolist() == [(tmp_path / "input.owl").as_uri() + "#A"]
 
 
+@pytest.mark.parametrize(
+    "start", ["<s> <p> 1 .", "<s>\n<p> <o> .", "<s/> <p> <o/> .", "<s><p><o>."]
+)
+def test_turtle_that_begins_like_a_tag_is_not_xml(read, start):
+    assert read(f"{start}\n{SAMPLES['Turtle']}") == read(SAMPLES["Turtle"])
+
+
 def test_turtle_that_begins_and_ends_as_n_triples_does(read):
     filler = "<urn:a> <urn:b> <urn:c> .\n" * 3000
     assert read(filler + SAMPLES["Turtle"] + filler) == read(SAMPLES["Turtle"])

@@ -1,7 +1,6 @@
 """What we write, as the library inside Protégé loads, checks and saves it."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,15 +9,9 @@ from ontorank import OntorankError, load
 from ontorank.adapters.links import Links, Provenance
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.ontology import Kind
-from tests.needs import need
+from tests.owl_api import run_with_owl_api
 from tests.sample_links import B, having_seen, link, links_of, of_kind
 
-JARS = Path("/usr/share/java")
-LIBRARIES = (
-    "owlapi-api owlapi-apibinding owlapi-impl owlapi-parsers owlapi-oboformat owlapi-rio "
-    "owlapi-tools rdf4j-* commons-rdf-api commons-io commons-lang3 commons-codec guava caffeine "
-    "hppcrt jsonld-java jackson-* http* slf4j-api slf4j-nop jcl-over-slf4j xz atinject-*"
-)
 KEPT = ("rdfxml.owl", "turtle.ttl", "jsonld.jsonld", "functional.ofn", "owlxml.owx")
 
 
@@ -33,7 +26,6 @@ def pizza_links(source, kind=Kind.CLASS, count=3):
 @pytest.fixture(scope="module")
 def loaded(shared, tmp_path_factory):
     """Each result's source, and its counts of lost axioms, links, and breaches of OWL 2 DL."""
-    need(shutil.which("javac") and (JARS / "owlapi-api.jar").exists(), "a JDK and libowlapi-java")
     folder, pizzas = tmp_path_factory.mktemp("owlapi"), shared / "data" / "protege"
     sources = {}
 
@@ -52,12 +44,8 @@ def loaded(shared, tmp_path_factory):
         write(f"importing{suffix}", pizzas / "pizza-manchester.omn", import_source=True)
 
     (folder / "list").write_text("".join(f"{s}\t{folder / name}\n" for name, s in sources.items()))
-    jars = [str(jar) for name in LIBRARIES.split() for jar in JARS.glob(f"{name}.jar")]
-    program = Path(__file__).with_name("OwlApi.java")
-    java = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", ":".join(jars), program]
-    done = subprocess.run([*java, folder / "list"], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-3000:]
-    rows = [line.split("\t") for line in done.stdout.splitlines()]
+    output = run_with_owl_api(Path(__file__).with_name("OwlApi.java"), folder / "list")
+    rows = [line.split("\t") for line in output.splitlines()]
     counts = {Path(path).name: tuple(map(int, numbers)) for path, *numbers in rows}
     assert counts.keys() == sources.keys()
     return folder, sources, counts

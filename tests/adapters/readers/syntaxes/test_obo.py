@@ -2,11 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontorank import OntorankError
+from ontorank import OntorankError, OntorankWarning
 from ontorank.adapters.iris.prefixes import Prefixes, contract_iri
+from ontorank.adapters.iris.vocabulary import OWL
 from ontorank.adapters.ontology import Kind, Scope
 from ontorank.adapters.readers.interpret.interpret import interpret
 from ontorank.adapters.readers.syntaxes.documents import as_document
+from ontorank.adapters.readers.syntaxes.obo import read_whole_obo
 from ontorank.adapters.readers.syntaxes.parsers import parse
 from tests.syntax_samples import OBO, facts
 
@@ -99,6 +101,10 @@ def test_a_relation_is_named_by_its_xref():
     ("lines", "expected"),
     [
         ('relationship: r T:2 {all_only="true"}', ["only T_1 r T_2"]),
+        (
+            'relationship: r T:2 {all_only="true", all_some="true"}',
+            ["only T_1 r T_2", "some T_1 r T_2"],
+        ),
         ('relationship: r T:2 {cardinality="0"}', []),
         ('relationship: r T:2 {gci_relation="p", gci_filler="T:3"}', []),
         ('is_a: T:2 {gci_relation="p", gci_filler="T:3"}', []),
@@ -115,6 +121,32 @@ def test_a_relation_is_named_by_its_xref():
 )
 def test_tags_become_edges(lines, expected):
     assert facts(read(lines)) == {tuple(fact.split()) for fact in expected}
+
+
+def test_the_axioms_in_the_header_are_read_but_its_prefixes_are_no_idspaces():
+    axiom = r"SubClassOf(Annotation(rdfs:comment \"a ! b\") T:T_1 T:T_2)"
+    axioms = rf"Prefix(T:=<{OBO}>)\nOntology(\n{axiom})"
+    ontology = read("name: one", f"ontology: t\nowl-axioms: {axioms}\n")
+    assert (ontology.iris.tolist(), ontology.prefixes) == ([OBO + "T_1", OBO + "T_2"], {})
+    assert facts(ontology) == {("parent", "T_1", "T_2")}
+
+
+@pytest.mark.parametrize(
+    ("axioms", "cause"), [("Ontology(Klass())", "not valid"), ("Ontology" + "(" * 999, "limit")]
+)
+def test_axioms_that_cannot_be_read_are_left_out_with_a_warning(axioms, cause):
+    with pytest.warns(OntorankWarning, match=f"t.obo: its owl-axioms header .*{cause}"):
+        assert read("name: one", f"owl-axioms: {axioms}\n").labels.tolist() == ["one"]
+
+
+@pytest.mark.parametrize(
+    ("qualifier", "equivalences"),
+    [('source="x"', 1), ('all_only="true"', 0), ('minCardinality="2"', 0)],
+)
+def test_a_definition_is_stated_for_queries_only_where_it_is_true(qualifier, equivalences):
+    text = f"[Term]\nid: T:1\nintersection_of: T:2\nintersection_of: r T:3 {{{qualifier}}}\n"
+    triples = read_whole_obo(as_document(text.encode(), "t.obo", ""))
+    assert len(triples.pairs(OWL + "equivalentClass")) == equivalences
 
 
 def test_the_header_gives_idspaces_and_the_default_namespace():
