@@ -38,7 +38,7 @@ _SYNONYMS = {scope: f"{OBO_IN_OWL}has{scope.title()}Synonym" for scope in _SCOPE
 _TEXTS = {
     "comment": (COMMENT, TEXT),
     "def": (DEFINITION, QUOTED),
-    "xref": (OBO_IN_OWL + "hasDbXref", r'((?:[^\\\n"!{]++|\\.|(?<![ \t])["!{])*+)'),
+    "xref": (OBO_IN_OWL + "hasDbXref", r'((?:[^\\\n"!{]++|\\.|(?<![ \t\xa0])["!{])*+)'),
     **{f"{scope}_synonym": (predicate, QUOTED) for scope, predicate in _SYNONYMS.items()},
 }
 # Each tag has one predicate in a term, and another in a typedef.
@@ -52,11 +52,11 @@ _LINKS = {
     "domain": (RDFS + "domain", RDFS + "domain"),
     "range": (RDFS + "range", RDFS + "range"),
 }
-_SECOND_WORD = rf"[ \t]*+{WORD}"
-_RELATIONSHIP = rf"{WORD}(?:{_SECOND_WORD}(?:[ \t]*+\{{([^}}\n]*+))?)?"
+_SECOND_WORD = rf"[ \t\xa0]*+{WORD}"
+_RELATIONSHIP = rf"{WORD}(?:{_SECOND_WORD}(?:[ \t\xa0]*+\{{([^}}\n]*+))?)?"
 """A relation, its target and its qualifiers; or a class alone."""
 _SOME, _ONLY, _BOTH = "someValuesFrom", "allValuesFrom", "both"
-_UNCONDITIONAL = r"(?![ \t]*+\{.*\bgci_relation=)"
+_UNCONDITIONAL = r"(?![ \t\xa0]*+\{.*\bgci_relation=)"
 _LOGICAL = re.compile(r'[cC]ardinality=|\ball_only="?true')
 _TRAITS = ("transitive", "symmetric", "asymmetric", "reflexive", "functional", "inverse_functional")
 
@@ -160,7 +160,7 @@ class _OboTranslation:
                 self.node_of[short] = triples.numbers[self.idspaces.expand_obo(xref)]
 
         for tag in ("subsetdef", "synonymtypedef"):
-            names, descriptions = header(tag, rf"{WORD}[ \t]*+(?:{QUOTED})?")
+            names, descriptions = header(tag, rf"{WORD}[ \t\xa0]*+(?:{QUOTED})?")
             nodes = self._nodes(names)
             triples.add_links(TYPE, nodes, OWL + "AnnotationProperty")
             triples.add_literals(COMMENT if tag == "subsetdef" else LABEL, nodes, descriptions)
@@ -213,7 +213,7 @@ class _OboTranslation:
 
     def _read_synonyms(self) -> None:
         triples = self.triples
-        stanzas, texts, endings = self.lines.values("synonym", QUOTED + r"[ \t]*+([\w \t:/#.-]*+)")
+        stanzas, texts, endings = self.lines.values("synonym", QUOTED + r"[ \t\xa0]*+([\w \t:/#.-]*+)")
         synonyms, (endings, which) = strings(texts), numbered(endings)
         for ending, rows in rows_by_key(which):
             scope, *types = endings[ending].split() or [""]
@@ -285,7 +285,7 @@ class _OboTranslation:
                 triples.add_links(SUBCLASS_OF, subjects[chosen], blanks)
 
     def _read_property_values(self) -> None:
-        pattern = rf'{WORD}[ \t]*+(?:{QUOTED}|(?!"){WORD})'
+        pattern = rf'{WORD}[ \t\xa0]*+(?:{QUOTED}|(?!"){WORD})'
         stanzas, *columns = self.lines.values("property_value", pattern)
         properties, texts, targets = map(strings, columns)
         # A match is a cross-reference, and those stay identifiers whatever the `idspace`.

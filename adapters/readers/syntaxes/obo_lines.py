@@ -12,11 +12,13 @@ from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, distinct, exp
 from ontorank.adapters.readers.interpret.triples import is_among
 from ontorank.adapters.readers.syntaxes.documents import Document
 
-WORD = r"([^ \t\n\\!{]*+(?:\\.[^ \t\n\\!{]*+)*+)"
+WORD = r"([^ \t\xa0\n\\!{]*+(?:\\.[^ \t\xa0\n\\!{]*+)*+)"
 # A quotation mark that another soon follows is one that its writer left unescaped.
 QUOTED = r'"([^"\\\n]*+(?:(?:\\.|"(?=[^"\n[!{]*+"))[^"\\\n]*+)*+)"'
 # Text ends at a comment or qualifiers. People leave their own "!" and "{" unescaped.
-TEXT = r"([^\\\n!{]*+(?:(?:\\.|(?<![ \t])[!{]|\{(?![\w:./#-]++=)|!(?![ \t\n]))[^\\\n!{]*+)*+)"
+TEXT = (
+    r"([^\\\n!{]*+(?:(?:\\.|(?<![ \t\xa0])[!{]|\{(?![\w:./#-]++=)|!(?![ \t\xa0\n]))[^\\\n!{]*+)*+)"
+)
 
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 _HEADER = -1
@@ -59,7 +61,7 @@ class OboLines:
         self._is_known = self.is_term | self.is_typedef | self.is_instance
 
     def ids(self) -> Strings:
-        stanzas, found = self.values("id", WORD + r"(?![ \t]++[^\s!{])")
+        stanzas, found = self.values("id", WORD + r"(?![ \t\xa0]++[^\s!{])")
         ids = np.full(len(self._openings), "", dtype=object)
         ids[stanzas] = strings(found)
         is_faulty = self._is_known & (np.bincount(stanzas, minlength=len(ids)) != 1)

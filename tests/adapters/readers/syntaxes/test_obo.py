@@ -54,6 +54,11 @@ def test_a_line_as_people_type_it(line):
     assert facts(read(line)) == {("parent", "T_1", "T_2")}
 
 
+def test_a_no_break_space_separates_as_a_space_does():
+    ontology = read("name: arm ! a limb\nrelationship: r T:2 ! leg".replace(" ", "\xa0"))
+    assert (ontology.names.of(0), facts(ontology)) == (["arm"], {("some", "T_1", "r", "T_2")})
+
+
 def test_quotation_marks_left_unescaped_are_text():
     ontology = read('def: "the "big" one" [A:1 "x"]\nsynonym: "5" disk" EXACT [] ! "y"')
     assert ontology.definitions.of(0) == ['the "big" one']
