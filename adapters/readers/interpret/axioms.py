@@ -50,7 +50,7 @@ def read_axioms(triples: Triples, is_blank: Bools, source: str) -> Axioms:
     def with_parts(rows: Ints, parts: Ints) -> Ints:
         return _unfold(rows[~is_blank[rows[:, 0]]], parts, is_blank)
 
-    equivalents = both_ways(triples.pairs(OWL + "equivalentClass"))
+    equivalents = _with_chained(both_ways(triples.pairs(OWL + "equivalentClass")), is_blank)
     stated = _stack(triples.pairs(SUBCLASS_OF), intersections)
     supers = with_parts(_stack(stated, equivalents[is_blank[equivalents[:, 1]]]), intersections)
     expressions = supers[is_blank[supers[:, 1]]]
@@ -149,6 +149,22 @@ def _unfold(rows: Ints, parts: Ints, is_blank: Bools) -> Ints:
         found.append(rows)
         if sum(map(len, found[1:])) > MAX_UNFOLDED:
             raise LimitError(TOO_MANY)
+    raise LimitError(TOO_DEEP)
+
+
+def _with_chained(equivalents: Ints, is_blank: Bools) -> Ints:
+    """Add (class, expression) rows for the anonymous expressions that are chained to a class's.
+
+    RDF writes `EquivalentClasses(A X Y)` as A ≡ X and X ≡ Y, so Y is not stated of A itself.
+    """
+    steps = equivalents[is_blank[equivalents].all(axis=1)]
+    rows = equivalents[~is_blank[equivalents[:, 0]]]
+    rows, known = rows[is_among(rows[:, 1], steps[:, 0])], 0
+    for _ in range(MAX_NESTING):
+        rows = np.column_stack(distinct_pairs(*_stack(rows, follow(rows, steps)).T))
+        if len(rows) == known:
+            return _stack(equivalents, rows)
+        known = len(rows)
     raise LimitError(TOO_DEEP)
 
 

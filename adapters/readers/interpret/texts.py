@@ -233,6 +233,6 @@ def _language_ranks(languages: Strings) -> tuple[Strings, Ints]:
     if not any(languages.tolist()):
         return strings([""]), np.zeros(len(languages), dtype=np.int32)
     spellings, written = numbered(languages)
-    lower = [tag.lower() for tag in spellings]
+    lower = [tag.lower().replace("_", "-") for tag in spellings]  # people write en_US
     tags = sorted(set(lower), key=lambda tag: (tag.split("-")[0] not in ("", "en"), tag))
     return strings(tags), numbered(lower, known=tags)[1][written]

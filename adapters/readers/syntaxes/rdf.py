@@ -31,7 +31,7 @@ FORMATS = {
 
 
 @contextmanager
-def open_quads(document: Document) -> Iterator[QuadParser]:
+def _open_quads(document: Document) -> Iterator[QuadParser]:
     """Stream a document's quads. The parser has its `prefixes` once they have been read."""
     data, syntax, source, base = document
     if syntax == Syntax.JSON_LD:
@@ -75,7 +75,7 @@ def collect_quads(
     """Return `collect(quads)` and the prefixes. A document that is refused is mended and reread."""
 
     def read(data: bytes, syntax: Syntax = document.syntax) -> tuple[Collected, dict[str, str]]:
-        with open_quads(document._replace(data=data, syntax=syntax)) as quads:
+        with _open_quads(document._replace(data=data, syntax=syntax)) as quads:
             return collect(quads), quads.prefixes
 
     try:

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import ParseError, canonicalize
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse, serialize
 
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
-from ontorank.adapters.readers.syntaxes.rdf import FORMATS, open_quads
+from ontorank.adapters.readers.syntaxes.rdf import FORMATS, collect_quads
 from ontorank.adapters.writers.triples import Triple, text_of
 
 # A blank node begins its line or follows the last quotation mark, so it is never within a literal.
@@ -40,10 +40,10 @@ class Quads(NamedTuple):
 
     @classmethod
     def of(cls, document: Document) -> "Quads":
-        with open_quads(document) as parser:
-            text = serialize(parser, format=RdfFormat.N_QUADS) or b""
+        text, prefixes = collect_quads(
+            document, lambda quads: serialize(quads, format=RdfFormat.N_QUADS) or b""
+        )
         text = text.replace(b'"@ .\n', b'" .\n')  # from xml:lang="", which means no language
-        prefixes = parser.prefixes
         if document.syntax == Syntax.RDF_XML:  # whose parser forgets them as their element ends
             head = document.data[:_HEAD_BYTES].decode(errors="ignore")
             prefixes = dict(re.findall(r"""xmlns(?::(\w+))?=["']([^"'&]+)["']""", head))

@@ -222,3 +222,10 @@ def test_names_are_distinct_and_independent_of_the_order_of_triples(rows, random
     got = ontology.names
     found = zip(ontology.iris[got.owner], got.text, got.language, got.scope, strict=True)
     assert sorted(found) == sorted((*key, scope) for key, scope in closest.items())
+
+
+def test_definitions_that_are_equivalent_in_a_circle_all_belong_to_the_class():
+    restrictions = "".join(f"_:{n} owl:onProperty :p ; owl:someValuesFrom :{n} . " for n in "XYZ")
+    circle = "_:Y owl:equivalentClass _:X, _:Z . _:Z owl:equivalentClass _:X ."
+    ontology = read(f":A owl:equivalentClass _:X . {restrictions} {circle}")
+    assert facts(ontology) == {("some", "A", "p", filler) for filler in "XYZ"}

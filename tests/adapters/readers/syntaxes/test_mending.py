@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontorank import OntorankError, load
+from ontorank import OntorankError, align, load
+from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.readers.syntaxes.mending import legal_tag
+from ontorank.ontologies import BUNDLED
 from tests.syntax_samples import SAMPLES, facts
 
 # Each makes its parser refuse the file, and says nothing about the sample's entities.
@@ -38,6 +40,16 @@ def test_the_rest_of_a_mended_file_reads_as_before(read, syntax):
     assert mended == read(text)
     assert LOOKS_ODD in mended.names.text
     assert mended.syntax == syntax
+
+
+@pytest.mark.parametrize("result", ["result.ttl", "result.owl"])
+def test_links_can_be_written_into_a_file_that_needs_mending(tmp_path, result):
+    source = tmp_path / "source.ttl"
+    source.write_text(NEEDS_MENDING["Turtle"](BUNDLED["humanoid-a"].read_text("utf-8")), "utf-8")
+    links = align(source, "humanoid-b")
+    for _ in range(2):
+        links.write(tmp_path / result, source=source)
+    assert len(read_mappings(tmp_path / result)) == len(links) > 0
 
 
 def test_the_frames_after_a_rule_are_read(read):
