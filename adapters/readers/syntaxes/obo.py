@@ -213,7 +213,8 @@ class _OboTranslation:
 
     def _read_synonyms(self) -> None:
         triples = self.triples
-        stanzas, texts, endings = self.lines.values("synonym", QUOTED + r"[ \t\xa0]*+([\w \t:/#.-]*+)")
+        pattern = QUOTED + r"([\w \t\xa0:/#.-]*+)"
+        stanzas, texts, endings = self.lines.values("synonym", pattern)
         synonyms, (endings, which) = strings(texts), numbered(endings)
         for ending, rows in rows_by_key(which):
             scope, *types = endings[ending].split() or [""]
