@@ -116,16 +116,19 @@ def _first_row_of_data(top: list[list[str]], known: list[str]) -> int:
 
 
 def _names_in(table: Table, meanings: Meanings) -> list[str]:
-    """Return the column of names or, if every column lists different ones, all cells row by row."""
+    """Return the column of names or, for a list that is wrapped over lines, all its cells."""
     places = _columns_of_names(table, meanings)
-    filled = [n for n, column in enumerate(table.columns) if any(column)]
-    is_wrapped = len(places) > 1 and (len(table) == 1 or places == filled)
+    texts = [n for n, cells in enumerate(table.columns) if any(cells) and not holds_numbers(cells)]
+    is_wrapped = len(places) > 1 and (len(table) == 1 or min(texts + places) == places[0])
     if is_wrapped and not any(table.header[1:]) and not chosen(_NAME.role):
-        return [cell for row in zip(*table.columns, strict=True) for cell in row if cell]
+        listed = [table.columns[n] for n in sorted({*places, *texts})]
+        return [cell for row in zip(*listed, strict=True) for cell in row if cell]
     headed = [n for n in places if table.header and _NAME.places([table.header[n]])]
     if (place := table.pick(_NAME.role, headed or places)) is None:
         raise InputError(table.source, "holds no known name")
     names = table.columns[place]
+    if not any(table.header[1:]) and not chosen(_NAME.role) and set(texts) - {place}:
+        warn(f"{table.source}: read column {place + 1} as the names, and left out the others")
     if empty := sum(not row[place] and any(row) for row in zip(*table.columns, strict=True)):
         warn(f"{table.source}: left out {empty:,} rows whose name is empty")
     return list(filter(None, names))

@@ -57,10 +57,10 @@ def _labelled_terms(table: Table) -> LabelledTerms | None:
     """Read a column of terms and a column of numbers, in either order, under any header or none."""
     numeric = [n for n, cells in enumerate(table.columns) if holds_numbers(cells[len(table) > 1 :])]
     others = [n for n in range(len(table.columns)) if n not in numeric]
-    if not numeric or numeric[0] > 1:  # two terms before a number are a scored pair
-        return None
     if others and len(numeric) > 1 and numeric[0] == 0 and are_row_numbers(table.columns[0]):
         del numeric[0]
+    if not numeric or sum(n < numeric[0] for n in others) > 1:  # two terms make a scored pair
+        return None
     place = table.pick("number", numeric if others else numeric[1:]) or 0
     terms, cells = table.columns[table.pick("term", others[:1]) or 0], table.columns[place]
     start = int(not table.header and cells[0][:1].isalpha())

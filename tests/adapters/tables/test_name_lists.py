@@ -60,6 +60,7 @@ def test_a_list_wrapped_over_lines(tmp_path, text):
     ("text", "expected"),
     [
         ("RAD51, TYPO\nXPA, TBP\n", ["RAD51", "TYPO", "XPA", "TBP"]),
+        ("RAD51, TBP, TYPO\nXPA, TP53\n", ["RAD51", "TBP", "TYPO", "XPA", "TP53"]),
         ("XPA\nTBP\na, c\n", ["XPA", "TBP", "a, c"]),
         ("XPA\na c\n", ["XPA", "a c"]),
         ("TYPO, OOPS\nXPA, TBP\nRAD51, TP53", ["TYPO", "OOPS", "XPA", "TBP", "RAD51", "TP53"]),
@@ -87,6 +88,11 @@ def test_several_lists_are_not_mixed(tmp_path, text, choice):
         names(tmp_path, text)
     with choosing([("name", choice)]):
         assert names(tmp_path, text) == ["XPA", "RAD51"]
+
+
+def test_unheaded_columns_of_unknown_text_are_mentioned(tmp_path):
+    with pytest.warns(OntorankWarning, match="read column 1 as the names"):
+        assert names(tmp_path, "RAD51, TYPO\nXPA, OOPS\n") == ["RAD51", "XPA"]
 
 
 def test_rows_without_a_name_are_counted(tmp_path):
