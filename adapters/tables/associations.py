@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -233,7 +233,7 @@ def _filled_down(genes: list[str], symbols: list[str] | None, source: object) ->
         return genes
     count = len(genes) - len(written)
     warn(f"{source}: {count:,} rows with an empty gene cell were given the gene above them")
-    return list(accumulate(genes, lambda above, gene: gene or above))
+    return [written[seen - 1] for seen in np.cumsum(list(map(bool, genes))).tolist()]
 
 
 def _tidy(

@@ -53,7 +53,7 @@ def read_workbook(data: bytes, source: object) -> list[list[Any]]:
         if not names:
             return []
         sheet = book.get_sheet_by_name(names[0], load_merged_cells=True)
-        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except (
         CalamineError,
         zipfile.BadZipFile,
