@@ -104,7 +104,7 @@ def _answer_times(page: Any, case: Case, folder: Path) -> list[str]:
     ranking = Ranking(case.candidates, shipped_model(), Decisions())
     review = Review(ranking, DecisionFile(folder / f"{case.track}.tsv"))
     with Server(review_routes(review), max_bytes=MAX_REQUEST_BYTES) as server:
-        page.goto(server.url)
+        page.goto(f"{server.url}/")
         page.wait_for_selector("#sides h2")
         times = [_in_page(page, "actions.accept()") for _ in range(TIMED_ANSWERS)]
     assert len(review.file.read()) == TIMED_ANSWERS

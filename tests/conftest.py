@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from ontorank.cli.main import main
+from tests.browser import BROWSERS, launched
 from tests.needs import need
 
 settings.register_profile(
@@ -55,3 +56,10 @@ def private_cache(tmp_path_factory):
 def pytest_make_parametrize_id(val, argname):
     """Bytes make long names, and gzip's hold the time, on which parallel workers would disagree."""
     return argname if isinstance(val, bytes) else None
+
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def visit(request):
+    """Open a URL in each browser in turn: `with visit(url) as tab`."""
+    with launched(request.param) as opener:
+        yield opener

@@ -1,52 +1,131 @@
 """`ontorank review`: accept and reject an alignment's mappings on a local web page."""
 
+from __future__ import annotations
+
+import os
 import re
+import shlex
+import subprocess
 import sys
 import webbrowser
 from argparse import ArgumentParser, Namespace
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
+from typing import TYPE_CHECKING
 
-from ontorank.cli import align
+from ontorank.adapters.errors import InputError
+from ontorank.cli.align import (
+    add_ranking_arguments,
+    add_task_arguments,
+    ranking_options,
+    task_options,
+)
 from ontorank.cli.inputs import adder
+
+if TYPE_CHECKING:
+    from ontorank.adapters.mappings.decision_file import DecisionFile
+    from ontorank.adapters.ontology import Ontology
+
+_SUFFIX = ".decisions.sssom.tsv"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    align.add_task_arguments(parser)
+    add_task_arguments(parser)
     add = adder(parser)
-    add(
-        "--decisions FILE",
-        "the SSSOM file to go on from and add to (default: SOURCE-TARGET.decisions.sssom.tsv)",
-    )
-    align.add_ranking_arguments(parser)
-    add("--port", "on 127.0.0.1 (default: a free one)", type=int, default=0)
+    add("--decisions FILE", f"the SSSOM file to go on from (default: SOURCE-TARGET{_SUFFIX})")
+    add_ranking_arguments(parser)
+    add("--port PORT", "on 127.0.0.1 (default: a free one)", type=int, default=0)
     add("--no-browser", "only print the page's address")
 
 
 def run(arguments: Namespace) -> None:
-    from ontorank.adapters.mappings.decision_file import DecisionFile
     from ontorank.adapters.writers.overwriting import check_output
     from ontorank.alignment.aligner import rank
     from ontorank.alignment.review.session import Review
-    from ontorank.reports.page import short_name
     from ontorank.web.review_routes import MAX_REQUEST_BYTES, review_routes
     from ontorank.web.server import Server
 
-    options = align.task_options(arguments) | align.ranking_options(arguments)
-    stems = (_stem(short_name(options[side])) for side in ("source", "target"))
-    file = DecisionFile(arguments.decisions or f"{'-'.join(stems)}.decisions.sssom.tsv")
+    options = task_options(arguments) | ranking_options(arguments)
+    file, note = _decision_file(arguments.decisions, options["source"], options["target"])
     check_output(file.path, [arguments.source, arguments.target, *arguments.background])
     review = Review(rank(**options, examples=file.path if len(file.read()) else None), file)
-    with Server(review_routes(review), max_bytes=MAX_REQUEST_BYTES, port=arguments.port) as server:
+    aligning = _align_words(arguments)
+
+    def command() -> str:
+        path = file.path.absolute()
+        stem = re.sub(r"(\.decisions)?(\.sssom)?\.\w+$", "", path.name)
+        examples = ["--examples", str(path)] if review.ranking.decisions else []
+        words = [*aligning, *examples, "-o", str(path.with_name(f"{stem}.final.sssom.tsv"))]
+        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+    routes = review_routes(review, command)
+    with (
+        Server(routes, max_bytes=MAX_REQUEST_BYTES, port=arguments.port, private=True) as server,
+        TemporaryDirectory(prefix="ontorank-") as private_folder,
+    ):
         print(f"Review at {server.url}/ until Ctrl-C", file=sys.stderr)
-        print(f"Decisions go to {file.path}", file=sys.stderr, flush=True)
+        print(f"Decisions go to {file.path}{note}", file=sys.stderr, flush=True)
         if not arguments.no_browser:
-            # A browser in the terminal would not return until it is closed.
-            Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            _open_browser(f"{server.url}/", Path(private_folder))
         server.wait()
-    if decided := len(review.ranking.decisions):
-        advice = f"`ontorank align` applies them with --examples {file.path}"
-        print(f"\n{decided:,} decisions are saved; {advice}", file=sys.stderr)
+    if review.ranking.decisions:
+        print(f"\nThe decisions are saved. To write the mappings:\n{command()}", file=sys.stderr)
+
+
+def _decision_file(
+    name: str | None, source: Ontology, target: Ontology
+) -> tuple[DecisionFile, str]:
+    """Return the file for these ontologies, and a note if the usual name is taken by others."""
+    from ontorank.adapters.lookup import UNKNOWN, find_mapped
+    from ontorank.adapters.mappings.decision_file import DecisionFile
+    from ontorank.reports.page import short_name
+
+    def maps_these(file: DecisionFile) -> bool:
+        return bool((find_mapped(file.read(), source, target)[0] != UNKNOWN).all(axis=1).any())
+
+    stem = f"{_stem(short_name(source))}-{_stem(short_name(target))}"
+    usual = DecisionFile(name or stem + _SUFFIX)
+    if not len(usual.read()) or maps_these(usual):
+        return usual, ""
+    if name:
+        cause = "maps other ontologies than these two; give --decisions a new name, or leave it out"
+        raise InputError(name, cause)
+    numbered = map(DecisionFile, sorted(Path().glob(f"{stem}-[0-9]*{_SUFFIX}")))
+    fresh = (DecisionFile(f"{stem}-{number}{_SUFFIX}") for number in count(2))
+    file = next(filter(maps_these, numbered), None) or next(f for f in fresh if not len(f.read()))
+    return file, f", since {usual.path} maps other ontologies; --decisions names another file"
 
 
 def _stem(name: str) -> str:
     return re.sub(r"[^\w.-]", "_", re.sub(r"(?<=.)\.\w+(\.gz|\.xz|\.bz2)?$", "", name))[:80]
+
+
+def _align_words(arguments: Namespace) -> list[str]:
+    """Return the `align` command with this review's inputs and options, to run from any folder."""
+
+    def word(value: object) -> str:
+        text = re.sub(r"(?<=://)[^/]*@", "", str(value))  # A password is not shown.
+        return str(Path(text).absolute()) if os.path.lexists(text) else text
+
+    shared = ArgumentParser()
+    add_task_arguments(shared)
+    add_ranking_arguments(shared)
+    words = ["ontorank", "align", word(arguments.source), word(arguments.target)]
+    for name, default in vars(shared.parse_args([arguments.source, arguments.target])).items():
+        given, option = getattr(arguments, name), f"--{name.replace('_', '-')}"
+        if given != default:
+            for value in given if isinstance(given, list) else [given]:
+                words += [option] if value is True else [option, word(value)]
+    return words
+
+
+def _open_browser(url: str, folder: Path) -> None:
+    """Open the page by way of a private file, since all users can read a browser's arguments."""
+    launcher = folder / "review.html"
+    launcher.write_text(
+        f'<meta http-equiv="refresh" content="0;url={url}"><a href="{url}">Review</a>'
+    )
+    # A browser in the terminal would not return until it is closed.
+    Thread(target=webbrowser.open, args=[launcher.as_uri()], daemon=True).start()

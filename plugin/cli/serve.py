@@ -33,17 +33,17 @@ def run(arguments: Namespace) -> None:
         if not folder.is_dir():
             raise InputError(folder, "not a folder")
 
-    from werkzeug import Response
-
+    from ontorank.reports.page import short_name
     from ontorank.web.matcher import MatchService
     from ontorank.web.queries import QueryService
+    from ontorank.web.query_page import query_page_routes
     from ontorank.web.server import Routes, Server
 
     queries = QueryService(arguments.ontologies, arguments.timeout)
     with TemporaryDirectory(prefix="ontorank-") as results:
         matcher = MatchService(Path(results), arguments.allow_files, arguments.allow_urls)
         routes: Routes = {
-            ("GET", "/"): lambda _: Response("ontorank: POST /match, GET or POST /sparql\n"),
+            **query_page_routes(queries, list(map(short_name, arguments.ontologies))),
             ("POST", "/match"): matcher,
             ("GET", "/sparql"): queries,
             ("POST", "/sparql"): queries,
@@ -53,4 +53,5 @@ def run(arguments: Namespace) -> None:
             if not server.is_local:
                 warn("anyone who can reach this address can use the server, with no password")
             print(f"Serving {server.url}/match and {server.url}/sparql", file=sys.stderr)
+            print(f"Try queries at {server.url}/", file=sys.stderr)
             server.wait()

@@ -1,23 +1,12 @@
-// The data is held as columns, and only one page of rows is ever in the document.
+// The lists of an alignment's report. The data is held as columns, with an entry for each pair.
 
-const ROWS_PER_PAGE = 100;
 const NONE = -1;
-const collator = new Intl.Collator(undefined, { numeric: true });
 const bars = [...byId("histogram").children];
-const view = { tab: null, column: null, rising: true, bar: null, page: 0, rows: [] };
+const view = { tab: null, bar: null };
 let data, tabs;
 
-const range = (start, length) => Array.from({ length }, (_, at) => start + at);
 const entity = (number) => ({ iri: data.iris[number], label: data.labels[number] });
 const decoded = (column, pair) => column.values[column.codes[pair]];
-
-async function unpack() {
-  const letters = atob(byId("data").textContent);
-  const bytes = new Uint8Array(letters.length);
-  for (let at = 0; at < letters.length; at++) bytes[at] = letters.charCodeAt(at);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  return new Response(stream).json();
-}
 
 function explanationOf(pair) {
   const sides = [2 * pair, 2 * pair + 1];
@@ -54,15 +43,16 @@ function makeTabs() {
     key: (row) => data.labels[row[side]] ?? "",
     draw: (row) => (row[side] === NONE ? faint("none") : label(entity(row[side]))),
   });
-  const textColumn = (title, texts, draw) => {
-    const key = (row) => decoded(texts, row.pair) ?? "";
-    return { title, key, draw: (row) => draw(key(row)) };
-  };
   const confidence = {
     title: "Confidence",
+    className: "narrow",
     key: (row) => data.confidence[row.pair] ?? NONE,
-    draw: (row) => row.pair !== NONE && meter(data.confidence[row.pair] / 1000),
+    draw: (row) => data.confidence[row.pair] > NONE && meter(data.confidence[row.pair] / 1000),
   };
+  const statusOf = (row) => decoded(data.statuses, row.pair);
+  const status = { title: "Status", className: "narrow", key: statusOf, draw: (row) => badge(statusOf(row)) };
+  const reasonOf = (row) => (row.pair === NONE ? data.withoutCandidate[row.first].reason : decoded(data.reasons, row.pair));
+  const why = { title: "Why", key: reasonOf, draw: (row) => faint(reasonOf(row)) };
   const pairRow = (pair) => ({ pair, first: data.pairs[2 * pair], second: data.pairs[2 * pair + 1] });
   const pairColumns = [entityColumn("Source", "first"), entityColumn("Target", "second"), confidence];
   const unmatched = data.unmatched.map((first, at) => {
@@ -70,16 +60,20 @@ function makeTabs() {
     const second = pair === NONE ? NONE : data.pairs[2 * pair] + data.pairs[2 * pair + 1] - first;
     return { pair, first, second };
   });
-  const why = textColumn("Why", data.reasons, faint);
   return [
     {
       title: data.areCandidates ? "Candidates" : "Mappings",
       rows: range(0, data.links).map(pairRow),
-      columns: [...pairColumns, textColumn("Status", data.statuses, badge)],
+      columns: [...pairColumns, status],
     },
     !data.areCandidates && {
       title: "Removed by repair",
       rows: range(data.links, data.removed).map(pairRow),
+      columns: [...pairColumns, why],
+    },
+    data.rejected && {
+      title: "Rejected",
+      rows: range(data.links + data.removed, data.rejected).map(pairRow),
       columns: [...pairColumns, why],
     },
     ...["source", "target"].map((side) => ({
@@ -92,76 +86,44 @@ function makeTabs() {
   ].filter(Boolean);
 }
 
-function matching(rows) {
-  // GO:0000001 finds the IRI that ends in GO_0000001.
-  const folded = (text) => text.toLowerCase().replaceAll(":", "_");
-  const words = folded(byId("search").value).split(/\s+/).filter(Boolean);
-  const barOf = (row) => Math.min(Math.floor((data.confidence[row.pair] * bars.length) / 1000), bars.length - 1);
-  const namesOf = (number) => (number === NONE ? "" : `${data.labels[number]} ${data.iris[number]}`);
-  return rows.filter((row) => {
-    if (view.bar !== null && barOf(row) !== view.bar) return false;
-    if (words.length) row.text ??= folded(`${namesOf(row.first)} ${namesOf(row.second)}`);
-    return words.every((word) => row.text.includes(word));
-  });
+function drawDetails(row) {
+  const iris = [row.first, row.second].filter((number) => number !== NONE).map((number) => make("p", { className: "faint" }, data.iris[number]));
+  if (row.pair !== NONE) return [...iris, drawExplanation(explanationOf(row.pair))];
+  const { names, parents } = data.withoutCandidate[row.first];
+  const placed = parents.map(([parent, partner]) =>
+    partner === NONE ? [label(entity(parent)), faint(" is unmatched too")] : [label(entity(parent)), faint(" is mapped to "), label(entity(partner))],
+  );
+  return [...iris, ...titled("Its names", names.map((name) => make("bdi", {}, name)), "It has only its IRI."), ...titled("Its parents", placed, "It has none.")];
 }
 
 function change(changes) {
-  Object.assign(view, { page: 0 }, changes);
-  view.rows = matching(view.tab.rows);
-  if (view.column) {
-    const { key } = view.column;
-    const compare = (one, other) => (typeof one === "number" ? one - other : collator.compare(one, other));
-    view.rows.sort((one, other) => (view.rising ? 1 : -1) * compare(key(one), key(other)));
-  }
-  const start = view.page * ROWS_PER_PAGE;
-  const shown = view.rows.slice(start, start + ROWS_PER_PAGE);
-  tabs.forEach((tab, at) => (byId("tabs").children[at].ariaCurrent = tab === view.tab));
+  Object.assign(view, changes);
+  const typed = byId("search").value.trim();
+  const namesOf = (number) => (number === NONE ? "" : `${data.labels[number]} ${data.iris[number]}`);
+  const hasWords = searchFor(typed, (row) => `${namesOf(row.first)} ${namesOf(row.second)}`);
+  const hits = new Map(tabs.map((tab) => [tab, typed ? tab.rows.filter(hasWords) : tab.rows]));
+  const drawTab = (tab) => {
+    const counts = `${typed ? `${count(hits.get(tab).length)} of ` : ""}${count(tab.rows.length)}`;
+    const onclick = () => {
+      change({ tab, bar: null });
+      byId("tabs").children[tabs.indexOf(tab)].focus();
+    };
+    return make("button", { onclick, ariaCurrent: tab === view.tab }, tab.title, faint(` ${counts}`));
+  };
+  byId("tabs").replaceChildren(...tabs.map(drawTab));
   bars.forEach((bar, at) => bar.classList.toggle("chosen", at === view.bar));
-  byId("list").replaceChildren(
-    make("thead", {}, make("tr", {}, view.tab.columns.map(drawHeading))),
-    make("tbody", {}, shown.map(drawRow)),
-  );
-  const span = shown.length ? `${count(start + 1)}–${count(start + shown.length)} of ${count(view.rows.length)}` : "No rows";
-  byId("range").textContent = span + (view.bar === null ? "" : " in the chosen bar");
-  byId("previous").disabled = start === 0;
-  byId("next").disabled = start + shown.length === view.rows.length;
+  const rows = hits.get(view.tab).filter((row) => view.bar === null || data.bars[row.pair] === view.bar);
+  const elsewhere = typed && !rows.length ? tabs.filter((tab) => tab !== view.tab && hits.get(tab).length) : [];
+  const empty = view.bar !== null ? "No rows in the chosen bar" : elsewhere.length ? "No rows in this list" : "No rows";
+  showTable({ rows, columns: view.tab.columns, details: drawDetails, empty });
+  byId("elsewhere").hidden = !elsewhere.length;
+  byId("elsewhere").replaceChildren("Found in", ...elsewhere.map(drawTab));
 }
 
-function drawHeading(column, at) {
-  const isSorted = column === view.column;
-  const onclick = () => {
-    change({ column, rising: !(isSorted && view.rising) });
-    byId("list").querySelectorAll("th button")[at].focus();
-  };
-  const ariaSort = isSorted ? (view.rising ? "ascending" : "descending") : null;
-  return make("th", { className: column.title, ariaSort }, make("button", { onclick }, column.title));
-}
-
-function drawRow(row) {
-  const line = make("tr", {}, view.tab.columns.map((column) => make("td", {}, column.draw(row))));
-  if (row.pair === NONE) return line;
-  const toggle = () => {
-    const wasOpen = line.ariaExpanded === "true";
-    line.ariaExpanded = !wasOpen;
-    if (wasOpen) return line.nextSibling.remove();
-    const iris = [row.first, row.second].map((number) => make("p", { className: "faint" }, data.iris[number]));
-    const cell = make("td", { colSpan: line.cells.length }, iris, drawExplanation(explanationOf(row.pair)));
-    line.after(make("tr", { className: "details" }, cell));
-  };
-  const onkeydown = (event) => event.key === "Enter" && toggle();
-  return Object.assign(line, { tabIndex: 0, ariaExpanded: false, onclick: toggle, onkeydown });
-}
-
-unpack().then((unpacked) => {
+embeddedData().then((unpacked) => {
   data = unpacked;
   tabs = makeTabs();
-  for (const tab of tabs) {
-    const onclick = () => change({ tab, column: null, bar: null });
-    byId("tabs").append(make("button", { onclick }, tab.title, faint(` ${count(tab.rows.length)}`)));
-  }
-  bars.forEach((bar, at) => (bar.onclick = () => change({ tab: tabs[0], column: null, bar: view.bar === at ? null : at })));
+  bars.forEach((bar, at) => (bar.onclick = () => change({ tab: tabs[0], bar: view.bar === at ? null : at })));
   byId("search").oninput = () => change({});
-  byId("previous").onclick = () => change({ page: view.page - 1 });
-  byId("next").onclick = () => change({ page: view.page + 1 });
   change({ tab: tabs[0] });
 });

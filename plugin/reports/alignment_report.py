@@ -1,13 +1,10 @@
 """One self-contained page for the links of `align`."""
 
-from base64 import b64encode
 from collections.abc import Iterator
 from html import escape
 from typing import Any
-from zlib import compress
 
 import numpy as np
-import orjson
 
 from ontorank.adapters.families import LEFT_OUT
 from ontorank.adapters.links import Links, Predicate, Verdict
@@ -18,10 +15,11 @@ from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.evidence import NONE, RELATIONS, PairEvidence, Status
 from ontorank.alignment.review.explanation import SCOPES
 from ontorank.alignment.task import Task
-from ontorank.reports.page import asset, page, short_name
+from ontorank.reports.page import asset, counted, embedded, page, short_name
 
 _FAMILY_NAMES = ("Classes and concepts", "Object properties", "Data properties", "Individuals")
 _BINS = 20
+_REJECTED = "a person rejected it"
 
 
 def alignment_report(ranking: Ranking, links: Links) -> str:
@@ -34,7 +32,7 @@ def alignment_report(ranking: Ranking, links: Links) -> str:
     removed = [] if are_candidates else list(ranking.removed)
     unmatched = np.flatnonzero(task.is_matchable & ~is_linked)
 
-    summary = f"{len(links):,} {noun}"
+    summary = counted(len(links), noun[:-1])
     if accepted := links.judged(Verdict.ACCEPTED).sum():
         summary += f", {accepted:,} of them given as examples"
     if not are_candidates:
@@ -42,18 +40,16 @@ def alignment_report(ranking: Ranking, links: Links) -> str:
         summary += "" if ranking.with_repair else ", and repair was off"
     if shared := (task.family[task.shared[:, 0]] != LEFT_OUT).sum():
         summary += f". {shared:,} IRIs are in both ontologies, and need no mapping"
-    data = orjson.dumps(
-        _data(ranking, links, pairs, removed, unmatched) | {"areCandidates": are_candidates},
-        option=orjson.OPT_SERIALIZE_NUMPY,
-    )
+    data = _data(ranking, links, pairs, removed, unmatched)
+    bars = np.digitize(links.scores, np.arange(1, _BINS) / _BINS)
     body = asset("alignment_report.html").format(
         summary=summary,
         coverage="".join(_coverage(task, is_linked)),
-        histogram="".join(_histogram(_thousandths(links.scores))),
-        data=b64encode(compress(data, 3)).decode(),
+        histogram="".join(_histogram(bars)),
+        data=embedded(data | {"areCandidates": are_candidates, "bars": _flat(bars)}),
     )
     title = f"{noun.title()} from {short_name(task.source)} to {short_name(task.target)}"
-    return page(title, body, "explanation", "alignment_report")
+    return page(title, body, "controls", "table", "explanation", "alignment_report")
 
 
 def _coverage(task: Task, is_linked: Bools) -> Iterator[str]:
@@ -72,8 +68,8 @@ def _coverage(task: Task, is_linked: Bools) -> Iterator[str]:
                 )
 
 
-def _histogram(thousandths: Ints) -> Iterator[str]:
-    counts = np.bincount(np.minimum(thousandths * _BINS // 1000, _BINS - 1), minlength=_BINS)
+def _histogram(bars: Ints) -> Iterator[str]:
+    counts = np.bincount(bars, minlength=_BINS)
     for place, count in enumerate(counts.tolist()):
         title = f"{count:,} from {place / _BINS:.2f} to {(place + 1) / _BINS:.2f}"
         height = count / max(counts.max(), 1)
@@ -84,30 +80,35 @@ def _histogram(thousandths: Ints) -> Iterator[str]:
 def _data(
     ranking: Ranking, links: Links, pairs: Ints, removed: list[int], unmatched: Ints
 ) -> dict[str, Any]:
-    """Return the columns for the page's script. Its pairs are links, removed pairs and near
-    misses.
+    """Return the columns for the page's script.
+
+    Its pairs are the links, those removed by repair, the rejected ones and the near misses.
     """
     candidates = ranking.candidates
     task, lexicon = candidates.task, candidates.lexicon
+    rejected = np.array(sorted(ranking.decisions.rejected), dtype=np.intp).reshape(-1, 2)
+    listed = np.concatenate([pairs, candidates.pairs[removed], rejected])
+    # An unmatched entity is shown with a pair that was rejected, or else with its best candidate.
+    shown_with = np.full(task.size, NONE)
+    shown_with[rejected] = np.arange(len(listed) - len(rejected), len(listed))[:, np.newaxis]
     owners = candidates.pairs.ravel()
     best = best_per_row(owners, np.repeat(ranking.confidence, 2), 1)
-    best_row = np.full(task.size, NONE)
-    best_row[owners[best]] = best // 2
-    missed = best_row[unmatched]
-    near = distinct(missed[missed != NONE])
-    further = np.concatenate([np.array(removed, dtype=np.intp), near])
-    grounds = PairEvidence(ranking, np.concatenate([pairs, candidates.pairs[further]]))
+    best = best[np.isin(owners[best], unmatched) & (shown_with[owners[best]] == NONE)]
+    near = distinct(best // 2)
+    shown_with[owners[best]] = len(listed) + near.searchsorted(best // 2)
+    evidence = PairEvidence(ranking, np.concatenate([listed, candidates.pairs[near]]))
 
     # A broader or narrower partner is not scored as an equivalent is, so it gets no shares.
     is_looser = ~np.isin(links.predicates, [Predicate.EXACT_MATCH, Predicate.SIMILAR])
     looser = np.flatnonzero(is_looser)
-    statuses, points = grounds.statuses.copy(), np.rint(100 * grounds.points)
+    statuses, points = evidence.statuses.copy(), np.rint(100 * evidence.points)
     statuses[looser] = [
         Predicate(p).name.lower().replace("_", " ") for p in links.predicates[looser].tolist()
     ]
     points[looser] = 0
-    names = np.append(lexicon.text, [""])[grounds.names]
-    rivals = grounds.runners_up
+    reasons = np.where(statuses == Status.REJECTED.value, _REJECTED, evidence.reasons)
+    names = np.append(lexicon.text, [""])[evidence.names]
+    rivals = evidence.runners_up
     return {
         "firstTarget": task.first_target,
         "iris": _encodable(task.iris.tolist()),
@@ -115,19 +116,23 @@ def _data(
         "links": len(links),
         "removed": len(removed),
         "unmatched": _flat(unmatched),
-        "nearMisses": _flat(
-            np.where(missed == NONE, NONE, len(links) + len(removed) + near.searchsorted(missed))
+        "rejected": len(rejected),
+        "nearMisses": _flat(shown_with[unmatched]),
+        "withoutCandidate": _without_candidate(
+            task, unmatched[shown_with[unmatched] == NONE], pairs
         ),
-        "pairs": _flat(grounds.pairs),
-        "confidence": _thousandths(np.append(links.scores, ranking.confidence[further])),
+        "pairs": _flat(evidence.pairs),
+        "confidence": _thousandths(np.append(links.scores, evidence.confidence[len(links) :])),
         "statuses": _coded(statuses.tolist()),
-        "reasons": _coded(np.where(np.isin(statuses, list(Status)), grounds.reasons, "").tolist()),
-        "names": _encodable(np.where(names == task.labels[grounds.pairs], "", names).ravel()),
-        "scopes": _flat(np.append(lexicon.scope.astype(int), [NONE])[grounds.names]),
-        "bridges": _coded(grounds.bridges.tolist()),
+        "reasons": _coded(reasons.tolist()),
+        "names": _encodable(np.where(names == task.labels[evidence.pairs], "", names).ravel()),
+        "scopes": _flat(np.append(lexicon.scope.astype(int), [NONE])[evidence.names]),
+        "bridges": _coded(evidence.bridges.tolist()),
         "scopeNames": SCOPES,
-        "neighbourStarts": _flat(grounds.neighbours[:, 0].searchsorted(np.arange(len(rivals) + 1))),
-        "neighbours": _flat(grounds.neighbours[:, 1:]),
+        "neighbourStarts": _flat(
+            evidence.neighbours[:, 0].searchsorted(np.arange(len(rivals) + 1))
+        ),
+        "neighbours": _flat(evidence.neighbours[:, 1:]),
         "relations": RELATIONS,
         "features": list(map(in_words, ranking.model.feature_names)),
         "hundredths": _flat(points.T),
@@ -136,12 +141,36 @@ def _data(
     }
 
 
+def _without_candidate(task: Task, entities: Ints, pairs: Ints) -> dict[str, Any]:
+    """Describe the entities for which nothing was retrieved: why, their names and their parents."""
+    partner = np.full(task.size, NONE)
+    partner[pairs] = pairs[:, ::-1]
+    families = [set(task.family[task.is_matchable & (task.in_target != t)]) for t in (False, True)]
+    starts, parents = task.parents.indptr, task.parents.indices
+    described = {}
+    for entity in entities.tolist():
+        in_target = bool(task.in_target[entity])
+        own, other = (task.target, "source") if in_target else (task.source, "target")
+        reason = f"nothing in the {other} is near enough to it to be a candidate"
+        if task.family[entity] not in families[in_target]:
+            reason = f"the {other} has no {_FAMILY_NAMES[task.family[entity]].lower()} to match"
+        above = parents[starts[entity] : starts[entity + 1]]
+        described[str(entity)] = {
+            "reason": reason,
+            "names": _encodable(
+                dict.fromkeys(own.names.of(entity - task.first_target * in_target))
+            ),
+            "parents": np.column_stack([above, partner[above]]).tolist(),
+        }
+    return described
+
+
 def _flat(numbers: Any) -> Ints:
     return np.ascontiguousarray(numbers, dtype=np.int32).ravel()
 
 
 def _thousandths(confidence: Floats) -> Ints:
-    return _flat(np.rint(1000 * confidence))
+    return _flat(np.nan_to_num(np.rint(1000 * confidence), nan=NONE))
 
 
 def _coded(texts: list[str]) -> dict[str, Any]:

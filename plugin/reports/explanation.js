@@ -1,19 +1,7 @@
-// Shared by the report and the review. Text only ever enters a page through `make`, as text nodes.
+// An explanation of a pair, as the alignment's report and the review both show it.
 
-const byId = (id) => document.getElementById(id);
-const count = (number) => number.toLocaleString("en");
 const chance = (confidence) => (confidence === null ? "–" : confidence.toFixed(2));
 const signed = (number, digits) => (number < 0 ? "−" : "+") + Math.abs(number).toFixed(digits);
-
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children.flat().filter(Boolean));
-  return element;
-}
-
-// <bdi> keeps a right-to-left label from reordering the text around it.
-const label = (entity) => make("bdi", { title: entity.iri }, entity.label);
-const faint = (...children) => make("span", { className: "faint" }, ...children);
 const pairOf = (pair) => [label(pair.source), faint(" = "), label(pair.target)];
 const badge = (status) => make("span", { className: `badge ${status.replaceAll(" ", "-")}` }, status);
 
@@ -22,12 +10,12 @@ function meter(confidence) {
   return make("span", { className: "meter" }, bar, chance(confidence));
 }
 
+function titled(title, lines, otherwise) {
+  return [make("h3", {}, title), ...(lines.length ? lines : [faint(otherwise)]).map((line) => make("div", {}, line))];
+}
+
 // `why` has the fields of Python's Explanation.
 function drawExplanation(why) {
-  const part = (title, lines, otherwise) => [
-    make("h3", {}, title),
-    ...(lines.length ? lines : [faint(otherwise)]).map((line) => make("div", {}, line)),
-  ];
   const names = why.names.map((name) => [make("bdi", {}, name.text), faint(` ${name.scope}`)]);
   if (why.bridge) names.push(faint(`They count as alike because ${why.bridge}.`));
   const neighbours = why.neighbours.map((one) => [faint(`${one.relation}: `), ...pairOf(one)]);
@@ -35,9 +23,9 @@ function drawExplanation(why) {
   const facts = make(
     "div",
     {},
-    part("Names that agree best", names, "None were compared."),
-    part("Neighbours that support it", neighbours, "None are mapped to each other."),
-    part("Runner-up", rival ? [rival] : [], "Neither has another candidate."),
+    titled("Names that agree best", names, "None were compared."),
+    titled("Neighbours that support it", neighbours, "None are mapped to each other."),
+    titled("Runner-up", rival ? [rival] : [], "Neither has another candidate."),
   );
   return make("div", { className: "why" }, facts, drawShares(why.shares));
 }

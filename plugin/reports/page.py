@@ -5,6 +5,9 @@ from hashlib import sha256
 from html import escape
 from pathlib import Path
 from urllib.parse import urlsplit
+from zlib import compress
+
+import orjson
 
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.version import VERSION
@@ -51,7 +54,19 @@ def asset(*names: str) -> str:
     return "".join(path.read_text(encoding="utf-8") for path in paths if path.exists())
 
 
-def short_name(ontology: Ontology) -> str:
-    """Return an ontology's file name or host, without any folder or credential."""
-    url = urlsplit(origin) if "://" in (origin := ontology.source or ontology.iri) else None
+def short_name(source: Ontology | str) -> str:
+    """Return the file name or host of an ontology or its address, with no folder or credential."""
+    origin = source if isinstance(source, str) else source.source or source.iri
+    url = urlsplit(origin) if "://" in origin else None
     return Path(url.path if url else origin).name or (url and url.hostname) or "ontology"
+
+
+def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, as in "1 pair" and "2,000 pairs"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def embedded(data: object) -> str:
+    """Return an element that holds JSON data, compressed, for the script's `embeddedData`."""
+    packed = compress(orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY), 3)
+    return f'<script id="data" type="text/plain">{b64encode(packed).decode()}</script>'

@@ -1,193 +1,168 @@
-// The first option is the pair that was asked about. Accepting another rejects it, if undecided.
+// The review's state, its answers and its keys. The two views are in review_case and review_list.
 
-let state = { options: [], canUndo: false };
-let shown = 0;
+const DOUBLE_CLICK_MS = 500;
+const KEYS = { a: "accept", r: "reject", s: "skip", u: "undo", "/": "another", g: "go", l: "switch" };
+const ANSWERS = ["accept", "reject", "skip", "undo"];
+
+let state = { options: [] };
+let view = "case"; // or "list"
 let isWaiting = false;
-const finder = { source: null, found: [], at: 0, latest: null };
+let isCooling = false;
+// This tab's own answers, by the server's numbers. They outlast a reload.
+const answers = JSON.parse(sessionStorage.getItem(location.pathname)) ?? [];
+const keepAnswers = () => sessionStorage.setItem(location.pathname, JSON.stringify(answers));
 
 const irisOf = (why) => ({ source: why.source.iri, target: why.target.iri });
-const wouldDisplace = () => shown > 0 && !/^(accepted|rejected)/.test(state.options[0].why.status);
-const within = (at, list) => Math.max(0, Math.min(at, list.length - 1));
-
-async function ask(method, path, fields = {}) {
-  const form = new URLSearchParams(fields);
-  const sent = method === "GET" ? fetch(`${path}?${form}`) : fetch(path, { method, body: form });
-  const reply = await sent.catch(() => {
-    throw new Error("the server does not answer; start the review again");
-  });
-  if (!reply.ok) throw new Error(await reply.text());
-  return reply.json();
-}
 
 function say(failed, ...words) {
   byId("message").className = failed ? "failed" : "";
   byId("message").replaceChildren(...words);
 }
 
-// Keys are ignored meanwhile, so that none falls on a case that nobody has seen.
+// Keys and clicks are ignored meanwhile, so that none falls on a case that nobody has seen.
 async function step(work, failure) {
   if (isWaiting) return;
   isWaiting = document.body.ariaBusy = true;
   try {
-    say(false, ...(await work()));
-    draw();
+    say(false);
+    drawEffects();
+    await work();
+    if (view === "list") await loadList();
+    else scrollTo(0, 0);
   } catch (error) {
     say(true, `${failure}: ${error.message}`);
   } finally {
     isWaiting = document.body.ariaBusy = false;
+    if (state.file) draw();
   }
 }
 
 async function advance(...request) {
   state = await ask(...request);
   shown = 0;
+  if ("answer" in state) answers.push(state.answer);
+  keepAnswers();
 }
 
-function answer(verb, done) {
-  const asked = state.options[0].why;
-  const why = verb === "skip" ? asked : state.options[shown].why;
-  const displaces = verb === "accept" && wouldDisplace();
-  const rejected = displaces ? { rejected_source: asked.source.iri, rejected_target: asked.target.iri } : {};
+function goTo(fields) {
   return step(async () => {
-    await advance("POST", `/${verb}`, { ...irisOf(why), ...rejected });
-    return [`${done} `, ...pairOf(why), ...(displaces ? ["; rejected ", ...pairOf(asked)] : [])];
-  }, "Not confirmed");
-}
-
-const actions = {
-  accept: () => answer("accept", "Saved: accepted"),
-  reject: () => answer("reject", "Saved: rejected"),
-  skip: () => answer("skip", "Skipped"),
-  undo: () => step(() => advance("POST", "/undo").then(() => ["Undone"]), "Not undone"),
-  another: () => openFinder(state.options[0].why.source),
-  go: () => openFinder(null),
-};
-const keys = { a: "accept", r: "reject", s: "skip", u: "undo", "/": "another", g: "go" };
-
-function show(at) {
-  shown = within(at, state.options);
-  draw();
-}
-
-function draw() {
-  const option = state.options[shown];
-  const counts = ["proposed", "accepted", "rejected", "doubtful"].map((name) => `${count(state[name])} ${name}`);
-  byId("counts").textContent = `${counts.join(" · ")} · saved in ${state.file}`;
-  for (const name of ["accept", "reject", "skip", "another"]) byId(name).disabled = !option;
-  byId("undo").disabled = !state.canUndo;
-  byId("accept").lastChild.textContent = option && wouldDisplace() ? " Accept instead" : " Accept";
-  byId("case").hidden = !option;
-  byId("done").hidden = Boolean(option);
-  if (!option) return;
-  byId("sides").replaceChildren(...drawSides(option));
-  byId("options").replaceChildren(...state.options.map(drawOption));
-  byId("why").replaceChildren(drawExplanation(option.why));
-}
-
-// What agrees between the two sides is marked: the best names, and neighbours that are mapped.
-function drawSides(option) {
-  const { why } = option;
-  const marked = (is, content) => (is ? make("mark", {}, content) : content);
-  const joined = (items) => items.flatMap((item, at) => (at ? [faint(" · "), item] : [item]));
-  const entities = ({ entities, more }, side) => [
-    ...joined(entities.map((one) => marked(why.neighbours.some((pair) => pair[side].iri === one.iri), label(one)))),
-    ...(more ? [faint(` and ${count(more)} more`)] : []),
-  ];
-  const rows = {
-    "": (profile, side) => [make("h2", {}, label(why[side])), make("small", {}, `${side} ${profile.kind} · ${why[side].iri}`)],
-    Synonyms: (profile, side) => {
-      const best = why.names[side === "source" ? 0 : 1]?.text;
-      return joined(profile.synonyms.map((name) => marked(name === best, make("bdi", {}, name))));
-    },
-    Definition: (profile) => profile.definitions.map((text) => make("div", { dir: "auto" }, text)),
-    Parents: (profile, side) => entities(profile.parents, side),
-    Children: (profile, side) => entities(profile.children, side),
-    Relations: (profile, side) => profile.others.map((list) => make("div", {}, faint(`${list.title}: `), entities(list, side))),
-  };
-  return Object.entries(rows).flatMap(([title, drawCell]) => {
-    const cells = ["source", "target"].map((side) => drawCell(option[side], side));
-    return [[title], ...cells].map((cell) => make("div", {}, cell.length ? cell : faint("–")));
-  });
-}
-
-function drawOption({ why }, at) {
-  const properties = { className: "choice", ariaCurrent: at === shown, onclick: () => show(at) };
-  const parts = [make("kbd", {}, `${at + 1}`), meter(why.confidence), make("span", {}, pairOf(why))];
-  return make("button", properties, parts, badge(why.status), at === shown && faint(why.reason));
-}
-
-// With a source entity it finds a partner for that one, and without it a source entity to review.
-function openFinder(source) {
-  Object.assign(finder, { source, found: [], at: 0, latest: null });
-  byId("search").value = "";
-  byId("search").placeholder = source ? `Search the target for a partner of “${source.label}”` : "Search the source";
-  drawFound();
-  byId("finder").showModal();
-}
-
-function search() {
-  const text = byId("search").value.trim();
-  const fields = { text, ...(finder.source && { source: finder.source.iri }) };
-  const searching = (text ? ask("GET", "/search", fields) : Promise.resolve([])).then(
-    (found) => {
-      if (searching !== finder.latest) return;
-      Object.assign(finder, { found, at: 0 });
-      drawFound();
-    },
-    (error) => say(true, `No search: ${error.message}`),
-  );
-  finder.latest = searching;
-}
-
-function drawFound() {
-  const choices = finder.found.map((entity, at) => {
-    const properties = { className: "choice", ariaCurrent: at === finder.at, tabIndex: -1, onclick: () => pick(entity) };
-    return make("button", properties, label(entity), faint(entity.iri));
-  });
-  byId("found").replaceChildren(...(choices.length || !byId("search").value ? choices : [faint("Nothing found")]));
-}
-
-function pick(entity) {
-  byId("finder").close();
-  step(async () => {
-    if (!finder.source) return advance("GET", "/case", { source: entity.iri }).then(() => []);
-    const [option] = (await ask("GET", "/case", { source: finder.source.iri, target: entity.iri })).options;
-    const isListed = ({ why }) => why.source.iri === finder.source.iri && why.target.iri === entity.iri;
-    if (!state.options.some(isListed)) state.options.push(option);
-    shown = state.options.findIndex(isListed);
-    return [];
+    await advance("GET", "case", fields);
+    view = "case";
   }, "Not shown");
 }
 
-const STEPS = { ArrowUp: -1, ArrowDown: 1 };
+// `none` is the word for a pair without a verdict.
+function inWords(verdicts, none) {
+  return verdicts.flatMap((given, at) => [
+    `${at ? "; " : ""}${given.verdict === "none" ? none : given.verdict} `,
+    ...(given.count === 1 ? pairOf(given) : [counted(given.count, "pair")]),
+  ]);
+}
 
-byId("search").oninput = search;
-byId("search").onkeydown = async (event) => {
-  if (event.key in STEPS) {
-    event.preventDefault();
-    finder.at = within(finder.at + STEPS[event.key], finder.found);
-    drawFound();
-  } else if (event.key === "Enter") {
-    event.preventDefault();
-    await finder.latest;
-    if (finder.found.length) pick(finder.found[finder.at]);
+function decide(verb) {
+  let fields = { pairs: [...listing.selected].join(" "), revision: listing.revision };
+  if (view === "case") {
+    const [asked, why] = [0, shown].map((at) => state.options[at].why);
+    const rejected = { rejected_source: asked.source.iri, rejected_target: asked.target.iri };
+    fields = { ...irisOf(why), ...(verb === "accept" && wouldDisplace() && rejected), revision: state.revision };
   }
+  return step(async () => {
+    await advance("POST", verb, fields);
+    if (state.meanwhile) {
+      return say(true, "Not saved: another tab or program has ", ...inWords(state.meanwhile, "reopened"), ". Answer again if yours should stand.");
+    }
+    listing.selected.clear();
+    if (!state.verdicts) return say(false, `Already ${verb}ed`);
+    say(false, "Saved: ", ...inWords(state.verdicts));
+    drawEffects(state.effects);
+  }, "Not confirmed");
+}
+
+function drawEffects(effects) {
+  const kinds = Object.entries(effects ?? {}).filter(([, changed]) => changed.count);
+  Object.assign(byId("effects"), { hidden: !kinds.length, open: false, className: effects?.dropped.count ? "costly" : "" });
+  const summary = kinds.map(([verb, changed]) => `${verb} ${counted(changed.count, "other mapping")}`).join(" and ");
+  const lines = kinds.flatMap(([verb, changed]) => [
+    ...changed.pairs.map((pair) => make("li", {}, `${verb} `, pairOf(pair), pair.reason && faint(`: ${pair.reason}`))),
+    changed.count > changed.pairs.length && make("li", {}, `and ${count(changed.count - changed.pairs.length)} more`),
+  ]);
+  byId("effects").replaceChildren(make("summary", {}, `That ${summary}`), make("ul", {}, lines));
+}
+
+function switchTo(wanted) {
+  return step(async () => {
+    if (wanted === "case") await advance("GET", "next");
+    view = wanted;
+  }, "Not shown");
+}
+
+const actions = {
+  accept: () => decide("accept"),
+  reject: () => decide("reject"),
+  skip: () =>
+    step(async () => {
+      await advance("POST", "skip", irisOf(state.options[0].why));
+      say(false, ...inWords(state.verdicts, "Skipped"));
+    }, "Not skipped"),
+  undo: () =>
+    step(async () => {
+      const answer = answers.pop(); // even if it fails, or it would bar the way to earlier ones
+      keepAnswers();
+      await advance("POST", "undo", { answer });
+      say(false, "Undone: ", ...inWords(state.verdicts, "skipped"));
+    }, "Not undone"),
+  another: () => openFinder(state.options[shown].why.source),
+  go: () => openFinder(null),
+  switch: () => switchTo(view === "case" ? "list" : "case"),
 };
 
+function isPossible(action) {
+  const hasCase = view === "case" && state.options.length > 0;
+  if (action === "accept" || action === "reject") return view === "list" ? listing.selected.size > 0 : hasCase;
+  return { skip: hasCase, another: hasCase, undo: answers.length > 0 }[action] ?? true;
+}
+
+function draw() {
+  const option = view === "case" && state.options[shown];
+  const counts = ["proposed", "accepted", "rejected", "doubtful"].map((name) => `${count(state[name])} ${name}`);
+  byId("counts").textContent = `${counts.join(" · ")} · saved in ${state.file}`;
+  for (const name of Object.keys(actions)) byId(name).disabled = !isPossible(name) || (isCooling && ANSWERS.includes(name));
+  const selection = view === "list" ? ` ${count(listing.selected.size)} selected` : "";
+  byId("accept").lastChild.textContent = ` Accept${option && wouldDisplace() ? " instead" : selection}`;
+  byId("reject").lastChild.textContent = ` Reject${selection}`;
+  byId("switch").lastChild.textContent = view === "list" ? " One by one" : " List";
+  document.body.dataset.view = view;
+  byId("case").hidden = !option;
+  byId("listing").hidden = view !== "list";
+  byId("done").hidden = view === "list" || Boolean(option);
+  byId("finish").open ||= !byId("done").hidden;
+  byId("command").textContent = state.command;
+  if (option) drawCase(option);
+  if (view === "list") drawSelection();
+}
+
 document.onkeydown = (event) => {
-  if (byId("finder").open || event.ctrlKey || event.metaKey || event.altKey || isWaiting) return;
-  const action = keys[event.key.toLowerCase()];
-  if (event.key in STEPS) show(shown + STEPS[event.key]);
-  else if (state.options[event.key - 1]) show(event.key - 1);
+  const isTyping = event.target.matches("input:not([type=checkbox]), select");
+  if (byId("finder").open || isTyping || event.ctrlKey || event.metaKey || event.altKey || isWaiting) return;
+  const action = KEYS[event.key.toLowerCase()];
+  const hasCase = !byId("case").hidden;
+  if (hasCase && event.key in STEPS) show(shown + STEPS[event.key]);
+  else if (hasCase && state.options[event.key - 1]) show(event.key - 1);
   else if (!action) return;
-  else if (!event.repeat) byId(action).click(); // a key held down answers once
+  else if (!event.repeat && isPossible(action)) actions[action](); // a key held down answers once
   event.preventDefault();
 };
 
 for (const [name, action] of Object.entries(actions)) {
-  byId(name).onclick = () => {
+  byId(name).onclick = async () => {
     byId(name).blur(); // or else Enter and the space bar would repeat it
-    action();
+    if (!ANSWERS.includes(name)) return action();
+    // The second half of a double click would answer the next pair, unseen.
+    isCooling = true;
+    draw();
+    await Promise.all([action(), new Promise((done) => setTimeout(done, DOUBLE_CLICK_MS))]);
+    isCooling = false;
+    draw();
   };
 }
-step(() => advance("GET", "/next").then(() => []), "Not loaded");
+step(() => advance("GET", "next"), "Not loaded");

@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -25,6 +26,8 @@ _ARGUMENT_COUNTS = {SIMILARITY: (2, 3), RELATEDNESS: (2,), BEST_MATCH: (1, 2)}
 # Batches start small, so that a LIMIT still ends the work early.
 _FIRST_BATCH, _LARGEST_BATCH = 512, 16_384
 _MOST_REMEMBERED = 250_000
+_MOST_EXPLAINED = 3  # failed calls per query; each hint searches all names for near matches
+_HINTS: ContextVar[list[str] | None] = ContextVar("hints", default=None)
 
 _Call = tuple[Any, ...]  # a function's IRI, then its arguments
 
@@ -45,6 +48,7 @@ class _Execution:
         self._graph = active if dataset is None or active.store is not dataset.store else dataset
         self.scores: dict[_Call, float] = {}
         self._noted: list[_Call] | None = None
+        self._explained: set[Any] = set()
 
     @classmethod
     def of(cls, context: QueryContext) -> "_Execution":
@@ -86,6 +90,35 @@ class _Execution:
             else:
                 scores = self.knowledge.similarity(first, second, *map(str, measure))
             self.scores.update(zip(batch, scores.tolist(), strict=True))
+
+    def explain_failure(self, function: URIRef, terms: list[Any]) -> None:
+        """Note why a call has no result, if anyone collects hints."""
+        if (hints := _HINTS.get()) is None or self._noted is not None:
+            return
+        # To `relatedness` a string stands for its own words, so it need not be a term.
+        named = [term for term in terms if function != RELATEDNESS or isinstance(term, URIRef)]
+        unknown = [term for term in named if not self.knowledge.knows(str(term))]
+        for culprit in unknown or [function]:
+            if culprit not in self._explained and len(self._explained) < _MOST_EXPLAINED:
+                self._explained.add(culprit)
+                given = " and ".join(f"“{term}”" for term in terms)
+                cause = (
+                    self.knowledge.problem(str(culprit))
+                    if unknown
+                    else f"nothing was found for {given}"
+                )
+                hints.append(f"{function.removeprefix(NAMESPACE)} has no result: {cause}")
+
+
+@contextmanager
+def collecting_hints() -> Iterator[list[str]]:
+    """Yield a list that gets the reasons for the first calls of the block that have no result."""
+    hints: list[str] = []
+    token = _HINTS.set(hints)
+    try:
+        yield hints
+    finally:
+        _HINTS.reset(token)
 
 
 def with_look_ahead(context: QueryContext, part: CompValue, uses: FunctionUses) -> Any:
@@ -169,13 +202,15 @@ def _score(expression: Any, row: Any) -> Literal:
         execution.score([call])
         score = execution.scores.get(call, math.nan)
     if math.isnan(score):
+        execution.explain_failure(call[0], list(call[1:3]))
         raise SPARQLError("no score")
     return Literal(score, datatype=XSD.double)
 
 
 def _best_match(expression: Any, row: Any) -> URIRef:
-    match = _Execution.of(row.ctx).knowledge.best_match(*map(str, _terms(expression.expr)))
-    if match is None:
+    execution, terms = _Execution.of(row.ctx), _terms(expression.expr)
+    if (match := execution.knowledge.best_match(*map(str, terms))) is None:
+        execution.explain_failure(BEST_MATCH, terms[:1])
         raise SPARQLError("no match")
     return URIRef(match)
 

@@ -117,6 +117,13 @@ class Knowledge:
             self._mappings[sides] = _align_namespaces(self._ontology, *sides)
         return self._mappings[sides].get(iri)
 
+    def knows(self, term: str) -> bool:
+        return self._ontology is not None and self._finder.get(term) != UNKNOWN
+
+    def problem(self, term: str) -> str:
+        """Say why a term is not known, with its near matches."""
+        return "the graph has no terms" if self._ontology is None else self._finder.problem(term)
+
     def _concepts(self, nodes: Sequence[Any], entities: Ints) -> list[Concept]:
         """Return each node as a concept: an entity's names, or else the node's own words."""
         words, numbers = self._scorer.concepts(list(map(str, nodes)))

@@ -24,13 +24,15 @@ class Cases:
         self._task, self._lexicon = candidates.task, candidates.lexicon
 
     def options(self, ranking: Ranking, pair: Pair) -> list[dict[str, Any]]:
-        """Describe a pair, its entities' accepted partners, and their best other candidates."""
-        candidates, same = ranking.candidates, ranking.decisions.same
+        """Describe a pair, the decided pairs of its entities, and their best other candidates."""
+        candidates, decided = ranking.candidates, ranking.decisions.pairs
         rows = np.flatnonzero((candidates.pairs == pair).any(axis=1))
         rows = rows[np.argsort(-ranking.confidence[rows], kind="stable")]
         rows = rows[~ranking.decisions.rule_out(candidates)[rows]]
-        others = np.concatenate([same[(same == pair).any(axis=1)], candidates.pairs[rows]])
-        pairs = list(dict.fromkeys([pair, *map(tuple, others.tolist())]))[: 1 + _MOST_OTHERS]
+        rows = rows[~candidates.are_among(np.vstack([decided, pair]))[rows]][:_MOST_OTHERS]
+        decided = decided[(decided == pair).any(axis=1)][:_MOST_LISTED]
+        others = np.concatenate([decided, candidates.pairs[rows]])
+        pairs = list(dict.fromkeys([pair, *map(tuple, others.tolist())]))
         return [
             {"why": why, "source": self._profile(source), "target": self._profile(target)}
             for (source, target), why in zip(

@@ -1,15 +1,19 @@
 """A web server for this machine's user, which the sites in their browser cannot use."""
 
 import ipaddress
+import json
+import secrets
 import socket
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Any, Self, TypeAlias
 from urllib.parse import urlsplit
 
 from werkzeug import Request, Response, exceptions
 from werkzeug.serving import ThreadedWSGIServer, WSGIRequestHandler
+from werkzeug.utils import redirect
 
 from ontorank.adapters.errors import OntorankError, ServiceError
 
@@ -28,10 +32,23 @@ class _QuietHandler(WSGIRequestHandler):
 
 
 class Server:
-    """Serves routes within a `with` block, a thread per request. Port 0 takes a free one."""
+    """Serves routes within a `with` block, a thread per request. Port 0 takes a free one.
 
-    def __init__(self, routes: Routes, *, max_bytes: int, host: str = LOOPBACK, port: int = 0):
+    The `url` of a `private` server ends in a secret, which keeps the machine's other users out.
+    """
+
+    def __init__(
+        self,
+        routes: Routes,
+        *,
+        max_bytes: int,
+        host: str = LOOPBACK,
+        port: int = 0,
+        private: bool = False,
+    ):
         self._routes = routes
+        # In the path and not in a cookie, which a browser would send to any port of this host.
+        self._secret = f"/{secrets.token_hex(24)}" if private else ""
         self._max_bytes = max_bytes
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
@@ -47,6 +64,7 @@ class Server:
             )
         self.is_local = _is_loopback(address)
         self.url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+        self.url += self._secret
         self._thread = threading.Thread(target=self._server.serve_forever, args=[_POLL_SECONDS])
 
     def __enter__(self) -> Self:
@@ -77,6 +95,7 @@ class Server:
                 response = Response(f"{error}\n", 400)
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["X-Frame-Options"] = "DENY"
+        response.headers["Referrer-Policy"] = "same-origin"
         response.headers["Cache-Control"] = "no-store"
         return response(environ, start_response)
 
@@ -87,13 +106,20 @@ class Server:
             raise exceptions.Forbidden("this server answers only to localhost")
         origin = request.headers.get("Origin")
         site = request.headers.get("Sec-Fetch-Site", "none")
+        if self._secret and request.method == "GET":
+            site = "none"  # Who has the secret may follow a link, as from the launching page.
         if origin not in (None, f"http://{host}") or site not in ("none", "same-origin"):
             raise exceptions.Forbidden(
                 "this server does not answer the pages of other sites; paste its address instead"
             )
 
     def _answer(self, request: Request) -> Response:
-        methods = [method for method, path in self._routes if path == request.path]
+        secret, path = request.path[: len(self._secret)], request.path[len(self._secret) :]
+        if not secrets.compare_digest(secret.encode(errors="replace"), self._secret.encode()):
+            raise exceptions.Forbidden("open the whole address that the command printed last")
+        if not path:  # The page's own requests are relative to a folder.
+            return redirect(f"{secret}/")
+        methods = [method for method, known in self._routes if known == path]
         if not methods:
             raise exceptions.NotFound("no such path")
         if request.method not in methods:
@@ -103,7 +129,15 @@ class Server:
         is_upload = request.mimetype == "multipart/form-data"  # streamed to temporary files
         if not is_upload and len(request.get_data()) > self._max_bytes:
             raise exceptions.RequestEntityTooLarge
-        return self._routes[request.method, request.path](request)
+        return self._routes[request.method, path](request)
+
+
+def html_response(text: str) -> Response:
+    return Response(text.encode(errors="replace"), mimetype="text/html")
+
+
+def json_response(content: object) -> Response:
+    return Response(json.dumps(content, default=asdict), mimetype="application/json")
 
 
 def _is_loopback(host: str) -> bool:

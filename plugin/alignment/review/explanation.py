@@ -218,11 +218,12 @@ def _shares(features: Sequence[str], points: list[float]) -> tuple[Share, ...]:
 
 
 def best_pair(ranking: Ranking, entity: int) -> tuple[int, int] | None:
-    """Pair an entity with its partner, or else with its best candidate."""
+    """Pair an entity with its partner, or with one that was ruled out, or its best candidate."""
     pairs = ranking.candidates.pairs
     rows = np.flatnonzero((pairs == entity).any(axis=1))
     rows = rows[np.argsort(-ranking.confidence[rows], kind="stable")]
-    for options in ranking.decisions.same, pairs[ranking.chosen], pairs[rows]:
+    decisions = ranking.decisions
+    for options in decisions.same, pairs[ranking.chosen], decisions.different, pairs[rows]:
         if len(own := options[(options == entity).any(axis=1)]):
             return int(own[0, 0]), int(own[0, 1])
     return None
