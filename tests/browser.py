@@ -94,7 +94,7 @@ class _ChromiumTab(Tab):
 
 class _FirefoxTab(Tab):
     def __init__(self, driver):
-        self._driver, self.handle = driver, driver.open("window", focus=True)["handle"]
+        self._driver, self.handle = driver, driver.open("tab", focus=True)["handle"]
 
     @property
     def driver(self):

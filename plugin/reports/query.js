@@ -41,6 +41,7 @@ async function run() {
   if (reply.error) showError(reply.error, query, reply.span);
   else showResult(reply);
   byId("run").disabled = document.body.ariaBusy = false;
+  byId("message").scrollIntoView({ block: "nearest" });
 }
 
 byId("run").onclick = run;

@@ -86,7 +86,7 @@ function drawEffects(effects) {
     ...changed.pairs.map((pair) => make("li", {}, `${verb} `, pairOf(pair), pair.reason && faint(`: ${pair.reason}`))),
     changed.count > changed.pairs.length && make("li", {}, `and ${count(changed.count - changed.pairs.length)} more`),
   ]);
-  byId("effects").replaceChildren(make("summary", {}, `That ${summary}`), make("ul", {}, lines));
+  byId("effects").replaceChildren(make("summary", {}, `That ${summary}${effects?.dropped.count ? "; Undo takes it back" : ""}`), make("ul", {}, lines));
 }
 
 function switchTo(wanted) {
@@ -127,7 +127,7 @@ function draw() {
   const counts = ["proposed", "accepted", "rejected", "doubtful"].map((name) => `${count(state[name])} ${name}`);
   byId("counts").textContent = `${counts.join(" · ")} · saved in ${state.file}`;
   for (const name of Object.keys(actions)) byId(name).disabled = !isPossible(name) || (isCooling && ANSWERS.includes(name));
-  const selection = view === "list" ? ` ${count(listing.selected.size)} selected` : "";
+  const selection = view === "list" ? ` ${count(listing.selected.size)}` : "";
   byId("accept").lastChild.textContent = ` Accept${option && wouldDisplace() ? " instead" : selection}`;
   byId("reject").lastChild.textContent = ` Reject${selection}`;
   byId("switch").lastChild.textContent = view === "list" ? " One by one" : " List";

@@ -218,7 +218,7 @@ def test_the_list_filters_and_answers_for_a_selection_with_one_undo(tab, file):
     tab.click("#all")
     tab.click("#list input")
     chosen = tab.texts("#list td:first-child")[1:]
-    click(tab, "#accept", f"{len(chosen)} selected")
+    click(tab, "#accept", f"Accept {len(chosen)}")
     assert [(source, verdict) for source, _, verdict in saved(file)] == [
         (c, "ACCEPTED") for c in chosen
     ]
