@@ -47,7 +47,13 @@ PREDICATE_OF = {iri: predicate for predicate, iri in PREDICATE_IRIS.items()} | {
 CONFIDENCE, SIMILARITY_SCORE = SSSOM + "confidence", SSSOM + "similarity_score"
 RAW_SCORE = OWN + "score"  # This one takes scores outside SSSOM's range of [0, 1].
 SCORE_PROPERTIES = (CONFIDENCE, SIMILARITY_SCORE, RAW_SCORE)
-MANUAL_CURATION = SEMAPV + "ManualMappingCuration"
+MANUAL_CURATION, UNSPECIFIED = SEMAPV + "ManualMappingCuration", SEMAPV + "UnspecifiedMatching"
+MAPPING_SET, NO_TERM_FOUND = SSSOM + "MappingSet", SSSOM + "NoTermFound"
+NO_LICENSE = SSSOM + "license/unspecified"
+JUSTIFICATION = "mapping_justification"
+"""The column of `Links.details` with the IRI of each row's own justification, where it has one."""
+VERDICT = OWN + "verdict"
+"""The property that marks an accepted link whose justification does not show that it is."""
 
 _IRI_START = re.compile(r"[a-z][a-z0-9+.-]*:/|(?:urn|tag|mailto|info):", re.IGNORECASE)
 _NOT_IN_IRIS = re.compile('[\x00-\x20<>"{}|^`\\\\\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]')

@@ -4,10 +4,15 @@ from collections.abc import Iterator
 from html import escape
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.links import Links, Verdict
-from ontorank.adapters.mappings.records import SIGNS, as_records, links_of_records
+from ontorank.adapters.mappings.records import (
+    OWN_TOOL,
+    SIGNS,
+    as_records,
+    links_of_records,
+)
 from ontorank.adapters.readers.syntaxes.plain_xml import plain_xml
 from ontorank.adapters.tables.columns import lay_out, numbers, texts
 from ontorank.adapters.version import VERSION
@@ -22,6 +27,12 @@ HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
   <type>**</type>
 """
 
+_SIGN_OF_CLASS = {
+    "EquivRelation": "=",
+    "SubsumedRelation": "<",
+    "SubsumeRelation": ">",
+    "IncompatRelation": "%",
+}
 _SIGN_OF = {terms.PREDICATE_IRIS[SIGNS[sign]]: escape(sign) for sign in SIGNS}
 
 
@@ -35,14 +46,13 @@ def parse_alignment(data: bytes, source: str) -> Links:
     cells = [{_name(part.tag): part for part in e} for e in root.iter() if _name(e.tag) == "cell"]
     columns = {
         "subject_id": [_entity(cell.get("entity1"), base) for cell in cells],
-        "predicate_id": [_text(cell.get("relation")) or "=" for cell in cells],
+        "predicate_id": [_relation(cell.get("relation")) for cell in cells],
         "object_id": [_entity(cell.get("entity2"), base) for cell in cells],
-        "confidence": [_text(cell.get("measure", cell.get("score"))) for cell in cells],
+        "score": [_text(cell.get("measure", cell.get("score"))) for cell in cells],
     }
-    records = as_records(source, columns)
-    if unnamed := sum("" in row for row in zip(*records.columns[:3], strict=True)):
-        warn(f"{source}: left out {unnamed:,} cells that are no simple mappings")
-    return links_of_records(records)
+    if root.find(f".//{{{terms.OWN}}}tool") is not None:
+        columns["mapping_tool"] = [OWN_TOOL] * len(cells)
+    return links_of_records(as_records(source, columns))
 
 
 def write_alignment(links: Links) -> Iterator[bytes]:
@@ -74,6 +84,12 @@ def write_alignment(links: Links) -> Iterator[bytes]:
         b"    </Cell>\n  </map>\n",
     )
     yield b"</Alignment>\n</rdf:RDF>\n"
+
+
+def _relation(element: Element | None) -> str:
+    """Return a relation's sign or IRI. The Alignment API also names relations by their classes."""
+    text = _entity(element, "")
+    return _SIGN_OF_CLASS.get(text.replace("#", ".").rpartition(".")[2], text or "=")
 
 
 def _entity(element: Element | None, base: str) -> str:

@@ -10,14 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from filelock import FileLock, Timeout
-
 from ontorank.adapters.errors import InputError, OntorankWarning, OutputError
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.links import Links, Provenance
 from ontorank.adapters.mappings import sssom
 from ontorank.adapters.mappings.records import COLUMNS
-from ontorank.adapters.runtime.files import PathLike, atomic_write, read_text
+from ontorank.adapters.mappings.sssom_metadata import metadata_of
+from ontorank.adapters.runtime.files import PathLike, atomic_write, locked, read_text
 from ontorank.adapters.tables.headings import heading
 from ontorank.adapters.tables.table import separator_of
 from ontorank.adapters.writers.triples import literal
@@ -25,12 +24,10 @@ from ontorank.adapters.writers.triples import literal
 Row: TypeAlias = dict[str, str]
 """A row's cells by their headings, without the empty ones."""
 
-_LOCK_SECONDS = 20
 _CURIE_COLUMNS = (*COLUMNS, "mapping_justification")
 _CURIE_MAP = re.compile(
     r"^(#+ *)curie_map:[ \t,;]*(?:\r\n|\r|\n)(?:(?=\"?(\1 +)\S))?", re.MULTILINE
 )
-_WRITTEN_BY_ALIGN = re.compile(r"mapping_set_description:\W*ontorank align")
 
 
 class DecisionFile:
@@ -40,12 +37,6 @@ class DecisionFile:
         self.path = Path(path).expanduser()
         if self.path.suffix.lower() not in ((".tsv", ".csv") if self.path.exists() else (".tsv",)):
             raise OutputError(f"{path}: decisions are SSSOM, so the name must end in .tsv")
-        if _WRITTEN_BY_ALIGN.search(self._text()):
-            raise InputError(
-                path,
-                "is a result of `align`, and all its mappings would count as accepted; "
-                "name a new file, and the review will propose them again",
-            )
 
     def read(self) -> Links:
         """Return the mappings that the file holds now, which are none if it is missing."""
@@ -83,7 +74,8 @@ class DecisionFile:
     def _links(self, text: str) -> Links:
         if not text:
             return Links.from_rows([], Provenance("", ""))
-        return sssom.sssom_links(sssom.sssom_table(text, self.path))
+        table = sssom.sssom_table(text, self.path)
+        return sssom.sssom_links(table, metadata_of(table, self.path))
 
     def _save(self, sheet: "_Sheet", before: str) -> None:
         # A spreadsheet that saved another encoding knows UTF-8 only by its mark.
@@ -93,18 +85,9 @@ class DecisionFile:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        # The file itself cannot hold the lock, since each change replaces it.
-        real = self.path.resolve()
-        try:
-            with (
-                FileLock(real.with_name(f".{real.name}.lock"), _LOCK_SECONDS),
-                warnings.catch_warnings(action="ignore", category=OntorankWarning),
-            ):
-                yield
-        except Timeout:
-            raise OutputError(f"{self.path}: another review has locked it") from None
-        except OSError as error:
-            raise OutputError(f"{self.path}: {error.strerror or error}") from None
+        """Hold the lock. What is odd in the file was warned of when the review began."""
+        with locked(self.path), warnings.catch_warnings(action="ignore", category=OntorankWarning):
+            yield
 
 
 class _Sheet:
@@ -114,7 +97,8 @@ class _Sheet:
         lines = io.StringIO(text, newline="").readlines()
         start = next((at for at, line in enumerate(lines) if _is_header(line)), 0)
         self.preamble, lines = "".join(lines[:start]), lines[start:] or [""]
-        self.prefixes = sssom.curie_map(sssom.sssom_table(self.preamble + lines[0], source))
+        head = sssom.sssom_table(self.preamble + lines[0], source)
+        self.prefixes = metadata_of(head, source).prefixes
         self.separator = separator_of(lines[0])
         self.newline = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
         if not lines[-1].endswith(("\r", "\n")):

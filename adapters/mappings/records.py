@@ -5,90 +5,176 @@ and its identifiers are whole. What the cells mean is then decided here, once fo
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.links import Links, Predicate, Provenance, Verdict, number_terms
-from ontorank.adapters.numeric.arrays import Floats, Ints, numbered
+from ontorank.adapters.mappings.verdicts import verdicts_of
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, Strings, numbered
 from ontorank.adapters.tables.table import Table
 
 COLUMNS = ("subject_id", "predicate_id", "object_id")
 LABELS = ("subject_label", "object_label")
+SOURCES = ("subject_source", "object_source")
+SCORES = ("confidence", "similarity_score", "semantic_similarity_score", "score")
+"""The slots that may hold a record's score, the preferred one first."""
+REVIEW = ("verdict", "reviewer_agreement", "reviewer_id", "reviewer_label", "predicate_modifier")
+ORIGIN = (terms.JUSTIFICATION, "match_type", "mapping_tool")
+SLOTS = (*COLUMNS, *LABELS, *SOURCES, *SCORES, *REVIEW, *ORIGIN, "comment", "other")
+"""All the headings that mean something here."""
+
+OWN_TOOL = "ontorank"
 MAPPINGS = Provenance("align", "")
 """The provenance of links whose file says what relation they state."""
 
 SIGNS = {"=": Predicate.EXACT_MATCH, "<": Predicate.BROAD_MATCH, ">": Predicate.NARROW_MATCH}
 """How the Alignment format writes its main relations."""
+DENIALS = ("%", "!=", "≠", f"{terms.OWL}differentfrom", f"{terms.OWL}disjointwith")
+"""The relations which say that two entities are not equivalent. "%" is the Alignment format's."""
+RELATIONS = (
+    SIGNS
+    | dict.fromkeys(("equivalence", "?", *DENIALS), Predicate.EXACT_MATCH)
+    | {"close": Predicate.CLOSE_MATCH, "related": Predicate.RELATED_MATCH}
+    | {iri.casefold(): predicate for iri, predicate in terms.PREDICATE_OF.items()}
+    | {f"{terms.RDFS}sub{kind}of": Predicate.BROAD_MATCH for kind in ("class", "property")}
+)
+"""The predicate that each sign or IRI, in lower case, stands for."""
 
-RELATIONS = SIGNS | {iri.casefold(): predicate for iri, predicate in terms.PREDICATE_OF.items()}
-"""The predicate that each sign or IRI stands for, in lower case."""
-RELATIONS |= dict.fromkeys(("equivalence", "?"), Predicate.EXACT_MATCH)
-RELATIONS |= {f"{terms.RDFS}sub{kind}of": Predicate.BROAD_MATCH for kind in ("class", "property")}
-
-_VERDICTS = {verdict.name.lower(): verdict for verdict in Verdict}
-_JUDGING_SLOTS = "predicate_id", "verdict", "predicate_modifier", "mapping_justification", "comment"
+# Before version 0.9.1, SSSOM had these values of `match_type` in place of justifications.
+_MATCH_TYPES = {
+    "Lexical": "LexicalMatching",
+    "Logical": "LogicalReasoning",
+    "HumanCurated": "ManualMappingCuration",
+    "Complex": "CompositeMatching",
+    "Unspecified": "UnspecifiedMatching",
+    "SemanticSimilarity": "SemanticSimilarityThresholdMatching",
+}
+_JUSTIFICATION_OF = {
+    spelling.casefold(): terms.SEMAPV + name
+    for former, name in _MATCH_TYPES.items()
+    for spelling in (former, name)
+}
+_OWN_JUSTIFICATIONS = (_JUSTIFICATION_OF["complex"], _JUSTIFICATION_OF["semanticsimilarity"])
 _OTHER = len(Predicate)
 
 
 def as_records(source: object, columns: Mapping[str, list[str]]) -> Table:
     """Make a table of records from its columns."""
-    return Table(source, list(columns), list(columns.values()), [], "\t")
+    return Table(source, list(columns), list(columns.values()))
 
 
 def links_of_records(
-    records: Table, scores: Floats | None = None, provenance: Provenance = MAPPINGS
+    records: Table,
+    scores: Floats | None = None,
+    provenance: Provenance = MAPPINGS,
+    listed_as: str = terms.UNSPECIFIED,
 ) -> Links:
-    """Return the links that records state, and warn of those with other predicates."""
+    """Return the links that records state, with their verdicts, and warn of those left out.
+
+    Records that have no verdicts, no justification and no scores but 1 are a plain list. They are
+    accepted, with the justification `listed_as`. A record that names `sssom:NoTermFound` stays, as
+    a rejected link. The `details` hold the slots that a later step needs.
+    """
     blank = [""] * len(records)
-    first, relations, second, *labels = (records.column(n) or blank for n in (*COLUMNS, *LABELS))
+    first, second, *labels = (records.column(n) or blank for n in (*COLUMNS[::2], *LABELS))
     subjects, subject_index = number_terms(first, labels[0])
     objects, object_index = number_terms(second, labels[1])
-    is_pair = np.ones(len(records), dtype=bool)
+    is_pair, is_denial = np.ones(len(records), dtype=bool), np.zeros(len(records), dtype=bool)
     for side, index in (subjects, subject_index), (objects, object_index):
         side.ids[:] = list(map(terms.as_identifier, side.ids))
-        is_pair &= ((side.ids != "") & (side.ids != terms.SSSOM + "NoTermFound"))[index]
-    spellings, codes = numbered(relations)
-    predicates = np.array([RELATIONS.get(s.casefold(), _OTHER) for s in spellings], np.uint8)[codes]
-    if others := np.count_nonzero(is_pair & (predicates == _OTHER)):
-        warn(f"{records.source}: left out {others:,} rows with other predicates")
+        is_pair &= (side.ids != "")[index]
+        is_denial |= (side.ids == terms.NO_TERM_FOUND)[index]
+    relations = _each(records, "predicate_id", str.casefold)
+    predicates = _each(records, "predicate_id", lambda r: RELATIONS.get(r.casefold(), _OTHER), int)
+    is_denial |= np.isin(relations, DENIALS)
+
     scores = _scores(records) if scores is None else scores
+    justifications = justifications_of(records)
+    verdicts = verdicts_of(records, justifications, is_denial)
+    verdicts[(relations == "?") & (verdicts == Verdict.NONE)] = Verdict.UNSURE
+    _settle_unjudged(records, verdicts, justifications, scores, listed_as)
+    details = {slot: _each(records, slot, str) for slot in SOURCES if is_denial.any()}
+    if justifications.any():
+        details[terms.JUSTIFICATION] = justifications
+    if records.column(*SCORES[1:3]):  # A similarity must not come back as a confidence.
+        details["confidence"] = records.numbers(records.column("confidence") or blank)
+
+    is_known = is_pair & (predicates != _OTHER)
+    _report_left_out(records, is_pair, is_known)
     ends = subjects, objects, subject_index, object_index
-    links = Links(*ends, predicates, scores, provenance, verdicts=_verdicts(records))
-    return links.take(is_pair & (predicates != _OTHER))
+    given = verdicts if verdicts[is_known].any() else None
+    links = Links(*ends, predicates.astype(np.uint8), scores, provenance, details, verdicts=given)
+    return links if is_known.all() else links.take(is_known)
+
+
+def justifications_of(records: Table) -> Strings:
+    """Return the IRI of each record's justification, or "" where it has none."""
+
+    def iri_of(cell: str) -> str:
+        name = re.split(r"[:/#]", cell)[-1]
+        if name.casefold() in _JUSTIFICATION_OF or not cell:
+            return _JUSTIFICATION_OF.get(name.casefold(), "")
+        if re.fullmatch(r"(?:semapv:)?[A-Za-z]+(?:Matching|Review|Chaining|Inversion)", cell):
+            return terms.SEMAPV + name
+        return terms.legal_iri(cell) if terms.looks_like_iri(cell) else terms.UNSPECIFIED
+
+    slot = terms.JUSTIFICATION if terms.JUSTIFICATION in records.header else "match_type"
+    return _each(records, slot, iri_of)
+
+
+def _settle_unjudged(
+    records: Table, verdicts: Ints, justifications: Strings, scores: Floats, listed_as: str
+) -> None:
+    """Accept a plain list, and leave a justification only on what ontorank did not propose."""
+    is_own = _each(records, "mapping_tool", OWN_TOOL.__eq__, bool)
+    justifications[is_own & np.isin(justifications, _OWN_JUSTIFICATIONS)] = ""
+    if "verdict" in records.header or "reviewer_agreement" in records.header:
+        return  # Here a record without a verdict is one that nobody has come to yet.
+    is_bare = (verdicts == Verdict.NONE) & ~is_own
+    is_bare &= np.isin(justifications, ("", terms.UNSPECIFIED))
+    if np.all(np.isnan(scores[is_bare]) | (scores[is_bare] == 1)):
+        verdicts[is_bare] = Verdict.ACCEPTED
+        justifications[is_bare & (justifications == "")] = listed_as
+    else:
+        justifications[is_bare] = terms.UNSPECIFIED
 
 
 def _scores(records: Table) -> Floats:
     """Return each record's confidence, or else its similarity, or else a score under `other`."""
-    others = records.column("other") or [""] * len(records)
-    scores = records.numbers(
-        [m[1] if (m := re.search(r"\bscore=([-+.\de]+)", c)) else "" for c in others]
-    )
-    for name in "score", "semantic_similarity_score", "similarity_score", "confidence":
-        if cells := records.column(name):
-            given = records.numbers(cells)
-            scores = np.where(np.isnan(given), scores, given)
+    scores = np.full(len(records), np.nan)
+    columns = [records.column(name) for name in SCORES]
+    if others := records.column("other"):
+        columns.append(
+            [m[1] if (m := re.search(r"\bscore=([-+.\de]+)", c)) else "" for c in others]
+        )
+    for cells in filter(None, columns):
+        scores = np.where(np.isnan(scores), records.numbers(cells), scores)
     return scores
 
 
-def _verdicts(records: Table) -> Ints | None:
-    cells = (records.column(slot) or [""] * len(records) for slot in _JUDGING_SLOTS)
-    distinct, codes = numbered(list(zip(*cells, strict=True)))
-    verdicts = np.array([_verdict(records.source, *row) for row in distinct], dtype=np.uint8)
-    return verdicts[codes] if verdicts.any() else None
+def _report_left_out(records: Table, is_pair: Bools, is_known: Bools) -> None:
+    problems = []
+    if unnamed := np.count_nonzero(~is_pair):
+        problems.append(f"{unnamed:,} rows that do not name two entities")
+    if len(others := np.flatnonzero(is_pair & ~is_known)):
+        relation = (records.column("predicate_id") or [""])[others[0]]
+        problems.append(f"{len(others):,} rows with other predicates, such as {relation[:80]!r}")
+    if problems and not is_known.any():
+        raise InputError(records.source, f"holds no mappings, only {' and '.join(problems)}")
+    if problems:
+        warn(f"{records.source}: left out {' and '.join(problems)}")
 
 
-def _verdict(
-    source: object, relation: str, verdict: str, modifier: str, justification: str, comment: str
-) -> Verdict:
-    if verdict.casefold() not in ("", *_VERDICTS):
-        raise InputError(source, f"the verdict {verdict[:80]!r} is none of {', '.join(_VERDICTS)}")
-    if modifier.casefold() not in ("", "not"):
-        raise InputError(source, f"the predicate_modifier {modifier[:80]!r} is not `Not`")
-    if modifier or verdict:
-        return Verdict.REJECTED if modifier else _VERDICTS[verdict.casefold()]
-    if justification.casefold().endswith(("manualmappingcuration", "humancurated")):
-        return Verdict.UNSURE if comment == "unsure" else Verdict.ACCEPTED
-    return Verdict.UNSURE if relation == "?" else Verdict.NONE
+def _each(
+    records: Table, slot: str, meaning: Callable[[str], object], dtype: type = object
+) -> NDArray[Any]:
+    """Return the meaning of each cell of a slot, working it out once for each distinct cell."""
+    if not (cells := records.column(slot)):
+        return np.full(len(records), meaning(""), dtype=dtype)
+    distinct, codes = numbered(cells)
+    return np.array(list(map(meaning, distinct)), dtype=dtype)[codes]

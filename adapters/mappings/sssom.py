@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
-from textwrap import dedent
 
 import numpy as np
 
@@ -11,22 +9,48 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.links import Links, Verdict
-from ontorank.adapters.mappings.records import COLUMNS, LABELS, as_records, links_of_records
+from ontorank.adapters.mappings.records import (
+    COLUMNS,
+    LABELS,
+    OWN_TOOL,
+    SLOTS,
+    SOURCES,
+    as_records,
+    links_of_records,
+)
+from ontorank.adapters.mappings.sssom_metadata import SetMetadata
+from ontorank.adapters.mappings.verdicts import verdict_column
 from ontorank.adapters.numeric.arrays import strings
 from ontorank.adapters.tables.columns import numbers, texts
 from ontorank.adapters.tables.escaping import cell
 from ontorank.adapters.tables.table import Table, parse_table
 from ontorank.adapters.tables.writer import table
 from ontorank.adapters.version import VERSION
-from ontorank.adapters.writers.claims import claims_of, iris_of, job_of, scores_of, writable
+from ontorank.adapters.writers.claims import (
+    claims_of,
+    iris_of,
+    job_of,
+    mapping_set_of,
+    scores_of,
+    writable,
+)
 from ontorank.adapters.writers.triples import literal
 
-_MAX_NESTING = 50
+_TITLE = re.compile(r'(?:(?!"?#)[^\r\n]*+[\r\n]++){1,10}+(?="?#)')
+# These standard slots hold any text, which may look like a verdict.
+_FREE_TEXT = ("match_string", "subject_category", "object_category", "curation_rule_text")
+
+
+def mapping_table(text: str, source: object) -> Table:
+    """Parse a table that may be SSSOM. A title may stand above its metadata."""
+    title = _TITLE.match(text)
+    is_title = title and "subject_id" not in title[0] and "curie_map" in text
+    return parse_table(text[title.end() :] if title and is_title else text, source, verbatim=LABELS)
 
 
 def sssom_table(text: str, source: object) -> Table:
     """Parse a table, and raise InputError unless it has the columns that SSSOM requires."""
-    table = parse_table(text, source, verbatim=LABELS)
+    table = mapping_table(text, source)
     if not is_sssom_header(table.header):
         raise InputError(source, f"not SSSOM: it needs the columns {', '.join(COLUMNS)}")
     return table
@@ -37,51 +61,34 @@ def is_sssom_header(names: Sequence[str]) -> bool:
     return set(COLUMNS) <= set(names)
 
 
-def sssom_links(table: Table, keep_curies: bool = False) -> Links:
-    """Return a table's mappings. An undeclared prefix is an error, unless `keep_curies`."""
-    prefixes = curie_map(table)
-    columns = dict(zip(table.header, table.columns, strict=False))
-    columns |= {name: expanded(table, name, prefixes, keep_curies) for name in COLUMNS}
-    columns.setdefault("mapping_justification", table.column("match_type") or [])
-    return links_of_records(as_records(table.source, columns))
+def sssom_links(table: Table, metadata: SetMetadata) -> Links:
+    """Return the mappings of a set."""
+    return links_of_records(sssom_records(table, metadata))
 
 
-def curie_map(table: Table) -> Prefixes:
-    """Return the prefixes that a table's metadata declares, and the built-in ones."""
-    import yaml
-
-    text = dedent("\n".join(table.comments))
-    if "curie_map" not in text:
-        return Prefixes(terms.PREFIXES)
-    # PyYAML would take seconds to give up on deeply nested brackets.
-    depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[][{}]", text))
-    if max(depths, default=0) > _MAX_NESTING:
-        raise InputError(table.source, "the metadata is not YAML, or is nested too deeply")
-    try:
-        metadata = yaml.load(text, yaml.BaseLoader)  # It makes only strings, lists and maps.
-    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
-        cause = (
-            getattr(error, "problem", None) or "it is nested too deeply, or holds odd characters"
-        )
-        raise InputError(table.source, f"the metadata is not YAML: {cause}") from None
-    prefixes = metadata.get("curie_map") or {} if isinstance(metadata, dict) else None
-    if not isinstance(prefixes, dict) or not all(isinstance(v, str) for v in prefixes.values()):
-        raise InputError(table.source, "the curie_map does not map prefixes to IRIs")
-    return Prefixes(prefixes | terms.PREFIXES)
+def sssom_records(table: Table, metadata: SetMetadata) -> Table:
+    """Return a set's records, with whole IRIs, and with the values that the set gives them all."""
+    columns = {slot: cells for slot in SLOTS if (cells := table.column(slot)) is not None}
+    for slot in (*SOURCES, "mapping_tool"):
+        if slot in metadata.defaults and not any(columns.get(slot, ())):
+            columns[slot] = [metadata.defaults[slot]] * len(table)
+    for slot in columns.keys() & {*COLUMNS, *SOURCES, terms.JUSTIFICATION}:
+        # A sheet that has lost its metadata is as good as any other table of CURIEs.
+        is_strict = metadata.has_prefixes and slot in COLUMNS[::2]
+        columns[slot] = _expanded(columns[slot], metadata.prefixes, table.source, is_strict)
+    standard = {*SLOTS, *_FREE_TEXT} - {"verdict"}
+    ignored = [place for place, name in enumerate(table.header) if name in standard]
+    extensions = [*metadata.extensions, *(name for name in table.header if name[:4] == "ext_")]
+    if (verdicts := verdict_column(table, ignored, extensions)) is not None:
+        columns["verdict"] = verdicts
+    return as_records(table.source, columns)
 
 
-def expanded(table: Table, name: str, prefixes: Prefixes, keep_curies: bool = False) -> list[str]:
-    """Return the named column with IRIs in place of its CURIEs."""
-
-    def expand(curie: str) -> str:
-        if iri := prefixes.expand(curie):
-            return iri
-        if keep_curies or not curie or terms.looks_like_iri(curie) or name == "predicate_id":
-            return curie
-        raise InputError(table.source, f"no curie_map at the top has a prefix for {curie[:80]!r}")
-
-    cells = table.column(name) or []
-    iris = {curie: expand(curie) for curie in dict.fromkeys(cells)}
+def _expanded(cells: list[str], prefixes: Prefixes, source: object, is_strict: bool) -> list[str]:
+    iris = {curie: prefixes.expand(curie) or curie for curie in dict.fromkeys(cells)}
+    for curie, iri in iris.items() if is_strict else ():
+        if curie and iri == curie and not terms.looks_like_iri(curie):
+            raise InputError(source, f"the curie_map has no prefix for {curie[:80]!r}")
     return list(map(iris.__getitem__, cells))
 
 
@@ -101,8 +108,10 @@ def write_sssom(links: Links, logical: bool = False) -> Iterator[bytes]:
         "predicate_id": texts([claim.predicate for claim in claims], claim_index, curie),
     }
     if links.verdicts is not None:
-        modifiers = ["Not" if claim.verdict == Verdict.REJECTED else "" for claim in claims]
-        columns["predicate_modifier"] = texts(modifiers, claim_index)
+        is_negated = links.judged(Verdict.REJECTED)
+        is_negated &= (subjects != terms.NO_TERM_FOUND)[links.subject_index]
+        is_negated &= (objects != terms.NO_TERM_FOUND)[links.object_index]
+        columns["predicate_modifier"] = texts(["", "Not"], is_negated.astype(np.intp))
     columns |= {
         "object_id": texts(objects, links.object_index, curie),
         "object_label": texts(links.objects.labels, links.object_index, cell),
@@ -121,21 +130,30 @@ def write_sssom(links: Links, logical: bool = False) -> Iterator[bytes]:
     if links.judged(Verdict.UNSURE).any():
         comments = ["unsure" if claim.verdict == Verdict.UNSURE else "" for claim in claims]
         columns["comment"] = texts(comments, claim_index)
-    yield _metadata(links, job, prefixes.namespaces)
+    if has_verdicts := any(claim.needs_verdict for claim in claims):
+        words = [claim.verdict.name.lower() if claim.verdict else "" for claim in claims]
+        columns["verdict"] = texts(words, claim_index)
+    yield _metadata(links, job, prefixes.namespaces, has_verdicts)
     yield from table(len(links), columns)
 
 
-def _metadata(links: Links, job: str, namespaces: dict[str, str]) -> bytes:
+def _metadata(links: Links, job: str, namespaces: dict[str, str], has_verdicts: bool) -> bytes:
     method = "".join(filter(str.isprintable, links.provenance.method))
     description = f"ontorank {links.provenance.command} ({method})"
     lines = [
         "curie_map:",
         *sorted(f"  {prefix}: {literal(namespace)}" for prefix, namespace in namespaces.items()),
-        f"mapping_set_id: {job}",
+        f"mapping_set_id: {mapping_set_of(job)}",
         # A comma or a semicolon would start a new cell in a spreadsheet.
         f"mapping_set_description: {literal(re.sub('[,;]', '', description))}",
-        f"license: {terms.SSSOM}license/unspecified",
-        "mapping_tool: ontorank",
+        f"license: {terms.NO_LICENSE}",
+        f"mapping_tool: {OWN_TOOL}",
         f'mapping_tool_version: "{VERSION}"',
     ]
+    if has_verdicts:
+        lines += (
+            "extension_definitions:",
+            "  - slot_name: verdict",
+            "    property: ontorank:verdict",
+        )
     return "".join(f"#{line}\n" for line in lines).encode()

@@ -143,15 +143,16 @@ def parse_table(
     """Do the work of `read_table` on a table's text."""
     preamble = match.group() if (match := _PREAMBLE.match(text)) else ""
     lines = [line for line in re.split(r"[\r\n]+", preamble) if line.lstrip('"')[:1] == "#"]
-    comments, body = list(map(_uncommented, lines)), text[len(preamble) :]
-    # NCBI's gene2go and HPO's older files have their header in the last comment.
-    commented = "".join(comments[-1:])
+    body = text[len(preamble) :]
     try:
         hint = re.search(r"(?:^|[\r\n])sep=([\t;|,])", preamble)
         separator = hint[1] if hint else separator_of(body, columns)
         cells = split_columns(body, separator)
     except csv.Error as error:
         raise InputError(source, f"not a table: {error}") from None
+    comments = [_uncommented(line, separator) for line in lines]
+    # NCBI's gene2go and HPO's older files have their header in the last comment.
+    commented = "".join(comments[-1:])
     while cells and not any(map(str.strip, cells[0])):
         del cells[0]
     top = [list(map(str.strip, row)) for row in islice(zip(*cells, strict=True), SAMPLE_ROWS)]
@@ -204,8 +205,8 @@ def _only_rows(cells: list[list[str]], kept: list[bool]) -> list[list[str]]:
     return [list(compress(column, kept)) for column in cells]
 
 
-def _uncommented(line: str) -> str:
-    line = line.rstrip("\t;,")  # a spreadsheet pads and quotes comments like any other row
+def _uncommented(line: str, separator: str) -> str:
+    line = line.rstrip(separator)  # a spreadsheet pads and quotes comments like any other row
     return (line[1:-1].replace('""', '"') if line.startswith('"') else line)[1:]
 
 

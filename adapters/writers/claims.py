@@ -12,7 +12,7 @@ from ontorank.adapters.errors import warn
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.iris.prefixes import Prefixes, namespace_of
 from ontorank.adapters.links import Links, Predicate, Terms, Verdict
-from ontorank.adapters.numeric.arrays import Floats, Ints, Strings, strings
+from ontorank.adapters.numeric.arrays import Floats, Ints, Strings, numbered, strings
 from ontorank.adapters.ontology import Kind
 from ontorank.adapters.tables.columns import used
 
@@ -36,6 +36,12 @@ class Claim(NamedTuple):
     score_property: str
     justification: str
     verdict: Verdict
+
+    @property
+    def needs_verdict(self) -> bool:
+        """Whether a person's acceptance or doubt must be stated beside the justification."""
+        is_implied = self.justification == terms.MANUAL_CURATION
+        return self.verdict in (Verdict.ACCEPTED, Verdict.UNSURE) and not is_implied
 
 
 class DecidedPairs:
@@ -100,7 +106,13 @@ def claims_of(links: Links, logical: bool) -> tuple[list[Claim], Ints]:
         _claim(Predicate(int(predicate)), int(kind), Verdict(int(verdict)), bounded)
         for predicate, kind, verdict in zip(*np.unravel_index(distinct, shape), strict=True)
     ]
-    return claims, np.searchsorted(distinct, codes)
+    index = np.searchsorted(distinct, codes)
+    if (own := links.details.get(terms.JUSTIFICATION)) is not None:
+        variants, index = numbered(list(zip(index.tolist(), own, strict=True)))
+        claims = [
+            claims[n]._replace(justification=iri or claims[n].justification) for n, iri in variants
+        ]
+    return claims, index
 
 
 def predicate_iri(predicate: Predicate, kinds: int) -> tuple[str, str]:
@@ -152,6 +164,11 @@ def job_of(links: Links) -> str:
     source = job.source or _commonest_namespace(links.subjects)
     target = job.target or (_commonest_namespace(links.objects) if job.command == "align" else "")
     return f"{terms.VERSIONED}job:{digest(job.command, source, target, *sorted(set(job.terms)))}"
+
+
+def mapping_set_of(job: str) -> str:
+    """Return the identifier of a job's mapping set, in the form of those that `sssom` makes up."""
+    return f"{terms.SSSOM}mappings/{job.rpartition(':')[2]}"
 
 
 def digest(*parts: str) -> str:

@@ -42,7 +42,7 @@ _OWN_METADATA = re.compile(
     r'mapping_set_description: "ontorank \w+ \(.*\)")'
 )
 _OWN_COMMENT = re.compile(rf"{rdf_syntaxes.SIGNATURE}(?:, checksum \w+)?")
-_COMPUTED = re.compile(r"semapv:(?:Composite|SemanticSimilarityThreshold)Matching|")
+_COMPUTED = re.compile(r"\S+[:/](?:Composite|SemanticSimilarityThreshold|Unspecified)Matching|")
 _CHOSEN_BY_HAND = re.compile(r"(?:skos:)?(?:close|related)_?match", re.IGNORECASE)
 _ALIGNMENT_PARTS = re.compile(
     r"<ontorank:tool>[^<]*</ontorank:tool>|<onto(\d)><Ontology rdf:about=\S+/></onto\1>|"
@@ -176,7 +176,7 @@ def _signs_in_triples(path: Path) -> Iterator[_Sign]:
     data = read_bytes(path)
     is_unchanged = any(layout.is_unchanged(data) for layout in rdf_syntaxes.LAYOUTS.values())
     is_blank = data.strip() == rdf_syntaxes.N_TRIPLES.head.strip().encode()  # no syntax shows
-    if is_blank or (is_unchanged and b"ManualMappingCuration" not in data):
+    if is_blank or (is_unchanged and not re.search(b"ManualMappingCuration|:verdict", data)):
         return
     document = as_document(data, str(path), file_iri(path))
     comments = comments_in(data, document.syntax)

@@ -18,7 +18,7 @@ from ontorank.adapters.writers.triples import Description, LinkTriples, Triple, 
 
 _REIFIED = tuple(f"<{terms.RDF}{part}>" for part in ("subject", "predicate", "object"))
 _ANNOTATED = (rdf.SOURCE, rdf.PROPERTY, rdf.TARGET)
-_ANNOTATIONS = (*rdf.SCORES, *rdf.PROVENANCE)
+_ANNOTATIONS = (*rdf.SCORES, *rdf.PROVENANCE, rdf.VERDICT)
 _IN_ORDER = (rdf.TYPE, *_ANNOTATED, *_ANNOTATIONS, rdf.CHECKSUM)
 _ACCEPTED = (f"<{terms.SSSOM}mapping_justification>", f"<{terms.MANUAL_CURATION}>")
 _LOGICAL_PROPERTIES = (f"<{terms.OWL}ObjectProperty>", f"<{terms.OWL}DatatypeProperty>")
@@ -47,7 +47,7 @@ class _OwnLink(NamedTuple):
 
     @property
     def is_accepted(self) -> bool:
-        return _ACCEPTED in self.axiom[1]
+        return any(pair == _ACCEPTED or pair[0] == rdf.VERDICT for pair in self.axiom[1])
 
 
 class Holdings:
@@ -59,7 +59,7 @@ class Holdings:
         for subject, predicate, object_ in self._present:
             self._nodes[subject].setdefault(predicate, []).append(object_)
         self._stated = {either_way(t): t for t in self._present if t[1][1:-1] in terms.PREDICATE_OF}
-        referred_to = {object_ for _, _, object_ in self._present}
+        referred_to = {triple[2] for triple in self._present if not _is_of_own_set(triple)}
 
         self._own: list[_OwnLink] = []
         self._curated = {
@@ -124,7 +124,8 @@ class Holdings:
         declared = _VOCABULARY | {term for triple in links for term in triple}
         types = (t for t in self._present if t[1] == rdf.TYPE and t[2].startswith(f"<{terms.OWL}"))
         axioms = rdf.flattened(link.axiom for link in self._own)
-        return {*links, *axioms, *(triple for triple in types if triple[0] in declared)}
+        of_sets = filter(_is_of_own_set, self._present)
+        return {*links, *axioms, *of_sets, *(triple for triple in types if triple[0] in declared)}
 
     def handiwork(self) -> set[Triple]:
         """Return what a person has contributed: accepted links, and all that is not generated."""
@@ -146,6 +147,13 @@ class Holdings:
 def plan_change(new: LinkTriples, existing: Iterable[Triple]) -> Change:
     """Work out the change after which a graph with the `existing` triples holds a run's links."""
     return Holdings(existing).plan_change(new)
+
+
+def _is_of_own_set(triple: Triple) -> bool:
+    """Tell whether a triple is one of those that make a file of links an SSSOM mapping set."""
+    if triple[0].startswith(f"<{terms.SSSOM}mappings/"):
+        return triple[1] == rdf.MAPPINGS or triple[1:] in rdf.SET_HEADER
+    return triple in rdf.SET_DECLARATIONS
 
 
 def _triple_hash(checksum: str) -> str:

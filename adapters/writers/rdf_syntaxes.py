@@ -12,6 +12,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from ontorank.adapters.iris.link_vocabulary import OWN, PREFIXES, XSD
+from ontorank.adapters.iris.vocabulary import DCTERMS
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.progress import progress
 from ontorank.adapters.writers import triples as rdf
@@ -35,13 +36,23 @@ class Layout(NamedTuple):
     escape: Callable[[str], str] = str  # what `line` does to an IRI
 
     def write(
-        self, descriptions: Iterable[Description], assertions: Sequence[Assertion] = ()
+        self,
+        descriptions: Iterable[Description],
+        assertions: Sequence[Assertion] = (),
+        mapping_set: str = "",
     ) -> Iterator[bytes]:
-        """Write a whole file, in chunks: the descriptions, and then each link with its axiom."""
+        """Write a whole file, in chunks: the descriptions, and then each link with its axiom.
+
+        With the node of a `mapping_set`, the axioms are listed as its records.
+        """
+        if mapping_set:
+            header = *rdf.described(rdf.SET_DECLARATIONS), (mapping_set, rdf.SET_HEADER)
+            descriptions = *descriptions, *header
         yield (chunk := (self.head + "".join(map(self.line, descriptions))).encode())
         checksum = crc32(chunk)
         for block in progress(row_blocks(len(assertions), _ROWS_PER_BLOCK), "writing"):
-            yield (chunk := "".join(map(self._lines, assertions[block])).encode())
+            lines = (self._lines(assertion, mapping_set) for assertion in assertions[block])
+            yield (chunk := "".join(lines).encode())
             checksum = crc32(chunk, checksum)
         # With no triples, N-Triples is known by being its head and nothing else.
         if self is not N_TRIPLES or chunk != self.head.encode():
@@ -52,27 +63,41 @@ class Layout(NamedTuple):
         body = memoryview(data)[: -len(self.foot % 0)]
         return data.endswith((self.foot % crc32(body)).encode())
 
-    def _lines(self, assertion: Assertion) -> str:
+    def _lines(self, assertion: Assertion, mapping_set: str) -> str:
         """Spell a link and its axiom, by filling in a template that many links share."""
         (subject, predicate, object_), annotations = assertion
         scored_by, score = annotations[0]
         if scored_by not in rdf.SCORES:
-            return self.line(assertion.stated()) + self.line(assertion.axiom(assertion.checksum()))
-        template, in_order = _template(self.line, predicate, scored_by, annotations[1:])
+            return _spelled(self.line, assertion, assertion.checksum(), mapping_set)
+        template, in_order = _template(
+            self.line, predicate, scored_by, annotations[1:], mapping_set
+        )
         iris = self.escape(subject[1:-1]), self.escape(object_[1:-1])
         return template % in_order((*iris, score[1 : -len(DOUBLE) - 1], assertion.checksum()))
 
 
+def _spelled(
+    line: Callable[[Description], str], assertion: Assertion, checksum: str, mapping_set: str
+) -> str:
+    axiom = assertion.axiom(checksum)
+    listing = line((mapping_set, [(rdf.MAPPINGS, axiom[0])])) if mapping_set else ""
+    return line(assertion.stated()) + line(axiom) + listing
+
+
 @_cached
 def _template(
-    line: Callable[[Description], str], predicate: str, scored_by: str, shared: tuple[Pair, ...]
+    line: Callable[[Description], str],
+    predicate: str,
+    scored_by: str,
+    shared: tuple[Pair, ...],
+    mapping_set: str,
 ) -> tuple[str, Callable[[tuple[str, ...]], tuple[str, ...]]]:
     """Return a link's lines as a % template, and a function that orders the values for it.
 
     The lines are spelled with the control characters 0 to 3 as subject, object, score and checksum.
     """
     blank = Assertion(("<\0>", predicate, "<\1>"), ((scored_by, f'"\2"{DOUBLE}'), *shared))
-    text = (line(blank.stated()) + line(blank.axiom("\3"))).replace("%", "%%")
+    text = _spelled(line, blank, "\3", mapping_set).replace("%", "%%")
     return _PLACEHOLDER.sub("%s", text), itemgetter(*map(ord, _PLACEHOLDER.findall(text)))
 
 
@@ -128,6 +153,8 @@ def embedded_rdf_xml(description: Description) -> str:
 @_cached
 def _xml_pair(pair: Pair) -> str:
     name, value = _short(pair[0]), pair[1]
+    if name == rdf.LICENSE:  # The head declares no prefix for it.
+        name = f'license xmlns="{DCTERMS}"'
     if value[0] == "<":
         return f'<{name} rdf:resource="{escape(value[1:-1])}"/>'
     datatype = "" if value[-1] == '"' else f' rdf:datatype="{value.rpartition("<")[2][:-1]}"'

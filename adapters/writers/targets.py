@@ -15,6 +15,7 @@ from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.runtime.files import PathLike, atomic_write, locked
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.link_table import write_tsv
+from ontorank.adapters.writers.claims import mapping_set_of
 from ontorank.adapters.writers.earlier_results import check_nothing_is_lost, check_result_path
 from ontorank.adapters.writers.ownership import plan_change
 from ontorank.adapters.writers.rdf_syntaxes import LAYOUTS
@@ -126,7 +127,11 @@ class Targets:
             file = SourceFile.of(self.options.source)
             change = plan_change(triples, file.property_declarations())
             return LAYOUTS[suffix].write([file.imported_as(triples.job), *change.add])
-        return LAYOUTS[suffix].write(described(triples.declarations), triples.assertions)
+        are_mappings = links.provenance.command == "align" and triples.assertions
+        mapping_set = f"<{mapping_set_of(triples.job)}>" if are_mappings else ""
+        return LAYOUTS[suffix].write(
+            described(triples.declarations), triples.assertions, mapping_set
+        )
 
 
 def write(links: Links, target: Any, options: WriteOptions) -> LinkCounts | None:

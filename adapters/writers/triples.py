@@ -13,6 +13,7 @@ import numpy as np
 import orjson
 
 from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.iris.vocabulary import DCTERMS
 from ontorank.adapters.links import Links, Verdict
 from ontorank.adapters.version import VERSION
 from ontorank.adapters.writers.claims import (
@@ -43,6 +44,15 @@ PROVENANCE = (
     f"<{terms.SSSOM}mapping_tool>",
     f"<{terms.SSSOM}mapping_tool_version>",
     JOB,
+)
+VERDICT = f"<{terms.VERDICT}>"
+MAPPINGS, MAPPING_SET = f"<{terms.SSSOM}mappings>", f"<{terms.MAPPING_SET}>"
+LICENSE = f"<{DCTERMS}license>"
+SET_HEADER = (TYPE, MAPPING_SET), (LICENSE, f"<{terms.NO_LICENSE}>")
+"""What SSSOM/RDF requires of a mapping set, beside the list of its axioms."""
+SET_DECLARATIONS = (
+    (MAPPING_SET, TYPE, f"<{terms.OWL}Class>"),
+    *((name, TYPE, ANNOTATION_PROPERTY) for name in (LICENSE, MAPPINGS)),
 )
 DOUBLE = f"^^<{terms.XSD}double>"
 
@@ -116,6 +126,7 @@ class LinkTriples:
                 types |= {(side, TYPE, f"<{entity_type}>"): None for side in (subject, object_)}
         soft = [p for p, claim in zip(predicates, claims, strict=True) if not claim.entity_type]
         properties = [*soft, *score_properties, *PROVENANCE, CHECKSUM] if claims else []
+        properties += (VERDICT for claim in claims if claim.needs_verdict)
         declarations = [(name, TYPE, ANNOTATION_PROPERTY) for name in dict.fromkeys(properties)]
 
         def decides(triple: Triple) -> bool:
@@ -171,7 +182,8 @@ def text_of(term: str) -> str:
 def _provenance(claim: Claim, method: str, job: str) -> tuple[Pair, ...]:
     printable = "".join(filter(str.isprintable, method))
     names = map(literal, (printable, "ontorank", VERSION))
-    return tuple(zip(PROVENANCE, (f"<{claim.justification}>", *names, f"<{job}>"), strict=True))
+    pairs = tuple(zip(PROVENANCE, (f"<{claim.justification}>", *names, f"<{job}>"), strict=True))
+    return (*pairs, (VERDICT, literal("accepted"))) if claim.needs_verdict else pairs
 
 
 def _terms(iris: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from ontorank.adapters.runtime.progress import working
 from ontorank.alignment.candidates.candidates import find_candidates
 from ontorank.alignment.ranking import MIN_CONFIDENCE, Ranking, shipped_model
 from ontorank.alignment.results import best_candidates, mappings
-from ontorank.alignment.review.decisions import Decisions
+from ontorank.alignment.review.decisions import read_decisions
 from ontorank.alignment.task import NO_PAIRS, Task
 from ontorank.learning.model import Model, load_model
 
@@ -108,21 +108,13 @@ def rank(
     backgrounds = background if isinstance(background, list | tuple) else [background]
     source, target, *backgrounds = load_all([source, target, *backgrounds])
     task = Task(source, target, match_imports)
-    decisions = Decisions() if examples is None else read_decisions(task, examples)
+    decisions = read_decisions(task, examples)
     wanted = np.concatenate([wanted, decisions.pairs])
     candidates = find_candidates(
         task, top=top, backgrounds=backgrounds, embeddings=embeddings, wanted=wanted
     )
     with working("ranking"):
         return Ranking(candidates, ranker, decisions, least, repair)
-
-
-def read_decisions(task: Task, examples: PathLike | Links) -> Decisions:
-    from ontorank.adapters.mappings.read import read_mappings
-
-    if isinstance(examples, Links):
-        return Decisions.of(task, examples)
-    return Decisions.of(task, read_mappings(examples), examples)
 
 
 def _cut_off(given: float | None, usual: float) -> float:

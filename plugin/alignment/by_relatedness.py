@@ -4,9 +4,10 @@ import numpy as np
 
 from ontorank.adapters.links import Links, Predicate
 from ontorank.adapters.numeric.arrays import Floats, Ints
-from ontorank.alignment.features.graph import leads
+from ontorank.alignment.features.graph import Matches, leads
 from ontorank.alignment.names.lexicon import Lexicon
 from ontorank.alignment.results import links_of
+from ontorank.alignment.review.decisions import Decisions
 from ontorank.alignment.task import NO_PAIRS, Task
 from ontorank.relatedness.entities import EntityComparison
 from ontorank.relatedness.scorer import Scorer
@@ -21,6 +22,13 @@ _RIVALS = 3
 def align_by_relatedness(task: Task, top: int | None, least: float) -> Links:
     """Pairs that are each other's most related or, with `top`, each source's most related."""
     pairs, scores = _most_related(task, top or _RIVALS)
+    stated = Decisions.stated_in(task)
+    is_open = ~Matches(task, stated.different).hold(*pairs.T)
+    if not top:  # An entity whose partner an ontology states gets no other.
+        is_open &= ~np.isin(pairs, stated.same).any(axis=1) | Matches(task, stated.same).hold(
+            *pairs.T
+        )
+    pairs, scores = pairs[is_open], scores[is_open]
     if top:
         return links_of(task, pairs, Predicate.SIMILAR, scores, METHOD)
     kept = (leads(pairs[:, 0], pairs[:, 1], scores)[0] > 0) & (scores >= least)

@@ -65,7 +65,7 @@ class Ranking:
     def _outcome(self) -> tuple[Ints, dict[int, Conflict]]:
         candidates, accepted = self.candidates, self.decisions.same
         is_eligible = self.confidence >= self.min_confidence
-        is_eligible &= ~candidates.are_among(self.decisions.pairs)
+        is_eligible &= ~candidates.are_among(accepted) & ~self.decisions.rule_out(candidates)
         rows = select(candidates, self.confidence, is_eligible, accepted)
         pairs = candidates.pairs[rows]
         conflicts = repair(candidates.task, pairs, accepted) if self.with_repair else {}

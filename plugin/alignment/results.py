@@ -4,11 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from ontorank.adapters.errors import warn
+from ontorank.adapters.iris.link_vocabulary import JUSTIFICATION, MANUAL_CURATION
 from ontorank.adapters.links import Links, LinkScope, Predicate, Provenance, Terms, Verdict
-from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.numeric.arrays import Floats, Ints, strings
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.alignment.features.graph import Matches
 from ontorank.alignment.ranking import Ranking
+from ontorank.alignment.review.decisions import GivenRow, pair_rows
+from ontorank.alignment.review.statements import Pair
+from ontorank.alignment.selection.repair import repair
 from ontorank.alignment.task import Task
 
 METHOD = "ranksvm"
@@ -35,25 +40,39 @@ def _scope(task: Task, *predicates: Predicate) -> LinkScope:
 
 
 def mappings(ranking: Ranking, with_subsumptions: bool = False) -> Links:
-    """Return the accepted mappings, then the chosen ones from the most confident down."""
-    candidates, accepted = ranking.candidates, ranking.decisions.accepted
-    given = np.array(list(accepted), dtype=np.intp).reshape(-1, 2)
-    pairs = np.concatenate([given, candidates.pairs[ranking.chosen]])
-    scores = np.concatenate([np.ones(len(given)), ranking.confidence[ranking.chosen]])
-    predicates = np.full(len(pairs), Predicate.EXACT_MATCH)
-    predicates[: len(given)] = list(accepted.values())
+    """Return the decided mappings, the chosen ones from the most confident down, and then others.
+
+    A mapping that was given keeps its own justification and confidence.
+    """
+    task, decisions = ranking.candidates.task, ranking.decisions
+    rows = {
+        pair: row._replace(confidence=1.0) if np.isnan(row.confidence) else row
+        for pair, row in decisions.accepted.items()
+        if pair not in decisions.stated or row.predicate == Predicate.EXACT_MATCH
+    }
+    is_accepted = [pair not in decisions.stated for pair in rows]
+    chosen = ranking.candidates.pairs[ranking.chosen].tolist()
+    for (one, other), score in zip(
+        chosen, ranking.confidence[ranking.chosen].tolist(), strict=True
+    ):
+        rows[one, other] = GivenRow(Predicate.EXACT_MATCH, score, "")
     if with_subsumptions:
-        are_same = predicates == Predicate.EXACT_MATCH
-        further = _subsumptions(ranking, pairs[are_same], scores[are_same])
-        pairs, predicates, scores = map(
-            np.concatenate, zip((pairs, predicates, scores), further, strict=True)
-        )
-    verdicts = np.where(np.arange(len(pairs)) < len(given), Verdict.ACCEPTED, Verdict.NONE)
+        rows |= _subsumptions(ranking, rows)
+    rows |= _passed_on(ranking, rows)
+
+    pairs = np.array(list(rows), dtype=np.intp).reshape(-1, 2)
+    predicates, scores, justifications = tuple(zip(*rows.values(), strict=True)) or ((), (), ())
+    links = links_of(task, pairs, np.array(predicates), np.array(scores), METHOD)
+    verdicts = np.zeros(len(rows), dtype=np.uint8)
+    verdicts[np.flatnonzero(is_accepted)] = Verdict.ACCEPTED
+    # The verdict alone says that a mapping was curated by hand.
+    has_own = set(justifications) - {"", MANUAL_CURATION}
     subsumptions = (Predicate.BROAD_MATCH, Predicate.NARROW_MATCH) if with_subsumptions else ()
     return replace(
-        links_of(candidates.task, pairs, predicates, scores, METHOD),
-        scope=_scope(candidates.task, Predicate.EXACT_MATCH, *subsumptions),
-        verdicts=verdicts if accepted else None,
+        links,
+        scope=_scope(task, Predicate.EXACT_MATCH, *subsumptions),
+        details={JUSTIFICATION: strings(justifications)} if has_own else {},
+        verdicts=verdicts if verdicts.any() else None,
         workings=ranking,
     )
 
@@ -70,17 +89,56 @@ def best_candidates(ranking: Ranking, count: int) -> Links:
     return replace(links, workings=ranking)
 
 
-def _subsumptions(ranking: Ranking, same: Ints, confidence: Floats) -> tuple[Ints, Ints, Floats]:
+def _subsumptions(ranking: Ranking, rows: dict[Pair, GivenRow]) -> dict[Pair, GivenRow]:
+    """Return the broader and narrower matches that follow from the exact ones among `rows`."""
     from ontorank.alignment.selection.subsumptions import broader_partners
 
-    task = ranking.candidates.task
-    upward, scores = broader_partners(ranking.candidates.lexicon, same, confidence)
-    pairs = np.sort(upward, axis=1)
-    settled = np.concatenate(
-        [ranking.decisions.pairs, ranking.candidates.pairs[list(ranking.removed)]]
-    )
-    predicates = np.where(
-        task.in_target[upward[:, 1]], Predicate.BROAD_MATCH, Predicate.NARROW_MATCH
-    )
-    kept = (scores >= ranking.min_confidence) & ~Matches(task, settled).hold(*pairs.T)
-    return pairs[kept], predicates[kept], scores[kept]
+    task, decisions = ranking.candidates.task, ranking.decisions
+    same = {p: row.confidence for p, row in rows.items() if row.predicate == Predicate.EXACT_MATCH}
+    known = np.array(list(same), dtype=np.intp).reshape(-1, 2), np.array(list(same.values()))
+    upward, scores = broader_partners(ranking.candidates.lexicon, *known)
+    removed = ranking.candidates.pairs[list(ranking.removed)]
+    settled = np.concatenate([decisions.pairs, pair_rows(decisions.not_looser), removed])
+    kept = (scores >= ranking.min_confidence) & ~Matches(task, settled).hold(*np.sort(upward).T)
+    found = {}
+    for (narrow, broad), score in zip(upward[kept].tolist(), scores[kept].tolist(), strict=True):
+        predicate = Predicate.BROAD_MATCH if narrow < broad else Predicate.NARROW_MATCH
+        found[min(narrow, broad), max(narrow, broad)] = GivenRow(predicate, score, "")
+    return found
+
+
+def _passed_on(ranking: Ranking, rows: dict[Pair, GivenRow]) -> dict[Pair, GivenRow]:
+    """Return the other tools' proposals that neither a decision nor one of `rows` contradicts."""
+    task, decisions = ranking.candidates.task, ranking.decisions
+    proposals = {p: row for p, row in decisions.unjudged.items() if row.justification}
+    for pair in proposals.keys() & {
+        *decisions.accepted,
+        *decisions.rejected,
+        *decisions.not_looser,
+    }:
+        del proposals[pair]
+    if not proposals:
+        return {}
+    same = [pair for pair, row in rows.items() if row.predicate == Predicate.EXACT_MATCH]
+    taken = decisions.unmatched.union(*same)
+
+    def fits(pair: Pair, row: GivenRow) -> bool:
+        if row.confidence < ranking.min_confidence or not task.is_matchable[list(pair)].all():
+            return False
+        if pair in rows:
+            return rows[pair].predicate == row.predicate
+        return row.predicate != Predicate.EXACT_MATCH or taken.isdisjoint(pair)
+
+    kept = {pair: row for pair, row in proposals.items() if fits(pair, row)}
+    new = [p for p, row in kept.items() if row.predicate == Predicate.EXACT_MATCH and p not in rows]
+    for place in (
+        repair(task, np.array(new), pair_rows(same)) if new and ranking.with_repair else ()
+    ):
+        del kept[new[place]]
+    if dropped := [pair for pair in proposals if pair not in kept]:
+        one, other = task.labels[list(dropped[0])]
+        warn(
+            f"left out {len(dropped):,} proposals of the examples that are below the least "
+            f"confidence or conflict with this alignment, such as “{one}” and “{other}”"
+        )
+    return kept

@@ -128,19 +128,22 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 
 def training_examples(arguments: Namespace) -> Examples:
+    from ontorank.adapters.mappings.read import read_mappings
     from ontorank.alignment.aligner import rank
-    from ontorank.alignment.review.decisions import read_decisions, reference_examples
+    from ontorank.alignment.review.decisions import Decisions, pair_rows, reference_examples
 
     candidates = rank(**task_options(arguments)).candidates
-    decisions = read_decisions(candidates.task, arguments.mappings)
+    links, decisions = read_mappings(arguments.mappings), Decisions()
     if arguments.complete:
-        examples = reference_examples(candidates, decisions.same)
-    elif candidates.are_among(decisions.different).any():
-        examples = decisions.examples(candidates, candidates.plain_features)
+        decisions = Decisions.of(candidates.task, links, arguments.mappings)
+        examples = reference_examples(candidates, decisions.same, pair_rows(decisions.doubted))
     else:
-        raise InputError(
-            arguments.mappings,
-            "rejects no candidate, so it cannot teach when there is no match: pass --complete "
-            "if it lists every mapping, or use it with `ontorank align --examples`",
-        )
+        decisions.add_examples(candidates.task, links, arguments.mappings)
+        if not candidates.are_among(decisions.different).any():
+            raise InputError(
+                arguments.mappings,
+                "rejects no candidate, so it cannot teach when there is no match: pass --complete "
+                "if it lists every mapping, or use it with `ontorank align --examples`",
+            )
+        examples = decisions.examples(candidates, candidates.plain_features)
     return replace(examples, trained_on=Path(arguments.mappings).name)

@@ -10,7 +10,8 @@ from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris.link_vocabulary import looks_like_iri
 from ontorank.adapters.links import Links, Predicate
 from ontorank.adapters.lookup import UNKNOWN, ListFinder, find_in_either
-from ontorank.adapters.mappings.read import PLAIN_TABLE, read_mappings
+from ontorank.adapters.mappings.plain_table import PLAIN_TABLE
+from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.ontology import Kind
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.table import TableSource, source_name

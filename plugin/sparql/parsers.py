@@ -6,6 +6,7 @@ from rdflib import Graph
 from rdflib.parser import InputSource, Parser
 
 from ontorank.adapters.readers.as_rdflib import add_statements, add_triples
+from ontorank.adapters.readers.locations import local_path
 from ontorank.adapters.readers.syntaxes.documents import as_document
 from ontorank.adapters.runtime.files import decode
 
@@ -23,7 +24,7 @@ class SssomParser(Parser):
         from ontorank.adapters.mappings.sssom_rdflib import sssom_triples
 
         data, name = _content(source)
-        add_statements(sink, *sssom_triples(decode(data, name), name))
+        add_statements(sink, *sssom_triples(decode(data, name), name, local_path(name)))
 
 
 def _content(source: InputSource) -> tuple[bytes, str]:

@@ -72,3 +72,11 @@ def test_a_long_list_gets_one_warning(ontology):
         numbers = finder.find_all(["x", "DNA repair", "y", "x"])
     assert len(caught) == 1
     assert (numbers == UNKNOWN).tolist() == [True, False, True, True]
+
+
+@pytest.mark.parametrize("identifier", ["EX:left_arm", "EX:arm", "APOLLO_SV:0000001", "EX:1.2"])
+def test_any_obo_identifier_is_found_and_shown_as_it_was_written(tmp_path, identifier):
+    (tmp_path / "x.obo").write_text(f"[Term]\nid: {identifier}\nname: x\n\n[Term]\nid: EX:0\n")
+    finder = TermFinder(ontorank.load(tmp_path / "x.obo"))
+    assert finder.describe(finder.find(identifier)) == f"{identifier} (x)"
+    assert finder.get(identifier.lower()) == finder.get(identifier)

@@ -22,6 +22,7 @@ with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.mappings.alignment_format import write_alignment
     from ontorank.adapters.mappings.read import parse_mappings
     from ontorank.adapters.mappings.sssom import write_sssom
+    from ontorank.adapters.mappings.sssom_rdflib import sssom_triples
     from ontorank.adapters.tables.link_table import write_tsv
     from ontorank.adapters.tables.pairs import pair_first, ratings_of
     from ontorank.adapters.tables.table import parse_table, table_text
@@ -36,6 +37,18 @@ from tests.sample_links import mappings
 BASE = "file:///fuzz"
 SAMPLE = mappings("Arm", "=É")
 LAYOUTS = rdf_syntaxes.N_TRIPLES, rdf_syntaxes.TURTLE, rdf_syntaxes.RDF_XML, rdf_syntaxes.JSON_LD
+SSSOM_SEEDS = [
+    b"#curie_map:\n#  a: http://a/\n#object_source: a:o\n"
+    b"#extension_definitions: [{slot_name: e, property: 'a:e', type_hint: 'xsd:int'}]\n"
+    b"subject_id,predicate_id,object_id,reviewer_agreement,match_type,status,e\n"
+    b"a:1,skos:exactMatch,sssom:NoTermFound,-1,Lexical,declined,1\n",
+    b'{"@context": {"a": {"@id": "http://a/", "@prefix": true}}, "mappings": [{"subject_id": "a:1",'
+    b' "predicate_id": "owl:sameAs", "object_id": "a:2", "reviewer_id": ["a:3"], "score": 1}]}',
+    b"@prefix s: <https://w3id.org/sssom/> . @prefix o: <http://www.w3.org/2002/07/owl#> .\n"
+    b"<a:s> a s:MappingSet ; s:mappings [ o:annotatedSource <a:1> ; o:annotatedProperty o:sameAs ;"
+    b" o:annotatedTarget <a:2> ; s:predicate_modifier s:NegatedPredicate ] .",
+    b"source,target,relation,verdict\na,b,=,accepted\nc,d,%,\n",
+]
 
 
 def as_triples(links):
@@ -50,6 +63,8 @@ def check(data):
         ratings_of(pair_first(parse_table(table_text(data, "fuzz"), "fuzz")))
     with suppress(OntorankError):
         plan_change(LinkTriples.of(SAMPLE), default_graph(data))
+    with suppress(OntorankError):
+        sssom_triples(data.decode(), "fuzz", None)
     try:
         links = parse_mappings(data, "fuzz", BASE)
     except OntorankError:
@@ -72,6 +87,7 @@ def main():
         b"a b 1\nc d 2\n",
     ]
     seeds += [b"#curie_map: {a: x}\nsubject_id,predicate_id,object_id\na:1,skos:exactMatch,a:2\n"]
+    seeds += SSSOM_SEEDS
     corpus = Path(tempfile.mkdtemp(prefix="fuzz-links-"))
     for number, seed in enumerate(seeds):
         (corpus / str(number)).write_bytes(seed)

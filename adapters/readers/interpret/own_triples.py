@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ontorank.adapters.iris.link_vocabulary import JUSTIFICATION, MANUAL_CURATION, SSSOM, VERDICT
 from ontorank.adapters.iris.vocabulary import ONTORANK, OWL, TYPE
 from ontorank.adapters.numeric.arrays import Ints, distinct, pair_keys, strings
 from ontorank.adapters.readers.interpret.axioms import both_ways, follow
@@ -11,7 +12,7 @@ _LOGICAL = (OWL + "equivalentClass", OWL + "equivalentProperty", OWL + "sameAs")
 
 
 def drop_own_triples(triples: Triples) -> None:
-    """Remove each triple that is described by an `owl:Axiom` with ontorank's provenance."""
+    """Remove each triple that ontorank wrote, unless a person accepted it."""
     job = ONTORANK + "job"
     axioms = np.concatenate([triples.pairs(job)[:, 0], triples.texts(job).owner])
     if not len(axioms):
@@ -19,7 +20,10 @@ def drop_own_triples(triples: Triples) -> None:
     sources, properties, targets = (
         triples.pairs(f"{OWL}annotated{part}") for part in ("Source", "Property", "Target")
     )
-    properties = properties[is_among(properties[:, 0], axioms)]
+    justified = triples.pairs(SSSOM + JUSTIFICATION)
+    is_curated = justified[:, 1] == triples.numbers.get(MANUAL_CURATION, -1)
+    accepted = np.concatenate([justified[is_curated, 0], triples.texts(VERDICT).owner])
+    properties = properties[is_among(properties[:, 0], axioms[~is_among(axioms, accepted)])]
     nodes = strings(list(triples.numbers))
     equated = []
     for node in distinct(properties[:, 1]):

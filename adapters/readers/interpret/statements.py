@@ -17,7 +17,8 @@ from ontorank.adapters.readers.interpret.triples import (
     join_literals,
 )
 
-_MATCHES = [f"{SKOS}{how}Match" for how in ("exact", "close", "broad", "narrow", "related")]
+_CONVERSE_MATCHES = {how: how for how in ("exact", "close", "related")}
+_CONVERSE_MATCHES |= {"broad": "narrow", "narrow": "broad"}
 _STANDARD_VALUES = (RDFS + "label", RDF + "value", SKOS + "prefLabel", SKOS + "notation")
 
 
@@ -54,10 +55,14 @@ def read_matches(triples: Triples, nodes: Strings, entity_of: Ints, source: str)
     """Return the SKOS matches of the entities, and what they are said to be different from."""
     expand = Prefixes(triples.prefixes).expand_obo
     found = {OWL + "differentFrom": iri_texts(different_pairs(triples, source), nodes)}
-    for predicate in _MATCHES:
+    for how, converse in _CONVERSE_MATCHES.items():
+        predicate = f"{SKOS}{how}Match"
         curies = triples.texts(predicate)  # as OBO gives them
         expanded = curies._replace(text=strings([expand(text.strip()) for text in curies.text]))
-        found[predicate] = join_literals([iri_texts(triples.pairs(predicate), nodes), expanded])
+        # A match whose subject is no entity here is kept with its object, turned round.
+        turned = triples.pairs(f"{SKOS}{converse}Match")[:, ::-1]
+        rows = np.concatenate([triples.pairs(predicate), turned[entity_of[turned[:, 1]] < 0]])
+        found[predicate] = join_literals([iri_texts(rows, nodes), expanded])
     return _statements(found, entity_of)
 
 

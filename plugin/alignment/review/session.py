@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -13,8 +12,7 @@ from ontorank.adapters.numeric.arrays import Floats, Ints, group_max
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.results import links_of
 from ontorank.alignment.review.decisions import Decisions
-
-Pair: TypeAlias = tuple[int, int]
+from ontorank.alignment.review.statements import Pair
 
 # A pair that repair or selection overruled is right far less often than its confidence says.
 _IF_OVERRULED = 0.3
@@ -81,9 +79,11 @@ class Review:
 
     def _learn(self) -> None:
         state = self._file_state()
+        task = self.ranking.candidates.task
+        decisions = Decisions.stated_in(task)
         # Rows that do not apply here were warned of at the start.
         with warnings.catch_warnings(action="ignore", category=OntorankWarning):
-            decisions = Decisions.of(self.ranking.candidates.task, self.file.read(), self.file.path)
+            decisions.add_examples(task, self.file.read(), self.file.path)
         self.ranking, self._learned = self.ranking.given(decisions), state
 
 
@@ -98,4 +98,7 @@ def chance_of_error(ranking: Ranking) -> Floats:
     doubt = confidence * (1 - rival) / (1 - confidence * rival + 1e-12)
     doubt[(rival == 0) & (confidence >= ranking.min_confidence)] *= _IF_OVERRULED
     doubt[chosen] = 1 - confidence[chosen]
-    return doubt * ~candidates.are_among(ranking.decisions.pairs)
+    is_decided = candidates.are_among(ranking.decisions.same) | ranking.decisions.rule_out(
+        candidates
+    )
+    return doubt * ~is_decided

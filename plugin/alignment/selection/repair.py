@@ -76,6 +76,20 @@ def repair(task: Task, pairs: Ints, accepted: Ints) -> dict[int, Conflict]:
     return dict(sorted(dropped.items()))
 
 
+def conflicts_of(task: Task, pairs: Ints, given: Ints) -> dict[int, Conflict]:
+    """Return the rows of `pairs` that empty a class when all are added, after the `given` ones."""
+    graph, found = _Subsumptions(task), {}
+    earlier = [*task.shared.tolist(), *given.tolist()]
+    for row, pair in enumerate(
+        [*earlier, *pairs.tolist()] if graph.disjoint else (), -len(earlier)
+    ):
+        emptied = graph.equate(*pair)
+        graph.already_empty.update(node for node, _ in emptied)
+        if emptied and row >= 0:
+            found[row] = graph.conflict(*emptied[0])
+    return found
+
+
 def _support(task: Task, pairs: Ints) -> Floats:
     """Count, for each mapping, the others that lie a few steps under it on both sides."""
     sources, targets = (task.with_ancestors(task.parents[side])[:, side] for side in pairs.T)

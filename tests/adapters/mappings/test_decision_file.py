@@ -116,10 +116,19 @@ def test_another_format_is_refused(tmp_path):
         DecisionFile(tmp_path / "decisions.rdf")
 
 
-def test_an_unreviewed_result_is_not_taken_for_decisions(path):
-    ontorank.align("humanoid-a", "humanoid-b").write(path)
-    with pytest.raises(InputError, match="would count as accepted"):
-        DecisionFile(path)
+def test_a_review_can_go_on_from_a_result_and_accepts_none_of_it(path):
+    result = ontorank.align("humanoid-a", "humanoid-b")
+    result.write(path)
+    DecisionFile(path).add(decision(9))
+    assert [row[2] for row in verdicts(path)] == [Verdict.NONE] * len(result) + [Verdict.REJECTED]
+
+
+def test_the_metadata_may_lie_beside_the_file(path):
+    path.with_suffix(".yml").write_text(f"curie_map:\n  left: {A}\n")
+    path.write_text("subject_id\tpredicate_id\tobject_id\n")
+    DecisionFile(path).add(decision(9))
+    assert "left:9" in path.read_text()
+    assert verdicts(path) == [(f"{A}9", f"{B}9", Verdict.REJECTED)]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -44,18 +44,12 @@ def cell(relation="=", measure="1", first="http://a/1"):
         SSSOM.replace("\t", ";").replace("0.", "0,"),
         SSSOM.replace("/\n", "/\t\t\t\n").replace("#   B: http://b/", '"#   B: ""http://b/"""'),
         SSSOM.replace("subject_id", "Subject ID").replace("Not", "NOT"),
-        SSSOM.replace("A:2", "http://a/2") + "A:4\tskos:exactMatch\tsssom:NoTermFound\n",
+        SSSOM.replace("A:2", "http://a/2"),
+        "Reviewed in May\n\n" + SSSOM,
     ],
 )
 def test_sssom_as_people_save_it(text):
     assert list(read(text)) == EXPECTED
-
-
-def test_sssom_with_its_metadata_apart(tmp_path):
-    metadata, mark, rows = SSSOM.partition("subject_id")
-    (tmp_path / "x.sssom.yml").write_text(metadata.replace("# ", ""))
-    (tmp_path / "x.sssom.tsv").write_text(mark + rows)
-    assert list(read_mappings(tmp_path / "x.sssom.tsv")) == EXPECTED
 
 
 def test_other_predicates_are_counted():
@@ -64,7 +58,7 @@ def test_other_predicates_are_counted():
 
 
 def test_the_relations_of_the_alignment_format():
-    links = read(alignment(cell() + cell("?") + cell("&lt;") + cell("&gt;")))
+    links = read(alignment(cell(measure="0.9") + cell("?") + cell("&lt;") + cell("&gt;")))
     assert links.predicates.tolist() == [0, 0, Predicate.BROAD_MATCH, Predicate.NARROW_MATCH]
     assert links.verdicts.tolist() == [0, Verdict.UNSURE, 0, 0]
 
@@ -102,7 +96,6 @@ def test_iris_in_a_plain_table():
     ("text", "cause"),
     [
         (SSSOM.replace("B:3", "C:3"), "prefix for 'C:3'"),
-        ("Reviewed in May\n\n" + SSSOM, "no curie_map at the top"),
         (SSSOM.replace("0.25", "high"), "not a number"),
         (SSSOM.replace("Not", "no"), "predicate_modifier"),
         (SSSOM.replace("http://a/", "[x"), "not YAML"),
@@ -148,25 +141,6 @@ def test_a_table_says_its_relations_in_any_column_and_spelling(tmp_path, text):
 def test_a_question_mark_in_a_table_is_a_doubt(tmp_path):
     (tmp_path / "table.txt").write_text("a|b|=|1.0\nc|d|?|1.0\n")
     assert read_mappings(tmp_path / "table.txt").equivalences().pairs() == [("a", "b")]
-
-
-@pytest.mark.parametrize(
-    "column",
-    ["correct no no", "Status yes NO", "OK 1 0"],
-)
-def test_a_column_of_ticks_is_not_passed_over(tmp_path, column):
-    rows = ["subject_id,object_id,score", "p,q,0.9", "r,s,0.8"]
-    (tmp_path / "m.csv").write_text(
-        "\n".join(map(",".join, zip(rows, column.split(), strict=True)))
-    )
-    with pytest.raises(OntorankError, match=r"seems to judge the rows.*verdict"):
-        read_mappings(tmp_path / "m.csv")
-
-
-def test_ticks_in_sssom_are_not_passed_over(tmp_path):
-    (tmp_path / "m.tsv").write_text(SSSOM.replace("predicate_modifier", "keep"))
-    with pytest.raises(OntorankError, match=r"'keep' seems to judge.*predicate_modifier"):
-        read_mappings(tmp_path / "m.tsv")
 
 
 def test_an_sssom_comment_is_no_tick(tmp_path):

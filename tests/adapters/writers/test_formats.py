@@ -143,7 +143,8 @@ def test_an_axiom_has_the_score_method_and_version(tmp_path):
         OWL.annotatedProperty,
         OWL.annotatedTarget,
     }
-    assert used | {SKOS.exactMatch} == set(graph.subjects(RDF.type, OWL.AnnotationProperty))
+    used |= {SKOS.exactMatch, SSSOM.mappings, rdflib.DCTERMS.license}
+    assert used == set(graph.subjects(RDF.type, OWL.AnnotationProperty))
 
 
 @pytest.mark.parametrize(

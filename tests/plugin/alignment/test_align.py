@@ -228,7 +228,7 @@ def test_examples_are_kept_as_given():
     given_ = examples(
         ("Zorb", Predicate.EXACT_MATCH, "Quux", Verdict.ACCEPTED),
         ("Tendon", Predicate.EXACT_MATCH, "Tendon", Verdict.REJECTED),
-        ("Bone", Predicate.BROAD_MATCH, "Bone", Verdict.NONE),
+        ("Bone", Predicate.BROAD_MATCH, "Bone", Verdict.ACCEPTED),
     )
     source, target = sketch("a", BODY + "Zorb Tendon Bone"), sketch("b", BODY + "Quux Tendon Bone")
     found = {link[4:6]: link for link in ontorank.align(source, target, examples=given_)}

@@ -1,0 +1,88 @@
+"""Tables of pairs that follow no standard: people's lists, other tools' results, and our TSV."""
+
+import re
+
+import numpy as np
+
+from ontorank.adapters.errors import InputError
+from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.links import Links, Provenance
+from ontorank.adapters.mappings.records import (
+    COLUMNS,
+    LABELS,
+    MAPPINGS,
+    ORIGIN,
+    OWN_TOOL,
+    RELATIONS,
+    REVIEW,
+    as_records,
+    links_of_records,
+)
+from ontorank.adapters.mappings.verdicts import verdict_column
+from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.tables.headings import RELATION_HEADINGS
+from ontorank.adapters.tables.pairs import pair_first, ratings_of
+from ontorank.adapters.tables.table import Table
+
+PLAIN_TABLE = Provenance("a table", "")
+"""The provenance of pairs that may be mappings, rated pairs or expected neighbours."""
+
+_RELATION_OF = {re.sub(".*[#:]", "", relation): relation for relation in RELATIONS} | {
+    predicate.name.lower().replace("_", ""): iri for predicate, iri in terms.PREDICATE_IRIS.items()
+}
+_SIGNS = {relation for relation in RELATIONS if len(relation) <= 2}
+_IN_BRACKETS = re.compile(r"<\w+:\S*>")
+
+
+def table_links(table: Table) -> Links:
+    """Return a table's pairs, with whatever it says of their relations, scores and verdicts."""
+    table = pair_first(table)
+    slots = {n: cells for n in (*LABELS, *REVIEW, *ORIGIN) if (cells := table.column(n))}
+    is_own = table.header[:3] == ["subject_id", "object_id", "score"]
+    if is_own:
+        slots["mapping_tool"] = [OWN_TOOL] * len(table)
+    # LogMap writes a column of signs, and no header.
+    signs = (c for c in table.columns[2:] if all(map(_SIGNS.__contains__, c)))
+    relations = table.column(*RELATION_HEADINGS) or next(signs, None)
+    provenance = MAPPINGS if is_own or relations is not None else PLAIN_TABLE
+
+    scores = _scores(table)
+    # The pair, the relation, the scores and SSSOM's own slots are no verdicts.
+    taken = [relations, *(cells for name, cells in slots.items() if name != "verdict")]
+    ignored = [0, 1, *(n for n, c in enumerate(table.columns) if any(c is t for t in taken))]
+    if (verdicts := verdict_column(table, ignored)) is not None:
+        slots["verdict"] = verdicts
+    elif not is_own and set(scores.tolist()) == {0, 1}:  # These stand for no and yes.
+        slots["verdict"] = ["yes" if score else "no" for score in scores]
+
+    relations = relations or ["related" if is_own else "="] * len(table)
+    iris = {cell: _relation(cell, table.source) for cell in dict.fromkeys(relations)}
+    first, second = (_identifiers(cells) for cells in table.columns[:2])
+    columns = dict(
+        zip(COLUMNS, (first, list(map(iris.__getitem__, relations)), second), strict=True)
+    )
+    listed_as = terms.MANUAL_CURATION if np.isnan(scores).all() else terms.UNSPECIFIED
+    return links_of_records(
+        as_records(table.source, columns | slots), scores, provenance, listed_as
+    )
+
+
+def _scores(table: Table) -> Floats:
+    """Return the scores. A column of 0 and 1 for verdicts, or a reviewer's agreement, is none."""
+    scores = ratings_of(table)
+    is_review = table.header[2:] and set(table.header[2:]) <= {*LABELS, *REVIEW}
+    return np.full(len(table), np.nan) if scores is None or is_review else scores
+
+
+def _identifiers(cells: list[str]) -> list[str]:
+    whole = {cell: cell[1:-1] for cell in set(cells) if _IN_BRACKETS.fullmatch(cell)}
+    whole["sssom:NoTermFound"] = terms.NO_TERM_FOUND
+    return list(map(whole.get, cells, cells))
+
+
+def _relation(cell: str, source: object) -> str:
+    """Return the sign or the IRI of a relation, be it `exact_match` or `skos:exactMatch`."""
+    name = re.sub(r".*[#:]|[\s_]", "", cell[:200]).casefold()
+    if relation := _RELATION_OF.get(name) or _RELATION_OF.get(name + "match"):
+        return relation
+    raise InputError(source, f"the predicate {cell[:80]!r} is none of {', '.join(_RELATION_OF)}")
