@@ -23,11 +23,13 @@ with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.mappings.read import parse_mappings
     from ontorank.adapters.mappings.sssom import write_sssom
     from ontorank.adapters.mappings.sssom_rdflib import sssom_triples
+    from ontorank.adapters.readers.syntaxes.documents import Syntax
     from ontorank.adapters.tables.link_table import write_tsv
     from ontorank.adapters.tables.pairs import pair_first, ratings_of
     from ontorank.adapters.tables.table import parse_table, table_text
     from ontorank.adapters.writers import rdf_syntaxes
     from ontorank.adapters.writers.claims import writable
+    from ontorank.adapters.writers.into.comments import comments_in
     from ontorank.adapters.writers.into.quads import default_graph
     from ontorank.adapters.writers.ownership import plan_change
     from ontorank.adapters.writers.triples import LinkTriples, described
@@ -63,6 +65,9 @@ def check(data):
         ratings_of(pair_first(parse_table(table_text(data, "fuzz"), "fuzz")))
     with suppress(OntorankError):
         plan_change(LinkTriples.of(SAMPLE), default_graph(data))
+    for syntax in Syntax.TURTLE, Syntax.RDF_XML:
+        with suppress(OntorankError):
+            comments_in(data, syntax)
     with suppress(OntorankError):
         sssom_triples(data.decode(), "fuzz", None)
     try:
