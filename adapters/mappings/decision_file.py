@@ -17,8 +17,8 @@ from ontorank.adapters.mappings import sssom
 from ontorank.adapters.mappings.records import COLUMNS
 from ontorank.adapters.mappings.sssom_metadata import metadata_of
 from ontorank.adapters.runtime.files import PathLike, atomic_write, locked, read_text
+from ontorank.adapters.tables.cells import separator_of
 from ontorank.adapters.tables.headings import heading
-from ontorank.adapters.tables.table import separator_of
 from ontorank.adapters.writers.triples import literal
 
 Row: TypeAlias = dict[str, str]

@@ -47,7 +47,11 @@ def read_link_triples(document: Document) -> Links:
     if not all(job.startswith(terms.VERSIONED) for job in jobs):
         raise InputError(document.source, "holds links of a newer ontorank; upgrade to read it")
 
-    rows = [node for node in nodes.values() if _is_record(node, stated)]
+    # OWL API saves the axiom of an owl:sameAs twice.
+    distinct = {
+        frozenset(node.items()): node for node in nodes.values() if _is_record(node, stated)
+    }
+    rows = list(distinct.values())
     if not sets and jobs:
         rows = [row for row in rows if "job" in row]
     elif not sets:

@@ -32,7 +32,7 @@ _GRAPH = re.compile(
 _SSSOM_JSON = re.compile(r'\s*[\[{](?s:.*?)"(?:subject|predicate)_id"\s*:\s*"')
 _NO_TRIPLES = re.compile(r"# Links by ontorank\s*\Z")
 # An empty result of ontorank's own names its maker, or is the bare header of its TSV.
-_OWN_RESULT = re.compile(r"by ontorank|urn:ontorank:|\Asubject_id\Wobject_id\Wscore")
+_OWN_RESULT = re.compile(r"by ontorank|urn:ontorank:|^subject_id\Wobject_id\Wscore", re.MULTILINE)
 
 
 def read_mappings(source: TableSource) -> Links:

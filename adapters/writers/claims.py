@@ -106,7 +106,7 @@ def claims_of(links: Links, logical: bool) -> tuple[list[Claim], Ints]:
         _claim(Predicate(int(predicate)), int(kind), Verdict(int(verdict)), bounded)
         for predicate, kind, verdict in zip(*np.unravel_index(distinct, shape), strict=True)
     ]
-    index = np.searchsorted(distinct, codes)
+    index: Ints = np.searchsorted(distinct, codes)
     if (own := links.details.get(terms.JUSTIFICATION)) is not None:
         variants, index = numbered(list(zip(index.tolist(), own, strict=True)))
         claims = [

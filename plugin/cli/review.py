@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> None:
     def command() -> str:
         path = file.path.absolute()
         stem = re.sub(r"(\.decisions)?(\.sssom)?\.\w+$", "", path.name)
-        examples = ["--examples", str(path)] if review.ranking.decisions else []
+        examples = ["--examples", str(path)] if review.ranking.decisions.has_verdicts else []
         words = [*aligning, *examples, "-o", str(path.with_name(f"{stem}.final.sssom.tsv"))]
         return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
@@ -70,7 +70,7 @@ def run(arguments: Namespace) -> None:
         if not arguments.no_browser:
             _open_browser(f"{server.url}/", Path(private_folder))
         server.wait()
-    if review.ranking.decisions:
+    if review.ranking.decisions.has_verdicts:
         print(f"\nThe decisions are saved. To write the mappings:\n{command()}", file=sys.stderr)
 
 

@@ -12,7 +12,7 @@ from ontorank.adapters.ontology import Kind, Relation, local_name
 from ontorank.alignment.candidates.candidates import Candidates
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.explanation import Entity, best_pair, explanations
-from ontorank.alignment.review.session import Pair
+from ontorank.alignment.review.statements import Pair
 
 _MOST_OTHERS = 4
 _MOST_LISTED = 60

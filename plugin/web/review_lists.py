@@ -9,7 +9,7 @@ from ontorank.adapters.numeric.arrays import Ints, pair_keys
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.evidence import NONE, PairEvidence
 from ontorank.alignment.review.explanation import Entity
-from ontorank.alignment.review.session import Pair
+from ontorank.alignment.review.statements import Pair
 
 NAME_EVIDENCE = ("same label", "same synonym", "cross-reference or bridge", "different names")
 _MOST_EFFECTS = 200  # More changed mappings than this are counted, and not listed.

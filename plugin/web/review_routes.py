@@ -17,7 +17,8 @@ from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.links import Verdict
 from ontorank.alignment.results import mappings
 from ontorank.alignment.review.explanation import Entity
-from ontorank.alignment.review.session import Answer, Pair, Review
+from ontorank.alignment.review.session import Answer, Review
+from ontorank.alignment.review.statements import Pair
 from ontorank.reports.alignment_report import alignment_report
 from ontorank.reports.page import asset, page, short_name
 from ontorank.web.review_cases import Cases
@@ -183,8 +184,8 @@ class _Handlers:
             "revision": self._log.revision,
             "file": self._review.file.path.name,
             "command": self._command(),
-            "accepted": len(ranking.decisions.accepted),
-            "rejected": len(ranking.decisions.rejected),
+            "accepted": len(ranking.decisions.accepted.keys() - ranking.decisions.stated),
+            "rejected": len(ranking.decisions.rejected - ranking.decisions.stated),
             "proposed": len(ranking.chosen),
             "doubtful": int((doubt > _DOUBTFUL).sum()),
             "options": self._cases.options(ranking, pair) if pair else [],

@@ -126,6 +126,11 @@ class Decisions:
         return len(self.accepted) + len(self.rejected)
 
     @property
+    def has_verdicts(self) -> bool:
+        """Whether a person has decided anything, beyond what the ontologies state."""
+        return len(self) > len(self.stated) or bool(self.unmatched or self.not_looser)
+
+    @property
     def same(self) -> Ints:
         """The pairs that were accepted as equivalent, one to a row."""
         return pair_rows(_exact(self.accepted))
@@ -172,6 +177,7 @@ def read_decisions(task: Task, examples: TableSource | Links | None) -> Decision
             f"{name}: nobody has judged {unjudged:,} of its mappings, so they do not count as "
             "accepted; to accept one, write `accepted` in a column headed `verdict`"
         )
+    _warn_of_obsolete_terms(task, links, name)
     _warn_of_conflicts(task, decisions, name)
     return decisions
 
@@ -183,6 +189,15 @@ def pair_rows(pairs: Iterable[Pair]) -> Ints:
 
 def _exact(rows: dict[Pair, GivenRow]) -> set[Pair]:
     return {pair for pair, row in rows.items() if row.predicate == Predicate.EXACT_MATCH}
+
+
+def _warn_of_obsolete_terms(task: Task, links: Links, name: object) -> None:
+    obsolete = set(task.iris[task.joined(lambda side: side.deprecated)])
+    if used := sorted(obsolete.intersection([*links.subjects.ids, *links.objects.ids])):
+        warn(
+            f"{name}: maps {len(used):,} obsolete terms, such as {used[0]}; "
+            "where one has a single replacement, its mappings are moved there"
+        )
 
 
 def _warn_of_conflicts(task: Task, decisions: Decisions, name: object) -> None:

@@ -19,6 +19,7 @@ from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.numeric.sparse import values_at
 from ontorank.alignment.features.graph import Matches
 from ontorank.alignment.ranking import Ranking
+from ontorank.alignment.review.decisions import pair_rows
 from ontorank.alignment.task import CLASSES
 
 NONE = -1
@@ -72,12 +73,14 @@ class PairEvidence:
 
     @cached_property
     def reasons(self) -> Strings:
-        """Why a pair that nobody has judged is not proposed; "" for the others."""
+        """Why a pair that no person has judged has its status, if it is not simply proposed."""
         partner = np.full(self._task.size, NONE)
         partner[self._mapped] = self._mapped[:, ::-1]
         reasons = np.full(len(self.rows), "", dtype=object)
         for at in np.flatnonzero(np.isin(self.statuses, [Status.REMOVED, Status.NOT_PROPOSED])):
             reasons[at] = self._reason(int(self.rows[at]), self.pairs[at], partner)
+        stated = Matches(self._task, pair_rows(self.ranking.decisions.stated))
+        reasons[stated.hold(*self.pairs.T)] = "one of the two ontologies states it"
         return reasons
 
     def _reason(self, row: int, pair: Ints, partner: Ints) -> str:
@@ -85,6 +88,8 @@ class PairEvidence:
         if row in ranking.removed:
             return str(ranking.removed[row])
         for entity in pair:
+            if entity in ranking.decisions.unmatched:
+                return f"the examples say that “{labels[entity]}” has no partner"
             if partner[entity] != NONE:
                 return f"“{labels[entity]}” is mapped to “{labels[partner[entity]]}” instead"
         if row == NONE:

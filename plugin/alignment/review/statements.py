@@ -26,9 +26,15 @@ _AXIOMS = {
     Relation.DISJOINT: None,
 }
 # Of several statements on one pair, the earliest here stands. An exact match implies a close one,
-# and an equivalence a subclass axiom, but it contradicts the others.
-_PRECEDENCE = (None, Predicate.BROAD_MATCH, Predicate.NARROW_MATCH, Predicate.RELATED_MATCH)
-_PRECEDENCE += Predicate.EXACT_MATCH, Predicate.CLOSE_MATCH
+# and contradicts the others.
+_PRECEDENCE = (
+    None,
+    Predicate.BROAD_MATCH,
+    Predicate.NARROW_MATCH,
+    Predicate.RELATED_MATCH,
+    Predicate.EXACT_MATCH,
+    Predicate.CLOSE_MATCH,
+)
 
 
 def stated_relations(task: Task) -> dict[Pair, Predicate | None]:
@@ -41,7 +47,10 @@ def stated_relations(task: Task) -> dict[Pair, Predicate | None]:
 
 
 def _axioms(task: Task) -> Iterator[tuple[Pair, Predicate | None]]:
-    """List the logical axioms that name an entity of the other side, the weakest kind first."""
+    """List the logical axioms that name an entity of the other side.
+
+    A later one overrules an earlier one, since an equivalence implies a subclass axiom.
+    """
     twin = np.full(task.size, UNKNOWN)
     twin[task.shared] = task.shared[:, ::-1]
     for relation, predicate in _AXIOMS.items() if len(task.shared) else ():

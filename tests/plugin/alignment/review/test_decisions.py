@@ -204,6 +204,21 @@ def test_no_rival_beside_a_stated_exact_match(sides, tmp_path, predicate, measur
         assert written(links, tmp_path)["hand"] == ("UnspecifiedMatching", "1.0")
 
 
+def test_an_explanation_says_who_decided(sides, examples):
+    files = sides("a:hand skos:broadMatch b:hand .")
+    given = examples("", "a:foot skos:exactMatch sssom:NoTermFound")
+    assert "ontologies states it" in ontorank.explain(*files, "a:hand", "b:hand").reason
+    assert "has no partner" in ontorank.explain(*files, "a:foot", "b:foot", examples=given).reason
+
+
+def test_a_mapping_of_an_obsolete_term_moves_with_a_warning(sides, examples):
+    replaced = "<http://purl.obolibrary.org/obo/IAO_0100001>"
+    files = sides(f"a:cart a owl:Class ; owl:deprecated true ; {replaced} a:car .")
+    with pytest.warns(OntorankWarning, match="1 obsolete terms, such as http://a/cart"):
+        links = ontorank.align(*files, examples=examples("", "a:cart skos:exactMatch b:wagon"))
+    assert exact(links) == ALL | {("car", "wagon")}
+
+
 def test_a_person_overrules_a_statement(sides, examples):
     files = sides("a:hand skos:exactMatch b:wagon . a:foot skos:broadMatch b:foot .")
     rows = "a:hand skos:exactMatch b:wagon rejected", "a:foot skos:exactMatch b:foot accepted"
