@@ -107,7 +107,7 @@ def main(folder: Path, full: bool) -> None:
     logging.disable()
     few, many, table = generated(FEW), generated(MANY), generated(TABLE_ROWS)
     ours, rows = {}, []
-    for suffix in (suffix for suffix in SUFFIXES if suffix != ".html"):
+    for suffix in (suffix for suffix in SUFFIXES if suffix not in (".html", ".csv", ".xlsx")):
         path = folder / f"links{suffix}"
         small = seconds(partial(few.write, path), 5)
         ours[suffix] = seconds(partial(many.write, path))

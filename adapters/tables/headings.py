@@ -74,7 +74,9 @@ PAIR = (
     _Side("second", 1, "object|target|tgt|second|right"),
 )
 
-_SCORE = "(?:score|rating|similarity|relatedness|sim|mean|average|avg|human|gold|judge?ment)s?"
+_SCORE = (
+    "(?:score|rating|similarity|relatedness|sim|mean|median|average|avg|human|gold|judge?ment)s?"
+)
 _SCORE_DETAIL = r"semantic|standard|value|of|to|\d+"
 RATING = Column(
     "rating",

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from ontorank.adapters.errors import InputError, OutputError
@@ -23,7 +24,10 @@ _MAX_EXPANSION = 100  # real workbooks unpack to between 5 and 30 times their si
 _ALWAYS_ALLOWED_BYTES = 32 << 20
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _WIDEST_COLUMN = 50
+# With a fixed date, the same table gives the same bytes. Saving it again changes the date.
+_AUTHOR, _WRITTEN_ON = "ontorank", datetime(1980, 1, 1)
 
+_BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, UnicodeError)
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7}+)(\d{1,9}+)["'][^<>/]{0,200}+>""")
 _SHARED_STRING = re.compile(rb"<(?:\w+:)?si\b")
 _WHOLE_VALUE = re.compile(rb"v>(\d{1,9}+)<")
@@ -54,14 +58,7 @@ def read_workbook(data: bytes, source: object) -> list[list[Any]]:
             return []
         sheet = book.get_sheet_by_name(names[0], load_merged_cells=True)
         rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        OSError,
-    ) as error:
+    except (CalamineError, *_BROKEN_ARCHIVE) as error:
         raise InputError(source, f"not a readable .xlsx workbook: {error}") from None
     room = MAX_CELLS
     for (top, column), (bottom, _) in sheet.merged_cell_ranges:
@@ -132,7 +129,7 @@ def write_workbook(columns: Sequence[Sequence[str | float]]) -> bytes:
     stream = io.BytesIO()
     with tempfile.TemporaryDirectory() as folder:
         book = Workbook(stream, {"constant_memory": True, "tmpdir": folder})
-        book.set_properties({"created": datetime(1980, 1, 1)})  # the same table, the same bytes
+        book.set_properties({"author": _AUTHOR, "created": _WRITTEN_ON})
         sheet = book.add_worksheet()
         plain, bold = (book.add_format({"num_format": "@", "bold": b}) for b in (False, True))
         sheet.freeze_panes(1, 0)
@@ -153,6 +150,17 @@ def write_workbook(columns: Sequence[Sequence[str | float]]) -> bytes:
         except XlsxFileError as error:
             raise OutputError(f"the workbook cannot be written: {error}") from None
     return stream.getvalue()
+
+
+def is_unedited_workbook(path: Path) -> bool:
+    """Tell whether `write_workbook` made a file, and no other program has saved it since."""
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open("docProps/core.xml") as part:
+            properties = part.read(10_000).decode(errors="replace")
+    except (KeyError, *_BROKEN_ARCHIVE):
+        return False
+    marks = f">{_AUTHOR}</cp:lastModifiedBy>", f">{_WRITTEN_ON.isoformat()}Z</dcterms:modified>"
+    return all(mark in properties for mark in marks)
 
 
 def _check_fits(columns: Sequence[Sequence[str | float]]) -> None:

@@ -10,6 +10,7 @@ import filecmp
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -64,6 +65,8 @@ def check_result_path(path: Path, inputs: Iterable[object], force: bool) -> None
     refusal = f"exists, and is not a result of ontorank; {_ADVICE}"
     if _format_of(path).signs is _signs_in_triples:
         refusal += ". To add links to an ontology, use --into (source= in Python)"
+    if path.suffix.lower() == ".xlsx":
+        refusal = f"exists, and is not a result of ontorank, or has been saved since; {_ADVICE}"
     check_output(path, inputs, None if force else _format_of(path).is_own, refusal)
 
 
@@ -93,6 +96,20 @@ def _head(path: Path) -> str:
         return stream.read(_HEAD_BYTES).decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
+def _with_tabs(text: str) -> str:
+    """Return a table that a job wrote as CSV or as a workbook in the form that it has as TSV."""
+    if text.startswith("sep=\t\n"):  # a workbook does not tell 1.0 from 1
+        return re.sub(r"(?<=\t)1(?=[\t\n])", "1.0", text.removeprefix("sep=\t\n"))
+    if re.match(r"#|[^\n]*\t", text):
+        return text
+    tabbed = io.StringIO()
+    with suppress(csv.Error):
+        rows = csv.reader(io.StringIO(text, newline=""))
+        csv.writer(tabbed, delimiter="\t", lineterminator="\n").writerows(rows)
+        return tabbed.getvalue()
+    return text
+
+
 def _begins_with(text: str) -> Callable[[Path], bool]:
     return lambda path: _head(path).startswith(text)
 
@@ -104,7 +121,7 @@ def _is_own_sssom(path: Path) -> bool:
 
 def _is_own_table(path: Path) -> bool:
     """Tell whether a table has the header of links, of clusters or of a square matrix."""
-    header, _, rest = _head(path).partition("\n")
+    header, _, rest = _with_tabs(_head(path)).partition("\n")
     names = header.split("\t")
     is_matrix = names[:2] == ["id", rest.partition("\t")[0]]
     return names[:3] in ([*_PAIR_COLUMNS, "score"], ["id", "label", "cluster"]) or is_matrix
@@ -118,12 +135,19 @@ def _is_own_array(path: Path) -> bool:
         return False
 
 
+def _is_own_workbook(path: Path) -> bool:
+    """Once it has been saved again, a workbook may hold colours and notes, which no table shows."""
+    from ontorank.adapters.tables.workbooks import is_unedited_workbook
+
+    return is_unedited_workbook(path)
+
+
 def _is_own_page(path: Path) -> bool:
     return re.search(rb"\n<footer>ontorank \S+</footer>\r?\n", read_bytes(path)) is not None
 
 
 def _signs_in_table(path: Path) -> Iterator[_Sign]:
-    lines = io.StringIO(table_text(read_bytes(path), path), newline="")
+    lines = io.StringIO(_with_tabs(table_text(read_bytes(path), path)), newline="")
     while (line := lines.readline().rstrip("\r\n")).startswith("#"):
         if not _OWN_METADATA.fullmatch(line):
             yield f"the line {line}"
@@ -193,6 +217,8 @@ def _signs_in_triples(path: Path) -> Iterator[_Sign]:
 
 _FORMATS = {
     ".sssom.tsv": _Format(_is_own_sssom, _signs_in_table),
+    ".csv": _Format(_is_own_table, _signs_in_table),
+    ".xlsx": _Format(_is_own_workbook, _signs_in_table),
     ".tsv": _Format(_is_own_table, _signs_in_table),
     ".rdf": _Format(_begins_with(alignment_format.HEAD), _signs_in_alignment),
     ".html": _Format(_is_own_page),

@@ -14,7 +14,8 @@ from ontorank.adapters.mappings.sssom import write_sssom
 from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.runtime.files import PathLike, atomic_write, locked
 from ontorank.adapters.runtime.progress import working
-from ontorank.adapters.tables.link_table import write_tsv
+from ontorank.adapters.tables.link_table import link_columns
+from ontorank.adapters.tables.writer import TABLE_SUFFIXES, write_table
 from ontorank.adapters.writers.claims import mapping_set_of
 from ontorank.adapters.writers.earlier_results import check_nothing_is_lost, check_result_path
 from ontorank.adapters.writers.ownership import plan_change
@@ -23,7 +24,7 @@ from ontorank.adapters.writers.renderers import RENDERERS
 from ontorank.adapters.writers.triples import LinkTriples, described
 from ontorank.ontologies import BUNDLED
 
-SUFFIXES = (".sssom.tsv", ".rdf", *LAYOUTS, ".tsv", ".html")
+SUFFIXES = (".sssom.tsv", ".rdf", *LAYOUTS, *TABLE_SUFFIXES, ".html")
 
 
 class WriteOptions(NamedTuple):
@@ -114,8 +115,8 @@ class Targets:
         suffix = suffix_of(path)
         if suffix == ".sssom.tsv":
             return write_sssom(links, self.options.logical)
-        if suffix == ".tsv":
-            return write_tsv(links)
+        if suffix in TABLE_SUFFIXES:
+            return write_table(link_columns(links), suffix)
         if suffix == ".rdf":
             return alignment_format.write_alignment(links)
         if suffix in RENDERERS:

@@ -24,7 +24,7 @@ def add_output_options(parser: ArgumentParser) -> None:
         default=[],
         metavar="FILE",
         help="write the links alone; may repeat. The suffix picks the format: .sssom.tsv, .rdf "
-        "(Alignment format), .ttl .owl .nt .jsonld (triples), .tsv, .html",
+        "(Alignment format), .ttl .owl .nt .jsonld (triples), .tsv .csv .xlsx (tables), .html",
     )
     group.add_argument(
         "--into",

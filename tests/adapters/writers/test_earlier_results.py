@@ -2,6 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
 from ontorank import OntorankError, align, relate, similar
@@ -149,3 +150,18 @@ def test_a_file_that_windows_has_open_is_refused_or_waited_for(tmp_path, monkeyp
     monkeypatch.setattr(Path, "replace", refuse_once)  # a virus scanner reads it
     mappings("Wrist").write(path)
     assert "Wrist" in path.read_text()
+
+
+def test_a_workbook_that_was_saved_again_is_kept(tmp_path):
+    mappings("Arm").write(path := tmp_path / "out.xlsx")
+    book = openpyxl.load_workbook(path)
+    book.active["A2"].font = openpyxl.styles.Font(strike=True)
+    book.save(path)
+    check_is_kept(path, "saved since")
+
+
+def test_a_column_added_to_a_csv_file_is_kept(tmp_path):
+    mappings("Arm").write(path := tmp_path / "out.csv")
+    header, row = path.read_text().splitlines()
+    path.write_text(f'{header},note\n{row},"no, too wide"\n')
+    check_is_kept(path, "the column note")

@@ -53,7 +53,7 @@ def test_every_output_at_once(capsys):
         ("--into new.obo", "suffixes"),
         ("-o x.ttl --into ./x.ttl", "both"),
         ("-o http://me:secret@example.org/x.ttl", "^-o takes a file; use --into for an endpoint$"),
-        ("-o x.xlsx", "suffix"),
+        ("-o x.docx", "suffix"),
         ("-o missing/x.tsv", "folder"),
         ("-o x.tsv --import-source", "file of triples"),
     ],
@@ -127,7 +127,8 @@ def test_a_full_disk_leaves_every_file_as_it_was(folder):
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
     before = contents(folder)
-    words = [*ALIGN, "-o", "old.tsv", "--into", "a.ttl"]
+    # Without -B, Python would cut its cached bytecode short too, and break later runs.
+    words = [ALIGN[0], "-B", *ALIGN[1:], "-o", "old.tsv", "--into", "a.ttl"]
     done = subprocess.run(words, capture_output=True, text=True, preexec_fn=allow_small_files)
     assert (done.returncode, done.stderr) == (1, "ontorank: error: a.ttl: File too large\n")
     assert contents(folder) == before
