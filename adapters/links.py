@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -110,7 +110,8 @@ class Links:
 
     Iterating gives a named tuple for each row, with the fields `subject`, `predicate`, `object`,
     `score`, `subject_label`, `object_label` and `verdict`. Only numbers are stored for a row, so
-    millions of rows are cheap.
+    millions of rows are cheap. Indexing gives one such row, or with a slice or a mask, such as
+    `links[links.scores > 0.5]`, the links in those rows.
 
     Attributes
     ----------
@@ -196,6 +197,18 @@ class Links:
 
     def __len__(self) -> int:
         return len(self.scores)
+
+    @overload
+    def __getitem__(self, rows: int) -> Link: ...
+    @overload
+    def __getitem__(self, rows: slice | Sequence[int] | NDArray[Any]) -> Links: ...
+    def __getitem__(self, rows: Any) -> Link | Links:
+        if isinstance(rows, slice):
+            return self.take(rows)
+        chosen = np.asarray(rows, dtype=None if np.size(rows) else np.intp)
+        if chosen.dtype.kind not in "biu":
+            raise TypeError("links take a row number, a slice or a mask; to_pandas() has columns")
+        return self.take(chosen) if chosen.ndim else next(iter(self.take(chosen[None])))
 
     def __repr__(self) -> str:
         return f"<Links: {len(self):,} from {self.provenance.command}>"
@@ -323,7 +336,8 @@ class Links:
         Returns
         -------
         pandas.DataFrame
-            A row for each link, with the columns of the TSV output.
+            A row for each link, with the columns of the TSV output, and then `subject_curie` and
+            `object_curie`.
 
         Examples
         --------

@@ -25,6 +25,9 @@ _SHOWN = 5
 _NEAR = 60  # A near match needs this much of RapidFuzz's ratio, which goes up to 100.
 _LOCAL_NAME = (Scope.LABEL + Scope.EXACT) / 2  # It ranks after labels and before synonyms.
 
+# Enrichment tools write "GO:1~label" (DAVID), "label (GO:1)" (Enrichr) and "..GO:1" (goatools).
+_LABELLED_IDENTIFIER = re.compile(r"(\w++:\d++)~[^\t]*|[^\t]*\((\w++:\d++)\)|\.++(\w++:\d++)")
+
 _Item = TypeVar("_Item")
 _Name: TypeAlias = tuple[int, float, str]
 """A term's number, how closely the name stands for the term (0 is closest), and the name."""
@@ -65,14 +68,14 @@ class Finder:
     def find(self, text: str) -> int:
         """Return a name's number, or raise an error that lists the choices or near matches."""
         if (number := self.get(text)) == UNKNOWN:
-            raise UnknownTermError(self.problem(text))
+            raise UnknownTermError(self.problem(name_of(text)))
         return number
 
     def find_all(self, texts: Sequence[str]) -> Ints:
         """Return each name's number, and give one warning for all that are `UNKNOWN`."""
         numbers = self.get_all(texts)
         unknown = np.flatnonzero(numbers == UNKNOWN).tolist()
-        missing = list(dict.fromkeys(str(texts[at]) for at in unknown))
+        missing = list(dict.fromkeys(name_of(texts[at]) for at in unknown))
         if len(missing) == 1:
             warn(f"no score for one {self.noun}: {self.problem(missing[0])}")
         elif missing:
@@ -95,7 +98,7 @@ class Finder:
         return f"unknown {self.noun} {text!r}{advice}"
 
     def _only_meaning(self, text: str) -> int:
-        meanings = self.meanings(str(text).strip())  # A data frame may hold numbers.
+        meanings = self.meanings(name_of(text).strip())
         return meanings[0] if len(meanings) == 1 else UNKNOWN
 
 
@@ -197,6 +200,8 @@ class TermFinder(ListFinder):
         # A merged term may be declared obsolete as well as listed by its heir.
         found = self._former.get(fold(text if entity is None else self.curie(entity)))
         found = found or ([entity] if entity is not None else self._by_name(text))
+        if not found and (labelled := _LABELLED_IDENTIFIER.fullmatch(text)):
+            return self.meanings("".join(labelled.groups("")))
         current_ones = [entity for entity in found if not self._is_obsolete[entity]]
         return sorted(set(current_ones or map(self._current, found)))
 
@@ -263,6 +268,11 @@ def find_mapped(links: Links, source: Ontology, target: Ontology) -> tuple[Ints,
     for side in 0, 1:
         pairs[is_backward, side] = finders[side].get_all(ends[1 - side][is_backward])
     return pairs.astype(np.intp), is_backward
+
+
+def name_of(thing: object) -> str:
+    """Return the IRI of an entity of owlready2, or else the thing as a plain string."""
+    return str(getattr(thing, "iri", thing))
 
 
 def fold(text: str) -> str:

@@ -16,7 +16,7 @@ from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
 from ontorank.similarity.genes.features import feature_names, gene_features
-from ontorank.similarity.genes.profiles import Profiles
+from ontorank.similarity.genes.term_sets import TermSets
 from ontorank.similarity.measures.learned import ROOT
 from ontorank.similarity.taxonomy import GO_ASPECTS
 from ontorank.similarity.terms import TermSpace
@@ -55,7 +55,7 @@ def targets() -> Iterator[Target]:
                 space = TermSpace(go, DATA / f"go/goa_{species}.gaf.gz", exclude_evidence=excluded)
             with gzip.open(DATA / f"go/proteins/{file}_{code}1.csv.gz", "rt") as stream:
                 table = {c[0]: c[1:] for c in zip(*csv.reader(stream, delimiter=";"), strict=True)}
-            profiles = Profiles(space)
+            profiles = TermSets(space)
             first, second = (profiles.finder.get_all(table[f"Uniprot ID{n}"]) for n in (1, 2))
             known = (first >= 0) & (second >= 0)
             pair = first[known], second[known]

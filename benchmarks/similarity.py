@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.harness import DATA, ONTORANK, print_table, run_once, side_by_side
 from ontorank.adapters.runtime.files import read_bytes
-from ontorank.similarity.genes.profiles import Profiles
+from ontorank.similarity.genes.term_sets import TermSets
 from ontorank.similarity.terms import TermSpace
 
 _JOBS = [sys.executable, Path(__file__).with_name("similarity_jobs.py")]
@@ -136,7 +136,7 @@ def _inputs(folder: Path, copies: int) -> tuple[Path, Path, Path, Path]:
     curies = [curie for curie in map(space.finder.curie, in_go) if curie.startswith("GO:")]
     _write_pairs(pairs, curies, _PAIRS * copies)
     # go3 knows a gene by its symbol alone, which the copies share.
-    profiles = Profiles(space, "BP")
+    profiles = TermSets(space, "BP")
     names = profiles.finder.symbols if copies == 1 else profiles.finder.ids
     usable = np.array(names)[profiles.finder.get_all(names) >= 0]
     chosen = np.random.default_rng(0).choice(usable, _GENES * copies, replace=False)

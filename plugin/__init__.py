@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ontorank.relatedness.relate import relate as relate
     from ontorank.similarity.genes.compare import gene_matrix as gene_matrix
     from ontorank.similarity.genes.compare import genes as genes
+    from ontorank.similarity.reduction.reduce import reduce as reduce
     from ontorank.similarity.similar import similar as similar
     from ontorank.similarity.similar import term_matrix as term_matrix
     from ontorank.similarity.terms import TermSpace as TermSpace
@@ -41,6 +42,7 @@ _MODULE_OF = {
     "relate": "relatedness.relate",
     "gene_matrix": "similarity.genes.compare",
     "genes": "similarity.genes.compare",
+    "reduce": "similarity.reduction.reduce",
     "similar": "similarity.similar",
     "term_matrix": "similarity.similar",
     "TermSpace": "similarity.terms",
@@ -59,10 +61,9 @@ def __dir__() -> list[str]:
     return __all__
 
 
-def _html_report(links: "Links") -> str:
-    from ontorank.reports.report import report
-
-    return report(links)
+def _rendered(name: str, result: object) -> str:
+    return str(getattr(import_module("ontorank.reports.report"), name)(result))
 
 
-_RENDERERS[".html"] = _html_report
+_RENDERERS[".html"] = lambda result: _rendered("report", result)
+_RENDERERS["figures"] = lambda result: _rendered("figures", result)

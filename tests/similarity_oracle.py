@@ -98,12 +98,12 @@ class Oracle:
         shares = [(t, self.share(self.node[x], t)) for x in (a, b) for t in self.above[x]]
         return sum(s for t, s in shares if t in common) / sum(s for _, s in shares)
 
-    def neighbours(self, measure, a, count):
+    def neighbours(self, measure, a, count, cosines=(0,) * SIZE):
         def order(b):
             value = self.depth if measure == "wu-palmer" else self.information
             best = max(self.above[a] & self.above[b], key=lambda t: (value(t), self.depth(t)))
             apart = self.depth(a) + self.depth(b) - 2 * self.depth(best)
-            return -round(self.score(measure, a, b), 10), apart, b
+            return -round(self.score(measure, a, b), 10), apart, -round(cosines[b], 4), b
 
         related = [b for b in range(SIZE) if b != a and self.above[a] & self.above[b]]
         return sorted(related, key=order)[:count]

@@ -68,7 +68,8 @@ def write_alignment(links: Links) -> Iterator[bytes]:
     head = HEAD + f"  <ontorank:tool>ontorank {VERSION}</ontorank:tool>\n"
     job = links.provenance
     for name, iri in ("onto1", job.source), ("onto2", job.target or job.source):
-        if terms.looks_like_iri(iri):
+        # Genes are scored by an ontology, but are not its entities.
+        if terms.looks_like_iri(iri) and job.command != "genes":
             head += f'  <{name}><Ontology rdf:about="{escape(terms.legal_iri(iri))}"/></{name}>\n'
     yield head.encode()
     yield from lay_out(

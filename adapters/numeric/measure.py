@@ -62,26 +62,32 @@ def score_pairs(measure: Measure, first: Ints, second: Ints) -> Floats:
     return scores
 
 
-def score_matrix(measure: Measure, members: Ints) -> Floats:
-    """Score every member with every other. A member with a negative number gets NaN."""
-    size = len(members)
-    if size > MAX_MATRIX_ROWS:
-        raise OntorankError(
-            f"a matrix of {size:,} rows passes the limit of {MAX_MATRIX_ROWS:,}; ask for the top N"
-        )
-    precision = measure.precision if size <= _DOUBLE_PRECISION_ROWS else np.float32
-    matrix = np.empty((size, size), dtype=precision)
+def score_matrix(measure: Measure, rows: Ints, columns: Ints | None = None) -> Floats:
+    """Score each of `rows` with each of `columns`, which by default are the rows themselves.
+
+    A row or column with a negative number gets NaN.
+    """
+    is_square = columns is None
+    columns = rows if columns is None else columns
+    cells = len(rows) * len(columns)
+    if cells > MAX_MATRIX_ROWS**2:
+        limit = f"the limit of {MAX_MATRIX_ROWS:,} by {MAX_MATRIX_ROWS:,}"
+        size = f"{len(rows):,} by {len(columns):,}"
+        raise OntorankError(f"a matrix of {size} passes {limit}; ask for the top N")
+    precision = measure.precision if cells <= _DOUBLE_PRECISION_ROWS**2 else np.float32
+    matrix = np.empty((len(rows), len(columns)), dtype=precision)
     tiles = [
-        (rows, columns)
-        for columns in row_blocks(size, measure.tile[1])
-        for rows in row_blocks(columns.stop, measure.tile[0])
+        (down, across)
+        for across in row_blocks(len(columns), measure.tile[1])
+        for down in row_blocks(across.stop if is_square else len(rows), measure.tile[0])
     ]
-    known = np.maximum(members, 0)
-    scored = map_blocks(_tile, tiles, measure, known, what="scoring")
-    for (rows, columns), scores in zip(tiles, scored, strict=True):
-        matrix[rows, columns] = scores
-        matrix[columns, rows] = scores.T
-    matrix[members < 0] = matrix[:, members < 0] = np.nan
+    known = np.maximum(rows, 0), np.maximum(columns, 0)
+    scored = map_blocks(_tile, tiles, measure, *known, what="scoring")
+    for (down, across), scores in zip(tiles, scored, strict=True):
+        matrix[down, across] = scores
+        if is_square:
+            matrix[across, down] = scores.T
+    matrix[rows < 0] = matrix[:, columns < 0] = np.nan
     return matrix
 
 
@@ -100,5 +106,5 @@ def _pairs(block: tuple[Ints, Ints], measure: Measure) -> Floats:
     return measure.pairs(*block)
 
 
-def _tile(tile: tuple[slice, slice], measure: Measure, members: Ints) -> Floats:
-    return measure.block(members[tile[0]], members[tile[1]])
+def _tile(tile: tuple[slice, slice], measure: Measure, rows: Ints, columns: Ints) -> Floats:
+    return measure.block(rows[tile[0]], columns[tile[1]])

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -74,6 +74,7 @@ class Associations:
     terms: Coded
     evidence: Coded  # in upper case
     negated: Bools  # the rows that say NOT, or that a phenotype is absent
+    aliases: Mapping[str, str] = field(default_factory=dict)  # by identifier, joined with "|"
 
 
 def read_associations(source: AssociationSource) -> Associations:
@@ -106,7 +107,12 @@ def _from_text(text: str, source: PathLike) -> Associations:
             columns = parse_table(f"sep={mark}\n{text}", source, [_GENE, _TERM]).columns
             if len(columns) > max(last for _, last in form.fields):
                 fields = (zip(*columns[a : b + 1], strict=True) for a, b in form.fields)
-                return _from_fields(source, *(_coded(map("\t".join, cells)) for cells in fields))
+                coded = [_coded(map("\t".join, cells)) for cells in fields]
+                synonyms = columns[form.synonyms : form.synonyms + 1] if form.synonyms else []
+                by_gene = (
+                    dict(zip(coded[0].codes.tolist(), *synonyms, strict=True)) if synonyms else {}
+                )
+                return _from_fields(source, coded, list(by_gene.values()))
     if sets := _gene_sets(text, source):
         return _from_pairs(source, sets)
     if "\t" not in text:  # what stands between the terms of a cell must not pass for the separator
@@ -138,10 +144,10 @@ def _gene_sets(text: str, source: PathLike) -> list[tuple[str, str]]:
 def _from_mapping(terms_of: Mapping[Any, Any]) -> Associations:
     pairs = []
     for gene, terms in terms_of.items():
-        if not isinstance(terms, Iterable):
+        if not isinstance(terms, Iterable) and not hasattr(terms, "iri"):
             raise InputError("annotations", f"the value for {gene!r} is no term or list of terms")
-        listed = [terms] if isinstance(terms, str) else terms
-        pairs += [(as_text(gene), as_text(getattr(term, "iri", term))) for term in listed]
+        listed = [terms] if isinstance(terms, str) or hasattr(terms, "iri") else terms
+        pairs += [(as_text(gene), as_text(term)) for term in listed]
     return _from_pairs("annotations", pairs)
 
 
@@ -150,19 +156,25 @@ def _from_pairs(source: object, pairs: list[tuple[str, str]]) -> Associations:
     return _from_table(Table(source, ["gene", "term"], columns))
 
 
-def _from_fields(
-    source: object, genes: Coded, qualifiers: Coded, terms: Coded, evidence: Coded
-) -> Associations:
+def _from_fields(source: object, fields: list[Coded], synonyms: list[str]) -> Associations:
     """Read a GO format. A gene's field is an identifier, or a database, accession and symbol."""
+    genes, qualifiers, terms, evidence, *frequencies = fields
     names = [[cell.strip(' "\xa0') for cell in gene.split("\t")] for gene in genes.values]
+    if frequencies:  # HPOA has a whole identifier, and then the disease's name
+        names = [["", *name] for name in names]
     ids = [":".join(filter(None, name[:2])) if name[:2][-1] else "" for name in names]
     symbols = ["".join(name[2:]) for name in names]
     negated = _matches(qualifiers, _NEGATIONS[0][1])
+    if frequencies:
+        negated |= _matches(frequencies[0], _NEVER)
+        latest = {ids[gene]: symbols[gene] for gene in genes.codes.tolist()}  # as in any table
+        symbols = [latest[gene] for gene in ids]
     if len(terms.codes) and ":" not in (top := terms.values[0]) and _TERM.places([heading(top)]):
         ids[0] = ids[0] * (0 in genes.codes[1:])  # someone has put a header above the rows
         genes, terms, evidence = (Coded(v, codes[1:]) for v, codes in (genes, terms, evidence))
         negated = negated[1:]
-    return _tidy(source, Coded(ids, genes.codes), symbols, terms, evidence, negated)
+    rows = _tidy(source, Coded(ids, genes.codes), symbols, terms, evidence, negated)
+    return replace(rows, aliases=dict(zip(ids, synonyms, strict=False)))
 
 
 def _from_table(table: Table) -> Associations:
@@ -181,15 +193,20 @@ def _from_table(table: Table) -> Associations:
     shifts = (counts.cumsum() - counts)[listed.codes] - (repeats.cumsum() - repeats)
     terms = _coded(chain.from_iterable(single))
     terms = Coded(terms.values, terms.codes[shifts[rows] + np.arange(len(rows))])
-    negated = np.zeros(len(table), dtype=bool)
-    for column, pattern in _NEGATIONS:
-        if found := table.find(column):
-            negated |= _matches(_coded(found), pattern)
     ids, evidence = _coded(genes), _coded(table.find(_EVIDENCE) or [""] * len(table))
     symbol_of = dict(zip(genes, symbols or genes, strict=True))
     names = [symbol_of[gene] for gene in ids.values]
     ids, evidence = (Coded(values, codes[rows]) for values, codes in (ids, evidence))
-    return _tidy(table.source, ids, names, terms, evidence, negated[rows])
+    return _tidy(table.source, ids, names, terms, evidence, negated_rows(table)[rows])
+
+
+def negated_rows(table: Table) -> Bools:
+    """Mark the rows in which any column says that the term does not apply."""
+    negated = np.zeros(len(table), dtype=bool)
+    for column, pattern in _NEGATIONS:
+        if found := table.find(column):
+            negated |= _matches(_coded(found), pattern)
+    return negated
 
 
 def _genes_and_terms(table: Table) -> tuple[list[str], list[str]]:

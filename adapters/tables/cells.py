@@ -104,4 +104,4 @@ def as_text(value: object) -> str:
         return re.sub(" 00:00:00$", "", str(value))
     if isinstance(value, list | tuple | set | frozenset):
         return "|".join(map(as_text, value))
-    return "" if value is None else str(value)
+    return "" if value is None else str(getattr(value, "iri", value))  # as owlready2 names entities

@@ -2,7 +2,7 @@
 
 import re
 
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_FORMULA = re.compile(r"(?!-\d++(?:[.,]\d++)?(?:[eE][-+]?\d++)?\Z)'*\s*[=+\-@]")  # but no number
 _NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 
 

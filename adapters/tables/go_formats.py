@@ -1,4 +1,4 @@
-"""GAF, GPAD and gene2go, whose columns have fixed places. No Python object is made per row."""
+"""GAF, GPAD, gene2go and HPOA, whose columns are fixed. No Python object is made per row."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -40,6 +40,7 @@ class GoFormat(NamedTuple):
     row: bytes  # a pattern for the start of a row
     width: int  # the columns that a row must have; editors trim the tabs of optional last ones
     fields: tuple[tuple[int, int], ...]  # first and last column of gene, qualifier, term, evidence
+    synonyms: int | None = None  # the column of the gene's other names
 
 
 _FORMATS = (
@@ -48,6 +49,7 @@ _FORMATS = (
         4 * _CELL + _TERM + _CELL + rb"[a-z]{2,4}\t" + _CELL + rb"[a-z]?\t",
         15,
         ((0, 2), (3, 3), (4, 4), (6, 6)),
+        10,
     ),
     GoFormat(
         "GPAD 2",
@@ -67,6 +69,14 @@ _FORMATS = (
         8,
         ((1, 1), (4, 4), (2, 2), (3, 3)),
     ),
+    # HPO's file of diseases is known by its header. Its fifth field is the frequency.
+    GoFormat(
+        "HPOA",
+        rb"#?database_?id\tdisease_?name\tqualifier\thpo_id\treference\tevidence\tonset\t"
+        rb"frequency\tsex\tmodifier\taspect\tbiocuration$",
+        8,
+        ((0, 1), (2, 2), (3, 3), (5, 5), (7, 7)),
+    ),
 )
 SNIFFED_BYTES = 1 << 17
 
@@ -77,8 +87,14 @@ def go_format(top: bytes) -> GoFormat | None:
     return next((f for f in _FORMATS if re.search(b"^" + f.row, lines, re.MULTILINE)), None)
 
 
-def read_fields(chunks: Iterable[bytes], form: GoFormat, source: object) -> list[Coded]:
-    """Read a column for each of the format's fields. Cells keep their spaces and quotes."""
+def read_fields(
+    chunks: Iterable[bytes], form: GoFormat, source: object
+) -> tuple[list[Coded], list[str]]:
+    """Read a column for each of the format's fields, and each gene's synonyms from its first row.
+
+    Cells keep their spaces and quotes.
+    """
+    synonyms: list[bytes] = []
     places: list[dict[bytes, int]] = [numbering() for _ in form.fields]
     indexes: list[list[Ints]] = [[np.zeros(0, dtype=np.int32)] for _ in form.fields]
     lines_before, started = 0, False
@@ -94,10 +110,17 @@ def read_fields(chunks: Iterable[bytes], form: GoFormat, source: object) -> list
             runs = np.flatnonzero(np.append(True, cells[1:] != cells[:-1]))
             found = np.fromiter(map(place_of.__getitem__, cells[runs].tolist()), np.int32)
             index.append(found.repeat(np.diff(runs, append=len(cells))))
-    return [
+        if form.synonyms:
+            genes, rows = np.unique(indexes[0][-1], return_index=True)
+            before = firsts[rows[genes >= len(synonyms)]] + form.synonyms
+            bounds = zip(stops[before].tolist(), stops[before + 1].tolist(), strict=True)
+            synonyms += [block[start + 1 : end] for start, end in bounds]
+    fields = [
         Coded(decode(b"\n".join(place_of), source).split("\n"), np.concatenate(index))
         for place_of, index in zip(places, indexes, strict=True)
     ]
+    # No result depends on a synonym's stray bytes, so they are no reason to refuse the file.
+    return fields, [names.decode(errors="replace") for names in synonyms]
 
 
 def _whole_lines(chunks: Iterable[bytes], source: object) -> Iterator[bytes]:

@@ -1,11 +1,14 @@
 """Links as a table for scripts and spreadsheets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ontorank.adapters.errors import OutputError
+from ontorank.adapters.iris.prefixes import contract_iri, namespace_of
 from ontorank.adapters.links import Links, Predicate, Terms, Verdict
-from ontorank.adapters.numeric.arrays import strings
+from ontorank.adapters.numeric.arrays import Ints, strings
 from ontorank.adapters.tables.columns import Coded
 from ontorank.adapters.tables.writer import Values, write_table
 
@@ -38,14 +41,41 @@ def write_tsv(links: Links) -> Iterator[bytes]:
 
 
 def data_frame(links: Links) -> "DataFrame":
+    columns = link_columns(links, complete=True)
+    columns["subject_curie"] = _curies(links.subjects, links.subject_index)
+    columns["object_curie"] = _curies(links.objects, links.object_index)
+    return as_frame(columns)
+
+
+def as_frame(columns: Mapping[str, Values]) -> "DataFrame":
+    return frame_class()(
+        {n: strings(c.values)[c.codes] if isinstance(c, Coded) else c for n, c in columns.items()}
+    )
+
+
+def frame_class() -> "type[DataFrame]":
     try:
         from pandas import DataFrame
     except ImportError:
         raise OutputError("a data frame needs pandas: pip install pandas") from None
-    columns = link_columns(links, complete=True).items()
-    return DataFrame(
-        {n: strings(c.values)[c.codes] if isinstance(c, Coded) else c for n, c in columns}
-    )
+    return DataFrame
+
+
+def curies_of(ids: Iterable[str], prefixes: Mapping[str, str]) -> list[str]:
+    """Shorten IRIs as OBO does, or by the declared prefixes. Anything else stays as it is."""
+    prefix_of = {namespace: name for name, namespace in reversed(list(prefixes.items())) if name}
+
+    def curie(id_: str) -> str:
+        if (short := contract_iri(id_)) != id_ or (namespace := namespace_of(id_)) not in prefix_of:
+            return short
+        return f"{prefix_of[namespace]}:{id_[len(namespace) :]}"
+
+    return list(map(curie, ids))
+
+
+def _curies(terms: Terms, index: Ints) -> Coded:
+    used, codes = np.unique(index, return_inverse=True)
+    return Coded(curies_of(terms.ids[used], terms.prefixes), codes)
 
 
 def has_labels(terms: Terms) -> bool:

@@ -11,6 +11,18 @@ from ontorank.adapters.tables.escaping import cell, csv_cell
 
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
 
+# By these, a later run tells a matrix of two lists from someone's own table or array of numbers.
+RECTANGLE_CORNER = "subject_id/object_id"
+RECTANGLE_MARK = b"\nontorank\n"  # follows the data of a NumPy file, where readers do not look
+GROUP_COLUMNS = (
+    "term_group",
+    "representative_id",
+    "representative_label",
+    "similarity_to_representative",
+    "is_representative",
+)
+"""The columns that `reduce` adds to a user's table."""
+
 Values: TypeAlias = Coded | NDArray[Any] | list[str]
 
 

@@ -33,9 +33,9 @@ _SYNONYM_WEIGHT, _DEFINITION_WEIGHT, _PARENT_NAME_WEIGHT = 0.5, 0.3, 0.3
 _STEPS_UP, _FADING = 3, 0.7  # each step up keeps this share of an ancestor's weight
 
 
-def vertex_vectors(ontology: Ontology) -> csr_array:
+def vertex_vectors(ontology: Ontology, labels_only: bool = False) -> csr_array:
     """Return one unit row per entity, in which rare words and rare ancestors weigh most."""
-    counts = vertex_counts(ontology)
+    counts = vertex_counts(ontology, labels_only=labels_only)
     return weigh(counts, column_idf([counts]))
 
 
@@ -55,10 +55,12 @@ def upward_edges(ontology: Ontology) -> csr_array:
     )
 
 
-def vertex_counts(ontology: Ontology, dimensions: int = DIMENSIONS) -> csr_array:
+def vertex_counts(
+    ontology: Ontology, dimensions: int = DIMENSIONS, labels_only: bool = False
+) -> csr_array:
     """Return the vertex vectors before they are weighted by IDF."""
     everyone = np.arange(len(ontology))
-    text = text_counts(ontology, everyone, dimensions // 2)
+    text = text_counts(ontology, everyone, dimensions // 2, labels_only)
     up = upward_edges(ontology)
     shape = (len(ontology), dimensions - dimensions // 2)
     place = itself = from_entries(everyone, _hashes(ontology.iris.tolist(), shape[1]), shape)
@@ -68,12 +70,14 @@ def vertex_counts(ontology: Ontology, dimensions: int = DIMENSIONS) -> csr_array
     return csr_array(hstack([text, place], format="csr"))
 
 
-def text_counts(ontology: Ontology, entities: Ints, columns: int = DIMENSIONS // 2) -> csr_array:
+def text_counts(
+    ontology: Ontology, entities: Ints, columns: int = DIMENSIONS // 2, labels_only: bool = False
+) -> csr_array:
     """Return the text half of some entities' vectors, before it is weighted by IDF."""
     names, definitions = ontology.names, ontology.definitions
     up = upward_edges(ontology)[entities]
     is_wanted = np.zeros(len(ontology), dtype=bool)
-    is_wanted[entities] = True
+    is_wanted[entities] = not labels_only  # the entities whose synonyms and definitions count
 
     def words(owners: Ints, texts: Strings, kept: Ints | Bools) -> csr_array:
         return _hashed_words(owners[kept], texts[kept].tolist(), (len(ontology), columns))

@@ -20,11 +20,13 @@ import numpy as np
 from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.iris.link_vocabulary import VERSIONED
 from ontorank.adapters.mappings import alignment_format
-from ontorank.adapters.runtime.files import file_iri, open_bytes, read_bytes
-from ontorank.adapters.tables.table import table_text
+from ontorank.adapters.runtime.files import atomic_write, file_iri, open_bytes, read_bytes
+from ontorank.adapters.tables.table import is_number, table_text
+from ontorank.adapters.tables.writer import GROUP_COLUMNS, RECTANGLE_CORNER, RECTANGLE_MARK
 from ontorank.adapters.writers import rdf_syntaxes
 from ontorank.adapters.writers.overwriting import check_output, has_content
 from ontorank.adapters.writers.ownership import Holdings
+from ontorank.adapters.writers.renderers import SVG_HEAD
 from ontorank.adapters.writers.triples import IMPORTS, TYPE
 
 _Sign: TypeAlias = str  # worded for a message, and specific enough to be compared
@@ -68,6 +70,18 @@ def check_result_path(path: Path, inputs: Iterable[object], force: bool) -> None
     if path.suffix.lower() == ".xlsx":
         refusal = f"exists, and is not a result of ontorank, or has been saved since; {_ADVICE}"
     check_output(path, inputs, None if force else _format_of(path).is_own, refusal)
+
+
+def write_result(
+    path: Path, chunks: Iterable[bytes], inputs: Iterable[object], force: bool
+) -> None:
+    """Write a result other than links, such as a matrix, under the same rules."""
+    check_result_path(path, inputs, force)
+    with atomic_write(path) as draft:
+        draft.writelines(chunks)
+        draft.flush()
+        if not force:
+            check_nothing_is_lost(path, Path(draft.name))
 
 
 def check_nothing_is_lost(path: Path, draft: Path) -> None:
@@ -120,17 +134,22 @@ def _is_own_sssom(path: Path) -> bool:
 
 
 def _is_own_table(path: Path) -> bool:
-    """Tell whether a table has the header of links, of clusters or of a square matrix."""
+    """Tell whether a table has the header of links, of clusters, of groups or of a matrix."""
     header, _, rest = _with_tabs(_head(path)).partition("\n")
     names = header.split("\t")
     is_matrix = names[:2] == ["id", rest.partition("\t")[0]]
-    return names[:3] in ([*_PAIR_COLUMNS, "score"], ["id", "label", "cluster"]) or is_matrix
+    if is_matrix or names[:1] == [RECTANGLE_CORNER] or set(GROUP_COLUMNS) <= set(names):
+        return True
+    return names[:3] in ([*_PAIR_COLUMNS, "score"], ["id", "label", "cluster"])
 
 
 def _is_own_array(path: Path) -> bool:
     try:
         array = np.load(path, mmap_mode="r")
-        return array.dtype.kind == "f" and array.shape == (len(array),) * 2
+        with path.open("rb") as stream:
+            stream.seek(-len(RECTANGLE_MARK), io.SEEK_END)
+            is_marked = stream.read() == RECTANGLE_MARK
+        return array.dtype.kind == "f" and (is_marked or array.shape == (len(array),) * 2)
     except (ValueError, EOFError, AttributeError, TypeError):
         return False
 
@@ -152,6 +171,13 @@ def _signs_in_table(path: Path) -> Iterator[_Sign]:
         if not _OWN_METADATA.fullmatch(line):
             yield f"the line {line}"
     header, rows = line.split("\t"), csv.reader(lines, delimiter="\t")
+    if header[0] == RECTANGLE_CORNER:  # its columns are the user's choice, but hold only scores
+        yield from (f"the cell {c}" for row in rows for c in row[1:] if c and not is_number(c))
+        return
+    if GROUP_COLUMNS[0] in header:  # the other columns are the user's, and must be there again
+        yield from (f"the column {name}" for name in header)
+        yield from (f"the row {' '.join(row)}" for row in rows if any(row[len(header) :]))
+        return
     if header[0] == "id" and header[1:2] != ["label"]:  # a matrix, which has a row for each column
         if sum(map(bool, rows)) != len(header) - 1:
             yield "an added row or column"
@@ -222,6 +248,7 @@ _FORMATS = {
     ".tsv": _Format(_is_own_table, _signs_in_table),
     ".rdf": _Format(_begins_with(alignment_format.HEAD), _signs_in_alignment),
     ".html": _Format(_is_own_page),
+    ".svg": _Format(_begins_with(SVG_HEAD)),
     ".npy": _Format(_is_own_array),
     **{
         suffix: _Format(_begins_with(layout.head), _signs_in_triples)

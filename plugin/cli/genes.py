@@ -20,6 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("annotations", comparing.ANNOTATIONS_HELP)
     comparing.add_question_options(parser, "gene")
     add(
+        "--profile TERM",
+        "rank the genes or diseases for these terms, or for a file of them",
+        nargs="+",
+    )
+    add("--profiles FILE", "the same for each profile of a table of names and terms, or a GMT file")
+    add(
         "--measure M",
         "bma (best-match average), max, simgic or learned (default: learned for a genome in "
         "all three aspects of GO, otherwise bma)",
@@ -33,9 +39,11 @@ def run(arguments: Namespace) -> None:
     from ontorank.similarity.genes.compare import gene_matrix, genes
 
     files = arguments.ontology, arguments.annotations
-    links = partial(genes, *files, term_measure=arguments.term_measure)
-    matrix = partial(gene_matrix, *files, term_measure=arguments.term_measure)
-    comparing.answer(arguments, links, matrix)
+    profile = comparing.names_or_file(arguments.profile)
+    options = {name: getattr(arguments, name) for name in ("term_measure", "profiles")}
+    links = partial(genes, *files, profile=profile, **options)
+    matrix = partial(gene_matrix, *files, profile=profile, **options)
+    comparing.answer(arguments, links, matrix, (profile, arguments.profiles))
 
 
 def add_training_arguments(parser: ArgumentParser) -> None:

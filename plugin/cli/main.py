@@ -21,6 +21,7 @@ COMMANDS = {
     "align": "map the entities of one ontology to those of another",
     "similar": "score or rank similar terms within an ontology",
     "genes": "score or rank genes by their annotations",
+    "reduce": "group the redundant terms of an enrichment result",
     "relate": "score how related concepts are, from text and pictures",
     "index": "index a corpus for `relate`",
     "explain": "say why two entities were mapped, or were not",
@@ -33,7 +34,7 @@ COMMANDS = {
 }
 
 _RUN_ON_A_CLUSTER = ("align", "similar", "genes", "relate", "index")
-_READ_TABLES = ("align", "similar", "genes", "relate", "explain", "evaluate", "review")
+_READ_TABLES = ("align", "similar", "genes", "reduce", "relate", "explain", "evaluate", "review")
 
 # A shell reports 141 for a command that died of SIGPIPE.
 _FAILED, _MISUSED, _PIPE_CLOSED = 1, 2, 141

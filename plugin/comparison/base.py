@@ -1,6 +1,5 @@
 """Looks names up, has them scored, and returns links in which unknown names keep their rows."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple
@@ -10,14 +9,12 @@ from numpy.typing import NDArray
 
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.links import Links, LinkScope, Predicate, Provenance, Terms
-from ontorank.adapters.lookup import UNKNOWN, Finder
+from ontorank.adapters.lookup import UNKNOWN, Finder, name_of
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered, strings
 from ontorank.adapters.runtime.progress import working
-from ontorank.comparison.names import Names, listed_names
+from ontorank.comparison.names import Names, checked_names
 
 DEFAULT_TOP = 10
-SHORT_LIST = 20
-"""Among this many names or fewer, an unknown one is an error rather than a warning."""
 
 
 class ScoredPairs(NamedTuple):
@@ -27,6 +24,7 @@ class ScoredPairs(NamedTuple):
     second: Ints
     scores: Floats
     details: Mapping[str, NDArray[Any]] = {}
+    method: str = ""  # what computed the scores, where that depends on the evidence found
 
 
 def check_question(names: object, pairs: object, top: int | None) -> None:
@@ -87,31 +85,40 @@ class Comparison:
 
     def find(self, names: Names) -> tuple[Ints, Terms]:
         """Look up a list of names. Only a file or a long list may hold unknown ones."""
-        texts = listed_names(names, self.finder)
-        return self.look_up(texts, len(texts) <= SHORT_LIST and not isinstance(names, os.PathLike))
+        return self.look_up(checked_names(names, self.finder))
 
-    def look_up(self, texts: Sequence[str], strict: bool) -> tuple[Ints, Terms]:
+    def look_up(self, texts: Sequence[str], strict: bool = False) -> tuple[Ints, Terms]:
         """Return each name's number, and the things with the unknown names added."""
         if strict and UNKNOWN in (found := self.finder.get_all(texts)):
             self.finder.find(texts[int(found.argmin())])
-        numbers, things = self.finder.find_all(texts), self.things
+        numbers = self.finder.find_all(texts)
         missing = np.flatnonzero(numbers == UNKNOWN)
-        added, place = numbered([str(texts[at]) for at in missing.tolist()])
-        numbers[missing] = len(things.ids) + place
-        labels = added if self.predicate == Predicate.RELATED else [""] * len(added)
-        return numbers, replace(
-            things,
-            ids=np.concatenate([things.ids, strings(added)]),
-            labels=np.concatenate([things.labels, strings(labels)]),
-            kinds=np.pad(things.kinds, (0, len(added))),
-        )
+        added, place = numbered([name_of(texts[at]) for at in missing.tolist()])
+        numbers[missing] = len(self.things.ids) + place
+        return numbers, extended(self.things, added, [""] * len(added))
 
     def links(self, things: Terms, pairs: ScoredPairs, asked: Sequence[str]) -> Links:
         """Turn scored pairs into links, whose provenance records what was `asked`."""
-        first, second, scores, details = pairs
+        first, second, scores, details, method = pairs
         predicates = np.full(len(scores), self.predicate, dtype=np.uint8)
-        provenance = replace(self.provenance, terms=(*self.provenance.terms, *asked))
+        job = self.provenance
+        provenance = replace(job, method=method or job.method, terms=(*job.terms, *asked))
         return Links(things, things, first, second, predicates, scores, provenance, details, self)
+
+
+def once_each(numbers: Ints) -> Ints:
+    """Drop the repeats, and keep the order."""
+    return numbers[np.sort(np.unique(numbers, return_index=True)[1])]
+
+
+def extended(things: Terms, ids: Sequence[str], labels: Sequence[str]) -> Terms:
+    """Return the things, followed by further ones of unknown kind."""
+    return replace(
+        things,
+        ids=np.concatenate([things.ids, strings(ids)]),
+        labels=np.concatenate([things.labels, strings(labels)]),
+        kinds=np.pad(things.kinds, (0, len(ids))),
+    )
 
 
 def _spread(pairs: ScoredPairs, rows: Bools, first: Ints, second: Ints) -> ScoredPairs:
@@ -124,4 +131,4 @@ def _spread(pairs: ScoredPairs, rows: Bools, first: Ints, second: Ints) -> Score
         return longer
 
     details = {name: placed(column) for name, column in pairs.details.items()}
-    return ScoredPairs(first, second, placed(pairs.scores), details)
+    return ScoredPairs(first, second, placed(pairs.scores), details, pairs.method)

@@ -16,7 +16,7 @@ from ontorank.adapters.lookup import Finder, TermFinder, some
 from ontorank.adapters.numeric.arrays import Ints, numbered
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.files import PathLike
-from ontorank.comparison.base import Comparison, ScoredPairs, check_question
+from ontorank.comparison.base import Comparison, ScoredPairs, check_question, once_each
 from ontorank.comparison.names import NamePairs, Names, listed_names, paired_names
 from ontorank.learning.model import Model
 from ontorank.relatedness.entities import EntityComparison, topics
@@ -104,8 +104,8 @@ def relate(
         loaded = load(ontology)
     elif pairs is None:
         raise InputError("relate", "give pairs to score, or an ontology to search")
-    is_known = None if loaded is None else TermFinder(loaded).knows
-    texts = [] if pairs is None else paired_names(pairs, is_known)
+    finder = None if loaded is None else TermFinder(loaded)
+    texts = [] if pairs is None else paired_names(pairs, finder)
     options = ScorerOptions(corpus, field, hits, images, embeddings, model, method, visual_weight)
     related = Relatedness.of(options, loaded, texts, lambda j: j.parts if explain else {}, strict)
     if pairs is not None:
@@ -113,7 +113,7 @@ def relate(
     if terms is None:
         return related.top(related.everyone, related.things, top, ())
     numbers, things = related.look_up(listed_names(terms, related.finder), strict=True)
-    return related.top(np.unique(numbers), things, top, things.ids[numbers].tolist())
+    return related.top(once_each(numbers), things, top, things.ids[numbers].tolist())
 
 
 Details = Callable[[Judgement], Mapping[str, NDArray[Any]]]
@@ -142,6 +142,7 @@ class Relatedness(Comparison):
         """Prepare to compare the ontology's terms or, if there is no ontology, the words."""
         finder: Finder
         items: Ints
+        everyone: Ints
         scorer = Scorer([] if ontology is None else [ontology], options)
         if ontology is None:
             finder = _WordFinder(distinct := numbered(words)[0])
@@ -152,7 +153,7 @@ class Relatedness(Comparison):
             items = topics(ontology)
             own = items[~ontology.imported[items]]
             everyone = own if len(own) else items  # a file may do nothing but import others
-        provenance = Provenance(JOB, "google-kl" if scorer.is_paper else "ranksvm", iri, iri)
+        provenance = Provenance(JOB, "ranksvm", iri, iri)
         return cls(things, finder, everyone, items, provenance, scorer, ontology, details, strict)
 
     def score(self, first: Ints, second: Ints) -> ScoredPairs:
@@ -165,7 +166,9 @@ class Relatedness(Comparison):
         sides = concept_of[first], concept_of[second]
         judgement = comparison.judge(*sides)
         _report_gaps(comparison, sides, judgement, self.strict)
-        return ScoredPairs(first, second, judgement.scores, self.details(judgement))
+        return ScoredPairs(
+            first, second, judgement.scores, self.details(judgement), self._method(judgement)
+        )
 
     def nearest(self, queries: Ints, count: int) -> ScoredPairs:
         ontology = self.ontology
@@ -174,11 +177,28 @@ class Relatedness(Comparison):
             raise InputError(ontology.source, "has no classes, concepts or individuals to relate")
         entities = EntityComparison(ontology, queries, ontology, self.items, self.scorer)
         subjects, objects, judgement = entities.most_related(count)
-        places = np.searchsorted(queries, subjects)
-        return ScoredPairs(places, objects, judgement.scores, self.details(judgement))
+        order = np.argsort(queries)
+        places = order[np.searchsorted(queries, subjects, sorter=order)]
+        rows = np.argsort(places, kind="stable")
+        best = judgement.take(rows)
+        return ScoredPairs(
+            places[rows], objects[rows], best.scores, self.details(best), self._method(best)
+        )
 
     def identify(self, things: Terms, first: Ints, second: Ints) -> tuple[str, ...]:
         return tuple(things.ids[first] + "\t" + things.ids[second])
+
+    def _method(self, judgement: Judgement) -> str:
+        """Name the parts of the method that went into any of the scores."""
+        weight = self.scorer.options.visual_weight
+        seen = ~np.isnan(judgement.parts.get("visual_kl", np.full(len(judgement.scores), np.nan)))
+        read = ~np.isnan(list(judgement.features.values())).all(axis=0) & ~(seen & (weight == 1))
+        text, both = (
+            ("google", "google-kl") if self.scorer.is_paper else ("ranksvm", "ranksvm-visual-kl")
+        )
+        if not (weight and seen.any()):
+            return text
+        return both if read.any() else "visual-kl"
 
 
 class _WordFinder(Finder):

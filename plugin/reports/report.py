@@ -9,8 +9,12 @@ from ontorank.reports.page import page
 _MOST_ROWS = 50_000
 
 
-def report(links: Links) -> str:
+def report(links: Any) -> str:
     """Return the job's own page if the links carry its workings, and otherwise a plain table."""
+    if not isinstance(links, Links):
+        from ontorank.reports.reduction import reduction_page
+
+        return reduction_page(links)
     workings: Any = links.workings
     command = links.provenance.command
     if workings is not None and command == "align":
@@ -20,5 +24,12 @@ def report(links: Links) -> str:
     if workings is not None and command in ("similar", "genes"):
         from ontorank.reports.similarity import similarity_report
 
-        return similarity_report(links, workings.space, workings.measure)
+        return similarity_report(links, workings.space, workings.measure, workings.finder.noun)
     return page(f"ontorank {command}", f'<div class="wide">{html_table(links, _MOST_ROWS)}</div>')
+
+
+def figures(reduction: Any) -> str:
+    """Return the figures of a result of `reduce`, which is what an output named `*.svg` gets."""
+    from ontorank.reports.reduction import reduction_figures
+
+    return reduction_figures(reduction)

@@ -16,8 +16,8 @@ from ontorank.similarity.terms import TermSpace
 _MOST_MAPPED, _MOST_DRAWN, _MOST_LISTED = 300, 10, 2000
 
 
-def similarity_report(links: Links, space: TermSpace, measure: Measure) -> str:
-    noun = "genes" if links.provenance.command == "genes" else "terms"
+def similarity_report(links: Links, space: TermSpace, measure: Measure, compared: str) -> str:
+    noun = compared + "s"
     scored = links.take(~np.isnan(links.scores))
     named = np.column_stack([scored.subject_index, scored.object_index]).ravel()
     members = named[np.sort(np.unique(named, return_index=True)[1])]

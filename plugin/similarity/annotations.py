@@ -32,7 +32,7 @@ class Annotations:
         exclude_evidence: Iterable[str] = (),
         keep: Iterable[str] = (),
     ) -> None:
-        self.ids, self.symbols = rows.genes.values, rows.symbols
+        self.ids, self.symbols, self.aliases = rows.genes.values, rows.symbols, rows.aliases
         self._taxonomy, finder = taxonomy, CurrentTermFinder(taxonomy.ontology, Scope.LABEL)
         entities = finder.get_all(rows.terms.values)[rows.terms.codes]
         kept, dropped = _wanted_rows(rows, exclude_evidence, keep)

@@ -13,11 +13,12 @@ from ontorank.adapters.links import Links, Provenance, Terms
 from ontorank.adapters.numeric.measure import Measure
 from ontorank.adapters.readers.load import Imports, OntologySource
 from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.tables.associations import AssociationSource
 from ontorank.adapters.tables.matrix import Matrix
-from ontorank.comparison.base import check_question
 from ontorank.comparison.measured import MeasuredComparison
-from ontorank.comparison.names import NamePairs, Names, choose
+from ontorank.comparison.names import NamePairs, Names, Sets, choose
 from ontorank.similarity.measures.registry import HIERARCHICAL, MEASURES, measure_name
+from ontorank.similarity.sets import Question
 from ontorank.similarity.taxonomy import DEFAULT_RELATIONS, Relations
 from ontorank.similarity.terms import SpaceOptions, TermSpace
 
@@ -31,8 +32,11 @@ def similar(
     *,
     pairs: NamePairs | None = None,
     top: int | None = None,
+    against: Names | None = None,
+    sets: Sets | None = None,
+    combine: str | None = None,
     measure: str | None = None,
-    annotations: PathLike | None = None,
+    annotations: AssociationSource | None = None,
     aspect: str | None = None,
     model: PathLike | Model | None = None,
     method: str = "default",
@@ -49,20 +53,28 @@ def similar(
     ----------
     ontology : TermSpace, Ontology or any source that `load` takes
         The ontology.
-    terms : str, iterable of str or pathlib.Path, optional
+    terms : str, iterable of str, data frame or pathlib.Path, optional
         One term, whose neighbours are listed, or several, of which all pairs are scored. A `Path`
         is a file that lists them. By default, every term's neighbours are listed.
     pairs : iterable of pairs, data frame or path, optional
         The pairs to score, in place of `terms`.
     top : int, optional
         The number of neighbours to list for each term, even of several. The default is 10.
+    against : str, iterable of str, data frame or pathlib.Path, optional
+        A second list. Each of the first is scored with each of it, or with its `top` best.
+    sets : dict of lists, data frame or path, optional
+        Named sets of terms, such as a GMT file. The sets are then compared in place of terms.
+    combine : {"bma", "max"}, optional
+        How two sets get one score: by the best-match average (the default), or the best pair.
+        With `against`, it makes the two lists two sets.
     measure : str, optional
         "lin" (the default), "resnik", "jiang-conrath", "wang", "wu-palmer", "jaccard", "cosine",
         "google-kl" or "learned".
-    annotations : path, optional
+    annotations : path, data frame or dict, optional
         Annotations, from which information content is counted.
     aspect : str, optional
-        "BP", "MF", "CC" or any OBO namespace. It narrows the neighbours, and "every term".
+        "BP", "MF", "CC", any OBO namespace, or a term with all below it.
+        It narrows the neighbours, and "every term".
     model : path or Model, optional
         A model from `ontorank train similar`, for the measure "learned".
     method : {"default", "paper"}
@@ -83,20 +95,23 @@ def similar(
     >>> [link.object_label for link in ontorank.similar("go-excerpt", "DNA repair", top=1)]
     ['DNA damage response']
     """
-    check_question(terms, pairs, top)
-    name = _measure_name(measure, model, method, examples, annotations or aspect)
-    needs_text = name not in HIERARCHICAL or terms is not None or pairs is not None
+    question = Question(terms, against, sets, combine, pairs, top)
+    name = _measure_name(measure, model, method, examples, [annotations, aspect])
+    needs_text = name not in HIERARCHICAL or not question.is_about_everyone()
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
     space = options.space(ontology, annotations, needs_text)
-    return _comparison(space, name, aspect, model, examples).answer(terms, pairs, top)
+    return question.links(_comparison(space, name, aspect, model, examples))
 
 
 def term_matrix(
     ontology: OntologySource | TermSpace,
     terms: Names | None = None,
     *,
+    against: Names | None = None,
+    sets: Sets | None = None,
+    combine: str | None = None,
     measure: str | None = None,
-    annotations: PathLike | None = None,
+    annotations: AssociationSource | None = None,
     aspect: str | None = None,
     model: PathLike | Model | None = None,
     method: str = "default",
@@ -111,10 +126,11 @@ def term_matrix(
 
     Parameters
     ----------
-    ontology, measure, annotations, aspect, model, method, examples
+    ontology, against, sets, combine, measure, annotations, aspect, model, method, examples
         As for `similar`.
-    terms : iterable of str or pathlib.Path, optional
-        The rows and columns, in order. By default, every term.
+    terms : iterable of str, data frame or pathlib.Path, optional
+        The rows, in order, and without `against` the columns too.
+        By default, every term.
     relations, exclude_evidence, keep, information, imports
         As for `TermSpace`.
 
@@ -129,17 +145,19 @@ def term_matrix(
     >>> ontorank.term_matrix("go-excerpt", ["DNA repair", "nucleus"]).scores.tolist()
     [[1.0, 0.0], [0.0, 1.0]]
     """
-    name = _measure_name(measure, model, method, examples, annotations or aspect)
+    name = _measure_name(measure, model, method, examples, [annotations, aspect])
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
-    space = options.space(ontology, annotations, name not in HIERARCHICAL or terms is not None)
-    return _comparison(space, name, aspect, model, examples).matrix(terms)
+    question = Question(terms, against, sets, combine)
+    needs_text = name not in HIERARCHICAL or not question.is_about_everyone()
+    space = options.space(ontology, annotations, needs_text)
+    return question.matrix(_comparison(space, name, aspect, model, examples))
 
 
 def _measure_name(
-    measure: str | None, model: object, method: str, examples: object, narrowed: object
+    measure: str | None, model: object, method: str, examples: object, narrowing: list[object]
 ) -> str:
     if choose(method, ("default", "paper"), "method") == "paper":
-        if measure or narrowed:
+        if measure or any(given is not None for given in narrowing):
             raise OntorankError("the paper's method takes no measure, annotations or aspect")
         return "paper"
     if examples is not None:

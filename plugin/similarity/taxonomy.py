@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.hierarchy import Hierarchy
-from ontorank.adapters.lookup import TermFinder, fold, some
+from ontorank.adapters.lookup import UNKNOWN, CurrentTermFinder, TermFinder, fold, some
 from ontorank.adapters.numeric.arrays import Bools, Ints, distinct_pairs, numbered
 from ontorank.adapters.ontology import Kind, Ontology, Relation, local_name
 
@@ -19,16 +19,30 @@ GO_ASPECTS = {
     "molecular_function": ("mf", "f", "function"),
     "cellular_component": ("cc", "c", "component"),
 }
+# The letters of the `aspect` column of phenotype.hpoa, and the top term of each.
+_HPO_ASPECTS = {
+    "p": "HP:0000118",
+    "i": "HP:0000005",
+    "c": "HP:0031797",
+    "m": "HP:0012823",
+    "h": "HP:0032443",
+}
 _THINGS = Kind.CLASS | Kind.CONCEPT | Kind.INDIVIDUAL
 Relations: TypeAlias = Mapping[str, float] | Iterable[str]
 """Relations with their weights: a mapping, or strings of the form `name` or `name=weight`."""
 
 DEFAULT_RELATIONS = ("is_a", "part_of")
+REGULATION = "any_regulates"
+"""Stands for `regulates` together with its positive and its negative form."""
 PROPERTIES = Kind.OBJECT_PROPERTY | Kind.DATA_PROPERTY | Kind.ANNOTATION_PROPERTY
 
 _IS_A_WEIGHT, _OTHER_WEIGHT = 0.8, 0.6  # as in Wang et al., 2007
 # Older OBO converters wrote an undeclared relation as UNDEFINED_part_of.
-_PART_OF = re.compile(r"(?:undefined_|is)?[_ -]?part[_ -]?of|BFO_0000050", re.IGNORECASE)
+_SPELLINGS = {
+    "part_of": r"(?:undefined_|is)?[_ -]?part[_ -]?of|BFO_0000050",
+    REGULATION: r"(?:(?:positively|negatively)[_ ])?regulates|RO_000221[123]",
+}
+"""The relations that an ontology need not have, with the names that their properties go by."""
 
 
 class Taxonomy:
@@ -64,19 +78,34 @@ class Taxonomy:
         return Hierarchy(np.column_stack([child, parent])[kept], weights[kept], len(self.ontology))
 
     def aspect_named(self, aspect: str | None) -> tuple[str, ...]:
-        """Return the namespace with that name or GO abbreviation, or nothing for all aspects."""
-        if aspect is None or fold(aspect) == "all":
+        """Return the aspect's namespace, or else the IRI of its top term. "all" has neither."""
+        if aspect is None or (name := fold(aspect)) == "all":
             return ()
-        wanted = next((name for name, short in GO_ASPECTS.items() if fold(aspect) in short), aspect)
-        if found := tuple(name for name in self.aspect_names[1:] if fold(name) == fold(wanted)):
+        wanted = next((whole for whole, short in GO_ASPECTS.items() if name in short), aspect)
+        if found := tuple(known for known in self.aspect_names[1:] if fold(known) == fold(wanted)):
             return found
-        known = some(self.aspect_names[1:]) or "none"
-        raise OntorankError(f"unknown aspect {aspect!r}; the ontology has {known}")
+        finder = CurrentTermFinder(self.ontology)
+        if (top := finder.get(_HPO_ASPECTS.get(name, aspect))) != UNKNOWN:
+            return (self.ontology.iris[top],)
+        known = some(self.aspect_names[1:]) or "no namespaces"
+        raise OntorankError(f"unknown aspect {aspect!r}; the ontology has {known}, or name a term")
 
     def in_aspect(self, aspect: str | None) -> Bools:
-        """Mark the current terms of one aspect, or of all."""
-        places = [self.aspect_names.index(name) for name in self.aspect_named(aspect)]
-        return self.is_term & np.isin(self.aspect_of, places) if places else self.is_term
+        """Mark the current terms of a namespace, those at or below a term, or all."""
+        if not (names := self.aspect_named(aspect)):
+            return self.is_term
+        if names[0] in self.aspect_names:
+            return self.is_term & np.isin(self.aspect_of, [*map(self.aspect_names.index, names)])
+        below = self._at_or_below(self.ontology.index[names[0]])
+        if fold(aspect or "") == "m":  # HPO's modifiers include the clinical course, its aspect C
+            below &= ~self.in_aspect("c")
+        return self.is_term & below
+
+    def _at_or_below(self, term: int) -> Bools:
+        hierarchy = self.hierarchy
+        node = hierarchy.node_of[term]
+        reached: Ints = hierarchy.lowest[:, [hierarchy.chain_of[node]]].toarray().ravel()
+        return reached[hierarchy.node_of] > node
 
     def ancestors_of(self, sets: csr_array) -> csr_array:
         """Return the ancestors of each row's set of entities, in the form of `Hierarchy.lowest`."""
@@ -126,12 +155,13 @@ def edges_of(ontology: Ontology, relation: str) -> Ints:
     if relation == "is_a":
         return np.concatenate([ontology.edges[Relation.PARENT], ontology.edges[Relation.TYPE]])
     rows = np.concatenate([ontology.existentials, ontology.assertions])
-    if relation.casefold().replace(" ", "_") == "part_of":
+    if pattern := _SPELLINGS.get(relation.casefold().replace(" ", "_")):
         wanted = [
             used
             for used in np.flatnonzero(np.bincount(rows[:, 1])).tolist()
             if any(
-                map(_PART_OF.fullmatch, (ontology.labels[used], local_name(ontology.iris[used])))
+                re.fullmatch(pattern, name, re.IGNORECASE)
+                for name in (ontology.labels[used], local_name(ontology.iris[used]))
             )
         ]
     else:

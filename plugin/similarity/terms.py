@@ -15,9 +15,8 @@ from ontorank.adapters.numeric.arrays import Floats
 from ontorank.adapters.numeric.measure import score_pairs
 from ontorank.adapters.readers.load import Imports, OntologySource, load
 from ontorank.adapters.runtime import parallel
-from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
-from ontorank.adapters.tables.associations import read_associations
+from ontorank.adapters.tables.associations import AssociationSource, read_associations
 from ontorank.comparison.names import choose
 from ontorank.similarity.annotations import Annotations
 from ontorank.similarity.measures.registry import TermMeasures
@@ -33,8 +32,8 @@ class TermSpace:
     ----------
     ontology : Ontology or any source that `load` takes
         The ontology.
-    annotations : path, optional
-        A GAF file, or a table of entities and their terms.
+    annotations : path, data frame or dict, optional
+        A GAF file, a table of entities and their terms, or a dict of each entity's terms.
     relations : str, iterable of str or mapping, default ("is_a", "part_of")
         The edges of the hierarchy, each with an optional weight for Wang's measure: "is_a=0.7".
     exclude_evidence : iterable of str
@@ -58,7 +57,7 @@ class TermSpace:
     def __init__(
         self,
         ontology: OntologySource,
-        annotations: PathLike | None = None,
+        annotations: AssociationSource | None = None,
         *,
         relations: Relations = DEFAULT_RELATIONS,
         exclude_evidence: Iterable[str] = (),
@@ -123,7 +122,10 @@ class SpaceOptions(NamedTuple):
     imports: Imports = "local"
 
     def space(
-        self, source: OntologySource | TermSpace, annotations: PathLike | None, needs_text: bool
+        self,
+        source: OntologySource | TermSpace,
+        annotations: AssociationSource | None,
+        needs_text: bool,
     ) -> TermSpace:
         """Prepare the source, unless it is prepared already. Text is only loaded if needed."""
         if not isinstance(source, TermSpace):

@@ -1,7 +1,6 @@
 """Examples for the learner, from rated pairs or from lists of expected neighbours."""
 
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -10,11 +9,11 @@ from ontorank.adapters.lookup import Finder
 from ontorank.adapters.numeric.arrays import Floats, Ints, distinct_pairs, pair_keys
 from ontorank.adapters.numeric.measure import Measure, score_pairs
 from ontorank.adapters.numeric.neighbours import Scored, TopN
-from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.pairs import read_example_pairs
+from ontorank.adapters.tables.table import TableSource, source_name
 from ontorank.learning.examples import Examples
 from ontorank.similarity.genes.features import FEATURES, feature_names, gene_features
-from ontorank.similarity.genes.profiles import Profiles
+from ontorank.similarity.genes.term_sets import TermSets
 from ontorank.similarity.measures.learned import base_measures, feature_columns
 from ontorank.similarity.measures.registry import TERM_FEATURES
 from ontorank.similarity.taxonomy import GO_ASPECTS
@@ -25,7 +24,7 @@ _ENOUGH_FOR_ASPECTS = 5000  # it takes this many examples to fit weights for eac
 _RIVALS = 30  # a query's expected neighbours compete with this many from each measure
 
 
-def term_examples(space: TermSpace, path: PathLike) -> Examples:
+def term_examples(space: TermSpace, path: TableSource) -> Examples:
     """Read a table of pairs of terms, and compute their features."""
     is_slow = space.annotations is None and len(space.ontology) > _MOST_FOR_TEXT
     names = [name for name in TERM_FEATURES if not (is_slow and name == "google-kl")]
@@ -41,25 +40,25 @@ def term_examples(space: TermSpace, path: PathLike) -> Examples:
         feature_matrix(feature, names, first, second),
         labels,
         groups,
-        trained_on=Path(path).name,
+        trained_on=source_name(path),
         nonnegative=names,
         settings={"annotations": space.annotations is not None},
     )
 
 
-def gene_examples(space: TermSpace, path: PathLike, aspect: str | None = None) -> Examples:
+def gene_examples(space: TermSpace, path: TableSource, aspect: str | None = None) -> Examples:
     """Read a table of pairs of genes, and compute their features."""
-    profiles = Profiles(space, aspect)
-    feature, everyone = gene_features(profiles), np.flatnonzero(profiles.has_terms)
+    sets = TermSets(space, aspect)
+    feature, everyone = gene_features(sets), np.flatnonzero(sets.has_terms)
 
     def nearest(asked: Ints) -> Iterator[Scored]:
         return (TopN(feature(name), _RIVALS).top(asked, everyone) for name in FEATURES)
 
-    first, second, labels, groups = _labelled_pairs(path, profiles.finder, nearest)
-    by_aspect = len(labels) >= _ENOUGH_FOR_ASPECTS and profiles.is_genome_in_go()
+    first, second, labels, groups = _labelled_pairs(path, sets.finder, nearest)
+    by_aspect = len(labels) >= _ENOUGH_FOR_ASPECTS and sets.is_genome_in_go()
     names = feature_names(GO_ASPECTS if by_aspect else ())
     features = feature_matrix(feature, names, first, second)
-    return Examples("genes", names, features, labels, groups, trained_on=Path(path).name)
+    return Examples("genes", names, features, labels, groups, trained_on=source_name(path))
 
 
 def feature_matrix(
@@ -72,7 +71,7 @@ def feature_matrix(
 
 
 def _labelled_pairs(
-    path: PathLike, finder: Finder, nearest: Callable[[Ints], Iterator[Scored]]
+    path: TableSource, finder: Finder, nearest: Callable[[Ints], Iterator[Scored]]
 ) -> tuple[Ints, Ints, Floats, Ints | None]:
     """Return the pairs, their labels, and the groups within which they are ranked.
 

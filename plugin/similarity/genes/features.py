@@ -23,8 +23,8 @@ from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.text.idf import idf
 from ontorank.adapters.text.tokens import stems, tokenize
 from ontorank.learning.model import Model, load_model
-from ontorank.similarity.genes.best_match import BestMatch, Maximum
-from ontorank.similarity.genes.profiles import Profiles, for_genes
+from ontorank.similarity.genes.term_sets import TermSets, for_genes
+from ontorank.similarity.measures.best_match import BestMatch, Maximum
 from ontorank.similarity.measures.learned import ROOT, Learned
 from ontorank.similarity.measures.overlap import Cosine, Cover
 from ontorank.similarity.taxonomy import GO_ASPECTS
@@ -32,7 +32,7 @@ from ontorank.similarity.taxonomy import GO_ASPECTS
 SHIPPED_GENE_MODEL = Path(__file__).with_name("genes.json")
 
 
-def _words(genes: Profiles, with_definitions: bool) -> csr_array:
+def _words(genes: TermSets, with_definitions: bool) -> csr_array:
     """Return a 0/1 matrix of genes by the word stems in their terms' texts."""
     ontology = genes.space.ontology
     is_used = column_counts(genes.terms) > 0
@@ -55,12 +55,12 @@ def _idf_cosine(uses: csr_array) -> Cosine:
     return Cosine(unit_rows(weigh_columns(uses, weights)))
 
 
-def _ancestor_cosine(genes: Profiles) -> Cosine:
+def _ancestor_cosine(genes: TermSets) -> Cosine:
     ancestors = genes.space.taxonomy.hierarchy.ancestors(genes.lowest)
     return Cosine(unit_rows(weigh_columns(ancestors, genes.space.measures.information)))
 
 
-FEATURES: dict[str, Callable[[Profiles], Measure]] = {
+FEATURES: dict[str, Callable[[TermSets], Measure]] = {
     "bma": lambda genes: genes.measure("bma"),
     "bma-resnik": lambda genes: BestMatch(
         genes.space.measures.feature("resnik"), genes.by_partition
@@ -83,9 +83,9 @@ def feature_names(aspects: Iterable[str] = ()) -> list[str]:
     return names + [ROOT + name for name in names]
 
 
-def gene_features(genes: Profiles) -> Callable[[str], Measure]:
+def gene_features(genes: TermSets) -> Callable[[str], Measure]:
     """Return a function from a feature's name to its measure."""
-    in_aspect = cache(lambda aspect: Profiles(genes.space, aspect))
+    in_aspect = cache(lambda aspect: TermSets(genes.space, aspect))
 
     @cache
     def feature(name: str) -> Measure:
@@ -98,7 +98,7 @@ def gene_features(genes: Profiles) -> Callable[[str], Measure]:
     return feature
 
 
-def learned_genes(genes: Profiles, source: PathLike | Model | None) -> Learned:
+def learned_genes(genes: TermSets, source: PathLike | Model | None) -> Learned:
     model = load_model(source or SHIPPED_GENE_MODEL, "genes", feature_names(GO_ASPECTS))
     return Learned(model, gene_features(genes))
 

@@ -24,7 +24,7 @@ Formula: TypeAlias = Callable[[Floats, Floats, Floats], Floats]
 """Computes a score from the values of the ancestor (negative if none) and of the two terms."""
 
 _CANDIDATES_PER_BLOCK = 1 << 16
-_UNCONNECTED = 1 << 24  # the distance of terms without a common ancestor; longer than any path
+UNCONNECTED = 1 << 24  # the distance of terms without a common ancestor; longer than any path
 
 
 def resnik(shared: Floats, first: Floats, second: Floats) -> Floats:
@@ -119,7 +119,7 @@ class LevelsApart(Measure):
         depth, node_of = self._hierarchy.depth, self._hierarchy.node_of
         shared = self._depth_by_rank[ranks.astype(np.intp)]
         apart = depth[node_of[first]] + depth[node_of[second]] - 2.0 * shared
-        return np.where(shared > 0, apart, _UNCONNECTED)
+        return np.where(shared > 0, apart, UNCONNECTED)
 
 
 def _first_below(hierarchy: Hierarchy, nodes: Ints, order: Ints, count: int) -> tuple[Ints, Ints]:

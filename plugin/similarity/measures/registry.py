@@ -14,8 +14,10 @@ from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.numeric.measure import Measure, ratio
 from ontorank.adapters.numeric.neighbours import Scored, TopN
 from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.vectors.vertex import vertex_vectors
 from ontorank.comparison.names import choose
 from ontorank.similarity.annotations import Annotations, information_content
+from ontorank.similarity.measures import ties
 from ontorank.similarity.measures.ancestor import (
     BestAncestor,
     LevelsApart,
@@ -99,7 +101,17 @@ class TermMeasures:
         is_local = isinstance(measure, Wang | Jaccard)
         families = taxonomy.partition_of if is_local else taxonomy.is_property
         top = TopN(measure, count, LevelsApart(self.ancestry_of(measure)))
-        return top.top_in_families(queries, np.flatnonzero(taxonomy.in_aspect(aspect)), families)
+        items = np.flatnonzero(taxonomy.in_aspect(aspect))
+        is_hierarchical = is_local or isinstance(measure, BestAncestor)
+        if is_hierarchical and len(queries) * len(items) <= ties.MOST_CELLS:
+            partitions = taxonomy.partition_of
+            return ties.top_with_ties_broken(top, self._label_cosine, queries, items, partitions)
+        return top.top_in_families(queries, items, families)
+
+    @cached_property
+    def _label_cosine(self) -> Measure:
+        """The cosine without synonyms and definitions, which not every question loads."""
+        return Cosine(vertex_vectors(self.taxonomy.ontology, labels_only=True))
 
     def _build(self, name: str) -> Measure:
         hierarchy = self.taxonomy.hierarchy
@@ -114,8 +126,6 @@ class TermMeasures:
             case "wang" | "jaccard":
                 return Wang(hierarchy) if name == "wang" else Jaccard(hierarchy)
             case "cosine":
-                from ontorank.adapters.vectors.vertex import vertex_vectors
-
                 return Cosine(vertex_vectors(self.taxonomy.ontology))
             case "google-kl" if self.annotations is not None:
                 return GoogleKl(self.lin, self.annotations.matrix, self.annotations.ancestors)

@@ -25,8 +25,8 @@ from ontorank.alignment.candidates import meanings
 from ontorank.alignment.candidates.candidates import find_candidates
 from ontorank.alignment.task import Task
 from ontorank.ontologies import BUNDLED, HUMANOID_REFERENCE
-from ontorank.similarity.genes.best_match import BestMatch
 from ontorank.similarity.genes.compare import GENE_MEASURES
+from ontorank.similarity.measures.best_match import BestMatch
 from ontorank.similarity.measures.registry import MEASURES
 from tests.dask_cluster import Cluster, Parcel, look_up, refuse
 from tests.needs import need_module

@@ -7,6 +7,8 @@ import pytest
 import rdflib
 
 import ontorank
+from ontorank.adapters.tables.headings import Column
+from ontorank.adapters.tables.table import read_table
 from tests.similarity_oracle import curie, write_obo
 
 REPAIR, BREAKS, NUCLEUS, BINDING = "GO:0006281", "GO:0006302", "GO:0005634", "GO:0003677"
@@ -211,3 +213,73 @@ def test_learned_is_the_default_for_a_genome_in_all_aspects_alone(shared):
     assert learned.provenance.method == "learned"
     assert learned.scores[0] > learned.scores[1:].max() + 0.2
     assert ontorank.genes(space, genes="RAD51", aspect="BP").provenance.method == "bma-lin"
+
+
+def test_an_alias_is_taken_where_it_is_unique_and_no_symbol(cli, folder):
+    gaf = (folder / "a.gaf").read_text().splitlines(keepends=True)
+    for row, synonyms in (0, "UNO|TWO|BOTH"), (3, "DOS|BOTH"):
+        gaf[row] = gaf[row].replace("\t\tprotein", f"\t{synonyms}\tprotein")
+    (folder / "a.gaf").write_text("".join(gaf))
+    outcome = cli("genes", "go-excerpt", "a.gaf", "uno", "TWO")
+    assert outcome.out == cli("genes", "go-excerpt", "a.gaf", "P1", "P2").out
+    assert "took the alias uno for UniProtKB:P1 (ONE)\n" in outcome.err
+    assert (
+        "could be UniProtKB:P1 (ONE), UniProtKB:P2"
+        in cli("genes", "go-excerpt", "a.gaf", "BOTH").err
+    )
+
+
+def test_an_ambiguous_symbol_does_not_stop_a_list(cli):
+    outcome = cli("genes", "go-excerpt", "a.gaf", "ONE", "TWO", "TWIN")
+    assert [bool(score) for score in column(outcome, "score")] == [True, False, False]
+    assert "'TWIN' could be" in outcome.err
+    assert cli("genes", "go-excerpt", "a.gaf", "ONE", "TWO", "TWINE").status == 1
+
+
+def test_vertex_vectors_break_the_ties_among_a_robots_joints(cli, folder):
+    joints = ["a_head_yaw", "b_head_pitch", "left_knee", "m_wrist", "right_knee"]
+    parts = (
+        f'<link name="l{n}"/><joint name="{name}" type="revolute">'
+        f'<parent link="base"/><child link="l{n}"/></joint>'
+        for n, name in enumerate(joints)
+    )
+    (folder / "r.urdf").write_text(f'<robot name="r"><link name="base"/>{"".join(parts)}</robot>')
+    nearest = column(cli("similar", "r.urdf", "left_knee"), "object_label")
+    assert next(label for label in nearest if label in joints) == "right_knee"
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".csv", ".xlsx", ".npy"])
+def test_a_matrix_of_two_lists_replaces_only_its_like(cli, folder, suffix):
+    words = "similar", "go-excerpt", REPAIR, NUCLEUS, "--matrix", "-o", f"m{suffix}", "--against"
+    assert cli(*words, BINDING).status == 0
+    assert column(cli(*words, BREAKS, NUCLEUS, REPAIR), "axis") == ["row"] * 2 + ["column"] * 3
+    if suffix == ".npy":
+        scores = np.load("m.npy")
+        np.save("m.npy", scores)
+    else:
+        table = read_table(f"m{suffix}", [Column("id", "subject_id_object_id")])
+        scores = np.transpose([table.numbers(cells) for cells in table.columns[1:]])
+        (folder / f"m{suffix}").write_text("id\tsample\nTP53\t0.5\n")
+    expected = ontorank.term_matrix(
+        "go-excerpt", [REPAIR, NUCLEUS], against=[BREAKS, NUCLEUS, REPAIR]
+    )
+    assert scores == pytest.approx(expected.scores)
+    assert "--force" in cli(*words, BINDING).err
+
+
+def test_profiles_and_sets_have_a_report_and_can_be_run_twice(cli, folder):
+    (folder / "s.gmt").write_text(f"a\t\t{REPAIR}\nb\t\t{BREAKS}\t{NUCLEUS}\n")
+    for words in (
+        ("genes", "go-excerpt", "a.gaf", "--profile", "DNA repair", NUCLEUS),
+        ("genes", "go-excerpt", "a.gaf", "--profiles", "s.gmt"),
+        ("similar", "go-excerpt", "--sets", "s.gmt"),
+    ):
+        outputs = "-o", "out.tsv", "-o", "out.html", "-o", "out.ttl"
+        assert cli(*words, *outputs).status == cli(*words, *outputs, "--top", 1).status == 0
+        assert "Heat map" in (folder / "out.html").read_text(encoding="utf-8")
+        (folder / "out.tsv").unlink()
+
+
+def test_genes_are_not_said_to_be_entities_of_the_ontology(cli, folder):
+    assert cli("genes", "go-excerpt", "a.gaf", "ONE", "TWO", "-o", "g.rdf").status == 0
+    assert "onto1" not in (folder / "g.rdf").read_text()

@@ -161,3 +161,28 @@ def test_no_pairs_give_no_links():
 def test_misuse_is_named(pairs, options, cause):
     with pytest.raises(OntorankError, match=cause):
         ontorank.relate(pairs, **options)
+
+
+@pytest.mark.parametrize(
+    ("pair", "options", "method"),
+    [
+        ("car road", {"method": "paper", "images": None}, "google"),
+        ("car banana", {"method": "paper"}, "google"),
+        ("car road", {"method": "paper", "visual_weight": 0}, "google"),
+        ("car road", {"method": "paper"}, "google-kl"),
+        ("car road", {"method": "paper", "visual_weight": 1}, "visual-kl"),
+        ("car wug", {}, "visual-kl"),
+        ("car road", {}, "ranksvm-visual-kl"),
+        ("car road", {"images": None}, "ranksvm"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:no pair has pictures")
+def test_provenance_names_what_went_into_the_scores(images, pair, options, method):
+    assert (
+        ontorank.relate([pair.split()], **{"images": images} | options).provenance.method == method
+    )
+
+
+def test_terms_are_ranked_in_the_order_given():
+    links = ontorank.relate(ontology="humanoid-a", terms=["camera", "battery", "camera"], top=2)
+    assert [link.subject_label for link in links] == ["camera"] * 2 + ["battery"] * 2

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 import ontorank
 from ontorank.adapters.numeric.measure import Measure
+from ontorank.adapters.vectors.vertex import vertex_vectors
 from ontorank.similarity.genes.compare import gene_matrix
-from ontorank.similarity.genes.profiles import Profiles
+from ontorank.similarity.genes.term_sets import TermSets
+from ontorank.similarity.measures import ties
 from ontorank.similarity.measures.registry import HIERARCHICAL
 from ontorank.similarity.similar import term_matrix
 from ontorank.similarity.terms import TermSpace
@@ -52,12 +54,19 @@ def ranked(links):
 def test_terms_on_random_graphs(space_of, edges, rows, top):
     space, oracle = space_of(edges, rows), Oracle(edges, rows)
     pairs = [(curie(a), curie(b)) for a, b in EVERY_PAIR]
+    vectors = vertex_vectors(space.ontology)[:SIZE]
+    cosines = (vectors @ vectors.T).toarray().tolist()
     for measure in HIERARCHICAL:
         expected = pytest.approx([oracle.score(measure, *pair) for pair in EVERY_PAIR], abs=1e-9)
         assert ontorank.similar(space, pairs=pairs, measure=measure).scores == expected
         assert term_matrix(space, measure=measure).scores.ravel() == expected
-        best = {a: oracle.neighbours(measure, a, top) for a in range(SIZE)}
+        best = {a: oracle.neighbours(measure, a, top, cosines[a]) for a in range(SIZE)}
         found = ranked(ontorank.similar(space, top=top, measure=measure))
+        assert found == {a: listed for a, listed in best.items() if listed}, measure
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(ties, "MOST_CELLS", 0)  # as in a large ontology
+            found = ranked(ontorank.similar(space, top=top, measure=measure))
+        best = {a: oracle.neighbours(measure, a, top) for a in range(SIZE)}
         assert found == {a: listed for a, listed in best.items() if listed}, measure
 
 
@@ -71,7 +80,7 @@ def test_genes_on_random_graphs(space_of, edges, rows):
         expected = [oracle.gene_score(measure, term_measure, *pair) for pair in pairs]
         matrix = gene_matrix(space, measure=measure, term_measure=term_measure)
         assert matrix.scores.ravel() == pytest.approx(expected, abs=1e-5), measure
-        listed = Profiles(space).measure(measure, term_measure).pairs(first, second)
+        listed = TermSets(space).measure(measure, term_measure).pairs(first, second)
         assert listed == pytest.approx(expected, abs=1e-9), measure
 
 

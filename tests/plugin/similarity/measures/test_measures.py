@@ -11,7 +11,7 @@ from ontorank.adapters.numeric.neighbours import TopN
 from ontorank.relatedness.distances import google_distance, normalised_kl, symmetric_kl
 from ontorank.similarity.genes.compare import GENE_MEASURES
 from ontorank.similarity.genes.features import feature_names, gene_features, learned_genes
-from ontorank.similarity.genes.profiles import Profiles
+from ontorank.similarity.genes.term_sets import TermSets
 from ontorank.similarity.measures import textual
 from ontorank.similarity.measures.registry import MEASURES
 from ontorank.similarity.taxonomy import GO_ASPECTS
@@ -32,7 +32,7 @@ def test_every_measure_keeps_the_contract(go, space, kind, name):
         "terms": space.measures.named,
         "text": TermSpace(go).measures.named,
         "genes": lambda _: ontorank.genes(space, genes="g0", measure=name).workings.measure,
-        "feature": gene_features(Profiles(space)),
+        "feature": gene_features(TermSets(space)),
     }[kind]
     measure = pickle.loads(pickle.dumps(build(name)))  # as it travels to a cluster
     members = (
@@ -148,7 +148,7 @@ def test_part_of_does_not_join_two_aspects(tmp_path):
 
 
 def test_the_shipped_gene_model_scores_nothing_in_common_lowest(space):
-    model = learned_genes(Profiles(space), None)._model
+    model = learned_genes(TermSets(space), None)._model
     assert (
         min(w for n, w in zip(model.feature_names, model.weights, strict=True) if "sqrt" in n) >= 0
     )

@@ -1,4 +1,7 @@
-"""Genes compared through the best match that each of their terms has in the other."""
+"""Sets compared through the best match that each member of one has in the other.
+
+The names here are those of the usual case, in which the sets are genes and the members their terms.
+"""
 
 from collections.abc import Sequence
 from copy import copy

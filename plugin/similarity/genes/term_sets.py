@@ -1,19 +1,19 @@
 """Genes as sets of terms: how they are looked up, and their classic measures."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from ontorank.adapters.errors import OntorankError
+from ontorank.adapters.errors import OntorankError, warn
 from ontorank.adapters.links import Terms
-from ontorank.adapters.lookup import UNKNOWN, Finder, fold, group
+from ontorank.adapters.lookup import UNKNOWN, Finder, fold, group, name_of, some
 from ontorank.adapters.numeric.arrays import Bools, Ints, strings
 from ontorank.adapters.numeric.measure import Measure
 from ontorank.adapters.numeric.sparse import weigh_columns
 from ontorank.similarity.annotations import Annotations
-from ontorank.similarity.genes.best_match import GENE_TILE, BestMatch, Maximum
+from ontorank.similarity.measures.best_match import GENE_TILE, BestMatch, Maximum
 from ontorank.similarity.measures.overlap import Overlap
 from ontorank.similarity.measures.registry import HIERARCHICAL
 from ontorank.similarity.taxonomy import GO_ASPECTS
@@ -22,15 +22,23 @@ from ontorank.similarity.terms import TermSpace
 _GENOME = 1000  # this many genes in each aspect make a genome
 
 
-class Profiles:
-    """Holds each gene's terms in one aspect, or in all, as a matrix of genes by entities."""
+class TermSets:
+    """Holds each gene's terms in one aspect, or in all, as a matrix of genes by entities.
 
-    def __init__(self, space: TermSpace, aspect: str | None = None) -> None:
+    The rows of any `profiles` follow those of the genes. They add nothing to information content.
+    """
+
+    def __init__(
+        self, space: TermSpace, aspect: str | None = None, profiles: csr_array | None = None
+    ) -> None:
         if space.annotations is None:
             raise OntorankError("comparing genes needs a file of annotations")
         self.space = space
         self.terms = _in_columns(space.annotations.matrix, space.taxonomy.in_aspect(aspect))
         self.has_terms: Bools = np.diff(self.terms.indptr) > 0
+        self.gene_count = len(self.has_terms)
+        if profiles is not None:
+            self.terms = vstack([self.terms, profiles], format="csr")
         self.finder = GeneFinder(space.annotations, self.has_terms, aspect)
 
     def measure(self, name: str, term_measure: str = "lin") -> Measure:
@@ -76,14 +84,14 @@ def _in_columns(matrix: csr_array, kept: Bools) -> csr_array:
 
 
 class GeneFinder(Finder):
-    """Finds a gene by identifier, accession or symbol, if it has terms to be compared by."""
+    """Finds a gene by identifier, accession, symbol or alias, if it has terms to be compared by."""
 
     noun = "gene"
 
     def __init__(self, annotations: Annotations, has_terms: Bools, aspect: str | None) -> None:
         super().__init__()
         self.ids, self.symbols = annotations.ids, annotations.symbols
-        self._has_terms, self._aspect = has_terms, aspect
+        self._aliases, self._has_terms, self._aspect = annotations.aliases, has_terms, aspect
 
     @cached_property
     def names(self) -> Terms:
@@ -97,7 +105,20 @@ class GeneFinder(Finder):
     def meanings(self, text: str) -> list[int]:
         if found := self._by_identifier.get(text) or self._by_symbol.get(text):
             return found
-        return sorted(set(self._by_any_case.get(fold(text), [])))
+        folded = fold(text)
+        return sorted(set(self._by_any_case.get(folded) or self._by_alias.get(folded, [])))
+
+    def get_all(self, texts: Collection[str]) -> Ints:
+        """Also warn of aliases, since one may be the symbol of a gene that the file lacks."""
+        numbers = super().get_all(texts)
+        known = (
+            name_of(text).strip() for text in dict.fromkeys(texts) if self.get(text) != UNKNOWN
+        )
+        rest = (n for n in known if n not in self._by_identifier and n not in self._by_symbol)
+        if aliases := [name for name in rest if fold(name) not in self._by_any_case]:
+            taken = some((f"{name} for {self.describe(self.get(name))}" for name in aliases), 10)
+            warn(f"took the alias{'es' * (len(aliases) > 1)} {taken}")
+        return numbers
 
     def problem(self, text: str) -> str:
         if len(found := self.meanings(text.strip())) != 1:
@@ -133,3 +154,9 @@ class GeneFinder(Finder):
     def _by_any_case(self) -> dict[str, list[int]]:
         names, genes = self.spellings()
         return group(map(fold, names), genes.tolist())
+
+    @cached_property
+    def _by_alias(self) -> dict[str, list[int]]:
+        listed = (self._aliases.get(gene, "").strip('"').split("|") for gene in self.ids)
+        named = [(fold(name), gene) for gene, names in enumerate(listed) for name in names if name]
+        return group((name for name, _ in named), (gene for _, gene in named))

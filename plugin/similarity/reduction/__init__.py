@@ -1,0 +1,1 @@
+"""Groups the redundant terms of an enrichment result."""
