@@ -47,7 +47,7 @@ def table_links(table: Table) -> Links:
     provenance = MAPPINGS if is_own or relations is not None else PLAIN_TABLE
 
     scores = _scores(table)
-    # The pair, the relation, the scores and SSSOM's own slots are no verdicts.
+    # The pair, the relation and SSSOM's own slots are no verdicts.
     taken = [relations, *(cells for name, cells in slots.items() if name != "verdict")]
     ignored = [0, 1, *(n for n, c in enumerate(table.columns) if any(c is t for t in taken))]
     if (verdicts := verdict_column(table, ignored)) is not None:
@@ -68,16 +68,16 @@ def table_links(table: Table) -> Links:
 
 
 def _scores(table: Table) -> Floats:
-    """Return the scores. A column of 0 and 1 for verdicts, or a reviewer's agreement, is none."""
+    """Return the scores, which a column of verdicts or of reviewers' agreement does not hold."""
     scores = ratings_of(table)
     is_review = table.header[2:] and set(table.header[2:]) <= {*LABELS, *REVIEW}
     return np.full(len(table), np.nan) if scores is None or is_review else scores
 
 
 def _identifiers(cells: list[str]) -> list[str]:
-    whole = {cell: cell[1:-1] for cell in set(cells) if _IN_BRACKETS.fullmatch(cell)}
-    whole["sssom:NoTermFound"] = terms.NO_TERM_FOUND
-    return list(map(whole.get, cells, cells))
+    if "sssom:NoTermFound" in cells:
+        cells = [terms.NO_TERM_FOUND if cell == "sssom:NoTermFound" else cell for cell in cells]
+    return [c[1:-1] if c[0] == "<" and _IN_BRACKETS.fullmatch(c) else c for c in cells]
 
 
 def _relation(cell: str, source: object) -> str:

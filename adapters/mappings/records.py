@@ -86,7 +86,8 @@ def links_of_records(
     objects, object_index = number_terms(second, labels[1])
     is_pair, is_denial = np.ones(len(records), dtype=bool), np.zeros(len(records), dtype=bool)
     for side, index in (subjects, subject_index), (objects, object_index):
-        side.ids[:] = list(map(terms.as_identifier, side.ids))
+        if terms.NAMED in "".join(side.ids):
+            side.ids[:] = list(map(terms.as_identifier, side.ids))
         is_pair &= (side.ids != "")[index]
         is_denial |= (side.ids == terms.NO_TERM_FOUND)[index]
     relations = _each(records, "predicate_id", str.casefold)

@@ -48,4 +48,4 @@ def _cell(value: Any) -> str:
     """Spell a value as SSSOM/TSV does."""
     if isinstance(value, list):
         return "|".join(map(_cell, value))
-    return "" if value is None else str(value)
+    return "" if value is None else str(value).strip()

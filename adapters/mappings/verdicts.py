@@ -46,7 +46,7 @@ def verdict_column(
         return table.columns[chosen]
     found = []
     for place, (name, cells) in enumerate(zip_longest(table.header, table.columns, fillvalue="")):
-        if place in ignored or name.endswith(("label", "name")):
+        if place in ignored or name.endswith(("label", "name", "score")):
             continue
         words = {cell.casefold() for cell in set(cells)}
         if name in extensions and name != "verdict":
@@ -88,7 +88,8 @@ def verdicts_of(records: Table, justifications: Strings, is_denial: Bools) -> In
         verdicts[is_curated & np.array([cell == "unsure" for cell in cells])] = Verdict.UNSURE
     if cells := records.column("confidence"):  # To SSSOM, 0 is "fully unsure".
         verdicts[is_curated & (records.numbers(cells) == 0)] = Verdict.UNSURE
-    for slot in "reviewer_id", "reviewer_label":  # SSSOM's reviewers confirm by default.
+    # SSSOM's reviewers confirm by default, but beside an empty verdict one has only been assigned.
+    for slot in () if "verdict" in records.header else ("reviewer_id", "reviewer_label"):
         if cells := records.column(slot):
             verdicts[np.array(list(map(bool, cells)))] = Verdict.ACCEPTED
     agreement = np.full(len(records), np.nan)

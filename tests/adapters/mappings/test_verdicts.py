@@ -53,6 +53,7 @@ def test_a_column_of_verdicts_in_the_usual_words(heading, yes, no):
 
 def test_a_column_that_nobody_has_filled_in_decides_nothing():
     assert verdicts(table("verdict", "", "pending")) == [NONE, NONE]
+    assert verdicts(sssom("reviewer_label,verdict", "Anna,")) == [NONE]
 
 
 @pytest.mark.parametrize(
