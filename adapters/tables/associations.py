@@ -115,9 +115,12 @@ def _from_text(text: str, source: PathLike) -> Associations:
                 return _from_fields(source, coded, list(by_gene.values()))
     if sets := _gene_sets(text, source):
         return _from_pairs(source, sets)
-    if "\t" not in text:  # what stands between the terms of a cell must not pass for the separator
-        text = re.sub(r"\b((\w++):\w++)[;|](?= ?\2:)", r"\1 ", text)
-    return _from_table(parse_table(text, source, [_GENE, _TERM]))
+    return _from_table(parse_table(spaced_terms(text), source, [_GENE, _TERM]))
+
+
+def spaced_terms(text: str) -> str:
+    """Put spaces between the CURIEs of a cell, whose own marks could pass for the separator."""
+    return text if "\t" in text else re.sub(r"\b((\w++):\w++)[;|](?= ?\2:)", r"\1 ", text)
 
 
 def _gene_sets(text: str, source: PathLike) -> list[tuple[str, str]]:

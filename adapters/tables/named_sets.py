@@ -6,11 +6,11 @@ from collections import defaultdict
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.runtime.files import read_bytes
-from ontorank.adapters.tables.associations import negated_rows
+from ontorank.adapters.tables.associations import negated_rows, spaced_terms
 from ontorank.adapters.tables.cells import SAMPLE_ROWS, is_frame
 from ontorank.adapters.tables.headings import Column, heading
 from ontorank.adapters.tables.name_lists import Meanings
-from ontorank.adapters.tables.table import Table, TableSource, read_table, table_text
+from ontorank.adapters.tables.table import Table, TableSource, parse_table, read_table, table_text
 
 _SET = Column(
     "set",
@@ -23,9 +23,13 @@ _MEMBER = Column("member", rf"{_MEMBERS}_?ids?", rf"{_MEMBERS}s?|(?:gene_?)?symb
 
 def read_sets(source: TableSource, meanings: Meanings) -> dict[str, list[str]]:
     """Read each set's members, unknown ones included. A set may take one row or many."""
-    if not is_frame(source) and ".gmt" in os.fspath(source).lower()[-8:]:
+    if is_frame(source):
+        table = read_table(source)
+    elif ".gmt" in os.fspath(source).lower()[-8:]:
         return _read_gmt(source)
-    table = read_table(source, [_SET, _MEMBER])
+    else:
+        text = table_text(read_bytes(source), source)
+        table = parse_table(spaced_terms(text), source, [_SET, _MEMBER])
     top = [name for cells in table.columns for c in cells[:1] for name in _members(c, meanings)]
     # A first row without known names is a header, unless it holds a misspelt identifier.
     if not table.header and len(table) > 1 and not any(":" in n or meanings(n) for n in top):
