@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.runtime.blas import blas_threads_for
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.learning.solver.algorithms import (
     MAX_STEPS,
@@ -56,7 +57,9 @@ def solve(
     eta: float | None = None,
 ) -> Solution:
     """Run the named solver, and raise InputError if its numbers overflow."""
-    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+    # Sparse products and linear operators never reach BLAS.
+    cells = space.matrix.size if isinstance(space.matrix, np.ndarray) else 0
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError), blas_threads_for(cells):
         solution = SOLVERS[solver](space, sample, tol, max_steps, eta)
         if np.isfinite([solution.objective, solution.gap]).all():
             return solution
