@@ -19,7 +19,6 @@ from ontorank.reports.page import asset, counted, embedded, page, short_name
 
 _FAMILY_NAMES = ("Classes and concepts", "Object properties", "Data properties", "Individuals")
 _BINS = 20
-_REJECTED = "a person rejected it"
 
 
 def alignment_report(ranking: Ranking, links: Links) -> str:
@@ -42,10 +41,11 @@ def alignment_report(ranking: Ranking, links: Links) -> str:
         summary += f". {shared:,} IRIs are in both ontologies, and need no mapping"
     data = _data(ranking, links, pairs, removed, unmatched)
     bars = np.digitize(links.scores, np.arange(1, _BINS) / _BINS)
+    bars[np.isnan(links.scores)] = NONE
     body = asset("alignment_report.html").format(
         summary=summary,
         coverage="".join(_coverage(task, is_linked)),
-        histogram="".join(_histogram(bars)),
+        histogram="".join(_histogram(bars[bars != NONE])),
         data=embedded(data | {"areCandidates": are_candidates, "bars": _flat(bars)}),
     )
     title = f"{noun.title()} from {short_name(task.source)} to {short_name(task.target)}"
@@ -106,7 +106,8 @@ def _data(
         Predicate(p).name.lower().replace("_", " ") for p in links.predicates[looser].tolist()
     ]
     points[looser] = 0
-    reasons = np.where(statuses == Status.REJECTED.value, _REJECTED, evidence.reasons)
+    is_unexplained = (statuses == Status.REJECTED) & (evidence.reasons == "")
+    reasons = np.where(is_unexplained, "a person rejected it", evidence.reasons)
     names = np.append(lexicon.text, [""])[evidence.names]
     rivals = evidence.runners_up
     return {

@@ -73,13 +73,14 @@ function decide(verb) {
     }
     listing.selected.clear();
     if (!state.verdicts) return say(false, `Already ${verb}ed`);
-    say(false, "Saved: ", ...inWords(state.verdicts));
+    const { conflict } = state.effects;
+    say(Boolean(conflict), "Saved: ", ...inWords(state.verdicts), conflict && `. With the other accepted mappings, ${conflict}.`);
     drawEffects(state.effects);
   }, "Not confirmed");
 }
 
 function drawEffects(effects) {
-  const kinds = Object.entries(effects ?? {}).filter(([, changed]) => changed.count);
+  const kinds = ["dropped", "added"].map((verb) => [verb, effects?.[verb]]).filter(([, changed]) => changed?.count);
   Object.assign(byId("effects"), { hidden: !kinds.length, open: false, className: effects?.dropped.count ? "costly" : "" });
   const summary = kinds.map(([verb, changed]) => `${verb} ${counted(changed.count, "other mapping")}`).join(" and ");
   const lines = kinds.flatMap(([verb, changed]) => [

@@ -10,6 +10,7 @@ from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.evidence import NONE, PairEvidence
 from ontorank.alignment.review.explanation import Entity
 from ontorank.alignment.review.statements import Pair
+from ontorank.alignment.selection.repair import conflicts_of
 
 NAME_EVIDENCE = ("same label", "same synonym", "cross-reference or bridge", "different names")
 _MOST_EFFECTS = 200  # More changed mappings than this are counted, and not listed.
@@ -45,7 +46,8 @@ def listed_mappings(ranking: Ranking) -> dict[str, Any]:
 
 def side_effects(before: Ranking, after: Ranking, answered: list[Pair]) -> dict[str, Any]:
     """Return the mappings that an answer about other pairs has dropped and added, with reasons."""
-    task, effects = after.candidates.task, {}
+    task = after.candidates.task
+    effects: dict[str, Any] = {}
     old, new, own = _mapped(before), _mapped(after), np.array(answered)
     for name, pairs, others in ("dropped", old, new), ("added", new, old):
         unchanged = pair_keys(*np.concatenate([others, own]).T)
@@ -57,7 +59,18 @@ def side_effects(before: Ranking, after: Ranking, answered: list[Pair]) -> dict[
             for (source, target), reason in zip(shown.tolist(), reasons, strict=True)
         ]
         effects[name] = {"count": len(changed), "pairs": listed}
-    return effects
+    return effects | {"conflict": _conflict(before, after)}
+
+
+def _conflict(before: Ranking, after: Ranking) -> str:
+    """Describe how newly accepted pairs contradict the other accepted ones, if they do."""
+    same = after.decisions.same
+    is_new = ~np.isin(pair_keys(*same.T), pair_keys(*before.decisions.same.T))
+    if len(same) < 2 or not is_new.any():
+        return ""
+    return str(
+        next(iter(conflicts_of(after.candidates.task, same[is_new], same[~is_new]).values()), "")
+    )
 
 
 def _mapped(ranking: Ranking) -> Ints:

@@ -69,6 +69,7 @@ class _DecisionLog:
         decisions = review.ranking.decisions
         now = dict.fromkeys(decisions.rejected, Verdict.REJECTED)
         now |= dict.fromkeys(map(tuple, decisions.same.tolist()), Verdict.ACCEPTED)
+        now = {pair: verdict for pair, verdict in now.items() if pair not in decisions.stated}
         if changed := now.items() ^ self.verdicts.items():
             self.revision, self.verdicts = self.revision + 1, now
             self._changes |= {end: (self.revision, pair) for pair, _ in changed for end in pair}

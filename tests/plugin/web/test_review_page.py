@@ -170,6 +170,11 @@ def test_an_answer_says_which_other_mappings_it_drops(tab):
     assert "dropped" in tab.text("#effects.costly summary")
     assert tab.is_on_screen("#effects summary")
     assert any("disjoint" in line for line in tab.texts("#effects li"))
+    for name in "device", "person":
+        assert not tab.texts("#message.failed")
+        find(tab, "g", name)
+        press(tab, "a")
+    assert "With the other accepted mappings, “monitor” would be" in tab.text("#message.failed")
 
 
 def test_a_rejection_is_shown_again_and_can_be_changed(tab, file):
