@@ -68,3 +68,11 @@ def test_output_in_a_windows_code_page(tmp_path, words, expected):
     )
     assert done.returncode == 0, done.stderr
     assert expected in done.stdout
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_result_is_written_twice_and_read_back(cli, tmp_path, suffix):
+    path, terms = tmp_path / f"out{suffix}", ["DNA repair", "nucleus", "cell cycle"]
+    for _ in range(2):
+        assert cli("similar", "go-excerpt", *terms, "-o", path).status == 0
+    assert cli("similar", "go-excerpt", "--pairs", path) == cli("similar", "go-excerpt", *terms)
