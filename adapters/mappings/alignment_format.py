@@ -16,7 +16,7 @@ from ontorank.adapters.mappings.records import (
 from ontorank.adapters.readers.syntaxes.plain_xml import plain_xml
 from ontorank.adapters.tables.columns import lay_out, numbers, texts
 from ontorank.adapters.version import VERSION
-from ontorank.adapters.writers.claims import claims_of, iris_of, scores_of, writable
+from ontorank.adapters.writers.claims import Claim, claims_of, iris_of, scores_of, writable
 
 HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
 <rdf:RDF xmlns="http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
@@ -52,6 +52,9 @@ def parse_alignment(data: bytes, source: str) -> Links:
     }
     if root.find(f".//{{{terms.OWN}}}tool") is not None:
         columns["mapping_tool"] = [OWN_TOOL] * len(cells)
+        columns[terms.JUSTIFICATION] = [_text(cell.get("justification")) for cell in cells]
+    if any("verdict" in cell for cell in cells):
+        columns["verdict"] = [_text(cell.get("verdict")) for cell in cells]
     return links_of_records(as_records(source, columns))
 
 
@@ -82,9 +85,20 @@ def write_alignment(links: Links) -> Iterator[bytes]:
         texts([_SIGN_OF.get(relation, relation) for relation in relations], claim_index),
         b"</relation>\n",
         lambda block: [score and measure % score for score in digits(block)],
+        texts(claims, claim_index, _acceptance),
         b"    </Cell>\n  </map>\n",
     )
     yield b"</Alignment>\n</rdf:RDF>\n"
+
+
+def _acceptance(claim: Claim) -> str:
+    """Return the extension elements that mark an accepted cell, which the format itself cannot."""
+    if claim.verdict != Verdict.ACCEPTED:
+        return ""
+    return (
+        "      <ontorank:verdict>accepted</ontorank:verdict>\n"
+        f"      <ontorank:justification>{escape(claim.justification)}</ontorank:justification>\n"
+    )
 
 
 def _relation(element: Element | None) -> str:

@@ -15,7 +15,7 @@ from ontorank.adapters.tables.table import Table
 VERDICT_HEADING = re.compile(
     r"(?:(?:review|reviewer|curation|curator|mapping|match|my|final)_)?"
     r"(?:verdict|status|decision|judge?ment)|review"
-    r"|(?:is_)?(?:correct|ok|keep|accept|accepted|approve|approved|confirmed|valid)"
+    r"|(?:is_)?(?:correct|ok|keep|accept|accepted|approve|approved|confirmed|valid|same|equivalent)"
 )
 # Under such a heading "yes" means no, and a blank may mean yes.
 _NEGATIVE_HEADING = re.compile(r"(?:is_)?(?:wrong|incorrect|reject|rejected|delete|remove)")
@@ -71,7 +71,7 @@ def _holds_verdicts(name: str, words: set[str], source: object) -> bool:
     else:
         is_unclear = (are_ticks and len(words) > 1) or bool(name and words & _REJECTING)
     if is_unclear:
-        advice = "head it `verdict`, with accepted, rejected or unsure, or else remove it"
+        advice = "fill it with accepted, rejected or unsure and head it `verdict`, or remove it"
         raise InputError(source, f"the column {name!r} seems to judge the rows: {advice}")
     return False
 

@@ -56,12 +56,15 @@ def test_the_sssom_package_reads_what_we_write(tmp_path, caplog, name):
     assert sorted(read_mappings(tmp_path / "theirs.tsv").pairs()) == reviewed().pairs()
 
 
-@pytest.mark.parametrize("suffix", [".sssom.tsv", ".tsv", ".ttl", ".owl", ".nt", ".jsonld"])
+@pytest.mark.parametrize("suffix", [".sssom.tsv", ".tsv", ".rdf", ".ttl", ".owl", ".nt", ".jsonld"])
 def test_verdicts_and_justifications_survive_writing(tmp_path, suffix):
     reviewed().write(tmp_path / f"x{suffix}")
     back = read_mappings(tmp_path / f"x{suffix}")
     assert back.verdicts.tolist() == reviewed().verdicts.tolist()
     assert back.details[JUSTIFICATION][[0, 2]].tolist() == ["", SEMAPV + "LexicalMatching"]
+    reviewed().write(tmp_path / f"x{suffix}")
+    with pytest.raises(OntorankError, match="someone's work"):
+        reviewed().take(slice(2)).write(tmp_path / f"x{suffix}")
 
 
 @pytest.mark.parametrize("suffix", [".sssom.tsv", ".tsv", ".rdf", ".ttl", ".owl", ".nt", ".jsonld"])
