@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -55,9 +56,10 @@ def align(
             "the paper's method",
             unused | {"cut-off": min_confidence is not None, "imports": match_imports},
         )
-        return paper_links(
+        links = paper_links(
             *load_all([source, target]), top=top or 5, examples=examples, model=model
         )
+        return replace(links, inputs=(examples,))
     if (method, measure) == ("default", "google-kl"):
         from ontorank.alignment.by_relatedness import MIN_RELATEDNESS, align_by_relatedness
 
@@ -81,11 +83,11 @@ def align(
         match_imports=match_imports,
     )
     if top:
-        return best_candidates(ranking, top)
+        return replace(best_candidates(ranking, top), inputs=(examples,))
     with working("selecting"):
         links = mappings(ranking, subsumptions)
     _warn_of_removals(ranking)
-    return links
+    return replace(links, inputs=(examples,))
 
 
 def rank(

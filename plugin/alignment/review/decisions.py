@@ -171,7 +171,14 @@ def read_decisions(task: Task, examples: TableSource | Links | None) -> Decision
         raise InputError(name, "holds no mappings" + ", only similarities" * bool(len(links)))
     if links is examples and links.verdicts is None and np.isnan(links.scores).all():
         links = replace(links, verdicts=np.full(len(links), Verdict.ACCEPTED))  # A plain list.
+    stated = set(decisions.accepted)
     decisions.add_examples(task, links, name)
+    if withdrawn := sorted(stated - decisions.accepted.keys()):
+        one, other = task.labels[list(withdrawn[0])]
+        warn(
+            f"{name}: rejects {len(withdrawn):,} mappings that an ontology states, such as "
+            f"“{one}” to “{other}”; they stay in it until you delete them there"
+        )
     if unjudged := len(decisions.unjudged.keys() - decisions.accepted.keys() - decisions.rejected):
         warn(
             f"{name}: nobody has judged {unjudged:,} of its mappings, so they do not count as "

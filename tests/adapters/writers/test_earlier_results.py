@@ -5,11 +5,11 @@ import numpy as np
 import openpyxl
 import pytest
 
-from ontorank import OntorankError, align, relate, similar
+from ontorank import OntorankError, OntorankWarning, align, relate, similar
 from ontorank.adapters.links import Predicate, Verdict
 from ontorank.adapters.writers.rdf_syntaxes import LAYOUTS
 from ontorank.adapters.writers.targets import SUFFIXES
-from tests.sample_links import A, B, link, links_of, mappings
+from tests.sample_links import SOURCE, A, B, link, links_of, mappings
 
 THESAURUS = f'<{A}c> <http://www.w3.org/2004/02/skos/core#prefLabel> "c" .\n'
 DATA = [suffix for suffix in SUFFIXES if suffix != ".html"]
@@ -165,3 +165,28 @@ def test_a_column_added_to_a_csv_file_is_kept(tmp_path):
     header, row = path.read_text().splitlines()
     path.write_text(f'{header},note\n{row},"no, too wide"\n')
     check_is_kept(path, "the column note")
+
+
+@pytest.fixture
+def sides(tmp_path):
+    (tmp_path / "a.ttl").write_text(SOURCE)
+    (tmp_path / "b.ttl").write_text(SOURCE.replace("example.org/a", "example.org/b"))
+    return tmp_path / "a.ttl", tmp_path / "b.ttl"
+
+
+@pytest.mark.filterwarnings("ignore::ontorank.OntorankWarning")
+@pytest.mark.parametrize("top", [None, 2])
+def test_the_examples_are_never_replaced(tmp_path, sides, top):
+    mappings("Arm").write(path := tmp_path / "pruned.tsv")
+    with pytest.raises(OntorankError, match="is an input"):
+        align(*sides, examples=path, top=top).write(path, force=True)
+
+
+def test_rejecting_a_mapping_that_was_accepted_says_that_it_stays(tmp_path, sides):
+    def write(verdict):
+        examples = links_of(link(A + "Elbow", B + "Wrist", verdict=verdict))
+        return align(*sides, examples=examples).write(sides[0], source=sides[0])
+
+    write(Verdict.ACCEPTED)
+    with pytest.warns(OntorankWarning, match="rejects 1 mappings that an ontology states"):
+        assert write(Verdict.REJECTED).kept == 1
