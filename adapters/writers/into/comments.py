@@ -40,7 +40,8 @@ def comments_in(data: bytes, syntax: Syntax) -> list[Comment]:
     ends = [0, *(match.end() for match in found)]
     starts = [*(match.start() for match in found), len(data)]
     between = [data[end:start] for end, start in zip(ends, starts, strict=True)]
-    comments, waiting = [], []
+    comments: list[Comment] = []
+    waiting: list[str] = []  # those whose line of statements is yet to come
     for match, before, after in zip(found, between, between[1:], strict=False):
         if not (by_owl_api and _GENERATED.fullmatch(match[1])):
             # XML forbids two hyphens in a comment, and a comment may move to another syntax.
