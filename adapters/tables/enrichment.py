@@ -89,6 +89,8 @@ def read_enrichment(source: EnrichmentSource, meanings: Meanings) -> Enrichment:
 
 
 def _table(source: Any, meanings: Meanings) -> Table:
+    if hasattr(source, "to_frame") and source.dtype.kind == "f":  # a series of p-values by term
+        source = source.to_dict()
     if isinstance(source, Mapping):
         columns = [list(map(name_of, source)), list(map(as_text, source.values()))]
         return Table("the dict", [], columns)

@@ -48,7 +48,7 @@ def paired_names(pairs: NamePairs, finder: Finder | None) -> list[str]:
 
         sides = read_pairs(pairs, finder.knows if finder else None)
         return list(chain.from_iterable(zip(*sides, strict=True)))
-    rows = list(pairs)
+    rows = list(pairs) if isinstance(pairs, Iterable) else [pairs]
     kinds = set(map(type, rows))
     if all(issubclass(kind, Collection) and not issubclass(kind, str) for kind in kinds):
         names = list(chain.from_iterable(rows))

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from ontorank.adapters.errors import warn
 from ontorank.adapters.links import Links
+from ontorank.adapters.lookup import some
 from ontorank.adapters.numeric.arrays import Ints, Strings, expand_ranges, strings
 from ontorank.adapters.numeric.measure import Measure, score_pairs
 from ontorank.adapters.numeric.neighbours import Scored, TopN
@@ -55,6 +57,8 @@ def ranked_for_profiles(
     things = comparison.things
     narrowed = replace(comparison, items=items, neighbours=neighbours)
     links = narrowed.top(profiles, things, top, things.ids[profiles].tolist())
+    if (alone := np.setdiff1d(profiles, links.subject_index)).size:
+        warn(f"no gene or disease is at all like {some(map(repr, things.ids[alone]))}")
     blocks = (links.take(rows) for rows in row_blocks(len(links), _LINKS_AT_ONCE))
     matches = [text for some in blocks for text in _matches(some, sets, terms)]
     return replace(links, details={"matches": strings(matches)})

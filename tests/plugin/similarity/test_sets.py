@@ -43,6 +43,7 @@ def test_two_lists_of_terms_on_random_graphs(obo, edges, first, second):
         assert links.provenance.method == f"{combine}-lin"
 
 
+@pytest.mark.filterwarnings("ignore:no gene or disease")
 @given(graphs, annotation_lists, term_lists)
 def test_a_profile_scores_as_a_gene_would_but_counts_for_nothing(obo, edges, rows, profile):
     space, oracle = ontorank.TermSpace(write_obo(obo, edges), as_dict(rows)), Oracle(edges, rows)
@@ -106,6 +107,8 @@ def test_a_profile_shows_which_terms_matched():
     assert links.details["matches"][0] == "nucleus; DNA repair ~ double-strand break repair (1.00)"
     among = ontorank.genes("go-excerpt", annotations, ["two"], profile=[BINDING, NUCLEUS])
     assert among.pairs() == [("profile", "two")]
+    with pytest.warns(OntorankWarning, match="no gene or disease is at all like 'profile'"):
+        assert not ontorank.genes("go-excerpt", annotations, "two", profile=NUCLEUS)
 
 
 @pytest.mark.parametrize(

@@ -147,6 +147,7 @@ def test_a_frame_keeps_its_index_and_types(go):
     result = ontorank.reduce(go, frame).to_pandas()
     pandas.testing.assert_frame_equal(result[frame.columns], frame)
     assert result.term_group.tolist() == [1, 2, 1]
+    assert ontorank.reduce(go, frame.set_index("native").p_value).groups.tolist() == [1, 2, 1]
     assert ontorank.reduce(go, "DAVID.txt").to_pandas().PValue.tolist() == [1e-4, 0.002, 3.5e-9]
 
 
