@@ -37,8 +37,8 @@ def html_table(links: Links, most_rows: int) -> str:
         "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>\n"
         for row in zip(*columns.values(), strict=True)
     )
-    count = f"{len(links):,}" if len(links) <= most_rows else f"{most_rows:,} of {len(links):,}"
-    caption = escape(f"{count} links from {links.provenance.command}")
+    count = f"{len(links):,} pair{'s' * (len(links) != 1)}"
+    caption = count if len(links) <= most_rows else f"The first {most_rows:,} of {count}"
     # The classes keep a notebook from typesetting a label's dollar signs.
     return (
         f'<table class="tex2jax_ignore mathjax_ignore"><caption>{caption}</caption>\n'

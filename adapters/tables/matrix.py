@@ -48,6 +48,8 @@ class Matrix:
         The identifiers and labels of the columns.
     prefixes : dict
         The prefixes with which `to_pandas` shortens IRIs.
+    workings : object
+        What the job computed on the way, from which a report explains the scores.
 
     Examples
     --------
@@ -66,6 +68,11 @@ class Matrix:
     column_ids: list[str]
     column_labels: list[str]
     prefixes: Mapping[str, str] = field(default_factory=dict)
+    workings: object = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the workings, which hold the whole ontology, out of a copy or a pickle."""
+        return vars(self) | {"workings": None}
 
     def __repr__(self) -> str:
         return f"<Matrix: {len(self.ids):,} by {len(self.column_ids):,}>"

@@ -90,6 +90,19 @@ def text_counts(
     return own[entities] + _PARENT_NAME_WEIGHT * present(up @ labels)
 
 
+def column_names(ontology: Ontology, entity: int) -> dict[int, str]:
+    """Return the word or the term that each column of an entity's vertex vector stands for."""
+    up, above = upward_edges(ontology), np.array([entity])
+    for _ in range(_STEPS_UP):
+        above = np.union1d(above, up[above].indices)
+    texts = [*ontology.names.of(entity), *ontology.definitions.of(entity)]
+    words = tokenize([*texts, *ontology.labels[above]]).vocabulary
+    half = DIMENSIONS // 2
+    columns = *_hashes(stems(words), half), *half + _hashes(ontology.iris[above].tolist(), half)
+    names = *(f"the word “{word}”" for word in words), *ontology.labels[above]
+    return dict(zip(map(int, columns), names, strict=True))
+
+
 def _hashed_words(owners: Ints, texts: Sequence[str], shape: tuple[int, int]) -> csr_array:
     """Return owners by hashed stems, with 1 where any of an owner's texts has the stem."""
     tokens = tokenize(texts)

@@ -45,7 +45,7 @@ def add_question_options(parser: ArgumentParser, noun: str) -> None:
     )
     add("--top N", f"list each {noun}'s N nearest (default: 10)", type=int)
     add("--matrix", "write a table of rows and columns, as TSV or with -o as .csv, .xlsx or .npy")
-    add("--clusters K", f"cut the {noun}s into K clusters, as a table", type=int)
+    add("--clusters K", f"cut the {noun}s into K clusters, as a table or a page", type=int)
     add(
         "--aspect A",
         "BP, MF, CC, an OBO namespace, HPO's P, I, C, M or H, or a term (default: all)",
@@ -110,7 +110,9 @@ def answer(
     is_matrix = arguments.matrix or any(path.lower().endswith(".npy") for path in arguments.output)
     if arguments.clusters is not None:
         if is_matrix:
-            raise OntorankError("clusters go to standard output or to a table, without --matrix")
+            raise OntorankError(
+                "clusters go to standard output, a table or a page, without --matrix"
+            )
         _check_matrix(arguments, inputs)
         _emit_clusters(matrix(names, **options), arguments)
     elif is_matrix:
@@ -129,7 +131,8 @@ def _check_matrix(arguments: Namespace, inputs: list[object]) -> None:
     if arguments.pairs or arguments.into or arguments.top is not None:
         raise OntorankError("a matrix or clusters cannot be combined with --pairs, --top or --into")
     for path in arguments.output:
-        check_matrix_path(path)
+        if arguments.clusters is None or not path.lower().endswith(".html"):
+            check_matrix_path(path)
         check_result_path(Path(path), inputs, arguments.force)
 
 
@@ -147,6 +150,12 @@ def _emit_clusters(matrix: Matrix, arguments: Namespace) -> None:
         raise OntorankError("clusters are made within one list, not of two lists or of profiles")
     numbers = clusters(matrix.scores, arguments.clusters)
     for path in map(Path, arguments.output):
-        write_result(path, matrix.row_names(numbers, path.suffix.lower()), (), arguments.force)
+        if (suffix := path.suffix.lower()) == ".html":
+            from ontorank.reports.similarity import clusters_report
+
+            content = iter([clusters_report(matrix, numbers).encode(errors="replace")])
+        else:
+            content = matrix.row_names(numbers, suffix)
+        write_result(path, content, (), arguments.force)
     if not arguments.output:
         sys.stdout.buffer.writelines(matrix.row_names(numbers))

@@ -74,7 +74,8 @@ class MeasuredComparison(Comparison):
         across = rows if columns is None else columns
         ids, labels = things.ids[rows].tolist(), things.labels[rows].tolist()
         others = things.ids[across].tolist(), things.labels[across].tolist()
-        return Matrix(ids, labels, self.scores(rows, columns), *others, things.prefixes)
+        scores = self.scores(rows, columns)
+        return Matrix(ids, labels, scores, *others, things.prefixes, (self, things, rows))
 
     def score(self, first: Ints, second: Ints) -> ScoredPairs:
         return ScoredPairs(first, second, score_pairs(self.measure, first, second))

@@ -59,16 +59,16 @@ class PaperMeasure(Measure):
     most_cells = 0  # its candidates are exact
 
     def __init__(self, graph: Graph, values: Floats) -> None:
-        self._graph, self._values, self._span = graph, values, np.ptp(values) or 1
+        self._graph, self.values, self.span = graph, values, np.ptp(values) or 1
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
-        scores = 1 - np.abs(self._values[first] - self._values[second]) / self._span
+        scores = 1 - np.abs(self.values[first] - self.values[second]) / self.span
         # An entity that both ontologies hold needs no mapping to itself.
         scores[(self._graph.iris[first] == self._graph.iris[second]) & (first != second)] = np.nan
         return scores
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
-        near = nearest_values(self._values[queries], self._values[items], count)
+        near = nearest_values(self.values[queries], self.values[items], count)
         return np.repeat(np.arange(len(queries)), near.shape[1]), near.ravel()
 
     def neighbours(self, queries: Ints, count: int) -> Scored:

@@ -1,63 +1,47 @@
-"""The shortest paths from two terms up to a common ancestor, as SVG."""
+"""The shortest paths from two terms up to a common ancestor, as boxes whose text wraps."""
 
 from html import escape
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
 from ontorank.adapters.ontology import local_name
-from ontorank.reports.heat_map import shortened
-from ontorank.similarity.measures.common import NOTHING
 from ontorank.similarity.terms import TermSpace
 
-_WIDTH, _HEIGHT, _GAP, _STEP = 360, 44, 40, 80
-_MOST_STEPS = 12
+_MOST_STEPS = 12  # A longer path is drawn without its middle.
 
 
 def path_drawing(space: TermSpace, pair: tuple[int, int], ancestor: int) -> str:
-    if ancestor == NOTHING:
-        return '<p class="faint">They have no common ancestor.</p>'
+    """Return the ancestor's box above a column of boxes for each term that is not the ancestor."""
     node_of = space.taxonomy.hierarchy.node_of
     asked = {int(node_of[entity]): entity for entity in pair}
-    paths = [_path_down(space, ancestor, node) for node in asked if node != ancestor]
-    width = max(len(paths), 1) * (_WIDTH + _GAP) - _GAP + 4
 
-    def box(node: int, x: float, y: float) -> str:
+    def box(node: int) -> str:
         entity = asked.get(node, int(np.argmax(node_of == node)))
         kind = "common" if node == ancestor else "asked" if node in asked else ""
         name = space.finder.curie(entity)
         name = local_name(name) if "://" in name else name
-        facts = f"{name} · information {space.measures.information[node]:.2f}"
-        return (
-            f'<g transform="translate({x} {y})" text-anchor="middle"><rect class="term {kind}" '
-            f'x="{-_WIDTH / 2}" width="{_WIDTH}" height="{_HEIGHT}" rx="6"/>'
-            f'<text y="14">{shortened(space.ontology.labels[entity], 54)}</text>'
-            f'<text y="31" class="faint">{shortened(facts, 54)}</text></g>'
-        )
+        facts = escape(f"{name} · information {space.measures.information[node]:.2f}")
+        label = escape(space.ontology.labels[entity])
+        return f'<div class="term {kind}"><bdi>{label}</bdi><small>{facts}</small></div>'
 
-    parts, height = [box(ancestor, width / 2, 2)], 2
-    for column, path in enumerate(paths):
-        x, above = 2 + _WIDTH / 2 + column * (_WIDTH + _GAP), width / 2
-        skipped = max(len(path) - 1 - _MOST_STEPS, 0)
-        steps = [1, *range(2 + skipped, len(path))]
-        for row, step in enumerate(steps, start=1):
-            height, y = max(height, 2 + row * _STEP), 2 + row * _STEP
-            is_gap = skipped and row == 2
-            name = (
-                f"{skipped + 1:,} steps" if is_gap else _relation(space, *path[step - 1 : step + 1])
-            )
-            top = y - _STEP + _HEIGHT
-            parts += [
-                f'<path class="line {"" if name == "is_a" else "other"}" '
-                f'd="M{x} {y}V{top + 14}H{above}V{top + 2}m-4 6l4 -6l4 6"/>',
-                f'<text class="faint" x="{x + 8}" y="{y - 12}">{escape(name)}</text>',
-                box(path[step], x, y),
-            ]
-            above = x
-    return (
-        f'<div class="wide"><svg role="img" aria-label="Paths to the common ancestor" '
-        f'width="{width}" height="{height + _HEIGHT + 2}">{"".join(parts)}</svg></div>'
-    )
+    def column(path: list[int]) -> str:
+        steps = list(pairwise(path))
+        skipped = max(len(steps) - _MOST_STEPS, 0)
+        del steps[1 : 1 + skipped]
+        edges = [escape(_relation(space, *step)) for step in steps]
+        if skipped:
+            edges[1] = f"{skipped + 1:,} steps"
+        parts = (
+            f'<div class="edge">↑ {edge}</div>{box(s[1])}'
+            for edge, s in zip(edges, steps, strict=True)
+        )
+        return f"<div>{''.join(parts)}</div>"
+
+    columns = [column(_path_down(space, ancestor, node)) for node in asked if node != ancestor]
+    style = f"--columns: {len(columns) or 1}"
+    return f'<div class="paths" style="{style}">{box(ancestor)}{"".join(columns)}</div>'
 
 
 def _path_down(space: TermSpace, ancestor: int, node: int) -> list[int]:

@@ -24,8 +24,8 @@ def report(links: Any) -> str:
     if workings is not None and command in ("similar", "genes"):
         from ontorank.reports.similarity import similarity_report
 
-        return similarity_report(links, workings.space, workings.measure, workings.finder.noun)
-    return page(f"ontorank {command}", f'<div class="wide">{html_table(links, _MOST_ROWS)}</div>')
+        return similarity_report(links, workings)
+    return page(f"Result of {command}", f'<div class="wide">{html_table(links, _MOST_ROWS)}</div>')
 
 
 def figures(reduction: Any) -> str:

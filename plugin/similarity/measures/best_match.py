@@ -30,13 +30,13 @@ class BestMatch(Measure):
 
     def __init__(self, terms: Measure, parts: Sequence[csr_array]) -> None:
         """Take the genes' terms as matrices of genes by entities, between which terms score 0."""
-        self._terms, self._parts = copy(terms), parts
-        self._terms.precision = np.float32
+        self.terms, self.parts = copy(terms), parts
+        self.terms.precision = np.float32
         self._sizes = np.array([np.diff(part.indptr) for part in parts], np.float32).sum(axis=0)
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
         scores = np.zeros(len(first))
-        for part in self._parts:
+        for part in self.parts:
             matches = self._best(part, first, second)
             for side, (pair, best) in zip((first, second), matches, strict=True):
                 scores += ratio(np.bincount(pair, best, len(first)), 2 * self._sizes[side])
@@ -50,7 +50,7 @@ class BestMatch(Measure):
 
     def _mean_best(self, rows: Ints, columns: Ints) -> Floats:
         sums = np.zeros((len(rows), len(columns)), dtype=np.float32)
-        for part in self._parts:
+        for part in self.parts:
             picks, best = self._best_table(part, rows, columns)
             sums += picks @ best
         sums /= np.maximum(self._sizes[rows], 1)[:, None]
@@ -63,7 +63,7 @@ class BestMatch(Measure):
         best = np.zeros((len(terms), len(columns)), dtype=np.float32)
         if len(others):
             for some in row_blocks(len(terms), max(_CELLS_AT_ONCE // len(others), 128)):
-                scores = np.nan_to_num(self._terms.block(others, terms[some]), copy=False)
+                scores = np.nan_to_num(self.terms.block(others, terms[some]), copy=False)
                 best[some] = maxima.of(scores, 0).T
         return picks, best
 
@@ -76,7 +76,7 @@ class BestMatch(Measure):
         step = max(_TERM_PAIRS_AT_ONCE * one.nnz // max(int(lengths.sum()), 1), 1)
         for some in row_blocks(one.nnz, step):
             left, right = expand_ranges(starts[some], lengths[some])
-            scores = self._terms.pairs(one.indices[some][left], other.indices[right])
+            scores = self.terms.pairs(one.indices[some][left], other.indices[right])
             scores = np.nan_to_num(scores.astype(np.float64))
             forth[some] = group_max(left, scores, len(starts[some]))
             np.maximum.at(back, right, scores)
@@ -87,12 +87,12 @@ class Maximum(BestMatch):
     """The best score between any term of one gene and any of the other."""
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
-        best = [group_max(*self._best(part, first, second)[0], len(first)) for part in self._parts]
+        best = [group_max(*self._best(part, first, second)[0], len(first)) for part in self.parts]
         return np.max(best, axis=0)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         scores = np.zeros((len(rows), len(columns)), dtype=np.float32)
-        for part in self._parts:
+        for part in self.parts:
             picks, best = self._best_table(part, rows, columns)
             np.maximum(scores, RowMaxima(picks).of(best, 0), out=scores)
         return scores

@@ -1,5 +1,7 @@
 """The Google and KL distances between terms, with each gene as a document."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -12,6 +14,18 @@ from ontorank.similarity.measures.ancestor import BestAncestor
 
 _CONTEXT_TERMS = 128  # a term's context is a distribution over this many most used terms
 _OWN_SHARE = 0.02  # the rest of a context is the background, so that a rare term's is not noise
+
+
+class GoogleKlParts(NamedTuple):
+    """What one pair's score is made of. The lists have an entry for each of the two terms."""
+
+    genes: int
+    hits: list[int]
+    both: int
+    google: float
+    kl: float
+    lenders: list[int]  # the nodes whose genes stand for the terms'
+    scales: list[float]
 
 
 class GoogleKl(Measure):
@@ -62,6 +76,21 @@ class GoogleKl(Measure):
         both = (self._genes[one] @ self._genes[other].T).tocoo()
         likeness[both.row, both.col] += self._google(both.data, one[both.row], other[both.col])
         return self._scores(likeness, rows[:, None], columns)
+
+    def parts(self, first: int, second: int) -> GoogleKlParts:
+        lenders = self._lender[[first, second]]
+        one, other = lenders[:1], lenders[1:]
+        both = paired_dots(self._genes, one, self._genes, other)
+        cross = np.vecdot(self._left[one], self._right[other])
+        return GoogleKlParts(
+            self._document_count,
+            self._hits[lenders].tolist(),
+            int(both[0]),
+            float(self._google(both, one, other)[0]),
+            float(self._kl(cross, one, other)[0]),
+            lenders.tolist(),
+            self._scale[[first, second]].tolist(),
+        )
 
     def _google(self, both: Floats, one: Ints, other: Ints) -> Floats:
         hits = self._hits[one], self._hits[other], both.astype(np.int64)

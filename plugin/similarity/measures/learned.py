@@ -21,7 +21,7 @@ class Learned(Measure):
     precision = np.float32
 
     def __init__(self, model: Model, measure_of: Callable[[str], Measure]) -> None:
-        self._model = model
+        self.model = model
         self._weights: dict[str, float] = {}
         if model.weights is not None and not model.imputer:
             self._weights = dict(zip(model.feature_names, model.weights.tolist(), strict=True))
@@ -40,13 +40,18 @@ class Learned(Measure):
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self._combined(lambda m: m.block(rows, columns), rows[:, None] == columns)
 
+    def features(self, first: Ints, second: Ints) -> dict[str, Floats]:
+        """Return the pairs' values of the features that the model uses."""
+        names = self.model.feature_names
+        return dict(feature_columns(self._measures, names, lambda m: m.pairs(first, second)))
+
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
         found = (m.candidates(queries, items, count) for m in self._measures.values())
         places, listed = zip(*found, strict=True)
         return np.concatenate(places), np.concatenate(listed)
 
     def _combined(self, evaluate: Callable[[Measure], Floats], same: Bools) -> Floats:
-        model = self._model
+        model = self.model
         columns = feature_columns(self._measures, model.feature_names, evaluate)
         if self._weights:  # a running sum holds one column at a time
             sums = np.zeros(same.size, dtype=np.float32)

@@ -32,23 +32,23 @@ class Overlap(Measure):
     """The weight of the ancestors in common, over the weight of those of either side."""
 
     def __init__(self, hierarchy: Hierarchy, lowest: csr_array, weights: Floats) -> None:
-        self._hierarchy, self._lowest = hierarchy, lowest
+        self._hierarchy, self.lowest = hierarchy, lowest
         self._running = hierarchy.sum_down_chains(weights)
         self._totals: Floats = np.bincount(
             entry_rows(lowest), self._running[lowest.data - 1], lowest.shape[0]
         ).astype(float)
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
-        pair, node = meetings(self._lowest, first, second)
+        pair, node = meetings(self.lowest, first, second)
         shared = np.bincount(pair, self._running[node], len(first)).astype(float)
         scores = self._share(shared, self._totals[first], self._totals[second])
         return exact_for_self(scores, first == second)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         scores = np.empty((len(rows), len(columns)), dtype=self.precision)
-        lowest = self._lowest[rows]
+        lowest = self.lowest[rows]
         for part in row_blocks(len(columns), Measure.tile[1]):
-            across = self._lowest[columns[part]]
+            across = self.lowest[columns[part]]
             picks, table = meeting_table(self._hierarchy, lowest, across, self._running, 0)
             totals = self._totals[rows][:, None], self._totals[columns[part]]
             scores[:, part] = self._share(picks @ table, *totals)
@@ -72,7 +72,7 @@ class Jaccard(Overlap):
         super().__init__(hierarchy, hierarchy.lowest[hierarchy.node_of], np.ones(len(hierarchy)))
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
-        near = self._hierarchy.ancestors(self._lowest, _NEAR_ANCESTORS)
+        near = self._hierarchy.ancestors(self.lowest, _NEAR_ANCESTORS)
         return _retrieve(unit_rows(near), queries, items, count)
 
 
@@ -84,7 +84,7 @@ class Wang(Measure):
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy, self._lowest = hierarchy, hierarchy.lowest
         size = len(hierarchy)
-        self._shares = shares = hierarchy.inherit(
+        self.shares = shares = hierarchy.inherit(
             np.arange(size), np.ones(size), hierarchy.parents.data, _NEGLIGIBLE
         )
         self._totals = row_sums(shares)
@@ -109,12 +109,12 @@ class Wang(Measure):
         reached = np.zeros((len(chains), len(columns)), dtype=np.int32)
         reached[chain, entry_rows(across)] = across.data
         nodes: Ints = np.flatnonzero(np.isin(hierarchy.chain_of, chains))
-        shares, used = compact(self._shares[rows][:, nodes])
+        shares, used = compact(self.shares[rows][:, nodes])
         nodes = nodes[used]
         is_above = reached[np.searchsorted(chains, hierarchy.chain_of[nodes])] > nodes[:, None]
         shared = shares @ is_above.astype(np.float64)
         # The columns' shares, summed down each chain as far as each row reaches.
-        shares, nodes = compact(self._shares[columns])
+        shares, nodes = compact(self.shares[columns])
         running = np.zeros((len(nodes) + 1, len(columns)))
         shares.T.toarray().cumsum(axis=0, out=running[1:])
         lowest = self._lowest[rows][:, chains]
@@ -127,7 +127,7 @@ class Wang(Measure):
         return self._scores(shared, rows[:, None], columns)
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
-        vectors = self._shares.multiply(self._shares > _RETRIEVED_SHARE).sqrt()
+        vectors = self.shares.multiply(self.shares > _RETRIEVED_SHARE).sqrt()
         node_of = self._hierarchy.node_of
         return _retrieve(unit_rows(csr_array(vectors)), node_of[queries], node_of[items], count)
 
@@ -152,7 +152,7 @@ class Cosine(Measure):
     most_cells = _WHOLE_GO_CELLS
 
     def __init__(self, vectors: csr_array) -> None:
-        self.vectors = compact(vectors)[0]
+        self.vectors, self.columns = compact(vectors)
         self.vectors.sum_duplicates()
 
     def pairs(self, first: Ints, second: Ints) -> Floats:

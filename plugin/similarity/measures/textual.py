@@ -11,7 +11,7 @@ from ontorank.adapters.numeric.neighbours import TopN
 from ontorank.adapters.numeric.sparse import unit_rows
 from ontorank.adapters.ontology import Ontology
 from ontorank.relatedness.entities import EntityComparison
-from ontorank.relatedness.scorer import Scorer
+from ontorank.relatedness.scorer import Judgement, Scorer
 from ontorank.similarity.measures.overlap import Cosine
 
 _PROFILE_WORDS = 32
@@ -34,11 +34,14 @@ class TextualGoogleKl(Measure):
         return type(self), (self._ontology,)
 
     def pairs(self, first: Ints, second: Ints) -> Floats:
+        return self.judge(first, second).scores
+
+    def judge(self, first: Ints, second: Ints) -> Judgement:
         # Modelling every term takes seconds on GO, and a short question is often the only one.
         is_short = self._is_first_call and 20 * len(first) < len(self._ontology)
         self._is_first_call = False
         comparison = self._compare(first, second) if is_short else self._of_everyone
-        return comparison.judge(first, second).scores
+        return comparison.judge(first, second)
 
     def candidates(self, queries: Ints, items: Ints, count: int) -> tuple[Ints, Ints]:
         """Return the nearest by their contexts, and a few for names that WordNet hardly knows."""

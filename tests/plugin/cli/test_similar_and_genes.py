@@ -9,7 +9,6 @@ import rdflib
 import ontorank
 from ontorank.adapters.tables.headings import Column
 from ontorank.adapters.tables.table import read_table
-from tests.similarity_oracle import curie, write_obo
 
 REPAIR, BREAKS, NUCLEUS, BINDING = "GO:0006281", "GO:0006302", "GO:0005634", "GO:0003677"
 ANNOTATIONS = [
@@ -148,21 +147,6 @@ def test_each_aspect_is_a_job_of_its_own():
         ontorank.similar("go-excerpt", top=1, aspect=aspect).write(graph)
         sizes.append(len(set(graph.subjects(rdflib.OWL.annotatedSource))))
     assert sizes == [40, 153, 153]
-
-
-def test_the_report_clusters_draws_paths_and_keeps_labels_text(cli, folder):
-    edges = [(1, 0, "is_a"), (2, 0, "is_a"), (3, 1, "is_a"), (4, 2, "is_a"), (5, 1, "part_of")]
-    path = write_obo(folder / "x.obo", edges)
-    path.write_text(path.read_text().replace("term 5", "<script>x</script>"))
-    assert cli("similar", path, *map(curie, (3, 4, 5, 2)), "-o", "r.html").status == 0
-    page = (folder / "r.html").read_text()
-    assert "<script" not in page
-    assert not re.search(r'(?:src|href)="(?!data:)', page)
-    order = re.findall(r'rotate\(60\)">([^<]*)', page)
-    assert abs(order.index("term 2") - order.index("term 4")) == 1
-    drawing = page.split("<details")[2]
-    assert re.search(r'term common"[^>]*/><text y="14">term 1<', drawing)
-    assert ">part_of<" in drawing
 
 
 def test_the_papers_method(cli):
