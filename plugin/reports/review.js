@@ -33,7 +33,7 @@ async function step(work, failure) {
     say(true, `${failure}: ${error.message}`);
   } finally {
     isWaiting = document.body.ariaBusy = false;
-    if (state.file) draw();
+    draw();
   }
 }
 
@@ -124,6 +124,7 @@ function isPossible(action) {
 }
 
 function draw() {
+  if (!state.file) return; // nothing has loaded
   const option = view === "case" && state.options[shown];
   const counts = ["proposed", "accepted", "rejected", "doubtful"].map((name) => `${count(state[name])} ${name}`);
   byId("counts").textContent = `${counts.join(" · ")} · saved in ${state.file}`;
@@ -154,16 +155,19 @@ document.onkeydown = (event) => {
   event.preventDefault();
 };
 
+// The second half of a double click would answer whichever pair the first half brought up, unseen.
+async function clicked(action) {
+  isCooling = true;
+  draw();
+  await Promise.all([action(), new Promise((done) => setTimeout(done, DOUBLE_CLICK_MS))]);
+  isCooling = false;
+  draw();
+}
+
 for (const [name, action] of Object.entries(actions)) {
-  byId(name).onclick = async () => {
+  byId(name).onclick = () => {
     byId(name).blur(); // or else Enter and the space bar would repeat it
-    if (!ANSWERS.includes(name)) return action();
-    // The second half of a double click would answer the next pair, unseen.
-    isCooling = true;
-    draw();
-    await Promise.all([action(), new Promise((done) => setTimeout(done, DOUBLE_CLICK_MS))]);
-    isCooling = false;
-    draw();
+    return ANSWERS.includes(name) ? clicked(action) : action();
   };
 }
 step(() => advance("GET", "next"), "Not loaded");

@@ -86,7 +86,7 @@ function search() {
 
 function drawFound() {
   const choices = finder.found.map((entity, at) => {
-    const properties = { className: "choice", ariaCurrent: at === finder.at, tabIndex: -1, onclick: () => pick(entity) };
+    const properties = { className: "choice", ariaCurrent: at === finder.at, tabIndex: -1, onclick: () => clicked(() => pick(entity)) };
     return make("button", properties, label(entity), faint(entity.iri));
   });
   byId("found").replaceChildren(...(choices.length || !byId("search").value ? choices : [faint("Nothing found")]));
@@ -116,6 +116,9 @@ byId("search").onkeydown = async (event) => {
   }
 };
 
-byId("cancel").onclick = () => byId("finder").close();
+const cancel = () => clicked(() => byId("finder").close());
+byId("cancel").onclick = cancel;
 // The dialog's content fills it, so only a click on the backdrop has the dialog as its target.
-byId("finder").onmousedown = (event) => event.target === byId("finder") && byId("finder").close();
+byId("finder").onmousedown = (event) => {
+  if (event.target === byId("finder")) cancel();
+};

@@ -41,7 +41,7 @@ function drawTick(row) {
 async function drawListDetails(row) {
   try {
     const [{ why }] = (await ask("GET", "case", irisOf(row))).options;
-    const open = make("button", { onclick: () => goTo(irisOf(row)) }, "Show side by side");
+    const open = make("button", { onclick: () => clicked(() => goTo(irisOf(row))) }, "Show side by side");
     return [make("p", { className: "faint" }, why.reason), drawExplanation(why), open];
   } catch (error) {
     return [make("p", { className: "failed" }, error.message)];

@@ -11,8 +11,8 @@ from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.ontology import local_name
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.tables.matrix import Matrix
-from ontorank.comparison.base import ScoredPairs
-from ontorank.comparison.measured import MeasuredComparison, once_each
+from ontorank.comparison.base import ScoredPairs, once_each
+from ontorank.comparison.measured import MeasuredComparison
 from ontorank.reports.heat_map import heat_map
 from ontorank.reports.page import counted, page, short_name
 from ontorank.reports.path_drawing import path_drawing

@@ -54,7 +54,8 @@ def best_clusters(scores: Floats) -> Ints:
         return np.zeros(len(scores), dtype=np.intp)
     distances = max(float(np.nan_to_num(scores).max()), 1.0) - np.nan_to_num(scores)
     np.fill_diagonal(distances, 0)
-    best, best_silhouette = np.zeros(len(scores), dtype=np.intp), _LEAST_SILHOUETTE
+    best: Ints = np.zeros(len(scores), dtype=np.intp)
+    best_silhouette = _LEAST_SILHOUETTE
     rows, tree = np.arange(len(scores)), tree_of(scores)
     for count in range(2, min(len(scores) - 1, _MOST_CHOSEN_CLUSTERS) + 1):
         cut = _cut(tree, count) - 1

@@ -187,9 +187,9 @@ def _learned(measure: Learned, pair: Ints) -> ScoreExplanation:
     model, values = measure.model, measure.features(pair[:1], pair[1:])
     names, row = list(values), np.concatenate([[], *values.values()])
     if model.weights is None:
-        rows = [(_in_words(names[at]), row[at]) for at in _largest(row)]
+        known = [(_in_words(names[at]), row[at]) for at in _largest(row)]
         return ScoreExplanation(
-            "A kernel model combines these measures.", ("Measure", "Value"), rows
+            "A kernel model combines these measures.", ("Measure", "Value"), known
         )
     adds = row * model.weights[[model.feature_names.index(name) for name in names]]
     text = (

@@ -10,6 +10,7 @@ from rdflib.query import Result
 from werkzeug import Request, Response
 
 from ontorank.adapters.iris.link_vocabulary import legal_iri
+from ontorank.adapters.ontology import local_name
 from ontorank.reports.page import asset, page
 from ontorank.web.queries import QueryService
 from ontorank.web.query_text import QueryError
@@ -98,7 +99,7 @@ def example_queries(graph: Graph, shown: _TermWriter) -> dict[str, str]:
         if not named:
             continue
         pair: Any = min(inner or named)
-        child, parent = (shown.label(iri) or shown.name(iri) for iri in pair)
+        child, parent = (shown.label(iri) or local_name(iri) for iri in pair)
         term, above, edge = map(shown.name, (*pair, upward))
         examples[f"Terms like “{child}”"] = (
             f"SELECT DISTINCT ?term ?score {{\n  ?term {edge} [] .\n  FILTER(isIRI(?term))\n"

@@ -53,7 +53,7 @@ def side_effects(before: Ranking, after: Ranking, answered: list[Pair]) -> dict[
         unchanged = pair_keys(*np.concatenate([others, own]).T)
         changed = pairs[~np.isin(pair_keys(*pairs.T), unchanged)]
         shown = changed[:_MOST_EFFECTS]
-        reasons = PairEvidence(after, shown).reasons if len(shown) else []
+        reasons: list[str] = PairEvidence(after, shown).reasons.tolist() if len(shown) else []
         listed = [
             {"source": Entity.of(task, source), "target": Entity.of(task, target), "reason": reason}
             for (source, target), reason in zip(shown.tolist(), reasons, strict=True)
@@ -65,7 +65,9 @@ def side_effects(before: Ranking, after: Ranking, answered: list[Pair]) -> dict[
 def _conflict(before: Ranking, after: Ranking) -> str:
     """Describe how newly accepted pairs contradict the other accepted ones, if they do."""
     same = after.decisions.same
-    is_new = ~np.isin(pair_keys(*same.T), pair_keys(*before.decisions.same.T))
+    # Repair has checked the pairs that were proposed, and checking takes as long as it does.
+    checked = _mapped(before) if before.with_repair else before.decisions.same
+    is_new = ~np.isin(pair_keys(*same.T), pair_keys(*checked.T))
     if len(same) < 2 or not is_new.any():
         return ""
     return str(

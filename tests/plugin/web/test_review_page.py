@@ -170,7 +170,7 @@ def test_an_answer_says_which_other_mappings_it_drops(tab):
     assert "dropped" in tab.text("#effects.costly summary")
     assert tab.is_on_screen("#effects summary")
     assert any("disjoint" in line for line in tab.texts("#effects li"))
-    for name in "device", "person":
+    for name in "device", "person":  # which cannot both hold beside it
         assert not tab.texts("#message.failed")
         find(tab, "g", name)
         press(tab, "a")
