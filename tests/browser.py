@@ -128,6 +128,7 @@ class _FirefoxTab(Tab):
         self._pointer(x, y).perform()
 
     def resize(self, width, height):
+        # Firefox keeps its window at least 500 px wide, which still gets the narrow layout.
         self.driver.set_window_rect(width=width, height=height)
 
     def reload(self):
@@ -192,3 +193,5 @@ def _firefox():
         yield visit
     finally:
         driver.quit(in_app=False, clean=True)
+        driver.cleanup()
+        driver.instance = None  # Its profile is then removed now, and not as Python shuts down.
