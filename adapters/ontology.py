@@ -147,6 +147,12 @@ class Ontology(_ArrayValue):
         The (subject, object) rows of each relation.
     existentials, universals, assertions : ndarray
         The (subject, property, object) rows of restrictions and of facts about individuals.
+    iri, source, syntax : str
+        The ontology's own IRI if it declares one, where it was read from, and in what syntax.
+    imports : tuple of str
+        The IRIs that it imports.
+    prefixes : mapping of str to str
+        The namespace of each prefix that it declares.
 
     Examples
     --------
