@@ -78,11 +78,13 @@ class _Report:
         """Return the page. `scores` and `clusters` are those of the first so many members."""
         size, method = counted(len(self.members), self._noun), self._comparison.provenance.method
         summary = f"{size} · measure: {method} · {short_name(self._space.ontology)}"
-        has_map = len(scores) > 2
+        has_map = len(scores) > 1
         parts = [f'<p class="faint">{escape(summary)}</p>', *self._left_out()]
         if has_map:
             parts += [*self._map(scores, clusters), *self._clusters(clusters, is_chosen)]
-        parts += [*self._explanations(best), *self._scores(best, total)]
+        at = 1 if total == 1 else len(parts)  # Of a single pair, the explanation comes first.
+        parts[at:at] = self._explanations(best)
+        parts += self._scores(best, total)
         assets = ("controls", "heat_map") * has_map
         return page(f"Similar {self._noun}s", "\n".join(parts), *assets, "similarity")
 
