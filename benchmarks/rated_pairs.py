@@ -1,6 +1,8 @@
 """What the relatedness benchmark and the rebuilding of its model share."""
 
+import csv
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from ontorank.adapters.tables.pairs import read_rated_pairs
 from ontorank.relatedness.scorer import ConceptComparison, Scorer, ScorerOptions
 
 WIKIPEDIA = DATA / "relatedness" / "wikipedia.jsonl.xz"
+LIFE_SCIENCES = DATA / "life-sciences" / "ontologies"
 EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
 SCALES = {"men3000": 50, "ws353": 10, "rg65": 4, "mayosrs": 10}
 
@@ -39,6 +42,14 @@ def rated(name: str) -> Rated:
         return pairs
     seen = set(rated("men3000").unordered())
     return pairs.where([pair not in seen for pair in pairs.unordered()])
+
+
+def model_labelled(name: str) -> Rated:
+    """The "clinical" pairs or the "phrases" on which constants were chosen. They test nothing."""
+    with Path(__file__).with_name("model_labelled_pairs.tsv").open(encoding="utf-8") as file:
+        rows = [row[1:] for row in csv.reader(file, delimiter="\t") if row[0] == name]
+    first, second, ratings = map(list, zip(*rows, strict=True))
+    return Rated(first, second, np.array(ratings, float) / 10)
 
 
 def scorer_with(**options: Any) -> Scorer:

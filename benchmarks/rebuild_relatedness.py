@@ -1,12 +1,13 @@
 """Train the shipped relatedness model, on MEN alone: python -m benchmarks.rebuild_relatedness"""
 
+from dataclasses import replace
 from functools import cache
 
 from benchmarks.rated_pairs import EMBEDDINGS, rated, scorer_with, wikipedia_index
 from ontorank.learning.examples import Examples
 from ontorank.learning.training import train
 from ontorank.relatedness.features import rated_examples
-from ontorank.relatedness.scorer import SHIPPED_MODEL, ConceptComparison, Scorer
+from ontorank.relatedness.scorer import HEDGED, SHIPPED_MODEL, ConceptComparison, Scorer
 
 TRAINED_ON = "MEN (Bruni, Tran and Baroni), with paragraphs of Wikipedia and all-MiniLM-L6-v2"
 
@@ -17,7 +18,7 @@ def men_examples() -> Examples:
     concepts, numbers = Scorer().concepts(men.first + men.second)
     scorer = scorer_with(corpus=wikipedia_index(), embeddings=EMBEDDINGS)
     features = ConceptComparison(scorer, concepts).judge(*numbers.reshape(2, -1)).features
-    return rated_examples(features, men.ratings, TRAINED_ON)
+    return replace(rated_examples(features, men.ratings, TRAINED_ON), settings={HEDGED: True})
 
 
 if __name__ == "__main__":

@@ -22,8 +22,10 @@ from benchmarks import fts5_peer
 from benchmarks.harness import DATA, ONTORANK, print_table, run_once, side_by_side
 from benchmarks.rated_pairs import (
     EMBEDDINGS,
+    LIFE_SCIENCES,
     WIKIPEDIA,
     Rated,
+    model_labelled,
     rated,
     score,
     scorer_with,
@@ -38,7 +40,6 @@ from ontorank.adapters.readers.load import load
 from ontorank.evaluation.ratings import compat
 from ontorank.learning.training import train
 from ontorank.relatedness.entities import EntityComparison, topics
-from ontorank.relatedness.features import hedged_scores, reliances
 from ontorank.relatedness.scorer import ConceptComparison, Scorer
 
 IMAGES = DATA / "relatedness" / "images"
@@ -58,6 +59,8 @@ def scorers() -> dict[str, Scorer]:
     corpus = wikipedia_index()
     return {
         "built in": Scorer(),
+        "with the name encoder": scorer_with(embeddings="builtin"),
+        "with the life-science ontologies": scorer_with(corpus=LIFE_SCIENCES),
         "with the Wikipedia corpus": scorer_with(corpus=corpus),
         "with embeddings too": scorer_with(corpus=corpus, embeddings=EMBEDDINGS),
         "the paper's method, Wikipedia": scorer_with(corpus=corpus, method="paper"),
@@ -83,19 +86,18 @@ def held_out_men(name: str, scores: Floats) -> float:
     concepts, numbers = Scorer().concepts(men.first + men.second)
     ends = numbers.reshape(2, -1)
     is_learned = scorer is not None and not scorer.is_paper
-    evidence = ConceptComparison(scorer, concepts) if is_learned else None
-    if evidence:
-        features = evidence.judge(*ends).features
-        trusted = reliances({name: e.measure(*ends) for name, e in evidence.evidence.items()})
-    figures = []
+    comparison = ConceptComparison(scorer, concepts) if is_learned else None
+    figures, shipped = [], scorer and scorer.model
     for seed in range(SHUFFLES):
         fold_of = np.random.default_rng(seed).permutation(len(concepts))[ends] % FOLDS
         for fold in range(FOLDS):
-            if evidence:
-                model = train(men_examples().take((fold_of != fold).all(axis=0)))
-                scores = hedged_scores(model, features, trusted)
+            if comparison:
+                scorer.model = train(men_examples().take((fold_of != fold).all(axis=0)))
+                scores = comparison.judge(*ends).scores
             tested = (fold_of == fold).all(axis=0) & np.isfinite(scores)
             figures.append(spearman(scores[tested], men.ratings[tested]))
+    if comparison:
+        scorer.model = shipped
     return statistics.mean(figures)
 
 
@@ -109,6 +111,14 @@ def quality() -> None:
     print_table(
         ["Spearman", "MEN, folds that share no word", *header],
         ([name, *row] for name, row in rows.items()),
+    )
+    chosen_on = {name: model_labelled(name) for name in ("clinical", "phrases")}
+    print_table(
+        ["Spearman, model-labelled pairs on which constants were chosen", *chosen_on],
+        (
+            [name, *(agreement(spearman, score(s, *p[:2]), p.ratings) for p in chosen_on.values())]
+            for name, s in scorers().items()
+        ),
     )
     coverage = []
     for name, path in {"GO": GO, "SOMA": SOMA}.items():
@@ -234,10 +244,11 @@ def lists() -> None:
     """Retrieved lists against exact ones, for a sample of terms."""
     go = load(GO)
     terms = topics(go)
-    compared = EntityComparison(go, terms, go, terms, Scorer([go]))
+    sample = np.random.default_rng(1).choice(terms, 50, replace=False)
+    compared = EntityComparison(go, sample, go, terms, Scorer([go]))
     subjects, objects, judgement = compared.most_related(5)
     rows = []
-    for term in np.random.default_rng(1).choice(terms, 100, replace=False):
+    for term in sample:
         others, listed = terms[terms != term], subjects == term
         scores = compared.judge(np.full(len(others), term), others).scores
         best = np.argsort(-scores, kind="stable")[:5]

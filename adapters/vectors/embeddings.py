@@ -14,6 +14,9 @@ from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.cache import Cache
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import progress
+from ontorank.adapters.vectors.encoder import encode
+
+BUILT_IN = "builtin"
 
 _STORED = np.dtype("<f4")
 _TEXTS_PER_BLOCK = 1024
@@ -113,7 +116,12 @@ _UNRELATED_WORDS = """
 
 
 def label_vectors(labels: Sequence[str], model: PathLike) -> Floats:
-    """Return a centred unit vector for each word or short phrase."""
+    """Return a centred unit vector for each word or short phrase.
+
+    `model` is one that `embed` takes, or BUILT_IN for the name encoder that ships with ontorank.
+    """
+    if model == BUILT_IN:
+        return encode(labels)
     unrelated = _UNRELATED_WORDS.split()
     texts = [form.format(label) for form in _TEMPLATES for label in [*unrelated, *labels]]
     vectors = np.sum(np.split(embed(texts, model), len(_TEMPLATES)), axis=0)

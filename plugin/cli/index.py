@@ -9,7 +9,7 @@ from ontorank.cli.inputs import adder
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = adder(parser)
-    add("corpus ...", "text, JSON Lines or CSV, or a folder of them", metavar="CORPUS")
+    add("corpus ...", "text, JSON Lines, CSV or ontologies, or a folder of them", metavar="CORPUS")
     add("--field NAME", "the field or column to read (default: text, or else all)")
     add(
         "--images DIR ...",

@@ -48,14 +48,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _add_evidence_options(parser: ArgumentParser) -> Any:
     add = adder(parser, "evidence, beside the built-in WordNet")
-    add("--ontology O", "the ontology that the terms are from; its text is evidence")
-    add("--corpus C ...", "text, JSON Lines or CSV, a folder of them, or an index; may repeat")
+    add("--ontology O", "the ontology that the terms are from; it is evidence too")
+    add("--language TAG", "which of the ontology's names to use (default: en)", default="en")
+    add("--corpus C ...", "text, JSON Lines, CSV or ontologies, a folder, or an index; may repeat")
     add("--field NAME", "the corpus's field or column (default: text, or else all)")
     add(
         "--hits SERVICE",
         "ask wikipedia[:LANG], pubmed, europepmc, or Elasticsearch at URL/INDEX?field=NAME",
     )
-    add("--embeddings MODEL", "a sentence-transformers model, or its folder")
+    add("--embeddings MODEL", "a sentence-transformers model, its folder, or builtin")
     return add
 
 
@@ -112,4 +113,5 @@ def _ontology(arguments: Namespace) -> Ontology | None:
 
 
 def _evidence(arguments: Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("corpus", "field", "hits", "embeddings")}
+    names = ("language", "corpus", "field", "hits", "embeddings")
+    return {name: getattr(arguments, name) for name in names}

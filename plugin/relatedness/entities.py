@@ -10,6 +10,7 @@ from ontorank.adapters.numeric.retrieval import best_per_row, nearest
 from ontorank.adapters.numeric.sparse import unit_rows
 from ontorank.adapters.ontology import Kind, Ontology
 from ontorank.relatedness.concepts import concepts_of_entities
+from ontorank.relatedness.features import ONTOLOGY, WORDNET
 from ontorank.relatedness.scorer import ConceptComparison, Judgement, Scorer
 
 ALL_PAIRS = 50_000
@@ -19,6 +20,7 @@ FEW_SUBJECTS = 10
 
 # Candidates are retrieved by so many context words of each source, and by the name's own words.
 _PROFILE_WORDS, _NAME_WEIGHT = 16, 0.6
+_ONTOLOGY_WEIGHT = 2  # as in the score, the ontology counts double, with twice as many words
 _CANDIDATES_PER_ANSWER, _SPARE_CANDIDATES = 2, 30
 _TOPICS = Kind.CLASS | Kind.CONCEPT | Kind.INDIVIDUAL
 
@@ -64,13 +66,18 @@ class EntityComparison:
 
     def _candidates(self, count: int) -> tuple[Ints, Ints]:
         subjects, objects = self._subjects, self._objects
-        models = [evidence.models for evidence in self.comparison.evidence.values()]
-        is_local = all(models)  # otherwise each pair costs a request
+        models = {name: evidence.models for name, evidence in self.comparison.evidence.items()}
+        is_local = all(models.values())  # otherwise each pair costs a request
         is_small = len(subjects) * len(objects) <= ALL_PAIRS or len(subjects) <= FEW_SUBJECTS
         if is_local and is_small:
             return np.repeat(subjects, len(objects)), np.tile(objects, len(subjects))
-        profiles = [model.profiles(_PROFILE_WORDS) for model in models if model]
-        words = _NAME_WEIGHT * unit_rows(self.comparison.evidence["ontology"].counts.words)
+        weights = dict.fromkeys(models, 1) | {ONTOLOGY: _ONTOLOGY_WEIGHT}
+        profiles = [
+            weights[name] * model.profiles(weights[name] * _PROFILE_WORDS)
+            for name, model in models.items()
+            if model
+        ]
+        words = _NAME_WEIGHT * unit_rows(self.comparison.evidence[WORDNET].counts.words)
         vectors = unit_rows(csr_array(hstack([*profiles, words], format="csr")))
         queries, items = self.subject_concepts[subjects], self.object_concepts[objects]
         wanted = _CANDIDATES_PER_ANSWER * count + _SPARE_CANDIDATES * is_local

@@ -19,11 +19,13 @@ from ontorank.adapters.runtime.files import PathLike
 from ontorank.comparison.base import Comparison, ScoredPairs, check_question, once_each
 from ontorank.comparison.names import NamePairs, Names, listed_names, paired_names
 from ontorank.learning.model import Model
+from ontorank.relatedness.concepts import ENGLISH, in_language
 from ontorank.relatedness.entities import EntityComparison, topics
 from ontorank.relatedness.features import JOB
 from ontorank.relatedness.scorer import (
     VISUAL_WEIGHT,
     ConceptComparison,
+    Corpus,
     Judgement,
     Paths,
     Scorer,
@@ -42,7 +44,8 @@ def relate(
     top: int | None = None,
     explain: bool = False,
     strict: bool = False,
-    corpus: Paths = None,
+    language: str = ENGLISH,
+    corpus: Corpus = None,
     field: str | None = None,
     hits: str | HitSource | None = None,
     images: Paths = None,
@@ -58,7 +61,7 @@ def relate(
     pairs : iterable of pairs, data frame or path, optional
         Pairs of words or phrases, or a table whose first two columns hold them.
     ontology : Ontology or any source that `load` takes, optional
-        The ontology that the names are terms of. Its own text is evidence too.
+        The ontology that the names are terms of. Its text and its axioms are evidence too.
     terms : str or iterable of str, optional
         Without `pairs`, the terms whose most related concepts are listed. By default, all.
     top : int, default 10
@@ -67,8 +70,10 @@ def relate(
         Whether to put each count and distance in the result's `details`.
     strict : bool
         Whether a pair without evidence is an error. Otherwise it scores NaN, with a warning.
-    corpus : path or list of paths, optional
-        Files or folders of text, JSON Lines or CSV, or an index from `ontorank index`.
+    language : str, default "en"
+        The language tag of the ontology's names that are compared and shown.
+    corpus : path, data frame, Ontology or a list of them, optional
+        Files or folders of text, JSON Lines, CSV or ontologies, or an index from `ontorank index`.
     field : str, optional
         The field or column of the corpus that holds the text.
     hits : str or HitSource, optional
@@ -78,7 +83,7 @@ def relate(
     visual_weight : float
         The pictures' share of a score, from 0 to 1.
     embeddings : str, optional
-        The name or folder of a sentence-transformers model.
+        The name or folder of a sentence-transformers model, or "builtin" for the name encoder.
     model : path or Model, optional
         A model from `ontorank train relate`, in place of the shipped one.
     method : {"default", "paper"}
@@ -106,7 +111,9 @@ def relate(
         raise InputError("relate", "give pairs to score, or an ontology to search")
     finder = None if loaded is None else TermFinder(loaded)
     texts = [] if pairs is None else paired_names(pairs, finder)
-    options = ScorerOptions(corpus, field, hits, images, embeddings, model, method, visual_weight)
+    options = ScorerOptions(
+        corpus, field, hits, images, embeddings, model, method, visual_weight, language=language
+    )
     related = Relatedness.of(options, loaded, texts, lambda j: j.parts if explain else {}, strict)
     if pairs is not None:
         return related.listed(texts, strict)
@@ -143,16 +150,20 @@ class Relatedness(Comparison):
         finder: Finder
         items: Ints
         everyone: Ints
-        scorer = Scorer([] if ontology is None else [ontology], options)
         if ontology is None:
+            if options.language != ENGLISH:
+                raise InputError("language", "chooses among an ontology's names, but none is given")
             finder = _WordFinder(distinct := numbered(words)[0])
             things, items, iri = Terms.plain(distinct), np.arange(len(distinct)), ""
             everyone = items
         else:
-            finder, things, iri = TermFinder(ontology), Terms.of(ontology), ontology.iri
+            finder = TermFinder(ontology)  # a term is found by its name in any language
+            ontology = in_language(ontology, options.language)
+            things, iri = Terms.of(ontology), ontology.iri
             items = topics(ontology)
             own = items[~ontology.imported[items]]
             everyone = own if len(own) else items  # a file may do nothing but import others
+        scorer = Scorer([] if ontology is None else [ontology], options)
         provenance = Provenance(JOB, "ranksvm", iri, iri)
         return cls(things, finder, everyone, items, provenance, scorer, ontology, details, strict)
 
@@ -223,9 +234,11 @@ def _report_gaps(
     unscored = np.isnan(judgement.scores)
     if unscored.any():
         row = unscored.argmax()
-        cause = f"no source knows {names(unknown)}"
-        if not len(unknown):
-            cause = f"no one source knows both of {names(side[row] for side in sides)}"
+        causes = [f"no source knows {names(unknown)}"] if len(unknown) else []
+        if words := comparison.unknown_words(np.concatenate([side[unscored] for side in sides])):
+            causes.append(f"too much rests on unknown words ({some(map(repr, words))})")
+        ends = names(side[row] for side in sides)
+        cause = ", and ".join(causes) or f"no one source knows both of {ends}"
         count = (
             f"{unscored.sum():,} of {len(unscored):,} pairs" if len(unscored) > 1 else "the pair"
         )
@@ -236,9 +249,6 @@ def _report_gaps(
     elif comparison.vectors is not None and len(unknown):
         warn(f"no source of text knows {names(unknown)}; the embedding model alone scores them")
 
-    corpus = comparison.evidence.get("corpus")
-    if corpus and len(unscored) and not corpus.counts.is_known.any():
-        warn("none of the terms occurs in the corpus")
     if comparison.pictures and np.isnan(judgement.parts["visual_kl"]).all():
         pictured = comparison.pictures.picture_counts(comparison.concepts) > 0
         if pictured.any():  # otherwise the search for pictures has said so

@@ -6,14 +6,14 @@ array's length, item size and checksum.
 
 from __future__ import annotations
 
-import io
 import mmap
+import os
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.runtime.blocks import map_blocks
 from ontorank.adapters.runtime.files import PathLike, atomic_write
+
+if TYPE_CHECKING:
+    from ontorank.adapters.tables.table import TableSource
 
 MARK = b"ontorank index\n\0"
 VERSION = 1
@@ -77,9 +80,9 @@ class CorpusIndex:
         return hits
 
 
-def open_corpus(paths: Sequence[PathLike], field: str | None = None) -> CorpusIndex:
-    """Open a saved index, or index the files in a temporary file."""
-    if saved := [path for path in paths if is_index(path)]:
+def open_corpus(paths: Sequence[TableSource], field: str | None = None) -> CorpusIndex:
+    """Open a saved index, or index the files and data frames in a temporary file."""
+    if saved := [p for p in paths if isinstance(p, str | os.PathLike) and is_index(p)]:
         if len(paths) > 1:
             raise InputError(saved[0], "an index cannot be joined to another corpus")
         if field:
@@ -106,13 +109,6 @@ def save_index(paths: Sequence[PathLike], target: PathLike, field: str | None = 
         _write_corpus(paths, field, stream)
 
 
-def index_texts(texts: Iterable[str], source: object) -> CorpusIndex:
-    """Index texts in memory. Each of their lines is a paragraph."""
-    stream = io.BytesIO()
-    _write(texts, stream)
-    return CorpusIndex(stream.getvalue(), source)
-
-
 def is_index(path: PathLike) -> bool:
     """Return whether the path is a regular file that begins as an index does."""
     if not Path(path).is_file():  # reading would use up a pipe
@@ -128,11 +124,13 @@ def _mapped(file: BinaryIO, source: object) -> CorpusIndex:
     return CorpusIndex(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), source)
 
 
-def _write_corpus(paths: Sequence[PathLike], field: str | None, stream: BinaryIO) -> None:
+def _write_corpus(paths: Sequence[TableSource], field: str | None, stream: BinaryIO) -> None:
     from ontorank.adapters.evidence.corpus.paragraphs import read_corpus
+    from ontorank.adapters.tables.table import source_name
 
     if not _write(read_corpus(paths, field), stream):
-        raise InputError(", ".join(map(str, paths)), "the corpus holds no text")
+        more = f" and {len(paths) - 1:,} more" if paths[1:] else ""
+        raise InputError(f"{source_name(paths[0])}{more}", "the corpus holds no text")
 
 
 def _write(texts: Iterable[str], stream: BinaryIO) -> bool:

@@ -1,4 +1,4 @@
-"""A user's corpus, streamed as paragraphs: text, JSON Lines or CSV, in files or folders."""
+"""A user's corpus, streamed as paragraphs: text, JSON Lines, CSV or ontologies."""
 
 import codecs
 import csv
@@ -14,9 +14,10 @@ from typing import Any
 import orjson
 
 from ontorank.adapters.errors import InputError, warn
-from ontorank.adapters.runtime.files import PathLike, decode, read_chunks, read_text
+from ontorank.adapters.runtime.files import PathLike, decode, open_bytes, read_chunks, read_text
+from ontorank.adapters.tables.cells import is_frame, separator_of
 from ontorank.adapters.tables.headings import heading
-from ontorank.adapters.tables.table import separator_of
+from ontorank.adapters.tables.table import TableSource, source_name
 
 MAX_RECORD_BYTES = 64 << 20
 """The longest line of JSON, or cell of a table. A line of plain text may have any length."""
@@ -25,6 +26,18 @@ _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _TABLE_SUFFIXES = (".csv", ".tsv")
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst", "")
+_ONTOLOGY_SUFFIXES = (
+    *(".obo", ".owl", ".owx", ".ofn", ".omn", ".urdf"),
+    *(".rdf", ".rdfs", ".ttl", ".n3", ".nt", ".nq", ".trig", ".jsonld"),
+)
+# How an ontology begins that is saved under a suffix which text has too.
+_ONTOLOGY_OPENING = re.compile(
+    rb"""(?:\xef\xbb\xbf)? (?: \s++ | [#!][^\n]*+ | <[?!][^>]*+> | \]> )*+
+    (?: format-version: | \[Term\]\s+id: | (?i:@?prefix)[\s(:]+[\w-]*:\s*=?\s*<
+      | <(?:rdf:RDF|Ontology)\b | \{\s*"graphs"\s*:\s*\[ )""",
+    re.VERBOSE,
+)
+_OPENING_BYTES = 1 << 13
 _TITLE_ROWS = 10
 _NARROWEST_MARGIN, _WIDEST_MARGIN = 50, 120
 _OPEN_JSON = re.compile(r".*[\[{,:][ \t]*\n")  # a first line that is no whole value
@@ -32,27 +45,50 @@ _CR = re.compile("\r\n?")
 _LINE_BREAK = re.compile(r"(?<=\S)[ \t]*\n(?=[ \t]*\S)")
 
 
-def read_corpus(paths: Sequence[PathLike], field: str | None = None) -> Iterator[str]:
+def read_corpus(sources: Sequence[TableSource], field: str | None = None) -> Iterator[str]:
     """Yield pieces of text in which each line is a paragraph.
 
     A record's text is its `field`. By default that is the one named "text", or else all its fields.
     """
-    for path in paths:
-        for file in _files(Path(path)):
-            suffix = _suffix(file)
-            decoded = _decoded(file, whole_lines=suffix in _JSON_SUFFIXES + _TABLE_SUFFIXES)
-            chunks: Iterator[str] = (_CR.sub("\n", t) if "\r" in t else t for t in decoded)
-            head = next(chunks, "")
-            chunks = chain([head], chunks)
-            if suffix in _TABLE_SUFFIXES:
-                yield from map(_unwrapped, _table_texts(head, chunks, file, field))
-            elif suffix in _JSON_SUFFIXES or re.match(r'\s*\{\s*"', head):
-                parse = _json_whole if _OPEN_JSON.match(head.lstrip()) else _json_lines
-                yield from _json_texts(parse(chunks, file), file, field)
-            elif _is_wrapped(head):
-                yield from (_LINE_BREAK.sub(" ", chunk) for chunk in chunks)
-            else:
-                yield from chunks
+    for frame in filter(is_frame, sources):
+        table = frame.to_csv(index=False, quoting=csv.QUOTE_ALL)
+        yield from map(_unwrapped, _table_texts(table, [table], source_name(frame), field))
+    for file in corpus_files([source for source in sources if not is_frame(source)]):
+        if is_ontology(file):
+            from ontorank.adapters.evidence.ontologies import entity_paragraphs
+            from ontorank.adapters.readers.load import load
+
+            yield from entity_paragraphs(load(file))
+            continue
+        suffix = _suffix(file)
+        decoded = _decoded(file, whole_lines=suffix in _JSON_SUFFIXES + _TABLE_SUFFIXES)
+        chunks: Iterator[str] = (_CR.sub("\n", t) if "\r" in t else t for t in decoded)
+        head = next(chunks, "")
+        chunks = chain([head], chunks)
+        if suffix in _TABLE_SUFFIXES:
+            yield from map(_unwrapped, _table_texts(head, chunks, file, field))
+        elif suffix in _JSON_SUFFIXES or re.match(r'\s*\{\s*"', head):
+            parse = _json_whole if _OPEN_JSON.match(head.lstrip()) else _json_lines
+            yield from _json_texts(parse(chunks, file), file, field)
+        elif _is_wrapped(head):
+            yield from (_LINE_BREAK.sub(" ", chunk) for chunk in chunks)
+        else:
+            yield from chunks
+
+
+def corpus_files(paths: Sequence[PathLike]) -> list[Path]:
+    """Return the given files, and those under the given folders that can be read as a corpus."""
+    return [file for path in paths for file in _files(Path(path))]
+
+
+def is_ontology(path: Path) -> bool:
+    """Return whether a file's suffix or its first statement shows it to be an ontology."""
+    if _suffix(path) in _ONTOLOGY_SUFFIXES:
+        return True
+    if not path.is_file():  # reading would use up a pipe
+        return False
+    with open_bytes(path) as stream:
+        return bool(_ONTOLOGY_OPENING.match(stream.read(_OPENING_BYTES)))
 
 
 def _suffix(path: Path) -> str:
@@ -68,13 +104,16 @@ def _files(path: Path) -> list[Path]:
         for file in sorted(path.rglob("*"))
         if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
     ]
-    readable = _JSON_SUFFIXES + _TABLE_SUFFIXES + _TEXT_SUFFIXES
-    if others := [file for file in files if _suffix(file) not in readable]:
+    readable = _JSON_SUFFIXES + _TABLE_SUFFIXES + _TEXT_SUFFIXES + _ONTOLOGY_SUFFIXES
+    kept = [f for f in files if _suffix(f) in readable or (_suffix(f) == ".xml" and is_ontology(f))]
+    if others := sorted(set(files) - set(kept)):
         warn(
-            f"{path}: left out {len(others):,} file(s) not named as text, JSON Lines or CSV, "
-            f"such as {others[0].name}"
+            f"{path}: left out {len(others):,} file(s) not named as text, JSON Lines, CSV or an "
+            f"ontology, such as {others[0].name}"
         )
-    return [file for file in files if _suffix(file) in readable]
+    if not kept:
+        raise InputError(path, "the corpus holds no text")
+    return kept
 
 
 def _decoded(path: Path, whole_lines: bool) -> Iterator[str]:
@@ -181,7 +220,9 @@ def _strings(value: Any) -> Iterator[str]:
             waiting.extend(reversed(value.values() if isinstance(value, dict) else value))
 
 
-def _table_texts(head: str, chunks: Iterable[str], path: Path, field: str | None) -> Iterator[str]:
+def _table_texts(
+    head: str, chunks: Iterable[str], path: PathLike, field: str | None
+) -> Iterator[str]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))
     wanted = heading(field or "text")
     lines = chain.from_iterable(map(io.StringIO, chunks))

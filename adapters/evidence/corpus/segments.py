@@ -55,6 +55,12 @@ class Phrases:
             longer, nodes = longer[~ends], nodes[~ends]
 
 
+def documents_of(line_lengths: Ints) -> tuple[Ints, Ints]:
+    """Return the line and the word count of each document that lines of these lengths make."""
+    line, piece = expand_ranges(np.zeros_like(line_lengths), -(-line_lengths // DOCUMENT_WORDS))
+    return line, np.minimum(line_lengths[line] - piece * DOCUMENT_WORDS, DOCUMENT_WORDS)
+
+
 class Segment(NamedTuple):
     """An inverted index of some documents, together with their running text."""
 
@@ -67,9 +73,12 @@ class Segment(NamedTuple):
     @classmethod
     def of(cls, text: str) -> "Segment":
         """Index a text. Each line that has a word is a document."""
-        keys, lengths = word_keys(text)
-        line, piece = expand_ranges(np.zeros_like(lengths), -(-lengths // DOCUMENT_WORDS))
-        lengths = np.minimum(lengths[line] - piece * DOCUMENT_WORDS, DOCUMENT_WORDS)
+        return cls.of_words(*word_keys(text))
+
+    @classmethod
+    def of_words(cls, keys: Ints, line_lengths: Ints) -> "Segment":
+        """Index what `word_keys` gave for a text. The keys are overwritten."""
+        _, lengths = documents_of(line_lengths)
         document_starts = np.concatenate([[0], np.cumsum(lengths)]).astype(np.uint32)
         shifts = (np.arange(len(lengths), dtype=np.uint32) << _OFFSET_BITS) - document_starts[:-1]
         places = np.arange(len(keys), dtype=np.uint32) + np.repeat(shifts, lengths)
@@ -122,9 +131,14 @@ class Segment(NamedTuple):
         which, rows = expand_ranges(starts, np.where(words < 0, 0, self.starts[words + 1] - starts))
         return which, self.places[rows]
 
+    @staticmethod
+    def documents_at(places: Ints) -> Ints:
+        """Return the document that each place is in."""
+        return places >> _OFFSET_BITS
+
     def surroundings(self, places: Ints) -> tuple[Ints, Ints, Ints]:
         """Return the positions in `words` of each place's document, the place, and the end."""
-        documents = places >> _OFFSET_BITS
+        documents = self.documents_at(places)
         starts = self.document_starts[documents].astype(np.intp)
         offsets = places & (1 << _OFFSET_BITS) - 1
         return starts, starts + offsets, self.document_starts[documents + 1].astype(np.intp)
@@ -143,7 +157,7 @@ class Segment(NamedTuple):
         present = np.zeros(phrases.concept_count, dtype=bool)
         present[phrases.concepts[found]] = True
         row_of = np.cumsum(present) - 1
-        documents = places >> _OFFSET_BITS
+        documents = self.documents_at(places)
         width = self.document_count // 64 + 1
         bits = np.zeros((row_of[-1] + 1, width), np.uint64)
         cells = (row_of[phrases.concepts] * width)[found] + (documents >> 6)

@@ -50,6 +50,11 @@ class Elasticsearch(LiveSource):
         # Counts of the index as it was are no use once it has grown or shrunk.
         self._documents = self.ask(self.queries([])[0])
         super().__init__(self.client, f"{index} {self._documents}")
+        self.no_hits_warning = (
+            f"{index}: every term has 0 hits in {' and '.join(map(repr, self._fields))}, so the "
+            "index adds nothing; name a field of type text, since a keyword field matches only "
+            "its whole value"
+        )
 
     def document_count(self) -> int:
         return self._documents

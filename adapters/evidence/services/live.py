@@ -36,6 +36,7 @@ class LiveSource(ABC):
 
     def __init__(self, client: Client, origin: str) -> None:
         self.client = client
+        self.no_hits_warning = f"{client.name} has none of the terms, so it adds nothing"
         self._cache = Cache("hits", origin)
         self._known: dict[str, int] = {}
 

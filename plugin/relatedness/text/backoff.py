@@ -1,7 +1,7 @@
 """Google distance between concepts, which fall back on their words where a source lacks them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Self
@@ -40,7 +40,7 @@ _FUNCTION_WORD = re.compile(
     "an|and|are|as|at|be|by|for|from|had|has|have|in|into|is|it|its|not|of|on|or|s|than|that|the|"
     "this|to|via|was|were|which|with"
 )
-_PAIRS_PER_BLOCK = 100_000
+PAIRS_PER_BLOCK = 100_000
 
 
 @dataclass(frozen=True)
@@ -131,21 +131,20 @@ class HitCounts:
         Where words stand in, each takes its distance to the nearest on the other side, and the two
         sides' weighted means are averaged.
         """
-        sides = self.mixture(self.is_whole.astype(np.float32))
         both, distance = np.zeros(len(first), np.int64), np.full(len(first), np.nan)
-        known = np.flatnonzero(self.is_known[first] & self.is_known[second])
-        for block in row_blocks(len(known), _PAIRS_PER_BLOCK):
-            pairs = known[block]
-            left, right = sides[first[pairs]], sides[second[pairs]]
-            pair_of = entry_rows(left)
-            lefts, rights = expand_ranges(right.indptr[pair_of], np.diff(right.indptr)[pair_of])
-            joint, distances = self._between(left.indices[lefts], right.indices[rights])
-            both[pairs[pair_of[lefts]]] = joint
-            distance[pairs] = (
-                _nearest(left, lefts, distances) + _nearest(right, rights, distances)
-            ) / 2
-        both *= self.is_whole[first] & self.is_whole[second]
+        are_whole = self.is_whole[first] & self.is_whole[second]
+        both[are_whole], distance[are_whole] = self._between(first[are_whole], second[are_whole])
+        sides = self.mixture(self.is_whole.astype(np.float32))
+        others = np.flatnonzero(self.is_known[first] & self.is_known[second] & ~are_whole)
+        for block in row_blocks(len(others), PAIRS_PER_BLOCK):
+            left, right = sides[first[others[block]]], sides[second[others[block]]]
+            distance[others[block]] = mean_nearest(left, right, lambda *u: self._between(*u)[1])
         return both, distance
+
+    def unshared_words(self, first: Ints, second: Ints) -> tuple[csr_array, csr_array]:
+        """Return the rows of `words` for each side of the pairs, without the words of both."""
+        left, right = self.words[first], self.words[second]
+        return left - left.multiply(right > 0), right - right.multiply(left > 0)
 
     def _between(self, ones: Ints, others: Ints) -> tuple[Ints, Floats]:
         """Return the joint hits and NGD of units. An unknown word is near nothing but itself."""
@@ -155,15 +154,27 @@ class HitCounts:
         joint = np.minimum(self.hits[ones], self.hits[others])
         asked = np.flatnonzero((joint > 0) & (ones != others))
         used, places = np.unique(np.stack([ones[asked], others[asked]]), return_inverse=True)
-        answers = self.source.joint_hits([self.units[unit] for unit in used], *places)
-        joint[asked] = np.minimum(joint[asked], answers)
+        if len(asked):
+            answers = self.source.joint_hits([self.units[unit] for unit in used], *places)
+            joint[asked] = np.minimum(joint[asked], answers)
         distances = google_distance(self.hits[ones], self.hits[others], joint, self.documents)
         return joint[numbers], np.where(np.isnan(distances), ones != others, distances)[numbers]
 
 
-def _nearest(side: csr_array, entries: Ints, distances: Floats) -> Floats:
-    """Return each row's weighted mean of the least distance that each of its entries has."""
-    least = np.ones(side.nnz)
-    np.minimum.at(least, entries, distances)
-    rows = entry_rows(side)
-    return np.bincount(rows, least * side.data) / np.bincount(rows, side.data)
+def mean_nearest(
+    left: csr_array, right: csr_array, distance: Callable[[Ints, Ints], Floats]
+) -> Floats:
+    """Return the best-match distance between the rows of two matrices of weighted units.
+
+    Each unit takes its `distance` to the nearest on the other side, and the two sides' weighted
+    means are averaged. No row may be empty.
+    """
+    pair_of = entry_rows(left)
+    lefts, rights = expand_ranges(right.indptr[pair_of], np.diff(right.indptr)[pair_of])
+    distances = distance(left.indices[lefts], right.indices[rights])
+    means = np.zeros(left.shape[0])
+    for side, entries in (left, lefts), (right, rights):
+        least, rows = np.ones(side.nnz), entry_rows(side)
+        np.minimum.at(least, entries, distances)
+        means += np.bincount(rows, least * side.data) / np.bincount(rows, side.data) / 2
+    return means

@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from typing import Protocol
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, eye_array, vstack
 
 from ontorank.adapters.evidence.corpus.index import CorpusIndex
 from ontorank.adapters.evidence.corpus.segments import Phrases
@@ -48,6 +48,7 @@ class ContextSource(Protocol):
 
     background: Floats  # the distribution of context words in the whole source
     strength: float  # the share of a concept's own counts in its model; the rest is background
+    mixes_words: bool  # whether a phrase that has hits takes contexts from its words too
 
     def counts(self, concepts: Sequence[Concept], hits: Ints) -> csr_array:
         """Return a matrix of concepts by the counts of their context words."""
@@ -61,7 +62,7 @@ class CorpusContexts:
 
     REACH = 15
     MOST_OCCURRENCES = 1000  # of a commoner concept, an even sample is as good
-    strength = 0.01
+    strength, mixes_words = 0.01, True
 
     def __init__(self, index: CorpusIndex) -> None:
         self.index = index
@@ -107,7 +108,7 @@ class GlossContexts:
     SKIPPED_STEMS, STEMS = 50, 20_000
     HYPERNYM_WEIGHT, MENTION_WEIGHT, NOUN_WEIGHT, SECOND_STEP = 0.3, 3, 3, 0.4
     SYNSETS = 500  # the most that are kept after the first step
-    strength = 0.1
+    strength, mixes_words = 0.1, True
 
     def __init__(self) -> None:
         self.source = source = Glosses()
@@ -165,13 +166,19 @@ _PAIRS_PER_BLOCK = 4096
 
 
 class ContextModels:
-    """A unigram model of each concept's contexts. A phrase's are mixed with those of its words."""
+    """A unigram model of the contexts of each unit of `counts`: each concept, then each word.
+
+    A phrase's own contexts are mixed with those of its words.
+    """
 
     def __init__(self, source: ContextSource, counts: HitCounts) -> None:
         self._source = source
         has_words = np.diff(counts.words.indptr) > 0
         of_wholes = source.whole_shares(counts.hits[: len(has_words)])
-        mixture = counts.mixture(np.where(has_words, of_wholes, counts.is_whole))
+        self._concept_count = len(has_words)
+        concepts = counts.mixture(np.where(has_words, of_wholes, counts.is_whole))
+        words = eye_array(len(counts.units), dtype=np.float32, format="csr")[len(has_words) :]
+        mixture = vstack([concepts, words], format="csr")
         used = np.flatnonzero((column_counts(mixture) > 0) & (counts.hits > 0))
         blocks = [
             ([counts.units[unit] for unit in used[rows]], counts.hits[used[rows]])
@@ -197,7 +204,7 @@ class ContextModels:
 
     def profiles(self, size: int) -> csr_array:
         """Return a unit vector of each concept's `size` most distinctive context words."""
-        return unit_rows(heaviest(self._kl_terms(), size).sqrt())
+        return unit_rows(heaviest(self._kl_terms()[: self._concept_count], size).sqrt())
 
     def _kl_terms(self) -> csr_array:
         """Return what each context word adds to a concept's distance from the background."""

@@ -10,12 +10,13 @@ from ontorank.adapters.numeric.measure import Measure
 from ontorank.adapters.numeric.neighbours import TopN
 from ontorank.adapters.numeric.sparse import unit_rows
 from ontorank.adapters.ontology import Ontology
+from ontorank.relatedness.concepts import in_language
 from ontorank.relatedness.entities import EntityComparison
 from ontorank.relatedness.scorer import Judgement, Scorer
 from ontorank.similarity.measures.overlap import Cosine
 
 _PROFILE_WORDS = 32
-_WORDNET_SHARE = 0.7
+_WORDNET_SHARE = 0.3
 _SPARE = 200
 
 
@@ -26,7 +27,8 @@ class TextualGoogleKl(Measure):
     most_cells = 2e6
 
     def __init__(self, ontology: Ontology) -> None:
-        self._ontology, self._scorer = ontology, Scorer([ontology])
+        self._ontology = in_language(ontology)
+        self._scorer = Scorer([self._ontology])
         self._is_first_call = True
 
     def __reduce__(self) -> tuple[type["TextualGoogleKl"], tuple[Ontology]]:
@@ -52,7 +54,7 @@ class TextualGoogleKl(Measure):
             if (models := evidence[name].models)
         )
         both = hstack([general * _WORDNET_SHARE**0.5, own * (1 - _WORDNET_SHARE) ** 0.5], "csr")
-        words = unit_rows(evidence["ontology"].counts.words)
+        words = unit_rows(evidence["wordnet"].counts.words)
         found = []
         for vectors, wanted in ((both, 10 * count + _SPARE), (own, 3 * count), (words, 3 * count)):
             cosine = Cosine(csr_array(vectors)[self._of_everyone.subject_concepts])

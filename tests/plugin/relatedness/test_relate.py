@@ -9,6 +9,7 @@ from PIL import Image
 import ontorank
 from benchmarks.rated_pairs import score, scorer_with
 from ontorank import OntorankError, OntorankWarning
+from ontorank.relatedness.scorer import SHIPPED_MODEL
 from tests.needs import need_module
 
 PAIRS = [("car", "automobile"), ("car", "road"), ("car", "banana")]
@@ -81,6 +82,16 @@ def test_a_data_frame_is_read_by_its_rows():
     assert scores(frame).tolist() == scores(PAIRS).tolist()
 
 
+@pytest.mark.parametrize("field", [None, "Abstract"])
+def test_a_data_frame_is_a_corpus_too(corpus, field):
+    texts = corpus.read_text().replace(" grips", ",; grips").split("\n")
+    frame = need_module("pandas").DataFrame({"id": "quux", field or "text": texts})
+    pairs = [("zorb", "flim"), ("zorb", "quux")]
+    assert (
+        scores(pairs, corpus=frame, field=field).tolist() == scores(pairs, corpus=corpus).tolist()
+    )
+
+
 def test_words_that_no_one_source_has_together_have_no_score(corpus):
     with pytest.warns(OntorankWarning, match="no one source knows both of 'zorb', 'banana'"):
         assert np.isnan(scores([("zorb", "banana")], corpus=corpus)).all()
@@ -97,9 +108,46 @@ def test_a_corpus_that_barely_knows_a_pair_barely_moves_it(tmp_path):
     assert -0.02 < moved[0] < 0
 
 
-def test_phrases_are_not_synonyms_for_the_one_word_that_is_known():
-    unknown, known = scores([("zorb syndrome", "quux syndrome"), ("syndromes", "syndrome")])
-    assert unknown < known - 0.1
+def test_one_known_word_does_not_stand_for_a_phrase():
+    pairs = [("zorb syndrome", "quux syndrome"), ("zorb filter", "sieve")]
+    with pytest.warns(OntorankWarning, match=r"2 of 3 pairs: .* unknown words \('quux', 'zorb'\)"):
+        found = scores([*pairs, ("zorb filter", "extended zorb filter")])
+    assert np.isnan(found[:2]).all()
+    assert found[2] > 0.7
+
+
+@pytest.mark.parametrize("embeddings", [None, "builtin"])
+@pytest.mark.parametrize(
+    ("phrase", "kin", "look_alike"),
+    [
+        ("desert island", "tropical island", "kitchen island"),
+        ("wine glass", "beer glass", "magnifying glass"),
+        ("horse race", "dog race", "arms race"),
+    ],
+)
+def test_a_shared_word_counts_only_if_the_rest_is_related(phrase, kin, look_alike, embeddings):
+    near, far = scores([(phrase, kin), (phrase, look_alike)], embeddings=embeddings)
+    assert near > far
+    assert far < 0.65
+
+
+def test_phrases_that_a_corpus_uses_together_stay_close(tmp_path):
+    lines = [f"a point cloud of the rain cloud {n}" for n in range(30)] + ["filler words"] * 300
+    (tmp_path / "a.txt").write_text("\n".join(lines))
+    pair = [("point cloud", "rain cloud")]
+    assert scores(pair, corpus=tmp_path / "a.txt") > 0.65 > 0.55 > scores(pair)
+
+
+def test_the_name_encoder_scores_misspellings():
+    with pytest.warns(OntorankWarning, match="embedding model alone"):
+        near, far = scores([("pnuemonia", "lung"), ("pnuemonia", "tax")], embeddings="builtin")
+    assert near > far + 0.15
+
+
+def test_the_shipped_model_scores_the_same_when_it_is_named(corpus):
+    pairs = [*PAIRS, ("zorb", "flim"), ("coast road", "flim factory")]
+    named = scores(pairs, corpus=corpus, model=SHIPPED_MODEL)
+    assert named.tolist() == scores(pairs, corpus=corpus).tolist()
 
 
 def test_the_papers_method_is_its_documented_formula(corpus, images):
@@ -156,6 +204,8 @@ def test_no_pairs_give_no_links():
         (PAIRS, {"method": "best"}, "neither"),
         (PAIRS, {"method": "paper", "embeddings": "any"}, "takes no model"),
         (PAIRS, {"field": "text"}, "no corpus"),
+        (PAIRS, {"corpus": 3}, "takes paths"),
+        (PAIRS, {"language": "de"}, "none is given"),
     ],
 )
 def test_misuse_is_named(pairs, options, cause):

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from ontorank.adapters.errors import InputError, OntorankError
 from ontorank.adapters.evidence.corpus import index as index_module
-from ontorank.adapters.evidence.corpus.index import MARK, index_texts, open_corpus, save_index
+from ontorank.adapters.evidence.corpus.index import MARK, open_corpus, save_index
 from ontorank.adapters.text.index_keys import word_keys
+from tests.adapters.evidence.corpus.in_memory import index_texts
 
 WORDS = st.sampled_from(["ab", "cd", "ef", "gh", "counterclockwork", "counterclockword"])
 PHRASES = st.lists(WORDS, min_size=1, max_size=4).map(" ".join)

@@ -145,8 +145,10 @@ class Elasticsearch(Service):
                 return all(self.matches(clause, document) for clause in clauses)
             case {"bool": {"should": clauses}}:
                 return any(self.matches(clause, document) for clause in clauses)
+            case {"match_phrase": {"text.keyword": value}}:  # a keyword is not analysed
+                return document == value
             case {"match_phrase": fields}:
                 return holds(document, fields.get("text", ""))
             case {"exists": {"field": name}}:
-                return name == "text"
+                return name in ("text", "text.keyword")
         raise AssertionError(query)

@@ -4,6 +4,7 @@ import base64
 import logging
 import time
 import traceback
+import warnings
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -12,6 +13,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import ontorank
 from ontorank.adapters.errors import OntorankError, OntorankWarning, ServiceError
 from ontorank.adapters.evidence.services import live
 from ontorank.adapters.evidence.services.public import SERVICES, open_service
@@ -292,6 +294,18 @@ def test_a_pair_counted_without_one_of_its_terms_is_refused(server):
 def test_a_misspelt_field_is_an_error(server):
     with pytest.raises(ServiceError, match="no document has the field 'titel'"):
         open_service(f"{server.name}/_search?field=text,titel")
+
+
+@only("elasticsearch")
+def test_a_field_that_gives_only_zero_counts_is_said_in_words(server):
+    address = f"{server.name}?field=text.keyword"
+    with pytest.warns(OntorankWarning, match="every term has 0 hits in 'text.keyword'.*keyword"):
+        links = ontorank.relate([("coast", "forest")], hits=address)
+    assert links.scores == ontorank.relate([("coast", "forest")]).scores
+    with pytest.warns(OntorankWarning, match="every term has 0 hits"):
+        ontorank.relate(ontology="humanoid-a", terms="camera", top=1, hits=address)
+    with warnings.catch_warnings(action="error"):
+        ontorank.relate([("coast", "banana")], hits=server.name)
 
 
 @only("elasticsearch")

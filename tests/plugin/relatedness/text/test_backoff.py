@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from ontorank.adapters.evidence.corpus.index import index_texts
 from ontorank.relatedness.text.backoff import HitCounts, NameWords
+from tests.adapters.evidence.corpus.in_memory import index_texts
 
 TEXTS = ["red fox den", "red hen", "fox and hen", "den of a fox", "red", "hen", "x 7", *["pad"] * 9]
 

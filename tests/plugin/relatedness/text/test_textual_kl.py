@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from ontorank.adapters.evidence.corpus.index import index_texts
 from ontorank.adapters.evidence.wordnet.database import Glosses
 from ontorank.adapters.numeric.sparse import heaviest
 from ontorank.relatedness.distances import normalised_kl, symmetric_kl
 from ontorank.relatedness.text.backoff import HitCounts, NameWords
 from ontorank.relatedness.text.textual_kl import ContextModels, CorpusContexts, gloss_contexts
+from tests.adapters.evidence.corpus.in_memory import index_texts
 
 FIRST, SECOND = np.triu_indices(4)
 
