@@ -44,7 +44,9 @@ class TopN:
         wanted = min(self.count, len(items)) + 1  # the query itself may be among them
         if len(queries) * len(items) <= measure.most_cells:
             blocks = row_blocks(len(queries), measure.tile[1])
-            return _joined(map_blocks(_scan, blocks, self, queries, items, wanted, what="ranking"))
+            return _joined(
+                map_blocks(_search, blocks, self, queries, items, wanted, what="ranking")
+            )
         # Approximate retrieval skips very common features, so the nearest by distance are added.
         sources = [measure, distance] if distance and measure.most_cells else [measure]
         offered = (source.candidates(queries, items, wanted) for source in sources)
@@ -74,7 +76,7 @@ class TopN:
         return place[order], item[order], scores[order]
 
 
-def _scan(block: slice, ranking: TopN, queries: Ints, items: Ints, wanted: int) -> Scored:
+def _search(block: slice, ranking: TopN, queries: Ints, items: Ints, wanted: int) -> Scored:
     """Score a block of queries with all items, a tile at a time, and keep the best."""
     measure, distance, asked = ranking.measure, ranking.distance, queries[block]
     floor = np.full(len(asked), measure.unrelated + 2 * TIE)
