@@ -34,7 +34,17 @@ COMMANDS = {
 }
 
 _RUN_ON_A_CLUSTER = ("align", "similar", "genes", "relate", "index")
-_READ_TABLES = ("align", "similar", "genes", "reduce", "relate", "explain", "evaluate", "review")
+_READ_TABLES = (
+    "align",
+    "similar",
+    "genes",
+    "reduce",
+    "relate",
+    "explain",
+    "evaluate",
+    "review",
+    "index",
+)
 
 # A shell reports 141 for a command that died of SIGPIPE.
 _FAILED, _MISUSED, _PIPE_CLOSED = 1, 2, 141

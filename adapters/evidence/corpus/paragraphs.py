@@ -17,14 +17,14 @@ from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.runtime.files import PathLike, decode, open_bytes, read_chunks, read_text
 from ontorank.adapters.tables.cells import is_frame, separator_of
 from ontorank.adapters.tables.headings import heading
-from ontorank.adapters.tables.table import TableSource, source_name
+from ontorank.adapters.tables.table import TableSource, source_name, table_text
 
 MAX_RECORD_BYTES = 64 << 20
 """The longest line of JSON, or cell of a table. A line of plain text may have any length."""
 
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-_TABLE_SUFFIXES = (".csv", ".tsv")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst", "")
 _ONTOLOGY_SUFFIXES = (
     *(".obo", ".owl", ".owx", ".ofn", ".omn", ".urdf"),
@@ -120,6 +120,9 @@ def _decoded(path: Path, whole_lines: bool) -> Iterator[str]:
     """Yield the file's text in pieces that end where a line does, or else between words."""
     chunks = read_chunks(path, streamed=True)
     held = next(chunks, b"")
+    if _suffix(path) == ".xlsx":
+        yield table_text(b"".join([held, *chunks]), path).removeprefix("sep=\t\n")
+        return
     if held.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         yield read_text(path)  # its bytes cannot be cut at line ends
         return

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from ontorank.adapters.errors import InputError
+from ontorank.adapters.evidence.corpus.paragraphs import read_corpus
 from ontorank.adapters.tables.choices import choosing
 from ontorank.adapters.tables.table import parse_table, table_text
 from tests.workbooks import workbook
@@ -86,3 +87,10 @@ def test_another_archive_is_named_as_one():
         archive.writestr("pairs.csv", "p,q")
     with pytest.raises(InputError, match="an archive, but no"):
         columns(stream.getvalue())
+
+
+@pytest.mark.parametrize("further", [[], ["id"]])
+def test_a_workbook_is_a_corpus_too(tmp_path, further):
+    texts = ["A coast and a forest.", 'The "sea".']
+    (tmp_path / "a.xlsx").write_bytes(workbook([*further, text] for text in ["Text", *texts]))
+    assert list(read_corpus([tmp_path / "a.xlsx"])) == texts
