@@ -161,9 +161,9 @@ class ScoreExplainer:
         scores = np.nan_to_num(measure.terms.block(one, other))
         forth, back = scores.max(axis=1), scores.max(axis=0)
         text = (
-            f"The best matches of the first's {len(one):,} members average {forth.mean():.3f}, and "
-            f"those of the second's {len(other):,} average {back.mean():.3f}. The score is "
-            "the mean of the two."
+            f"The first has {len(one):,} member{'s' * (len(one) > 1)}, with a mean best match of "
+            f"{forth.mean():.3f} in the second. The second has {len(other):,}, with "
+            f"{back.mean():.3f} in the first. The score is the mean of the two."
         )
         if isinstance(measure, Maximum):
             text = f"The score is that of the best of {len(one):,} × {len(other):,} pairs."

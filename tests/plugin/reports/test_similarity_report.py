@@ -83,7 +83,7 @@ def test_the_best_pairs_are_explained_and_long_labels_keep_within_their_boxes(vi
         ({"top": 1}, "The map has the first 300 terms"),
         ({"terms": "DNA repair", "method": "paper"}, "The learned function"),
         ({"terms": ["DNA repair"], "against": ["nucleus", "mismatch repair"]}, "2 pairs"),
-        ({"sets": {"a": ["DNA repair", "nucleus"], "b": ["mismatch repair"]}}, "best matches"),
+        ({"sets": {"a": ["DNA repair", "nucleus"], "b": ["mismatch repair"]}}, "mean best match"),
     ],
 )
 def test_every_kind_of_question_has_a_page(tmp_path, question, expected):
