@@ -26,6 +26,9 @@ _LINE_STEPS, _LINE_SLOPE = 40, 0.2  # a line search ends at this share of its fi
 # A large problem with few unknowns is first solved roughly, on a sample of its pairs.
 _TRIAL_PAIRS_PER_UNKNOWN, _TRIAL_UNKNOWNS = 400, range(25, 300)
 _TRIAL_TOLERANCE, _TRIAL_STEPS = 2e-3, 30
+_TRIAL_PAIRS_PER_ROW = 4  # with many rows, a second trial of this size saves a pass over all pairs
+_TRIAL_GROWTH = 4  # each trial, and the whole problem, is at least this much larger than the last
+_SMOOTH_PAIRS_PER_UNKNOWN = 2000  # this many pairs near the hinge act as one smooth loss
 
 MAX_LISTED_PAIRS = 20_000_000
 _POWER_STEPS = 20
@@ -50,12 +53,37 @@ def newton(space: Space, sample: Sample, tol: float, max_steps: int, eta: float 
         sample = sample.listed(sample.count)  # no larger than the sort's own arrays
     point, width = space.origin(), _FIRST_WIDTH * sample.typical_margin
     trial_size = _TRIAL_PAIRS_PER_UNKNOWN * max(len(point), _TRIAL_UNKNOWNS.start)
-    if sample.count > 4 * trial_size and len(point) < _TRIAL_UNKNOWNS.stop:
-        # A sample of the pairs goes most of the way.
-        some = sample.listed(trial_size)
-        trial, width = _stages(space, some, point, width, _TRIAL_TOLERANCE, _TRIAL_STEPS)
-        point = trial.point
+    if sample.count > _TRIAL_GROWTH * trial_size and len(point) < _TRIAL_UNKNOWNS.stop:
+        # Samples of the pairs go most of the way.
+        larger = _TRIAL_PAIRS_PER_ROW * space.row_count
+        has_room = _TRIAL_GROWTH * trial_size < larger < sample.count / _TRIAL_GROWTH
+        for size in (trial_size, larger) if has_room else (trial_size,):
+            some = sample.listed(size)
+            trial, width = _stages(space, some, point, width, _TRIAL_TOLERANCE, _TRIAL_STEPS)
+            point = trial.point
+        width *= _early_narrowing(space, some, trial, width, sample.count, tol)
     return _stages(space, sample, point, width, tol, max_steps)[0]
+
+
+def _early_narrowing(
+    space: Space, some: ListedPairs, trial: Solution, width: float, pair_count: int, tol: float
+) -> float:
+    """Return a factor for the width, by which a problem of very many pairs needs only one stage.
+
+    The smoothing's bias falls with the square of the width, and should be a quarter of `tol`.
+    """
+    scores = space.scores(trial.point)
+    tangent = some.tangent(scores, width)
+    near_hinge = tangent.curvature.size * pair_count / some.count
+    if not (bias := _bias(tangent, scores)) > 0 or not near_hinge:
+        return 1.0
+    wanted = (tol / 4 * trial.objective / bias) ** 0.5
+    return min(1.0, max(wanted, _SMOOTH_PAIRS_PER_UNKNOWN * len(trial.point) / near_hinge))
+
+
+def _bias(tangent: Tangent, scores: Floats) -> float:
+    """Return the part of the duality gap that is due to the smoothing."""
+    return tangent.loss - tangent.intercept + float(tangent.negative_gradient @ scores)
 
 
 def _stages(
@@ -71,7 +99,7 @@ def _stages(
         objective = space.inner(point, point, scores) / 2 + tangent.loss
         # The gap has two parts: Newton's steps close one, and the next stage the other.
         slack = space.slack(point, scores, response)
-        bias = tangent.loss - tangent.intercept + float(tangent.negative_gradient @ scores)
+        bias = _bias(tangent, scores)
         gap = (slack + bias) / objective if objective else 0.0
         if gap <= tol or not np.isfinite(gap):
             return Solution(point, objective, gap, steps), width

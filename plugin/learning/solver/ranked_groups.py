@@ -58,7 +58,8 @@ class _Runs(NamedTuple):
 
     def flows(self, upper_values: Floats, lower_values: Floats) -> Floats:
         """Return, for each upper row, the weighted sum of its value minus each partner's."""
-        sums = np.concatenate([[0], np.cumsum(lower_values)])
+        sums = np.zeros(len(lower_values) + 1)
+        np.cumsum(lower_values, out=sums[1:])
         partners = sums[self.stops] - sums[self.starts]
         return self.weights * (upper_values * (self.stops - self.starts) - partners)
 
@@ -75,13 +76,13 @@ class _Runs(NamedTuple):
         return self.by_row(self.flows(*ends), self.inflows(*ends), len(scores))
 
     def edges(self, most: int) -> Edges:
-        lengths, count = self.stops - self.starts, self.size
-        if count <= most:
+        lengths = self.stops - self.starts
+        if (count := int(lengths.sum())) <= most:
             which, places = expand_ranges(self.starts, lengths)
         else:
             chosen, ends = evenly(count, most), np.cumsum(lengths, dtype=np.intp)
             which = np.searchsorted(ends, chosen, side="right")
-            places = (self.stops - ends)[which] + chosen
+            places = self.stops[which] - ends[which] + chosen
         weights = self.weights[which] * max(count / most, 1)
         return Edges(self.uppers[which], self.lowers[places], weights)
 
@@ -123,9 +124,10 @@ class RankedGroups:
 
     def listed(self, most: int) -> ListedPairs:
         runs = self.runs
-        # A two-sided loss has each pair reversed too, in later cells.
-        stops = np.where(np.cumsum(runs.stops - runs.starts) > self.count, runs.starts, runs.stops)
-        higher, lower, costs = runs._replace(stops=stops).edges(most)
+        if self.loss.two_sided:  # each pair is there reversed too, in later cells
+            is_reversed = np.cumsum(runs.stops - runs.starts) > self.count
+            runs = runs._replace(stops=np.where(is_reversed, runs.starts, runs.stops))
+        higher, lower, costs = runs.edges(most)
         return ListedPairs(
             higher, lower, self.labels[higher] - self.labels[lower], costs, self.loss
         )
@@ -166,10 +168,11 @@ def ranked_groups(
     if loss.two_sided:  # (|r| − ε)₊ is the one-sided loss of the pair plus that of its reverse
         shift = upper.cells[-1] + 1
         upper, lower = (
-            _CellRows(np.concatenate([a.rows, b.rows]), np.concatenate([a.cells, b.cells + shift]))
+            _joined([a, _CellRows(b.rows, b.cells + shift)])
             for a, b in ((upper, lower), (lower, upper))
         )
-    runs = _all_runs(upper, lower, weights * (C / total))
+        runs = _all_runs(upper, lower, weights)
+    runs = runs._replace(weights=runs.weights * (C / total))
     return RankedGroups(labels - labels.mean(), upper, lower, runs, loss, count, float(margin))
 
 
@@ -221,18 +224,27 @@ def _cells(labels: Floats, groups: Ints) -> tuple[_CellRows, _CellRows]:
         raise InputError(
             "labels", "equal throughout each group (one class), so there are no pairs to rank"
         )
-    uppers, lowers, first_cell = [], [], 0
+    uppers: list[_CellRows] = []
+    lowers: list[_CellRows] = []
+    first_cell = 0
     for bit in range(int(levels.max()).bit_length()):
         cells = np.cumsum(new_group | (np.diff(levels >> (bit + 1), prepend=-1) != 0)) - 1
         is_upper = (levels >> bit) & 1 == 1
-        is_lower = ~is_upper & (np.bincount(cells, is_upper) > 0)[cells]
-        uppers.append((order[is_upper], cells[is_upper] + first_cell))
-        lowers.append((order[is_lower], cells[is_lower] + first_cell))
+        has_upper = np.zeros(cells[-1] + 1, dtype=bool)
+        has_upper[cells[is_upper]] = True
+        for side, is_member in ((uppers, is_upper), (lowers, ~is_upper & has_upper[cells])):
+            places = np.flatnonzero(is_member)
+            side.append(_CellRows(order[places], cells[places] + first_cell))
         first_cell += cells[-1] + 1
-    return _CellRows(*np.concatenate(uppers, axis=1)), _CellRows(*np.concatenate(lowers, axis=1))
+    return _joined(uppers), _joined(lowers)
+
+
+def _joined(parts: list[_CellRows]) -> _CellRows:
+    return _CellRows(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _all_runs(upper: _CellRows, lower: _CellRows, weights: Floats) -> _Runs:
-    starts = np.searchsorted(lower.cells, upper.cells)
-    stops = np.searchsorted(lower.cells, upper.cells, side="right")
+    sizes = np.bincount(lower.cells, minlength=upper.cells[-1] + 1)
+    stops = np.cumsum(sizes)[upper.cells]
+    starts = stops - sizes[upper.cells]
     return _Runs(upper.rows, lower.rows, starts, stops, weights[upper.rows])

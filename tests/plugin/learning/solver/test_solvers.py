@@ -162,6 +162,17 @@ def test_many_pairs_give_one_optimum_listed_or_not(two_sided):
 
 
 @pytest.mark.filterwarnings("error")
+def test_very_many_pairs_take_few_passes_over_them_all():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(12_000, 10))
+    labels = rows @ random.normal(size=10) + random.normal(size=12_000)
+    ranker = RankSVM().fit(rows, labels)
+    assert ranker.n_iter_ <= 4
+    closer = RankSVM(tol=1e-7).fit(rows, labels)
+    assert ranker.objective_ == pytest.approx(closer.objective_, rel=1e-4)
+
+
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("width", "options"),
     [(400, {"nonnegative": True, "C": 1}), (400, {"C": 100}), (5, {"kernel": "gaussian"}), (5, {})],
