@@ -56,6 +56,8 @@ def read_vertex_labels(
 def _labelled_terms(table: Table) -> LabelledTerms | None:
     """Read a column of terms and a column of numbers, in either order, under any header or none."""
     numeric = [n for n, cells in enumerate(table.columns) if holds_numbers(cells[len(table) > 1 :])]
+    # If only the first row has a number, the cell below it gets named as the fault.
+    numeric = numeric or [n for n, cells in enumerate(table.columns) if holds_numbers(cells[:1])]
     others = [n for n in range(len(table.columns)) if n not in numeric]
     if others and len(numeric) > 1 and numeric[0] == 0 and are_row_numbers(table.columns[0]):
         del numeric[0]
