@@ -53,7 +53,7 @@ def ontology_regression(gram: Any, similarities: Any) -> Iterator[Any]:
         yield inverse @ (similarities - similarities.mean()) @ inverse
 
 
-PAPER = "the paper's model (6)"
+PAPER = "model (6)"
 RANKERS: dict[str, Callable[[Any, Any, Any], Iterator[Any]]] = {
     PAPER: papers_model,
     "standard ranking": standard_ranking,

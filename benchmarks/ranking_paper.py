@@ -9,28 +9,34 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from matplotlib import pyplot
 from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.stats import rankdata
 from threadpoolctl import threadpool_limits
 
 import ontorank
 from benchmarks.harness import DATA, ROOT, print_table
 from benchmarks.ranking_methods import PAPER, RANKERS, ontology_regression
-from benchmarks.tracks import folder_of, model_without
 from ontorank.adapters.families import LEFT_OUT
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.numeric.sparse import from_entries, present, unit_rows
 from ontorank.learning.solver.kernels import KernelChoice
 from ontorank.ontologies import HUMANOID_REFERENCE
+from ontorank.paper.coordinates import principal_coordinates
+from ontorank.paper.examples import LabelledVertices, VertexCoordinates, paper_examples
 from ontorank.paper.graph import Graph
-from ontorank.paper.method import nearest_values
+from ontorank.paper.method import AngleMeasure, nearest_values
+from ontorank.paper.model import train_paper
 from ontorank.similarity.terms import TermSpace
 
 CHARTS = ROOT / "docs" / "charts"
-DEFAULT, COSINE, CHANCE = "ontorank's default", "cosine of the vectors", "chance"
+COSINE, CHANCE = "cosine of the vectors", "chance"
+COMMANDS = {1: "--method paper", 16: "--dimensions 16 (ours)", 128: "--dimensions 128 (ours)"}
+"""The method as the commands run it: with no tuning, and no sight of any reference."""
 _MOST_TRAINED, _MOST_TESTED, _MOST_PAIRS, _LEAST_GENES = 400, 300, 4000, 10
 
 Results = dict[str, list[Any]]
@@ -56,6 +62,11 @@ class Queries:
         near = self.items[nearest_values(values[self.vertices], values[self.items], count + 1)]
         others = np.argsort(near == self.vertices[:, None], axis=1, kind="stable")[:, :count]
         return self.precisions(np.take_along_axis(near, others, axis=1))
+
+    def by_command(self, graph: Graph, values: Any) -> Any:
+        if values.ndim == 1:
+            return self.by_values(values)
+        return self.by_scores(AngleMeasure(graph, values).block(self.vertices, self.items))
 
     def by_chance(self) -> Any:
         return np.array(self.cutoffs) / (len(self.items) - (self.vertices[0] in self.items))
@@ -97,8 +108,14 @@ def kernel_columns(vectors: Any, trained: Any) -> Any:
     return KernelChoice("gaussian").fitted_to(vectors[trained])(vectors, vectors[trained])
 
 
+def command_values(graph: Graph, dimensions: int) -> Any:
+    return train_paper(graph, paper_examples(graph, None, dimensions)).values(graph)
+
+
 class GeneOntology:
-    """Reference neighbours share the most directly annotated human genes, which no method sees."""
+    """The reference neighbours are the nearest in the hierarchy, by Lin's measure, or those that
+    share the most directly annotated human genes, which no vertex vector holds.
+    """
 
     cutoffs = (3, 5, 10)
 
@@ -108,46 +125,80 @@ class GeneOntology:
         genes = present(from_entries(rows.terms, rows.genes, (len(ontology), len(rows))))
         self.graph, self.genes, counts = Graph(ontology), unit_rows(genes), np.diff(genes.indptr)
         self.annotated = np.argsort(-counts, kind="stable")[: (counts >= _LEAST_GENES).sum()]
-        self.walk, self.default = (
-            self.graph.depth_first_labels(),
-            TermSpace(ontology).measures.named("lin"),
-        )
+        self.walk = self.graph.depth_first_labels()
+        self.lin = TermSpace(ontology).measures.named("lin")
+        self._values: dict[tuple[int, bytes], Any] = {}
 
-    def trial(self, size: int | None, random: Any) -> Iterator[tuple[str, Any]]:
+    def trial(self, reference: str, size: int | None, random: Any) -> Iterator[tuple[str, Any]]:
         """A small graph draws from three times as many of the most annotated terms."""
         if size:
             terms, asked = random.permutation(self.annotated[: 3 * size])[:size], np.arange(size)
         else:
             terms = random.permutation(np.flatnonzero(self.graph.families != LEFT_OUT))
             asked = np.flatnonzero(np.isin(terms, self.annotated))
-        vectors, genes, items = self.graph.vectors[terms], self.genes[terms], np.arange(len(terms))
+        vectors, items = self.graph.vectors[terms], np.arange(len(terms))
+        similarity, judged = (self._genes, asked) if reference == "genes" else (self._lin, items)
+
+        def queries_of(rows: Any) -> Queries:
+            order = random.permutation(judged)  # its ties must not fall as the methods' do
+            scores = similarity(terms[rows], terms[order])
+            expected = best_items(scores, rows, order, self.cutoffs[-1])
+            return Queries(rows, items, expected, self.cutoffs)
+
         trained, *held_out = (asked[part] for part in split(len(asked), random))
-        tuning, testing = queries = [
-            Queries(rows, items, self._expected(genes, rows, asked, random), self.cutoffs)
-            for rows in held_out
-        ]
-        kernel = kernel_columns(vectors, trained)
-        known = (genes[trained] @ genes[trained].T).toarray()
-        tree = linkage(1 - known[np.triu_indices(len(known), 1)], "average", optimal_ordering=True)
-        labellings = [self.walk[terms[trained]], np.argsort(leaves_list(tree))]
+        tuning, testing = map(queries_of, held_out)
+        kernel, walk = kernel_columns(vectors, trained), rankdata(self.walk[terms])
+        known = similarity(terms[trained], terms[trained])
+        distances = (1 - known[np.triu_indices(len(known), 1)]).clip(0)
+        tree = linkage(distances, "average", optimal_ordering=True)
+        labellings = [walk[trained], np.argsort(leaves_list(tree))]
 
         names = [PAPER, "standard ranking", "fast ranking"]
         for name, fits in rankers(names, kernel, trained, labellings, random):
-            yield name, tuned(fits, Queries.by_values, *queries)
+            yield name, tuned(fits, Queries.by_values, tuning, testing)
 
         def by_regression(asking: Queries, weights: Any) -> Any:
             return asking.by_scores(kernel[asking.vertices] @ weights @ kernel.T)
 
         fits = ontology_regression(kernel[trained], known)
         yield "ontology regression", tuned(fits, by_regression, tuning, testing)
-        yield "depth-first labels, unlearned", testing.by_values(self.walk[terms])
+        for dimensions, name in COMMANDS.items():
+            yield name, testing.by_command(self.graph, self._learned(terms, size, dimensions))
+        if not size:
+            yield "model (6), all terms labelled", testing.by_values(self._memorised[terms])
+        yield "depth-first labels, unlearned", testing.by_values(walk)
         yield COSINE, testing.by_scores((vectors[testing.vertices] @ vectors.T).toarray())
-        yield DEFAULT, testing.by_scores(self.default.block(terms, terms[testing.vertices]).T)
+        if reference == "genes":
+            yield "Lin's measure", testing.by_scores(self._lin(terms[testing.vertices], terms))
         yield CHANCE, testing.by_chance()
 
-    def _expected(self, genes: Any, rows: Any, asked: Any, random: Any) -> Any:
-        items = random.permutation(asked)  # its ties must not fall as the methods' do
-        return best_items((genes[rows] @ genes[items].T).toarray(), rows, items, self.cutoffs[-1])
+    @cached_property
+    def _memorised(self) -> Any:
+        """f, if every term is labelled. Only the linear kernel can take so many exactly."""
+        terms, random = np.flatnonzero(np.isfinite(self.walk)), np.random.default_rng(0)
+        vectors = self.graph.vectors[:, np.unique(self.graph.vectors.indices)]
+        pairs = np.column_stack([np.tile(terms, 2), random.permutation(np.tile(terms, 2))])
+        ranker = ontorank.RankSVM(C=1e7, two_sided=True, max_iter=25, tol=0.1)
+        return ranker.fit(vectors, np.nan_to_num(self.walk), pairs=pairs).predict(vectors)
+
+    def _genes(self, rows: Any, columns: Any) -> Any:
+        return (self.genes[rows] @ self.genes[columns].T).toarray()
+
+    def _lin(self, rows: Any, columns: Any) -> Any:
+        return self.lin.block(columns, rows).T
+
+    def _learned(self, terms: Any, size: int | None, dimensions: int) -> Any:
+        """Return f on the terms, as a command would learn it if GO held only them."""
+        key = dimensions, terms.tobytes() if size else b""
+        if key not in self._values and not size:
+            self._values[key] = command_values(self.graph, dimensions)
+        elif key not in self._values:
+            examples: Any = LabelledVertices(terms, rankdata(self.walk[terms]), "")
+            if dimensions > 1:
+                labels = principal_coordinates(self.graph.vectors[terms], dimensions)
+                examples = VertexCoordinates(terms, labels, "")
+            self._values[key] = train_paper(self.graph, examples).values(self.graph, terms)
+        return self._values[key] if size else self._values[key][terms]
 
 
 class Mapping:
@@ -155,7 +206,7 @@ class Mapping:
 
     cutoffs = (1, 3, 5)
 
-    def __init__(self, source: Any, target: Any, reference: Any, model: Any) -> None:
+    def __init__(self, source: Any, target: Any, reference: Any) -> None:
         source, target = ontorank.load(source), ontorank.load(target)
         self.graph, offset = Graph(source, target), len(source)
         pairs = [
@@ -169,13 +220,9 @@ class Mapping:
         scores = TermSpace(target).measures.named("lin").block(items, partners).T
         self.expected = np.column_stack([partners, best_items(scores, partners, items, 4)]) + offset
         self.walk = self.graph.depth_first_labels()
-        links = ontorank.align(source, target, top=5, model=model)
-        self.default = np.full((offset, 5), -1)
-        for vertex in np.unique(links.subject_index):
-            found = links.object_index[links.subject_index == vertex]
-            self.default[vertex, : len(found)] = found + offset
+        self.learned = {name: command_values(self.graph, K) for K, name in COMMANDS.items()}
 
-    def trial(self, _: None, random: Any) -> Iterator[tuple[str, Any]]:
+    def trial(self, random: Any) -> Iterator[tuple[str, Any]]:
         taught, *held_out = split(len(self.sources), random)
         taught, items = taught[: _MOST_TRAINED // 2], random.permutation(self.items)
         tuning, testing = (
@@ -189,15 +236,16 @@ class Mapping:
         )
         for name, fits in rankers(list(RANKERS), kernel, trained, [labels], random):
             yield name, tuned(fits, Queries.by_values, tuning, testing)
+        for name, values in self.learned.items():
+            yield name, testing.by_command(self.graph, values)
         yield COSINE, testing.by_scores((vectors[testing.vertices] @ vectors[items].T).toarray())
-        yield DEFAULT, testing.precisions(self.default[testing.vertices])
         yield CHANCE, testing.by_chance()
 
 
-def repeated(experiment: GeneOntology | Mapping, seeds: int, size: Any = None) -> Results:
+def repeated(trial: Callable[[Any], Iterable[tuple[str, Any]]], seeds: int) -> Results:
     results: Results = defaultdict(list)
     for seed in range(seeds):
-        for name, precisions in experiment.trial(size, np.random.default_rng(seed)):
+        for name, precisions in trial(np.random.default_rng(seed)):
             results[name].append(precisions)
     return results
 
@@ -205,13 +253,17 @@ def repeated(experiment: GeneOntology | Mapping, seeds: int, size: Any = None) -
 def report(name: str, cutoffs: tuple[int, ...], panels: dict[str, Results]) -> None:
     """Means, and standard deviations over the seeds."""
     pyplot.rcParams |= {"svg.hashsalt": name, "svg.fonttype": "none"}
-    figure, row = pyplot.subplots(1, len(panels), figsize=(10, 3.8), layout="constrained")
+    figure, row = pyplot.subplots(1, len(panels), figsize=(10, 4.2), layout="constrained")
+    colours: dict[str, Any] = {}  # a method keeps its colour from panel to panel
     for axes, (title, results) in zip(row, panels.items(), strict=True):
         rows = []
         for method, runs in results.items():
             means, spreads = np.mean(runs, axis=0), np.std(runs, axis=0, ddof=1)
             rows.append([method, *map("{:.3f} ± {:.3f}".format, means, spreads)])
-            style = {"color": "grey", "linestyle": ":"} if method == CHANCE else {"marker": "o"}
+            colour = colours.setdefault(method, pyplot.cm.tab20(2 * len(colours) % 19))
+            style = {"color": colour, "marker": "o"}
+            if method == CHANCE:
+                style = {"color": "grey", "linestyle": ":"}
             axes.errorbar(cutoffs, means, spreads, label=method, capsize=3, **style)
         axes.set(title=title, xlabel="N", ylabel="P@N", xticks=cutoffs, ylim=(0, None))
         print_table([f"{title}; {len(runs)} seeds", *(f"P@{n}" for n in cutoffs)], rows)
@@ -222,21 +274,22 @@ def report(name: str, cutoffs: tuple[int, ...], panels: dict[str, Results]) -> N
 
 def similarity_experiment() -> None:
     go = GeneOntology()
-    panels = {
-        "GO, 30 terms": repeated(go, 20, 30),
-        "GO, 500 terms": repeated(go, 10, 500),
-        "GO, all terms": repeated(go, 5),
-    }
-    report("go", go.cutoffs, panels)
+    for reference in ("hierarchy", "genes"):
+        panels = {
+            f"GO by {reference}, {size or 'all'} terms": repeated(
+                partial(go.trial, reference, size), seeds
+            )
+            for size, seeds in ((30, 20), (500, 10), (None, 5))
+        }
+        report(f"go-{reference}", go.cutoffs, panels)
 
 
 def mapping_experiment() -> None:
-    model = model_without("anatomy", "largebio", "go")  # no track that shares their terms
-    folder = folder_of("anatomy/mouse-human")
+    folder = DATA / "alignment" / "anatomy" / "mouse-human"
     files = (folder / name for name in ("source.owl", "target.owl", "reference.rdf"))
     panels = {
-        "Robots": repeated(Mapping("humanoid-a", "humanoid-b", HUMANOID_REFERENCE, model), 20),
-        "Anatomy": repeated(Mapping(*files, model), 10),
+        "Robots": repeated(Mapping("humanoid-a", "humanoid-b", HUMANOID_REFERENCE).trial, 20),
+        "Anatomy": repeated(Mapping(*files).trial, 10),
     }
     report("mapping", Mapping.cutoffs, panels)
 

@@ -35,6 +35,11 @@ def adder(parser: ArgumentParser, group: str | None = None) -> Callable[..., Non
     return add
 
 
+def add_dimensions_option(parser: ArgumentParser) -> None:
+    numbers = "numbers per vertex for the paper's method; more than 1 is our addition (default: 1)"
+    adder(parser)("--dimensions K", numbers, type=int, default=1)
+
+
 def add_input_options(parser: ArgumentParser) -> None:
     add = adder(parser, "reading ontologies")
     add(

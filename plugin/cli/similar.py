@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ontorank.cli import comparing
-from ontorank.cli.inputs import adder
+from ontorank.cli.inputs import add_dimensions_option, adder
 from ontorank.cli.output import add_output_options
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--annotations GAF", comparing.ANNOTATIONS_HELP)
     add("--method {default,paper}", "paper: one learned number per term, in place of a measure")
     add("--examples FILE", "labelled terms or ordered pairs, for --method paper")
+    add_dimensions_option(parser)
     comparing.add_space_options(parser)
     add_output_options(parser)
 
@@ -33,7 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from ontorank.similarity.similar import similar, term_matrix
 
-    options = {name: getattr(arguments, name) for name in ("annotations", "method", "examples")}
+    names = "annotations", "method", "examples", "dimensions"
+    options = {name: getattr(arguments, name) for name in names}
     links = partial(similar, arguments.ontology, **options)
     matrix = partial(term_matrix, arguments.ontology, **options)
     comparing.answer(arguments, links, matrix, (arguments.examples,))

@@ -12,7 +12,13 @@ from typing import Any
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.runtime.progress import working
 from ontorank.cli.cluster import add_cluster_option
-from ontorank.cli.inputs import add_input_options, add_table_options, adder, load_inputs
+from ontorank.cli.inputs import (
+    add_dimensions_option,
+    add_input_options,
+    add_table_options,
+    adder,
+    load_inputs,
+)
 
 # Each has a module here with `add_training_arguments(parser)` and `training_examples(arguments)`.
 JOBS = {
@@ -38,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("[target]", "a second one, for `align`")
     kinds = "labelled terms, ordered pairs or mappings (default: labels from the hierarchy)"
     add("--examples FILE", kinds)
+    add_dimensions_option(paper)
     add_input_options(paper)
     _add_learner_options(paper, for_paper=True)
 
@@ -99,7 +106,10 @@ def _train(arguments: Namespace) -> Any:
         from ontorank.paper.model import train_paper
 
         graph = Graph(*load_inputs(arguments, *filter(None, [arguments.source, arguments.target])))
-        learn = partial(train_paper, graph, paper_examples(graph, arguments.examples))
+        labels = paper_examples(graph, arguments.examples, arguments.dimensions)
+        learn = partial(train_paper, graph, labels)
+        if arguments.dimensions > 1:
+            options = {}  # Held-out accuracy favours a loose fit, which blurs the neighbours.
     else:
         examples = import_module(f"ontorank.cli.{arguments.job}").training_examples(arguments)
         learn = partial(train, examples)

@@ -1,5 +1,6 @@
 """The examples that the paper's f learns from: labelled vertices or ordered pairs."""
 
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,19 @@ from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
 from ontorank.adapters.tables.table import TableSource, source_name
 from ontorank.adapters.tables.vertex_labels import OrderedTerms, read_vertex_labels
+from ontorank.adapters.vectors.vertex import vertex_vectors
 from ontorank.learning.solver.pairs import Loss, Sample, evenly, listed_pairs
 from ontorank.learning.solver.ranked_groups import pair_accuracy, ranked_groups
+from ontorank.paper.coordinates import principal_coordinates, random_coordinates
 from ontorank.paper.graph import Graph
 
 GRAPH_LABELS = 1000
 """The most vertices that get a label from the graph, beside those of known mappings."""
+GRAPH_COORDINATES = 3000
+"""The same for several functions, which have room for more detail."""
+MAX_DIMENSIONS = 512
+
+_PAIRS_PER_VERTEX = 4  # they tie the vertices together, and fit much faster than all pairs
 
 
 class LabelledVertices(NamedTuple):
@@ -27,7 +35,7 @@ class LabelledVertices(NamedTuple):
     origin: str
 
     def take(self, rows: Bools) -> "LabelledVertices":
-        return LabelledVertices(self.vertices[rows], self.labels[rows], self.origin)
+        return self._replace(vertices=self.vertices[rows], labels=self.labels[rows])
 
     def sample(self, C: float, loss: Loss) -> Sample:
         return ranked_groups(self.labels / (np.ptp(self.labels) or 1), None, C, loss)
@@ -61,20 +69,42 @@ class OrderedPairs(NamedTuple):
         return float(1 + np.sign(higher - lower).mean()) / 2 if len(higher) else 0.5
 
 
+class _Coordinate(LabelledVertices):
+    """The labels of one function among several, whose sample E′ is an even draw from all pairs."""
+
+    def sample(self, C: float, loss: Loss) -> Sample:
+        return super().sample(C, loss).listed(_PAIRS_PER_VERTEX * len(self.vertices))
+
+
+class VertexCoordinates(NamedTuple):
+    """Vertices with a column of labels for each of several functions."""
+
+    vertices: Ints
+    coordinates: Floats
+    origin: str
+
+    def column(self, number: int) -> LabelledVertices:
+        return _Coordinate(self.vertices, self.coordinates[:, number], self.origin)
+
+
 def paper_examples(
-    graph: Graph, examples: TableSource | Links | None = None
-) -> LabelledVertices | OrderedPairs:
-    """Read labels, ordered pairs or mappings. With none, take labels from the hierarchy."""
+    graph: Graph, examples: TableSource | Links | None = None, dimensions: int = 1
+) -> LabelledVertices | OrderedPairs | VertexCoordinates:
+    """Read labels, ordered pairs or mappings. With none, take labels from the ontology."""
+    if not isinstance(dimensions, Integral) or not 1 <= dimensions <= MAX_DIMENSIONS:
+        raise InputError("dimensions", f"must be a whole number from 1 to {MAX_DIMENSIONS}")
     if examples is None:
-        return graph_labels(graph, np.zeros((0, 2), dtype=np.intp))
+        return graph_labels(graph, np.zeros((0, 2), dtype=np.intp), dimensions)
     if isinstance(examples, Links):
-        return graph_labels(graph, _mapped_vertices(graph, examples, "examples"))
+        return graph_labels(graph, _mapped_vertices(graph, examples, "examples"), dimensions)
+    name = source_name(examples)
     table = read_vertex_labels(examples, or_mappings=graph.target is not None)
     if table is None:
-        return graph_labels(
-            graph, _mapped_vertices(graph, read_mappings(examples), source_name(examples))
-        )
-    finders, name = [TermFinder(side) for side in graph.sides], source_name(examples)
+        mappings = _mapped_vertices(graph, read_mappings(examples), name)
+        return graph_labels(graph, mappings, dimensions)
+    if dimensions > 1:
+        raise InputError(name, "gives one order, which can teach only one dimension")
+    finders = [TermFinder(side) for side in graph.sides]
     if not isinstance(table, OrderedTerms):
         return LabelledVertices(_vertices(finders, table.terms, name), table.labels, name)
     pairs = np.column_stack([_vertices(finders, terms, name) for terms in table[:2]])
@@ -82,17 +112,33 @@ def paper_examples(
     return OrderedPairs(pairs, np.abs(table.margins), name)
 
 
-def graph_labels(graph: Graph, mappings: Ints) -> LabelledVertices:
-    """Label a sample of the source depth first. A mapped vertex gets its partner's label."""
+def graph_labels(
+    graph: Graph, mappings: Ints, dimensions: int
+) -> LabelledVertices | VertexCoordinates:
+    """Label a sample of the source. A mapped vertex gets its partner's labels.
+
+    One function learns the depth-first order, and several learn coordinates of the vertex vectors.
+    """
     labels = graph.depth_first_labels()
     walk = np.argsort(labels)[: np.isfinite(labels).sum()]
     if len(walk) < 2:
         raise InputError(graph.source.source or "ontology", "has fewer than two entities to rank")
     mappings = mappings[np.isfinite(labels[mappings[:, 0]])]
-    labels[mappings[:, 1]] = labels[mappings[:, 0]]
-    vertices = np.union1d(walk[evenly(len(walk), min(len(walk), GRAPH_LABELS))], mappings)
-    origin = "the depth-first labelling" + f" and {len(mappings):,} mappings" * bool(len(mappings))
-    return LabelledVertices(vertices, labels[vertices], origin)
+    count = min(len(walk), GRAPH_LABELS if dimensions == 1 else GRAPH_COORDINATES)
+    vertices = np.union1d(walk[evenly(len(walk), count)], mappings)
+    in_source = np.arange(graph.size)
+    in_source[mappings[:, 1]] = mappings[:, 0]
+    mapped = f" and {len(mappings):,} mappings" * bool(len(mappings))
+    if dimensions == 1:
+        origin = f"the depth-first labelling{mapped}"
+        return LabelledVertices(vertices, labels[in_source[vertices]], origin)
+    # For mapping too the labels know the source's hierarchy, which f must learn to tell from text.
+    vectors = graph.vectors if graph.target is None else vertex_vectors(graph.source)
+    # Random axes are noisy on the labelled vertices, but f averages that away on all others.
+    is_all_labelled = graph.target is None and count == len(walk)
+    project = principal_coordinates if is_all_labelled else random_coordinates
+    coordinates = project(vectors[in_source[vertices]], dimensions)
+    return VertexCoordinates(vertices, coordinates, f"coordinates of the vertex vectors{mapped}")
 
 
 def _vertices(finders: list[TermFinder], terms: list[str], source: object) -> Ints:

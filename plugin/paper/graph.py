@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array, vstack
 
 from ontorank.adapters.families import LEFT_OUT, families_of
-from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.numeric.arrays import Floats, Ints, numbered
 from ontorank.adapters.numeric.sparse import from_entries
 from ontorank.adapters.ontology import Ontology, Relation
 from ontorank.adapters.text.tokens import split_words
@@ -34,6 +34,11 @@ class Graph:
         if target is not None:
             live &= ~self._joined(lambda side: side.imported)
         self.families = families_of(self._joined(lambda side: side.kinds) * live)
+
+    @cached_property
+    def iri_numbers(self) -> Ints:
+        """A number for each vertex, which two vertices share if they have the same IRI."""
+        return numbered(self.iris.tolist())[1]
 
     @cached_property
     def vectors(self) -> csr_array:

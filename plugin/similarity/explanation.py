@@ -8,7 +8,7 @@ import numpy as np
 from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.numeric.measure import Measure
 from ontorank.adapters.vectors.vertex import DIMENSIONS, column_names
-from ontorank.paper.method import PaperMeasure
+from ontorank.paper.method import AngleMeasure, LineMeasure
 from ontorank.similarity.measures.ancestor import BestAncestor, jiang_conrath, resnik
 from ontorank.similarity.measures.best_match import BestMatch, Maximum
 from ontorank.similarity.measures.common import NOTHING
@@ -66,11 +66,17 @@ class ScoreExplainer:
                 return self._best_matches(measure, pair)
             case Learned():
                 return _learned(measure, pair)
-            case PaperMeasure():
+            case LineMeasure():
                 one, other = measure.values[pair]
                 return ScoreExplanation(
                     f"The learned function gives them {one:.3f} and {other:.3f}. The score is 1 "
                     f"minus their difference over its range, {measure.span:.3f}."
+                )
+            case AngleMeasure():
+                distance = 2 * (1 - measure.pairs(pair[:1], pair[1:])[0])
+                return ScoreExplanation(
+                    f"Scaled to length 1, their values under {measure.dimensions} learned "
+                    f"functions lie {distance:.3f} apart. The score is 1 minus half of that."
                 )
         return _textual_google_kl(measure, pair)
 

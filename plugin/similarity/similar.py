@@ -41,6 +41,7 @@ def similar(
     model: PathLike | Model | None = None,
     method: str = "default",
     examples: PathLike | None = None,
+    dimensions: int = 1,
     relations: Relations = DEFAULT_RELATIONS,
     exclude_evidence: Iterable[str] = (),
     keep: Iterable[str] = (),
@@ -81,6 +82,8 @@ def similar(
         With "paper", one learned number per term replaces the measure.
     examples : path, optional
         Labelled terms or ordered pairs, from which the paper's method learns.
+    dimensions : int, default 1
+        How many numbers per term the paper's method learns. More than one is our addition.
     relations, exclude_evidence, keep, information, imports
         As for `TermSpace`.
 
@@ -96,11 +99,11 @@ def similar(
     ['DNA damage response']
     """
     question = Question(terms, against, sets, combine, pairs, top)
-    name = _measure_name(measure, model, method, examples, [annotations, aspect])
+    name = _measure_name(measure, model, method, examples, dimensions, [annotations, aspect])
     needs_text = name not in HIERARCHICAL or not question.is_about_everyone()
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
     space = options.space(ontology, annotations, needs_text)
-    return question.links(_comparison(space, name, aspect, model, examples))
+    return question.links(_comparison(space, name, aspect, model, examples, dimensions))
 
 
 def term_matrix(
@@ -116,6 +119,7 @@ def term_matrix(
     model: PathLike | Model | None = None,
     method: str = "default",
     examples: PathLike | None = None,
+    dimensions: int = 1,
     relations: Relations = DEFAULT_RELATIONS,
     exclude_evidence: Iterable[str] = (),
     keep: Iterable[str] = (),
@@ -126,7 +130,9 @@ def term_matrix(
 
     Parameters
     ----------
-    ontology, against, sets, combine, measure, annotations, aspect, model, method, examples
+    ontology, against, sets, combine, measure, annotations, aspect, model
+        As for `similar`.
+    method, examples, dimensions
         As for `similar`.
     terms : iterable of str, data frame or pathlib.Path, optional
         The rows, in order, and without `against` the columns too.
@@ -145,16 +151,21 @@ def term_matrix(
     >>> ontorank.term_matrix("go-excerpt", ["DNA repair", "nucleus"]).scores.tolist()
     [[1.0, 0.0], [0.0, 1.0]]
     """
-    name = _measure_name(measure, model, method, examples, [annotations, aspect])
+    name = _measure_name(measure, model, method, examples, dimensions, [annotations, aspect])
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
     question = Question(terms, against, sets, combine)
     needs_text = name not in HIERARCHICAL or not question.is_about_everyone()
     space = options.space(ontology, annotations, needs_text)
-    return question.matrix(_comparison(space, name, aspect, model, examples))
+    return question.matrix(_comparison(space, name, aspect, model, examples, dimensions))
 
 
 def _measure_name(
-    measure: str | None, model: object, method: str, examples: object, narrowing: list[object]
+    measure: str | None,
+    model: object,
+    method: str,
+    examples: object,
+    dimensions: int,
+    narrowing: list[object],
 ) -> str:
     if choose(method, ("default", "paper"), "method") == "paper":
         if measure or any(given is not None for given in narrowing):
@@ -162,6 +173,8 @@ def _measure_name(
         return "paper"
     if examples is not None:
         raise OntorankError("examples are for the paper's method; `train` fits a model to them")
+    if dimensions != 1:
+        raise OntorankError("dimensions are for the paper's method")
     return measure_name(measure, model, MEASURES) or "lin"
 
 
@@ -171,15 +184,15 @@ def _comparison(
     aspect: str | None,
     model: PathLike | Model | None,
     examples: PathLike | None,
+    dimensions: int,
 ) -> MeasuredComparison:
     ontology, taxonomy, measures = space.ontology, space.taxonomy, space.measures
     measure: Measure
     if name == "paper":
         from ontorank.paper.graph import Graph
-        from ontorank.paper.method import PaperMeasure, paper_values
+        from ontorank.paper.method import paper_measure
 
-        graph = Graph(ontology)
-        measure = paper = PaperMeasure(graph, paper_values(graph, examples, model))
+        measure = paper = paper_measure(Graph(ontology), examples, model, dimensions)
     else:
         measure = measures.named(name) if model is None else measures.learned(model)
     everyone = taxonomy.in_aspect(aspect) & ~ontology.imported

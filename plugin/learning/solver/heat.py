@@ -36,8 +36,14 @@ class Heat:
         self.size = int(edges.shape[0])
 
     def flow(self, vertices: Ints, amounts: Floats) -> Floats:
-        """Return Σ amounts[i] · K(vertices[i], ·) on every vertex."""
-        return expm_multiply(self.generator, np.bincount(vertices, amounts, self.size))
+        """Return Σ amounts[i] · K(vertices[i], ·) on every vertex, for each column of amounts."""
+        return expm_multiply(self.generator, self.by_vertex(vertices, amounts))
+
+    def by_vertex(self, vertices: Ints, amounts: Floats) -> Floats:
+        """Return the sum of the amounts on each vertex of the graph."""
+        sums = np.zeros((self.size, *amounts.shape[1:]))
+        np.add.at(sums, vertices, amounts)
+        return sums
 
     def basis(self, vertices: Ints) -> Basis[Floats]:
         """Return the basis of these training vertices, whose function is f on every vertex."""

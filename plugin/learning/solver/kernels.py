@@ -45,7 +45,10 @@ class Kernel:
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
-    """The function f(x) = Σ coefficients[i] · kernel(support[i], x)."""
+    """The function f(x) = Σ coefficients[i] · kernel(support[i], x).
+
+    With a column of coefficients for each of several functions, it gives a column of values each.
+    """
 
     kernel: Kernel
     support: Matrix
@@ -53,7 +56,8 @@ class Expansion:
 
     def __call__(self, rows: Matrix) -> Floats:
         blocks = row_blocks(rows.shape[0], _BLOCK_CELLS // (len(self.coefficients) + 1) + 1)
-        return np.concatenate([[], *map_blocks(_expand, blocks, rows, self, what="scoring")])
+        none = np.zeros((0, *self.coefficients.shape[1:]))
+        return np.concatenate([none, *map_blocks(_expand, blocks, rows, self, what="scoring")])
 
 
 def _expand(block: slice, rows: Matrix, expansion: Expansion) -> Floats:

@@ -98,11 +98,13 @@ def kernel_basis(
 ) -> Basis[Expansion]:
     """Return a kernel's basis: its Gram matrix, or past `max_gram_rows` a Nyström map."""
     count = rows.shape[0]
+
+    def expansion(point: Floats) -> Expansion:
+        support = np.flatnonzero(point.reshape(count, -1).any(axis=1))
+        return Expansion(kernel, rows[support], point[support])
+
     if count <= max_gram_rows:
-        return Basis(
-            KernelSpace(kernel(rows, rows)),
-            lambda point: Expansion(kernel, rows[np.flatnonzero(point)], point[point != 0]),
-        )
+        return Basis(KernelSpace(kernel(rows, rows)), expansion)
     from sklearn.kernel_approximation import Nystroem
 
     landmarks = min(landmarks, count, max(_MAX_MAPPED_CELLS // count, _FEW_LANDMARKS))
@@ -121,7 +123,7 @@ def kernel_basis(
     support = rows[nystroem.component_indices_]
     return Basis(
         FeatureSpace(mapped, np.zeros(landmarks, dtype=bool)),
-        lambda point: Expansion(kernel, support, point @ nystroem.normalization_),
+        lambda point: Expansion(kernel, support, nystroem.normalization_.T @ point),
         f"{count:,} rows are more than the {max_gram_rows:,} that get a full Gram matrix, "
         f"so the kernel is approximated by a Nyström map on {landmarks} of them",
     )

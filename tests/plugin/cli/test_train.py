@@ -77,6 +77,19 @@ def test_the_papers_method_with_and_without_a_model(job, ontologies, cli, tmp_pa
     assert "add `--method paper`" in cli(job, *ontologies, "--model", model).err
 
 
+@pytest.mark.parametrize(("job", "ontologies"), [("similar", ROBOTS[:1])])
+def test_a_saved_model_of_several_dimensions_ranks_as_a_new_one(job, ontologies, cli, tmp_path):
+    model = tmp_path / "f.json"
+    trained = cli("train", "paper", *ontologies, "--dimensions", 8, "--json", "-o", model)
+    assert json.loads(trained.out)["dimensions"] == 8
+    command = [job, *ontologies, "--method", "paper", "--top", "1"]
+    new, saved, one = (
+        [line.split("\t")[:2] for line in cli(*command, *options).out.splitlines()]
+        for options in (["--dimensions", 8], ["--model", model], [])
+    )
+    assert new == saved != one
+
+
 def test_only_a_model_is_ever_replaced(cli, tmp_path):
     labels, model = tmp_path / "labels.csv", tmp_path / "f.json"
     labels.write_text("camera,1\nbattery,2\n")

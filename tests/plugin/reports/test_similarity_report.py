@@ -82,6 +82,7 @@ def test_the_best_pairs_are_explained_and_long_labels_keep_within_their_boxes(vi
         ({"pairs": [("no such", HOSTILE)]}, "Left out: 2 terms"),
         ({"top": 1}, "The map has the first 300 terms"),
         ({"terms": "DNA repair", "method": "paper"}, "The learned function"),
+        ({"terms": "DNA repair", "method": "paper", "dimensions": 4}, "4 learned functions"),
         ({"terms": ["DNA repair"], "against": ["nucleus", "mismatch repair"]}, "2 pairs"),
         ({"sets": {"a": ["DNA repair", "nucleus"], "b": ["mismatch repair"]}}, "mean best match"),
     ],
