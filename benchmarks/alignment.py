@@ -1,7 +1,7 @@
 """The aligner beside LogMap and LogMapLt: `python -m benchmarks.alignment [PART]...`.
 
-The parts are quality, speed, extras, ablation and embeddings. The first two are the default.
-Every F1 comes from a model that was trained without that track.
+The parts are quality, near_misses, speed, extras and embeddings. The first three are the default.
+Every figure comes from a model that was trained without the task's whole field.
 """
 
 import sys
@@ -10,110 +10,111 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
 import ontorank
 from benchmarks import robots
-from benchmarks.harness import ONTORANK, print_table, side_by_side
+from benchmarks.harness import ONTORANK, SHARED, print_table, side_by_side
 from benchmarks.logmap import OUTPUTS, logmap_command
+from benchmarks.near_misses import COPIED, confidence_of, name_pairs, wrong_partners
 from benchmarks.tracks import (
+    ANATOMIES,
+    CHEBI,
     ENGLISH,
+    FIELDS,
     MULTILINGUAL,
     SUBSUMPTION_TASK,
-    TRAINING_TRACKS,
     Case,
-    cases,
+    case,
     embedding_model_without,
-    folder_of,
+    field_of,
     model_without,
+    tasks_of,
     track_f1,
 )
-from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.alignment.task import CLASSES
-from ontorank.evaluation.mappings import score_mappings
 
-# A row of a table: its title, its track, and the part of a task's name that picks it.
-ROWS = (
-    ("Anatomy", "anatomy", ""),
-    ("Conference", "conference", ""),
-    ("FMA-NCI small", "largebio", ""),
-    ("MSE mi-emmo", "mse", "emmo"),
-    ("MSE mi-matonto", "mse", "matonto"),
-    ("DH, mean of four", "dh", ""),
-    ("GO 2019 to 2026", "go", ""),
+RESTAURANTS = "fields/restaurants"
+OTHER_FIELDS = tuple(
+    name
+    for tasks, _ in FIELDS.values()
+    for name in tasks
+    if name.startswith("fields/") and name != RESTAURANTS
+)
+ROWS = {
+    "Anatomy": tasks_of("anatomy"),
+    "FMA-NCI small": tasks_of("largebio"),
+    "Six anatomies, mean": ANATOMIES,
+    "ChEBI 2013 to 2026": (CHEBI,),
+    "GO 2019 to 2026": ("go/2019-2026",),
+    "Eight other fields, mean": OTHER_FIELDS,
+    "Restaurants": (RESTAURANTS,),
+    "Conference": tasks_of("conference"),
+    "MSE mi-emmo": ("mse/mi-emmo",),
+    "MSE mi-matonto": ("mse/mi-matonto",),
+    "DH, mean of four": tasks_of("dh"),
+}
+ENCODER_FEATURES = frozenset(
+    ["names_encoded", "differences_encoded", "labels_encoded", "entities_encoded", "encoded_lead"]
 )
 
 
 def f1(
-    track: str, part: str, result: Callable[[Case], Links], embeddings: str | None = None
+    names: Sequence[str], found: Callable[[Case], np.ndarray], embeddings: str | None = None
 ) -> float:
-    picked = [case for case in cases(track, embeddings) if part in case.name]
-    return track_f1(track, [case.counts(result(case)) for case in picked])
+    """Score the pairs that `found` gives for each of the named tasks, which are of one kind."""
+    cases = [case(name, embeddings) for name in names]
+    return track_f1(cases[0].track, [one.counts(found(one)) for one in cases])
 
 
-def equal_names(case: Case) -> Links:
-    """The baseline: entities of one kind with a name in common, apart from case and separators."""
-    task, lexicon = case.task, case.candidates.lexicon
-    owners: dict[tuple[str, int], tuple[set[str], set[str]]] = {}
-    for owner, text in zip(lexicon.owner.tolist(), lexicon.text.tolist(), strict=True):
-        key = "".join(filter(str.isalnum, text.casefold())), task.family[owner]
-        if task.is_matchable[owner]:
-            owners.setdefault(key, (set(), set()))[int(task.in_target[owner])].add(task.iris[owner])
+def held_out(task: Case) -> np.ndarray:
+    return task.found(model_without(field_of(task.name)))[0]
+
+
+def equal_names(task: Case) -> np.ndarray:
+    """Pair entities of one kind that have a name in common, apart from case and separators."""
+    lexicon, family = task.candidates.lexicon, task.task.family
+    owners: dict[tuple[str, int], tuple[set[int], set[int]]] = {}
+    rows = task.task.is_matchable[lexicon.owner] & ~lexicon.is_trimmed & (lexicon.lengths > 0)
+    for owner, text in zip(lexicon.owner[rows].tolist(), lexicon.text[rows].tolist(), strict=True):
+        key = "".join(filter(str.isalnum, text.casefold())), family[owner]
+        owners.setdefault(key, (set(), set()))[int(task.task.in_target[owner])].add(owner)
     pairs = {(s, t) for sources, targets in owners.values() for s in sources for t in targets}
-    rows = (Link(s, Predicate.EXACT_MATCH, t, 1.0, "", "") for s, t in pairs)
-    return Links.from_rows(rows, Provenance("align", "equal names"))
-
-
-def set_aside_f1(track: str) -> float:
-    def only_set_aside(case: Case, links: Links) -> Links:
-        return links.take(np.array([case.is_set_aside(s) for s, _ in links.pairs()], dtype=bool))
-
-    counts = [
-        score_mappings(
-            only_set_aside(c, c.mappings(model_without(track))), only_set_aside(c, c.reference)
-        )
-        for c in cases(track, None)
-    ]
-    return track_f1(track, counts)
+    return np.array(sorted(pairs), dtype=np.intp).reshape(-1, 2)
 
 
 def quality() -> None:
-    def rows() -> Iterator[Sequence[object]]:
-        for title, track, part in ROWS:
-            both = model_without("anatomy", "largebio")
-            shares_ncit = track in ("anatomy", "largebio")
-            yield (
+    rows = ROWS | {name: (name,) for name in (*ANATOMIES, *OTHER_FIELDS)}
+    print_table(
+        ["Task", "F1", "Equal names", "F1 of the shipped model, which has seen it"],
+        (
+            (
                 title,
-                f1(track, part, lambda case: case.mappings(model_without(case.track))),
-                set_aside_f1(track) if shares_ncit or track == "conference" else "",
-                f1(track, part, lambda case, m=both: case.mappings(m)) if shares_ncit else "",
-                f1(track, part, equal_names),
+                f1(names, held_out),
+                f1(names, equal_names),
+                f1(names, lambda t: t.found(model_without())[0]),
             )
-
-    header = ["Task", "F1", "Set-aside part", "Anatomy and FMA-NCI both left out", "Equal names"]
-    print_table(header, rows())
+            for title, names in rows.items()
+        ),
+    )
     calibration()
 
 
 def calibration() -> None:
-    """Per band of confidence, the mean confidence and the share of mappings that are right."""
+    """Print, per band, the mean confidence and the share of mappings that are right."""
     edges = (0.4, 0.6, 0.8, 0.9, 1.01)
     judged = {}
-    for track in TRAINING_TRACKS:
+    for field, (names, _) in FIELDS.items():
         found = []
-        for case in cases(track, None):
-            right = set(case.reference.equivalences().pairs())
-            doubted = set(case.reference.take(case.reference.judged(Verdict.UNSURE)).pairs())
-            links = case.mappings(model_without(track))
-            pairs = zip(links.pairs(), links.scores, strict=True)
-            found += [
-                (p, pair in right) for pair, p in pairs if pair in right or pair not in doubted
-            ]
-        judged[track] = np.array(found)
-    judged["all"] = np.concatenate(list(judged.values()))
-    judged["all but go"] = np.concatenate([judged[t] for t in TRAINING_TRACKS if t != "go"])
+        for task in (case(name, None) for name in names):
+            pairs, confidence = task.found(model_without(field))
+            counts, is_right = task.verdicts(pairs)
+            found.append(np.column_stack([confidence, is_right])[counts])
+        if found:
+            judged[field] = np.concatenate(found)
 
     def band(found: np.ndarray, low: float, high: float) -> str:
         inside = found[(found[:, 0] >= low) & (found[:, 0] < high)]
@@ -125,28 +126,44 @@ def calibration() -> None:
     )
 
 
+def near_misses() -> None:
+    rates = {name: wrong_partners(name, model_without(field_of(name)))[1] for name in COPIED}
+    rates["mean"] = fmean(rates.values())
+    print_table(
+        ["Copies of", "Wrong partners per 1,000"], ((n, f"{r:.1f}") for n, r in rates.items())
+    )
+    pairs = name_pairs(SHARED / "cases" / "names.tsv")
+    confidence = np.array([confidence_of(p["one"], p["other"], model_without()) for p in pairs])
+    are_same = np.array([pair["same"] == "yes" for pair in pairs])
+    wrong, missed = confidence[~are_same], confidence[are_same] == 0
+    print_table(
+        ["Different names mapped", "At 0.9 or more", "Equivalent names missed"],
+        [
+            (
+                f"{(wrong > 0).sum()} of {len(wrong)}",
+                (wrong >= 0.9).sum(),
+                f"{missed.sum()} of {len(missed)}",
+            )
+        ],
+    )
+
+
 def speed() -> None:
-    """Whole commands, from the two files to a file in the Alignment format."""
+    """Time whole commands, from the two files to a file in the Alignment format."""
 
     def rows(out: Path) -> Iterator[Sequence[object]]:
-        for title, track, _ in (ROWS[0], ROWS[2], ROWS[6]):
-            case = cases(track, None)[0]
-            files = [folder_of(case.name) / name for name in ("source.owl", "target.owl")]
+        for title in ("Anatomy", "FMA-NCI small", "GO 2019 to 2026"):
+            task = case(ROWS[title][0], None)
             # LogMap gives no answer on GO in 400 s.
-            peers = ["LogMapLt"] if track == "go" else ["LogMapLt", "LogMap"]
-            commands = {peer: logmap_command(peer, *files, out) for peer in peers}
-            ours = [ONTORANK, "align", *files, "-o", out / "ontorank.rdf"]
+            peers = ["LogMapLt"] if task.track == "go" else ["LogMapLt", "LogMap"]
+            commands = {peer: logmap_command(peer, *task.files, out) for peer in peers}
+            ours = [ONTORANK, "align", *task.files, "-o", out / "ontorank.rdf"]
             costs = side_by_side({"ontorank": ours, **commands})
             yield title, "ontorank", costs["ontorank"], "", ""
             for peer in peers:
                 ratio = f"{costs[peer].seconds / costs['ontorank'].seconds:.1f}x"
-                yield (
-                    "",
-                    peer,
-                    costs[peer],
-                    ratio,
-                    case.counts(read_mappings(out / OUTPUTS[peer])).f1,
-                )
+                found = task.numbers(read_mappings(out / OUTPUTS[peer]).equivalences())
+                yield "", peer, costs[peer], ratio, task.counts(np.unique(found, axis=0)).f1
 
     with tempfile.TemporaryDirectory() as out:
         print_table(["Task", "Matcher", "Cost", "Its time over ours", "Its F1"], rows(Path(out)))
@@ -158,21 +175,27 @@ def speed() -> None:
 
 
 def extras() -> None:
-    anatomy, reduced = cases("anatomy", None)[0], Case(SUBSUMPTION_TASK)
+    anatomy, reduced = case(ROWS["Anatomy"][0], None), Case(SUBSUMPTION_TASK)
     sides = anatomy.task.source, anatomy.task.target
-    fma = cases("largebio", None)[0].task.source
-    model = model_without("anatomy", "largebio")
-    bridged = ontorank.align(*sides, background=fma, model=model)
+    fma = case(ROWS["FMA-NCI small"][0], None).task.source
+    bridged = ontorank.align(*sides, background=fma, model=model_without("anatomy"))
     related = ontorank.align(*sides, measure="google-kl")
+    unencoded = anatomy.found(model_without("anatomy", dropped=ENCODER_FEATURES))[0]
     found = ontorank.align(
-        reduced.task.source, reduced.task.target, subsumptions=True, model=model_without("mse")
+        reduced.task.source,
+        reduced.task.target,
+        subsumptions=True,
+        model=model_without("engineering"),
     )
     found = found.take(reduced.task.family[found.subject_index] == CLASSES)
     ours, theirs = ({link[:3] for link in links} for links in (found, reduced.reference))
     rows = [
-        ("Anatomy, with Anatomy and FMA-NCI left out", anatomy.counts(anatomy.mappings(model)).f1),
-        ("the same, with FMA's fragment as `--background`", anatomy.counts(bridged).f1),
-        ("Anatomy, `--measure google-kl`", anatomy.counts(related).f1),
+        ("Anatomy, with no feature from the name encoder", anatomy.counts(unencoded).f1),
+        (
+            "Anatomy, with FMA's fragment as `--background`",
+            anatomy.counts(anatomy.numbers(bridged)).f1,
+        ),
+        ("Anatomy, `--measure google-kl`", anatomy.counts(anatomy.numbers(related)).f1),
         (
             "mireduced-matonto, `--subsumptions`",
             f"{2 * len(ours & theirs) / (len(ours) + len(theirs)):.3f} "
@@ -183,36 +206,25 @@ def extras() -> None:
     print_table(["Task", "F1"], rows)
 
 
-def ablation() -> None:
-    """How F1 changes, in thousandths, without each feature. GO is left out of it."""
-    tracks = [track for track in TRAINING_TRACKS if track != "go"]
-
-    def scores(*dropped: str) -> np.ndarray:
-        models = {track: model_without(track, "go", dropped=dropped) for track in tracks}
-        return np.array([f1(t, "", lambda case: case.mappings(models[case.track])) for t in tracks])
-
-    whole = scores()
-    changes = {name: scores(name) - whole for name in model_without("go").feature_names}
-    rows = ([name, *(f"{1000 * c:+.0f}" for c in change)] for name, change in changes.items())
-    print_table(["Without", *tracks], rows)
-
-
 def embeddings() -> None:
-    """The first run embeds some 50,000 names twice, which takes minutes on a CPU."""
+    """Score `--embeddings`. The first run embeds many names twice, which takes minutes on a CPU."""
 
-    def result(case: Case) -> Links:
-        track = "conference" if case.track == "multifarm" else case.track
-        return case.mappings(embedding_model_without(track))
+    def found(task: Case) -> np.ndarray:
+        return task.found(embedding_model_without(field_of(task.name)))[0]
 
-    models, rows = (ENGLISH, MULTILINGUAL), [*ROWS[:-1], ("MultiFarm", "multifarm", "")]
+    models = ENGLISH, MULTILINGUAL
+    rows = {title: ROWS[title] for title in ("Conference", "DH, mean of four")}
     print_table(
         ["Task", *(model.partition("/")[2] for model in models)],
-        ([title, *(f1(track, part, result, m) for m in models)] for title, track, part in rows),
+        (
+            [title, *(f1(names, found, model) for model in models)]
+            for title, names in (rows | {"MultiFarm": tasks_of("multifarm")}).items()
+        ),
     )
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ontorank.OntorankWarning)
-    parts = {part.__name__: part for part in (quality, speed, extras, ablation, embeddings)}
-    for name in sys.argv[1:] or ["quality", "speed"]:
+    parts = {part.__name__: part for part in (quality, near_misses, speed, extras, embeddings)}
+    for name in sys.argv[1:] or ["quality", "near_misses", "speed"]:
         parts[name]()

@@ -1,54 +1,120 @@
-"""The alignment tasks with a reference, and models that have never seen a given track."""
+"""The alignment tasks with a reference, by field, and models that have never seen a given field."""
 
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import combinations, compress
+from itertools import combinations
 from pathlib import Path
 from statistics import fmean
-from zlib import crc32
 
 import numpy as np
 
 from benchmarks.harness import CACHE, DATA, SHARED
 from ontorank.adapters.links import Links, Verdict
+from ontorank.adapters.lookup import UNKNOWN, find_mapped
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.readers.load import load
-from ontorank.alignment.candidates.candidates import Candidates, find_candidates
+from ontorank.alignment.candidates.candidates import Candidates
+from ontorank.alignment.candidates.search import find_candidates
 from ontorank.alignment.ranking import Ranking
-from ontorank.alignment.results import mappings
-from ontorank.alignment.review.decisions import Decisions, reference_examples
+from ontorank.alignment.review.decisions import Decisions
 from ontorank.alignment.task import INDIVIDUALS, NO_PAIRS, Task
+from ontorank.alignment.training.examples import (
+    JudgedTask,
+    judged_completely,
+    judged_partly,
+    ranking_examples,
+    self_judged,
+)
+from ontorank.alignment.training.self_alignment import SIZES
 from ontorank.evaluation.mappings import MappingCounts, score_mappings
-from ontorank.learning.calibration import Logistic
-from ontorank.learning.examples import Examples
+from ontorank.learning.feature_map import FeatureMap
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
 
-TRAINING_TRACKS = ("anatomy", "conference", "dh", "go", "largebio", "mse")
-SUBSUMPTION_TASK = "mse/mireduced-matonto"
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+SUBSUMPTION_TASK = "mse/mireduced-matonto"
+LIFE = DATA / "life-sciences"
+ANATOMIES = tuple(
+    f"life/{name}"
+    for name in "zfa_uberon ehdaa2_uberon mba_uberon wbbt_uberon zfa_ehdaa2 zfa_cl".split()
+)
+CHEBI = "life/chebi-2013_chebi-2026"
 
-# One task per domain: the source of one and the target of another have nothing in common.
-_DOMAINS = ("conference/cmt-confof", "anatomy/mouse-human", "mse/mi-emmo", "dh/defc-pactols")
-_UNRELATED_MAPPINGS = 100  # they weigh as a track of this size
-_LEVELLING = 0.7  # a track of ten times the mappings weighs twice as much
-_MOST_ENTITIES = 8000  # per task, so that the largest do not set the time
 
-_load = cache(load)
+def tasks_of(name: str) -> tuple[str, ...]:
+    folders = sorted((DATA / "alignment" / name).glob("*"))
+    return tuple(t for folder in folders if (t := f"{name}/{folder.name}") != SUBSUMPTION_TASK)
+
+
+# Each field has its tasks with a reference, and the ontologies that are aligned with themselves.
+# Tasks that share an ontology are in one field: Brick holds QUDT, and YAGO holds schema.org.
+FIELDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "anatomy": (
+        (*tasks_of("anatomy"), *tasks_of("largebio"), *ANATOMIES),
+        ("life/uberon", "life/cl", "life/zfa", "anatomy/mouse-human/target"),
+    ),
+    "chemistry": ((CHEBI,), ("life/chebi-2013",)),
+    "disease": ((), ("life/mondo", "life/hp", "life/efo")),
+    "genes": (("go/2019-2026", "fields/rice-to"), ("go/2019-2026/source", "fields/rice-to/target")),
+    "conference": (tasks_of("conference"), ()),
+    "engineering": (
+        (
+            *tasks_of("mse"),
+            "fields/thinkhome-brick",
+            "fields/qudt-om",
+            "fields/gsq-cgi-commodities",
+        ),
+        ("fields/qudt-om/source", "fields/thinkhome-brick/source"),
+    ),
+    "culture": ((*tasks_of("dh"), "fields/iaml-diabolo", "fields/iaml-rameau"), ()),
+    "general": (
+        ("fields/dbpedia-schema", "fields/yago-wikidata", "fields/restaurants"),
+        ("fields/yago-wikidata/target", "fields/dbpedia-schema/source"),
+    ),
+}
+# The source of one of these and the target of another have nothing in common.
+_UNRELATED = ("conference/cmt-confof", "anatomy/mouse-human", "mse/mi-emmo", "dh/defc-pactols")
+_EMBEDDED = (
+    *tasks_of("conference"),
+    *tasks_of("mse"),
+    *tasks_of("dh"),
+    "fields/rice-to",
+    "life/zfa_ehdaa2",
+)
+_UNRELATED_WEIGHT = 0.2
+_CONFERENCE_WEIGHT = 0.25  # Its 21 tasks are made of only seven ontologies.
+
+load_once = cache(load)
 
 
 @cache
 def folder_of(name: str) -> Path:
     if not name.startswith("go/"):
-        return DATA / "alignment" / name
+        return DATA / name if name.startswith("fields/") else DATA / "alignment" / name
     if not (CACHE / "go" / "reference.rdf").exists():
         command = [sys.executable, SHARED / "tools" / "go_pair.py", CACHE / "go"]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return CACHE / "go"
+
+
+def path_of(ontology: str) -> Path:
+    """Return the file for "life/NAME", or for a task's name followed by "/source" or "/target"."""
+    task, _, name = ontology.rpartition("/")
+    if task == "life":
+        return LIFE / "ontologies" / f"{name}.obo.xz"
+    return next(folder_of(task).glob(f"{name}.owl*"))
+
+
+def field_of(name: str) -> str:
+    """Return the field of a task or of an ontology. MultiFarm translates the Conference track."""
+    fields = (field for field, (tasks, ontologies) in FIELDS.items() if name in tasks + ontologies)
+    return next(
+        fields, {"multifarm": "conference", "mse": "engineering"}.get(name.split("/")[0], "")
+    )
 
 
 @dataclass(frozen=True)
@@ -60,153 +126,161 @@ class Case:
     def track(self) -> str:
         return self.name.partition("/")[0]
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether the reference says nothing of a pair unless it knows one of its entities."""
+        return self.track in ("life", "fields")
+
+    @property
+    def files(self) -> list[Path]:
+        if self.track == "life":
+            return [path_of(f"life/{side}") for side in self.name.partition("/")[2].split("_")]
+        return [path_of(f"{self.name}/{side}") for side in ("source", "target")]
+
     @cached_property
     def task(self) -> Task:
-        folder = folder_of(self.name)
-        return Task(_load(folder / "source.owl"), _load(folder / "target.owl"))
+        return Task(*map(load_once, self.files))
 
     @cached_property
     def reference(self) -> Links:
+        if self.track == "life":
+            return read_mappings(LIFE / "references" / f"{self.name.partition('/')[2]}.tsv")
         return read_mappings(folder_of(self.name) / "reference.rdf")
+
+    @cached_property
+    def right(self) -> np.ndarray:
+        return np.unique(self.numbers(self.reference.equivalences()), axis=0)
+
+    @cached_property
+    def doubted(self) -> np.ndarray:
+        return self.numbers(self.reference.take(self.reference.judged(Verdict.UNSURE)))
+
+    @cached_property
+    def expected(self) -> int:
+        """The size of the reference, with the mappings of entities that the files lack."""
+        return score_mappings(self.reference, self.reference).expected
 
     @cached_property
     def candidates(self) -> Candidates:
         return find_candidates(self.task, embeddings=self.embeddings)
 
     @cached_property
-    def examples(self) -> Examples:
-        doubted = self.reference.take(self.reference.judged(Verdict.UNSURE))
-        examples = reference_examples(
-            self.candidates, self._numbers(self.reference.equivalences()), self._numbers(doubted)
+    def judged(self) -> JudgedTask:
+        if self.is_partial:
+            return judged_partly(self.candidates, self.right)
+        judged = judged_completely(self.candidates, self.right, self.doubted)
+        return judged._replace(weight=_CONFERENCE_WEIGHT if self.track == "conference" else 1.0)
+
+    def found(self, model: Model) -> tuple[np.ndarray, np.ndarray]:
+        """Return the pairs that the model maps by default, and their confidence."""
+        ranking = Ranking(self.candidates, model, Decisions())
+        return self.candidates.pairs[ranking.chosen], ranking.confidence[ranking.chosen]
+
+    def verdicts(self, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return which pairs count, by the rules of the track, and which are right."""
+        is_right, is_doubted = (
+            np.isin(pairs @ [1 << 32, 1], p @ [1 << 32, 1]) for p in (self.right, self.doubted)
         )
-        return examples.take(examples.groups % -(-self.task.size // _MOST_ENTITIES) == 0)
-
-    def mappings(self, model: Model) -> Links:
-        return mappings(Ranking(self.candidates, model, Decisions()))
-
-    def judged(self, model: Model) -> tuple[np.ndarray, np.ndarray]:
-        """The scores of all that a low cut-off selects, and which of those pairs are right."""
-        ranking = Ranking(self.candidates, model, Decisions(), min_confidence=0.1)
-        is_right = self.candidates.are_among(self._numbers(self.reference.equivalences()))
-        is_listed = self.candidates.are_among(self._numbers(self.reference))
-        rows = ranking.chosen[(is_right | ~is_listed)[ranking.chosen]]
-        return model.score(ranking.features[rows]), is_right[rows]
-
-    def counts(self, result: Links) -> MappingCounts:
+        counts = is_right | ~is_doubted
+        if self.is_partial:
+            counts &= np.isin(pairs, self.right).any(axis=1)
         if self.track == "conference":  # OAEI leaves out its individuals
-            individuals = set(self.task.iris[self.task.family == INDIVIDUALS])
-            result = result.take(np.array([s not in individuals for s, _ in result.pairs()], bool))
-        return score_mappings(result, self.reference)
+            counts &= self.task.family[pairs[:, 0]] != INDIVIDUALS
+        return counts, is_right
 
-    def is_set_aside(self, source_iri: str) -> bool:
-        """Whether a mapping is among those whose errors were never read when choosing features."""
-        if self.track == "conference":
-            return "edas" in self.name or "ekaw" in self.name
-        return self.track in ("anatomy", "largebio") and crc32(source_iri.encode()) % 2 == 1
+    def counts(self, pairs: np.ndarray) -> MappingCounts:
+        counts, is_right = self.verdicts(pairs)
+        return MappingCounts(int(is_right.sum()), int(counts.sum()), self.expected)
 
-    def _numbers(self, links: Links) -> np.ndarray:
-        sources, targets = self.task.source.index, self.task.target.index
-        pairs = [
-            (sources[source], targets[target] + self.task.first_target)
-            for source, target in links.pairs()
-            if source in sources and target in targets
-        ]
-        return np.array(pairs, dtype=np.intp).reshape(-1, 2)
+    def numbers(self, links: Links) -> np.ndarray:
+        """Return the links as rows of (source, target), numbered as in the task."""
+        pairs, _ = find_mapped(links, self.task.source, self.task.target)
+        return pairs[(pairs != UNKNOWN).all(axis=1)] + [0, self.task.first_target]
 
 
-@cache
+case = cache(Case)
+
+
 def cases(track: str, embeddings: str | None = None) -> list[Case]:
-    if track == "go":
-        return [Case("go/2019-2026", embeddings)]
-    names = sorted(f"{track}/{folder.name}" for folder in (DATA / "alignment" / track).iterdir())
-    return [Case(name, embeddings) for name in names if name != SUBSUMPTION_TASK]
+    names = {"go": ["go/2019-2026"]}.get(track) or tasks_of(track)
+    return [case(name, embeddings) for name in names]
+
+
+def track_f1(track: str, counts: Sequence[MappingCounts]) -> float:
+    """OAEI sums the counts of the Conference track's tasks. Elsewhere F1 is averaged."""
+    if track in ("conference", "multifarm"):
+        return MappingCounts.total(counts).f1
+    return fmean(one.f1 for one in counts)
+
+
+def training_tasks(fields: Sequence[str]) -> Iterator[JudgedTask]:
+    for field in fields:
+        tasks, ontologies = FIELDS[field]
+        yield from (case(name, None).judged for name in tasks)
+        for ontology in ontologies:
+            yield from _self_judged(ontology)
+    for one, other in combinations(_UNRELATED, 2):
+        if field_of(one) in fields and field_of(other) in fields:
+            yield _unrelated(one, other)
 
 
 @cache
-def model_without(*left_out: str, dropped: tuple[str, ...] = ()) -> Model:
-    """The default model, trained on all the other tracks."""
-    tracks = [track for track in TRAINING_TRACKS if track not in left_out]
-    examples = _examples(tracks, None)
-    kept = [name not in dropped for name in examples.feature_names]
-    names = list(compress(examples.feature_names, kept))
-    model = train(replace(examples, feature_names=names, features=examples.features[:, kept]))
-    return _calibrated(model, tracks, None)
+def model_without(*left_out: str, dropped: frozenset[str] = frozenset()) -> Model:
+    """Train the default model on all the other fields, and without the `dropped` features."""
+    fields = [field for field in FIELDS if field not in left_out]
+    tasks = list(training_tasks(fields))
+    names = [name for name in tasks[0].candidates.plain_features if name not in dropped]
+    examples = ranking_examples(tasks, names)
+    real = examples.take(examples.is_candidate)
+    feature_map = FeatureMap.fit(real.features, real.labels, real.weights, real.nonnegative_mask)
+    origin = f"reference alignments and self-alignments in {', '.join(fields)}"
+    return train(replace(examples, feature_map=feature_map, trained_on=origin))
 
 
 @cache
 def embedding_model_without(*left_out: str) -> Model:
-    """The embeddings' weights, learned on top of the default model.
+    """Learn the weights of the embeddings on top of the default model, from the smaller tasks.
 
     Trained all at once, the model spends itself on the many far-fetched candidates that
-    embeddings retrieve. GO's 200,000 names are too many to embed on a CPU.
+    embeddings retrieve.
     """
     base = model_without(*left_out)
-    tracks = [track for track in TRAINING_TRACKS if track not in (*left_out, "go")]
-    examples = _examples(tracks, ENGLISH)
-    columns = dict(zip(examples.feature_names, examples.features.T, strict=True))
-    added = [name for name in columns if name not in base.feature_names]
-    stacked = np.column_stack([base.score(base.select(columns)), *map(columns.get, added)])
-    names = ["default", *added]
-    top = train(replace(examples, feature_names=names, features=stacked, nonnegative=names))
-    model = replace(
-        top,
-        feature_names=(*base.feature_names, *added),
-        weights=np.concatenate([top.weights[0] * base.weights, top.weights[1:]]),
-        scales=np.concatenate([base.scales, top.scales[1:]]),
-        trained_on=f"{base.trained_on}; the embeddings' weights with {ENGLISH}, without go",
+    names = [name for name in _EMBEDDED if field_of(name) not in left_out]
+    tasks = [case(name, ENGLISH).judged for name in names]
+    added, width = ["embedding", "embedding_ahead"], len(base.feature_names)
+    examples = ranking_examples(tasks, [*base.feature_names, *added])
+    stacked = np.column_stack(
+        [base.score(examples.features[:, :width]), examples.features[:, width:]]
     )
-    return _calibrated(model, tracks, ENGLISH)
-
-
-def _calibrated(model: Model, tracks: Sequence[str], embeddings: str | None) -> Model:
-    """On the pairs that selection lets through, which are right more often than their rivals."""
-    scores, labels, weights = [], [], []
-    for track in tracks:
-        judged = [case.judged(model) for case in cases(track, embeddings)]
-        score, is_right = map(np.concatenate, zip(*judged, strict=True))
-        scores.append(score)
-        labels.append(is_right)
-        weights.append(np.full(len(score), is_right.sum() ** -_LEVELLING))
-    fitted = Logistic.fit(*map(np.concatenate, (scores, labels, weights)))
-    return replace(model, calibration=fitted)
-
-
-def _examples(tracks: Sequence[str], embeddings: str | None) -> Examples:
-    parts = []
-    for track in tracks:
-        examples = [case.examples for case in cases(track, embeddings)]
-        size = sum(e.labels[e.is_candidate].sum() for e in examples) / 2
-        parts += [(e, size) for e in examples]
-    for one, other in combinations(_DOMAINS, 2):
-        if {one.partition("/")[0], other.partition("/")[0]} <= set(tracks):
-            parts += [(e, _UNRELATED_MAPPINGS) for e in _unrelated(one, other, embeddings)]
-    origin = f"the tracks {', '.join(tracks)}, and pairs of their unrelated ontologies"
-    return replace(_joined(parts), trained_on=origin)
-
-
-def track_f1(track: str, counts: Sequence[MappingCounts]) -> float:
-    """OAEI averages F1 over some tracks' tasks, and sums the counts of others."""
-    if track in ("dh", "mse"):
-        return fmean(one.f1 for one in counts)
-    return MappingCounts.total(counts).f1
+    columns = ["default", *added]
+    top = train(
+        replace(
+            examples,
+            feature_names=columns,
+            features=stacked,
+            nonnegative=columns,
+            calibration_rows=None,
+        )
+    )
+    # The default model's calibration holds if its score keeps its weight.
+    return replace(
+        base,
+        feature_names=(*base.feature_names, *added),
+        weights=np.insert(base.weights, width, top.weights[1:] / top.weights[0]),
+        scales=np.insert(base.scales, width, top.scales[1:]),
+        feature_map=replace(
+            base.feature_map, weights=np.pad(base.feature_map.weights, ((0, len(added)), (0, 0)))
+        ),
+        trained_on=f"{base.trained_on}; the embeddings' weights with {ENGLISH}",
+    )
 
 
 @cache
-def _unrelated(one: str, other: str, embeddings: str | None) -> list[Examples]:
-    task = Task(_load(folder_of(one) / "source.owl"), _load(folder_of(other) / "target.owl"))
-    candidates = find_candidates(task, embeddings=embeddings)
-    return [reference_examples(candidates, NO_PAIRS)] if len(candidates) else []
+def _self_judged(ontology: str) -> list[JudgedTask]:
+    return list(self_judged(load_once(path_of(ontology)), SIZES * 2))
 
 
-def _joined(parts: Iterable[tuple[Examples, float]]) -> Examples:
-    each, sizes = zip(*parts, strict=True)
-    weights = [
-        np.full(len(e.labels), size**-_LEVELLING) for e, size in zip(each, sizes, strict=True)
-    ]
-    return replace(
-        each[0],
-        features=np.vstack([e.features for e in each]),
-        labels=np.concatenate([e.labels for e in each]),
-        groups=np.concatenate([e.groups + (number << 32) for number, e in enumerate(each)]),
-        weights=np.concatenate(weights),
-    )
+@cache
+def _unrelated(one: str, other: str) -> JudgedTask:
+    task = Task(load_once(path_of(f"{one}/source")), load_once(path_of(f"{other}/target")))
+    return judged_completely(find_candidates(task), NO_PAIRS)._replace(weight=_UNRELATED_WEIGHT)

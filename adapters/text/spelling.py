@@ -1,24 +1,37 @@
-"""One spelling for each word: singular, American, numbers as digits, compounds apart."""
+"""One spelling for each word: singular, American, with numerals as digits and compounds apart."""
 
 import re
-import unicodedata
 
 import numpy as np
 
 from ontorank.adapters.evidence.wordnet.database import NOUN, wordnet
-from ontorank.adapters.numeric.arrays import distinct_pairs
-from ontorank.adapters.text.tokens import Tokens
+from ontorank.adapters.numeric.arrays import Bools, Ints, pair_keys
+from ontorank.adapters.text.notation import GREEK, MINUS, Role, role_of
+from ontorank.adapters.text.tokens import Tokens, stems
 
-_EMPTY_WORDS = frozenset(["the", "of", "an", "is", "has"])
-_NUMBERS = {
-    word: str(number)
-    for series in (
-        "one two three four five six seven eight nine ten eleven twelve",
-        "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth",
-        "i ii iii iv v vi vii viii ix x xi xii",
-    )
-    for number, word in enumerate(series.split(), 1)
-    if len(word) > 1  # a lone i, v or x is as often a letter
+_CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
+    fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
+_ORDINALS = (
+    "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+)
+ROMAN = {
+    "x" * tens + unit: str(10 * tens + ones)
+    for tens in range(4)
+    for ones, unit in enumerate(["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"])
+    if tens or ones
+}
+_NOTATION = {
+    # A lone i, v or x is as often a letter.
+    **{numeral: digits for numeral, digits in ROMAN.items() if len(numeral) > 1},
+    **{word: str(n) for series in (_CARDINALS, _ORDINALS) for n, word in enumerate(series.split())},
+    "positive": "+",
+    "plus": "+",
+    "negative": MINUS,
+    "minus": MINUS,
+    "&": "and",
+    "percent": "%",
+    "°": "degree",
+    "prime": "'",
 }
 _PLURALS = (("ies", "y"), ("es", ""), ("s", ""), ("ae", "a"), ("i", "us"), ("a", "um"))
 _BRITISH = [
@@ -36,33 +49,113 @@ _BRITISH = [
     )
 ]
 _ANY_BRITISH = re.compile("|".join(pattern.pattern for pattern, _ in _BRITISH))
+_SHORTEST_COMPOUND = 4  # Shorter runs of letters are symbols, as "mW" is.
+_MOST_COMPOUND_PARTS = 3
+_HASH_MODULUS = (1 << 22) - 3  # a prime
 
 
-def normal_words(tokens: Tokens) -> Tokens:
-    """A word changes only into one that is in use here, so "lens" never becomes "len"."""
-    known = set(tokens.vocabulary)
+def singulars(words: list[str]) -> list[str]:
+    """Return each word's singular if that is among the words, so "lens" never becomes "len"."""
+    known = set(words)
     irregular = {
         form: base
         for form in known & wordnet().irregular.keys()
         for part, base in wordnet().irregular[form]
         if part == NOUN and base in known
     }
+    bases = [irregular.get(word) or _regular_singular(word, known) for word in words]
+    # "News" is a noun and "new" is not, so the one is no plural of the other.
+    changed = [at for at, base in enumerate(bases) if base != words[at]]
+    entries = (wordnet().find(column[at] for at in changed) for column in (words, bases))
+    (is_noun, _), (base_is_noun, base_is_known) = map(_nouns_and_known, entries)
+    for at in np.array(changed, np.intp)[is_noun & base_is_known & ~base_is_noun].tolist():
+        bases[at] = words[at]
+    return bases
+
+
+def uninflected(words: list[str], language: str) -> dict[str, str]:
+    """Map words to a listed word that is one or two letters shorter and has the same stem.
+
+    This finds most plurals in the languages that Snowball has a stemmer for, such as "de".
+    """
+    try:
+        stem_of = dict(zip(words, stems(words, language), strict=True))
+    except KeyError:
+        return {}
+    return {
+        word: word[:-cut]
+        for word, stem in stem_of.items()
+        for cut in (1, 2)
+        if len(word) - cut > 3 and stem_of.get(word[:-cut]) == stem
+    }
+
+
+def normal_spellings(words: list[str]) -> list[list[str]]:
+    """Return the tokens that each word stands for, with one spelling for its variants."""
     spellings: dict[str, str] = {}
 
     def normal(word: str) -> list[str]:
-        if word in _EMPTY_WORDS:
-            return []
         if word.isdigit():
             return [word.lstrip("0") or "0"]
-        if len(word) == 1 and "α" <= word <= "ω":
-            word = unicodedata.name(word).split()[-1].lower().replace("lamda", "lambda")
-        word = _NUMBERS.get(word) or irregular.get(word) or _singular(word, known)
+        if other := _NOTATION.get(word := GREEK.get(word, word)):
+            return [other]
+        if word[-1] in "abc" and word[:-1] in ROMAN and word != "via":  # stage IIb
+            return [_NOTATION.get(word[:-1], word[:-1]), word[-1]]
         return [spellings.setdefault(_american(word), word)]
 
-    return _split_compounds(tokens.rewritten([normal(word) for word in tokens.vocabulary]))
+    return list(map(normal, words))
 
 
-def _singular(word: str, known: set[str]) -> str:
+def split_compounds(tokens: Tokens) -> Tokens:
+    """Split a word such as "sportsteam" if some name has its parts in a row."""
+    words = tokens.vocabulary
+    wholes = {
+        word
+        for word in words
+        if len(word) >= _SHORTEST_COMPOUND and word.isalpha() and role_of(word) == Role.WORD
+    }
+    parts: dict[str, list[str]] = {}
+    for run in _runs_that_may_join(tokens, wholes):
+        if (whole := "".join(pieces := [words[number] for number in run])) in wholes:
+            parts.setdefault(whole, pieces)
+
+    def split(word: str) -> list[str]:
+        return [leaf for part in parts[word] for leaf in split(part)] if word in parts else [word]
+
+    return tokens.rewritten(list(map(split, words))) if parts else tokens
+
+
+def _runs_that_may_join(tokens: Tokens, wholes: set[str]) -> list[tuple[int, ...]]:
+    """Find runs of tokens whose joined letters hash as one of the `wholes` does.
+
+    A word's hash is its bytes read as one number, so that of a run follows from its parts'.
+    """
+    encoded = [word.encode(errors="replace") for word in tokens.vocabulary]
+    hashes = np.array([int.from_bytes(word) % _HASH_MODULUS for word in encoded], np.int64)
+    shifts = np.array([pow(256, len(word), _HASH_MODULUS) for word in encoded], np.int64)
+    is_whole = np.zeros(_HASH_MODULUS, dtype=bool)
+    is_whole[hashes[[word in wholes for word in tokens.vocabulary]]] = True
+    ids, texts, joined = tokens.ids, tokens.text_numbers, hashes[tokens.ids]
+    runs: set[tuple[int, ...]] = set()
+    for last in range(1, _MOST_COMPOUND_PARTS):
+        joined = (joined[:-1] * shifts[ids[last:]] + hashes[ids[last:]]) % _HASH_MODULUS
+        starts = np.flatnonzero(is_whole[joined] & (texts[:-last] == texts[last:]))
+        columns = [ids[starts + step] for step in range(last + 1)]
+        # Distinct runs are few, and their first and last words nearly always tell them apart.
+        kept = np.unique(
+            pair_keys(columns[0], columns[-1]) + (joined[starts] << 40), return_index=True
+        )[1]
+        runs.update(zip(*(column[kept].tolist() for column in columns), strict=True))
+    return sorted(runs)
+
+
+def _nouns_and_known(entries: Ints) -> tuple[Bools, Bools]:
+    which, senses = wordnet().senses.of(entries)
+    nouns = np.bincount(which, wordnet().parts_of_speech[senses] == NOUN, len(entries))
+    return nouns > 0, np.bincount(which, minlength=len(entries)) > 0
+
+
+def _regular_singular(word: str, known: set[str]) -> str:
     if len(word) > 3 and word[-1] in "seia" and not word.endswith("ss"):
         for plural, singular in _PLURALS:
             if word.endswith(plural):
@@ -73,21 +166,15 @@ def _singular(word: str, known: set[str]) -> str:
 
 
 def _american(word: str) -> str:
-    if _ANY_BRITISH.search(word):
-        for british, american in _BRITISH:
-            word = british.sub(american, word)
-    return word
-
-
-def _split_compounds(tokens: Tokens) -> Tokens:
-    """A word falls in two, as sportsteam does, if some name has those two words in a row."""
-    words = tokens.vocabulary
-    together = np.diff(tokens.text_numbers) == 0
-    firsts, seconds = distinct_pairs(tokens.ids[:-1][together], tokens.ids[1:][together])
-    known = set(words)
-    parts = {
-        whole: [words[first], words[second]]
-        for first, second in zip(firsts.tolist(), seconds.tolist(), strict=True)
-        if (whole := words[first] + words[second]) in known and whole.isalpha() and len(whole) > 3
-    }
-    return tokens.rewritten([parts.get(word) or [word] for word in words]) if parts else tokens
+    """Respell a word, unless that gives another word whose main sense it lacks: poets, pets."""
+    if not _ANY_BRITISH.search(word):
+        return word
+    respelt = word
+    for british, american in _BRITISH:
+        respelt = british.sub(american, respelt)
+    entries = wordnet().find([word, respelt])
+    if entries.min() < 0:
+        return respelt
+    which, senses = wordnet().senses.of(entries)
+    own, other = senses[which == 0], senses[which == 1]
+    return word if len(own) and len(other) and other[0] not in own else respelt

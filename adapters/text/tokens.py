@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -12,15 +12,14 @@ from Stemmer import Stemmer
 
 from ontorank.adapters.numeric.arrays import Ints, expand_ranges, numbered
 
-_WORD = re.compile(
-    r"""
+LETTERS = r"""
     [A-Z]{2,}s(?![a-z])       # RNAs
     | [A-Z]+(?![a-z])         # the RNA of RNAPolymerase
     | [A-Z]?(?:[^\W\dA-Z_]+|[\u0483-\u1dff])+  # a word in any script, with its vowel signs
-    | \d+(?:\.\d+)* | [+#<>≤≥]
-    """,
-    re.VERBOSE,
-)
+"""
+"""A verbose regular expression for one word, which may be part of a camelCase run."""
+
+_WORD = re.compile(LETTERS + r"| \d+(?:\.\d+)* | [+#<>≤≥]", re.VERBOSE)
 _ACCENTS = re.compile("(?<=[A-Za-zΑ-ω])[\u0300-\u036f]+")
 _ENDINGS = re.compile(r"(?<=\w)['’]s(?![^\W_])|(?<=\d)(?:st|nd|rd|th)(?![^\W_])")
 _END_OF_TEXT = "\0"
@@ -29,19 +28,22 @@ _BATCH = 2000  # texts whose chunks fit the processor's cache
 
 def split_words(text: str) -> list[str]:
     """Return the words in lower case, without accents or the endings of "Bowman's" and "3rd"."""
-    if text.isascii():
-        if text.isalpha() and text[1:].islower():
-            return [text.lower()]
-    else:
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-        text = unicodedata.normalize("NFC", text)
-    return [word.casefold() for word in _WORD.findall(_ENDINGS.sub("", text))]
+    if text.isascii() and text.isalpha() and text[1:].islower():
+        return [text.lower()]
+    return [word.casefold() for word in _WORD.findall(plain_chunk(text))]
 
 
-def stems(words: Sequence[str]) -> list[str]:
+def plain_chunk(text: str) -> str:
+    """Drop accents and the endings of "Bowman's" and "3rd", and keep the case."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return _ENDINGS.sub("", text)
+
+
+def stems(words: Sequence[str], language: str = "english") -> list[str]:
     """Return each word's stem by the English Snowball stemmer."""
     # A stemmer must not be shared between threads.
-    return Stemmer("english", 0).stemWords(words)
+    return Stemmer(language, 0).stemWords(words)
 
 
 @dataclass(frozen=True)
@@ -69,29 +71,48 @@ class Tokens:
         starts = np.concatenate([[0], np.cumsum(token_lengths)])[self.starts]
         return Tokens(vocabulary, replacement_ids[places], starts)
 
-    def matrix(self) -> csr_array:
-        """Return a matrix of texts by words that holds 1 where the word occurs."""
+    def matrix(self, *, counts: bool = False) -> csr_array:
+        """Return texts by words, with 1 where the word occurs, or else with its `counts`."""
         ones = np.ones(len(self.ids), dtype=np.float32)
         shape = (len(self), len(self.vocabulary))
         matrix = csr_array((ones, self.ids.copy(), self.starts.astype(np.int32)), shape=shape)
         matrix.sum_duplicates()
-        matrix.data[:] = 1
+        if not counts:
+            matrix.data[:] = 1
         return matrix
+
+    def sums(self, values: Ints) -> Ints:
+        """Add up a value for each token within each text. The sums wrap around, as hashes may."""
+        return np.diff(np.concatenate([[0], np.cumsum(values)])[self.starts])
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
-    """Apply `split_words` to every text, at the cost of splitting each distinct chunk once."""
-    batches = (_chunks(texts[at : at + _BATCH]) for at in range(0, len(texts), _BATCH))
-    chunks, ids = numbered(chain([_END_OF_TEXT], chain.from_iterable(batches)))
-    # The end mark is chunk 0. It holds no word, so the rewriting drops it.
-    return Tokens(chunks, ids, np.flatnonzero(ids == 0)).rewritten(list(map(split_words, chunks)))
+    """Return the `split_words` of every text."""
+    return tokenize_by(texts, _spaced, split_words)
 
 
-def _chunks(texts: Sequence[str]) -> list[str]:
-    """Cut the texts at spaces and common punctuation, with an end mark after each text."""
+def tokenize_by(
+    texts: Sequence[str], spaced: Callable[[str], str], split: Callable[[str], list[str]]
+) -> Tokens:
+    """Tokenize many texts at the cost of splitting each distinct chunk once.
+
+    `spaced` prepares a batch of texts, joined into one string, for cutting at white space, and
+    `split` turns one of the resulting chunks into tokens.
+    """
+    batches = (_joined(texts[at : at + _BATCH]) for at in range(0, len(texts), _BATCH))
+    cut = chain.from_iterable(spaced(batch).split() for batch in batches)
+    # The end mark is chunk 0. It holds no token, so the rewriting drops it.
+    chunks, ids = numbered(chain([_END_OF_TEXT], cut))
+    return Tokens(chunks, ids, np.flatnonzero(ids == 0)).rewritten([[], *map(split, chunks[1:])])
+
+
+def _joined(texts: Sequence[str]) -> str:
     if _END_OF_TEXT in "".join(texts):
         texts = [text.replace(_END_OF_TEXT, " ") for text in texts]
-    ended = f" {_END_OF_TEXT} ".join([*texts, ""])
-    for mark in "_-,:/()":  # fewer distinct chunks
-        ended = ended.replace(mark, " ")
-    return ended.split()
+    return f" {_END_OF_TEXT} ".join([*texts, ""])
+
+
+def _spaced(text: str) -> str:
+    for mark in "_-,:/()":  # This leaves fewer distinct chunks.
+        text = text.replace(mark, " ")
+    return text

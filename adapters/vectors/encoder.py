@@ -20,7 +20,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.text.tokens import tokenize
 
@@ -135,6 +135,11 @@ def word_vectors(words: Sequence[str]) -> Floats:
     listed, so pass a vocabulary rather than running text.
     """
     return shipped_table().word_vectors(words)
+
+
+def are_known(words: Sequence[str]) -> Bools:
+    """Tell which words the encoder met often enough in training to give them a row."""
+    return _find(word_keys(words), shipped_table().word_keys) >= 0
 
 
 def encode(texts: Sequence[str]) -> Floats:

@@ -14,7 +14,7 @@ from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.readers.load import OntologySource, load_all
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
-from ontorank.alignment.candidates.candidates import find_candidates
+from ontorank.alignment.candidates.search import find_candidates
 from ontorank.alignment.ranking import MIN_CONFIDENCE, Ranking, shipped_model
 from ontorank.alignment.results import best_candidates, mappings
 from ontorank.alignment.review.decisions import read_decisions
@@ -40,9 +40,46 @@ def align(
     measure: str = "learned",
     method: str = "default",
 ) -> Links:
-    """The mappings between two ontologies, each scored by the probability that it is right.
+    """Find the mappings between two ontologies.
 
-    With `top`, each source entity's best candidates instead. docs/align.md has every option.
+    Parameters
+    ----------
+    source, target : path, URL, graph, bundled name or Ontology
+        The two ontologies.
+    top : int, optional
+        List up to this many candidates for each source entity, instead of mappings.
+    examples : path, table or Links, optional
+        Accepted and rejected mappings, which are kept and learned from.
+    background : ontology or list of ontologies, optional
+        Third ontologies whose synonyms and cross-references bridge the two.
+    embeddings : str, optional
+        A sentence-transformers model, by name or folder, which helps across languages.
+    model : path or Model, optional
+        A model from `ontorank train align`, in place of the shipped one.
+    min_confidence : float, optional
+        The least probability of a mapping. The default is 0.4.
+    repair : bool
+        Whether to drop the mappings that would make a class unsatisfiable.
+    subsumptions : bool
+        Whether to add broader and narrower matches for classes that have no equivalent.
+    match_imports : bool
+        Whether entities that come from imported ontologies are matched too.
+    measure : {"learned", "google-kl"}
+        "google-kl" maps by relatedness alone.
+    method : {"default", "paper"}
+        "paper" ranks candidates by one learned number for each vertex.
+
+    Returns
+    -------
+    Links
+        The mappings, each scored by the probability that it is right.
+
+    Examples
+    --------
+    >>> import ontorank
+    >>> links = ontorank.align("humanoid-a", "humanoid-b")
+    >>> {link.subject_label: link.object_label for link in links}["gyroscope"]
+    'gyro'
     """
     if top is not None and top < 1:
         raise OntorankError("top must be at least 1")
@@ -104,7 +141,7 @@ def rank(
     match_imports: bool = False,
     wanted: Ints = NO_PAIRS,
 ) -> Ranking:
-    """All that lies behind `align`'s answer. The `wanted` pairs are scored however unlikely."""
+    """Return the ranking behind `align`'s answer, with the `wanted` pairs however unlikely."""
     least = _cut_off(min_confidence, MIN_CONFIDENCE)
     ranker = shipped_model(bool(embeddings)) if model is None else load_model(model, "align")
     backgrounds = background if isinstance(background, list | tuple) else [background]

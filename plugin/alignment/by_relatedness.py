@@ -39,7 +39,8 @@ def _most_related(task: Task, count: int) -> tuple[Ints, Floats]:
     scorer = Scorer([task.source, task.target])
     pairs: list[Ints] = [NO_PAIRS]
     scores: list[Floats] = [np.zeros(0)]
-    is_named = Lexicon(task).first_name >= 0
+    lexicon = Lexicon(task)
+    is_named = np.bincount(lexicon.owner, lexicon.lengths, task.size) > 0
     for family in np.unique(task.family[task.is_matchable]):
         alike = task.is_matchable & is_named & (task.family == family)
         sources, targets = map(np.flatnonzero, np.split(alike, [task.first_target]))

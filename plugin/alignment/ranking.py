@@ -20,6 +20,7 @@ MIN_CONFIDENCE = 0.4
 
 @cache
 def shipped_model(with_embeddings: bool = False) -> Model:
+    """Return the model that comes with the package."""
     return load_model(MODELS / ("embeddings.json" if with_embeddings else "default.json"), "align")
 
 
@@ -47,7 +48,7 @@ class Ranking:
         self.confidence: Floats = self.model.predict(self.features)
 
     def given(self, decisions: Decisions) -> "Ranking":
-        """The same task under other decisions."""
+        """Return the ranking of the same task under other decisions."""
         settings = self.min_confidence, self.with_repair
         return Ranking(self.candidates, self._untaught, decisions, *settings)
 

@@ -21,6 +21,8 @@ _MOST_ABOVE = 24
 
 
 class Task:
+    """The entities of both ontologies in one numbering, and which of them can be matched."""
+
     def __init__(self, source: Ontology, target: Ontology, match_imports: bool = False) -> None:
         self.source, self.target = source, target
         self.first_target = len(source)
@@ -39,29 +41,51 @@ class Task:
         """Rows of the two numbers of an IRI that both sides use. They support their neighbours."""
         self.is_matchable: Bools = self.family != LEFT_OUT
         # One that the other side merely mentions may still have a partner there.
-        is_described = self.joined(_is_described)[self.shared]
-        self.is_matchable[self.shared[~is_described | is_described[:, ::-1]]] = False
+        is_own = ~self.joined(lambda side: side.only_mentioned)
+        self.is_matchable &= is_own
+        self.is_matchable[self.shared[is_own[self.shared[:, ::-1]]]] = False
         if not match_imports:
             self.is_matchable &= ~self.joined(lambda side: side.imported)
+
+    def may_match(self, sources: Ints, targets: Ints) -> Bools:
+        """Tell which pairs are of kinds that can be the same thing.
+
+        Ontologies differ on whether a thing is a class, a concept or an individual. An object
+        property is never a data property, but a plain `rdf:Property` may be either.
+        """
+        are_same = self.family[sources] == self.family[targets]
+        is_plain = self._is_plain_property[sources] | self._is_plain_property[targets]
+        first, second = self.is_property[sources], self.is_property[targets]
+        return (first == second) & (are_same | is_plain | ~first)
+
+    @cached_property
+    def _is_plain_property(self) -> Bools:
+        return self.joined(lambda side: side.plain_property)
+
+    @cached_property
+    def signatures(self) -> tuple[csr_array, csr_array]:
+        """Properties by the classes that are their domains, and by those that are their ranges."""
+        domains = self.edges(Relation.DOMAIN, Relation.DOMAIN_MEMBER)
+        return self.matrix(domains), self.matrix(self.edges(Relation.RANGE, Relation.RANGE_MEMBER))
 
     @cached_property
     def labels(self) -> Strings:
         return self.joined(lambda side: side.labels)
 
     def joined(self, column: Callable[[Ontology], NDArray[Any]]) -> NDArray[Any]:
-        """A column of the source, then the same column of the target."""
+        """Return a column of the source, followed by the same column of the target."""
         return np.concatenate([column(self.source), column(self.target)])
 
     def numbers(self, entities: Callable[[Ontology], Ints]) -> Ints:
-        """Entity numbers of both sides, as numbers of the task."""
+        """Return entity numbers of both sides as numbers of the task."""
         return np.concatenate([entities(self.source), entities(self.target) + self.first_target])
 
     def edges(self, *relations: Relation) -> Ints:
-        """Rows of (subject, object)."""
+        """Return the rows of (subject, object) that have one of the relations."""
         return self.numbers(lambda side: np.concatenate([side.edges[r] for r in relations]))
 
     def matrix(self, edges: Ints) -> csr_array:
-        """The edges that lead to another live entity, which a datatype is not."""
+        """Return a matrix of the edges that lead to another live entity, and not to a datatype."""
         edges = edges[(edges[:, 0] != edges[:, 1]) & (self.family[edges[:, 1]] != LEFT_OUT)]
         return _bounded(from_entries(edges[:, 0], edges[:, 1], (self.size, self.size)))
 
@@ -70,7 +94,7 @@ class Task:
         return self.matrix(self.edges(Relation.PARENT, Relation.TYPE))
 
     def with_ancestors(self, classes: csr_array) -> csr_array:
-        """Each row's classes, and their ancestors up to three steps above."""
+        """Add to each row's classes their ancestors up to three steps above."""
         for _ in range(3):
             classes = _bounded(classes + classes @ self.parents, steps=3)
         return classes
@@ -98,16 +122,6 @@ class Task:
     @cached_property
     def three_above(self) -> csr_array:
         return _bounded(self.above + self.above @ self.two_above, steps=3)
-
-
-def _is_described(ontology: Ontology) -> Bools:
-    """Which entities have a name or a parent here, or an IRI within the ontology's own."""
-    is_described = np.zeros(len(ontology), dtype=bool)
-    is_described[ontology.names.owner] = is_described[ontology.edges[Relation.PARENT][:, 0]] = True
-    own = ontology.iri.rstrip("#/")
-    for number in np.flatnonzero(~is_described).tolist():
-        is_described[number] = ontology.iris[number].startswith((own + "#", own + "/"))
-    return is_described
 
 
 def _bounded(matrix: csr_array, steps: int = 1) -> csr_array:

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ontorank.adapters.errors import InputError
+from ontorank.adapters.errors import OntorankError
 from ontorank.cli.inputs import add_input_options, load_inputs
 from ontorank.cli.output import add_output_options, check_outputs, emit
 
@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from ontorank.learning.examples import Examples
 
 
-def add_task_arguments(parser: ArgumentParser) -> None:
+def add_task_arguments(parser: ArgumentParser, needs_target: bool = True) -> None:
     """Add the arguments that aligning, explaining, reviewing and training all take."""
     parser.add_argument("source", help="an ontology: a file, URL, endpoint or bundled name")
-    parser.add_argument("target", help="the ontology to map it to")
+    parser.add_argument(
+        "target", nargs=None if needs_target else "?", help="the ontology to map it to"
+    )
     evidence = parser.add_argument_group("evidence")
     evidence.add_argument(
         "--background",
@@ -118,9 +120,9 @@ def run(arguments: Namespace) -> None:
 
 
 def add_training_arguments(parser: ArgumentParser) -> None:
-    add_task_arguments(parser)
+    add_task_arguments(parser, needs_target=False)
     parser.add_argument(
-        "mappings", help="accepted and rejected mappings: SSSOM or Alignment format"
+        "mappings", nargs="?", help="accepted and rejected mappings: SSSOM or Alignment format"
     )
     parser.add_argument(
         "--complete", action="store_true", help="these are all the mappings: any other is wrong"
@@ -128,22 +130,19 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 
 def training_examples(arguments: Namespace) -> Examples:
-    from ontorank.adapters.mappings.read import read_mappings
-    from ontorank.alignment.aligner import rank
-    from ontorank.alignment.review.decisions import Decisions, pair_rows, reference_examples
+    from ontorank.alignment.training.own_model import examples_from
 
-    candidates = rank(**task_options(arguments)).candidates
-    links, decisions = read_mappings(arguments.mappings), Decisions()
-    if arguments.complete:
-        decisions = Decisions.of(candidates.task, links, arguments.mappings)
-        examples = reference_examples(candidates, decisions.same, pair_rows(decisions.doubted))
-    else:
-        decisions.add_examples(candidates.task, links, arguments.mappings)
-        if not candidates.are_among(decisions.different).any():
-            raise InputError(
-                arguments.mappings,
-                "rejects no candidate, so it cannot teach when there is no match: pass --complete "
-                "if it lists every mapping, or use it with `ontorank align --examples`",
-            )
-        examples = decisions.examples(candidates, candidates.plain_features)
-    return replace(examples, trained_on=Path(arguments.mappings).name)
+    if arguments.complete and not arguments.mappings:
+        raise OntorankError("--complete describes the mappings, which follow the two ontologies")
+    names = list(filter(None, [arguments.source, arguments.target]))
+    loaded = load_inputs(arguments, *names, *arguments.background)
+    examples = examples_from(
+        loaded[: len(names)],
+        arguments.mappings,
+        is_complete=arguments.complete,
+        backgrounds=loaded[len(names) :],
+        embeddings=arguments.embeddings,
+        match_imports=arguments.match_imports,
+    )
+    origins = [arguments.mappings] if arguments.mappings else names
+    return replace(examples, trained_on=" and ".join(Path(name).name for name in origins))

@@ -21,7 +21,7 @@ class Logistic:
     intercept: float = 0.0
 
     def __call__(self, scores: Floats) -> Floats:
-        return _sigmoid(self.slope * np.asarray(scores, dtype=np.float64) + self.intercept)
+        return sigmoid(self.slope * np.asarray(scores, dtype=np.float64) + self.intercept)
 
     @classmethod
     def fit(cls, scores: Floats, labels: Floats, weights: Floats) -> Self:
@@ -38,7 +38,7 @@ class Logistic:
 
         line = np.zeros(2)
         for _ in range(_NEWTON_STEPS):
-            chances = _sigmoid(design @ line)
+            chances = sigmoid(design @ line)
             curvature = (design.T * (weights * chances * (1 - chances))) @ design + 1e-9 * np.eye(2)
             step = np.linalg.solve(curvature, (weights * (targets - chances)) @ design)
             while loss(line + step) > loss(line):
@@ -103,5 +103,5 @@ def _saturated(rise: Floats, room: float) -> Floats:
     return rise * room / (rise + room) if room > 0 else 0 * rise
 
 
-def _sigmoid(odds: Floats) -> Floats:
+def sigmoid(odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(odds / 2)

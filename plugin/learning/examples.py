@@ -1,6 +1,6 @@
 """The labelled pair features that a job hands to the learner."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -8,6 +8,8 @@ import numpy as np
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.learning.feature_map import FeatureMap
+from ontorank.learning.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,9 @@ class Examples:
     impute: bool = False  # features may be missing later, even if none is here
     settings: Mapping[str, Any] = field(default_factory=dict)  # copied into the model
     weights: Floats | None = None  # how much each row counts; the same throughout a group
+    feature_map: FeatureMap | None = None  # adds its units to the features of a linear model
+    # Given the model, the scores, labels and weights to calibrate on, if not those of these rows.
+    calibration_rows: Callable[[Model], tuple[Floats, Bools, Floats]] | None = None
 
     def __post_init__(self) -> None:
         if not len(self.labels):

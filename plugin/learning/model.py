@@ -10,6 +10,7 @@ from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Floats
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.learning.calibration import Calibration, Logistic, Monotone
+from ontorank.learning.feature_map import FeatureMap
 from ontorank.learning.imputation import Imputer
 from ontorank.learning.model_file import check_job, numbers, read_model, write_model
 from ontorank.learning.solver.kernels import VECTOR_KERNELS, Expansion, Kernel
@@ -22,7 +23,8 @@ class Model:
     """A trained ranker for one job.
 
     A linear model has `weights`, which apply to the features as given. A kernel model has an
-    `expansion`, which applies to the features divided by `scales`.
+    `expansion`, which applies to the features divided by `scales`. With a `feature_map`, the
+    weights and scales are those of the features followed by those of the map's units.
     """
 
     job: str
@@ -36,6 +38,7 @@ class Model:
     settings: Mapping[str, Any] = field(default_factory=dict)  # options that the job needs again
     training: Mapping[str, Any] = field(default_factory=dict)  # C, ε and the like, as a record
     held_out: Mapping[str, float] = field(default_factory=dict)  # cross-validated quality
+    feature_map: FeatureMap | None = None
 
     def select(self, columns: Mapping[str, Floats]) -> Floats:
         """Return the model's features as a matrix in its order, with NaN for an absent column."""
@@ -49,7 +52,25 @@ class Model:
         if self.expansion and self.scales is not None:
             origin = np.zeros((1, len(self.feature_names)))
             return self.expansion(features / self.scales) - self.expansion(origin)
-        return features @ np.asarray(self.weights)
+        return self.terms(features) @ np.asarray(self.weights)
+
+    def terms(self, features: Floats) -> Floats:
+        """Return what the `weights` apply to."""
+        return self.feature_map(features) if self.feature_map else features
+
+    def contributions(self, features: Floats) -> Floats:
+        """Return rows by features, with what each feature adds to the row's score."""
+        width = len(self.feature_names)
+        if self.weights is None:  # Under a kernel, it is what each adds to those before it.
+            return np.diff(
+                [self.score(features * few) for few in np.tri(width)], axis=0, prepend=0
+            ).T
+        alone, of_units = features * self.weights[:width], self.weights[width:]
+        return (
+            alone + self.feature_map.contributions(features, of_units)
+            if self.feature_map
+            else alone
+        )
 
     def predict(self, features: Floats) -> Floats:
         """Return each row's probability, or its rating if the training labels were ratings."""
@@ -63,7 +84,7 @@ class Model:
             "features": self.feature_names,
             "weights": None
             if self.weights is None
-            else dict(zip(self.feature_names, self.weights, strict=True)),
+            else dict(zip(self.feature_names, self.weights, strict=False)),
             "scales": self.scales,
             "calibration": {"kind": kind, **asdict(self.calibration)},
             "settings": self.settings,
@@ -72,6 +93,9 @@ class Model:
             "imputer": self.imputer and asdict(self.imputer),
             "expansion": self.expansion and asdict(self.expansion),
         }
+        if self.feature_map and self.weights is not None:
+            outputs = self.weights[len(self.feature_names) :]
+            content["feature_map"] = {**asdict(self.feature_map), "outputs": outputs}
         write_model(path, self.job, _METHOD, {k: v for k, v in content.items() if v is not None})
 
 
@@ -104,15 +128,21 @@ def read_kernel(part: Mapping[str, Any]) -> Kernel:
 def _model_of(document: Mapping[str, Any]) -> Model:
     names = tuple(map(str, document["features"]))
     width = len(names)
-    weights = scales = expansion = imputer = None
+    weights = scales = expansion = imputer = feature_map = None
     if part := document.get("expansion"):
         coefficients = numbers(part["coefficients"], -1)
         support = numbers(part["support"], len(coefficients), width)
         expansion = Expansion(read_kernel(part["kernel"]), support, coefficients)
     else:
         weights = numbers([document["weights"][name] for name in names], width)
+        if part := document.get("feature_map"):
+            biases, signs, outputs = numbers(
+                [part[k] for k in ("biases", "signs", "outputs")], 3, -1
+            )
+            feature_map = FeatureMap(numbers(part["weights"], width, len(biases)), biases, signs)
+            weights = np.concatenate([weights, outputs])
     if expansion or "scales" in document:
-        scales = numbers(document["scales"], width)
+        scales = numbers(document["scales"], width if weights is None else len(weights))
         if scales.min() <= 0:
             raise ValueError("a scale is not positive")
     if part := document.get("imputer"):
@@ -127,6 +157,7 @@ def _model_of(document: Mapping[str, Any]) -> Model:
         expansion,
         imputer,
         *(dict(document.get(key, {})) for key in ("settings", "training", "held_out")),
+        feature_map,
     )
 
 

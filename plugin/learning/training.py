@@ -53,7 +53,8 @@ def train(
         raise InputError("kernel", f"pair features take only {', '.join(VECTOR_KERNELS)}")
     usable = ~np.isnan(examples.features).all(axis=1) & (examples.row_weights > 0)
     examples = examples if usable.all() else examples.take(usable)
-    grid = settings_grid(C, epsilon)
+    grid, calibration_rows = settings_grid(C, epsilon), examples.calibration_rows
+    examples = replace(examples, calibration_rows=None)  # A cluster's workers do not need it.
     ranked_groups(examples.labels, examples.groups, 1.0, Loss())  # fail before the long work
     if folds is None:
         folds = FOLDS if len(grid) > 1 or kernel.name != "linear" else 0
@@ -74,6 +75,10 @@ def train(
         held_out |= quality(tested, predictions)
         if kernel.name != "linear":
             model = replace(model, calibration=_calibration(tested, scores))
+    if calibration_rows and kernel.name == "linear":
+        scores, is_right, weights = calibration_rows(model)
+        if is_right.any() and not is_right.all():
+            model = replace(model, calibration=Logistic.fit(scores, is_right, weights))
     record = {"rows": len(examples.labels), "kernel": kernel.name, "two_sided": two_sided}
     return replace(model, training=record | setting._asdict(), held_out=held_out)
 
@@ -88,13 +93,17 @@ class _Learner:
         if examples.impute or np.isnan(features).any():
             imputer = Imputer.fit(features)
             features = imputer.fill(features)
+        feature_map, nonnegative = examples.feature_map, examples.nonnegative_mask
+        if feature_map and kernel.name == "linear":
+            features = feature_map(features)
+            nonnegative = np.append(nonnegative, np.ones(len(feature_map.biases), dtype=bool))
         spreads = features.std(axis=0)
         # A column that is constant but for rounding errors is left unscaled.
         scales = np.where(spreads > 1e-9 * np.abs(features).max(axis=0), spreads, 1.0)
         rows = features / scales
         self.basis: Basis[Any]
         if kernel.name == "linear":
-            self.basis = linear_basis(rows, examples.nonnegative_mask)
+            self.basis = linear_basis(rows, nonnegative)
         else:
             self.basis = kernel_basis(rows, kernel.fitted_to(rows))
         self.blank = Model(
@@ -105,6 +114,7 @@ class _Learner:
             scales=scales,
             imputer=imputer,
             settings=examples.settings,
+            feature_map=feature_map if kernel.name == "linear" else None,
         )
 
     def fit(self, setting: Setting) -> tuple[Model, str]:

@@ -10,7 +10,6 @@ from ontorank.adapters.families import LEFT_OUT
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, numbered
 from ontorank.adapters.numeric.retrieval import best_per_row
-from ontorank.alignment.features.phrases import in_words
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.evidence import NONE, RELATIONS, PairEvidence, Status
 from ontorank.alignment.review.explanation import SCOPES
@@ -135,7 +134,7 @@ def _data(
         ),
         "neighbours": _flat(evidence.neighbours[:, 1:]),
         "relations": RELATIONS,
-        "features": list(map(in_words, ranking.model.feature_names)),
+        "features": evidence.kinds[0],
         "hundredths": _flat(points.T),
         "rivals": _flat(np.vstack([candidates.pairs, [NONE, NONE]])[rivals]),
         "rivalConfidence": _thousandths(np.append(ranking.confidence, [0])[rivals]),

@@ -1,16 +1,22 @@
-"""Entities that a shared identifier, a third ontology or their relations show to be the same."""
+"""Evidence apart from their names that two entities are the same, and how far it can be trusted."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ontorank.adapters.iris.prefixes import contract_iri
-from ontorank.adapters.numeric.arrays import Ints, join, numbered, pair_keys
+from ontorank.adapters.iris.vocabulary import OBO
+from ontorank.adapters.numeric.arrays import Floats, Ints, distinct_pairs, join, numbered, pair_keys
 from ontorank.adapters.ontology import Ontology, Relation, Scope
-from ontorank.alignment.candidates.proposals import equal_names, unambiguous
+from ontorank.alignment.candidates.proposals import in_order, same_words, unambiguous
+from ontorank.alignment.features.graph import Matches
 from ontorank.alignment.names.lexicon import Lexicon
+from ontorank.alignment.names.sequences import NameSequences
 from ontorank.alignment.task import INDIVIDUALS, NO_PAIRS, Task
 
+_NEARLY_SURE = 0.95
 _MOST_PAIRS_PER_BRIDGE = 4
 # These name a publication or a person that an entity cites, not the entity.
 _CITATIONS = (
@@ -24,10 +30,23 @@ _CITATIONS = (
     "orcid:",
     "goc:",
 )
+# A long serial number or an address names one thing. A short code often names a category.
+_SPECIFIC = re.compile(r"^https?:|(?!(\d)\1+$)(?<!\d)\d{5}")
+_SCHEME = re.compile(r".*[/#]|[^:]*")
 
 
-def shared_identifiers(task: Task) -> Ints:
-    """Rows of pairs that have one cross-reference, or one of which refers to the other.
+class Bridge(NamedTuple):
+    """Rows of (source, target), and the chance for each that this evidence is right."""
+
+    pairs: Ints
+    trust: Floats
+
+
+NO_BRIDGE = Bridge(NO_PAIRS, np.zeros(0))
+
+
+def shared_identifiers(task: Task, anchors: Ints) -> Bridge:
+    """Find the pairs that have one cross-reference, or of which one refers to the other.
 
     An identifier that several entities of a side carry names a topic, not an entity.
     """
@@ -35,57 +54,114 @@ def shared_identifiers(task: Task) -> Ints:
     stated = stated[np.isin(stated[:, 1], task.shared)]
     citing = np.concatenate([stated[:, 0], task.numbers(lambda side: side.xrefs.owner)])
     if not len(citing):
-        return NO_PAIRS
+        return NO_BRIDGE
     cited = np.concatenate([task.iris[stated[:, 1]], task.joined(lambda side: side.xrefs.text)])
-    owners = np.concatenate([np.arange(task.size), citing])
-    identifiers, keys = numbered([contract_iri(text).lower() for text in [*task.iris, *cited]])
-    is_usable = task.is_matchable[owners]
-    is_usable &= np.array([not text.startswith(_CITATIONS) for text in identifiers])[keys]
-    keys = keys.astype(np.int64) * 8 + task.family[owners]
-    sources = np.flatnonzero(is_usable & ~task.in_target[owners])
-    targets = np.flatnonzero(is_usable & task.in_target[owners])
-    left, right = join(keys[sources], keys[targets], 1)
-    return unambiguous(owners[sources[left]], owners[targets[right]])
+    citing, cited = citing[task.is_matchable[citing]], cited[task.is_matchable[citing]]
+    distinct, keys = numbered(cited.tolist())
+    short = [contract_iri(text) if text.startswith("http") else text for text in distinct]
+    identifiers, folded = numbered(map(str.lower, short))
+    shared = _Shared.of(task, folded[keys], citing)
+    texts = [identifiers[key] for key in shared.keys.tolist()]
+    schemes = numbered([_SCHEME.findall(text)[0] for text in texts])[1]
+    is_specific = np.array([bool(_SPECIFIC.search(text)) for text in texts], dtype=bool)
+    trust = shared.trust(Matches(task, anchors), schemes, prior=0.8 * is_specific, unopposed=0.25)
+    trust[[text.startswith(_CITATIONS) for text in texts]] = 0
+
+    iris = [
+        text if text.startswith(("http", "urn:")) else OBO + text.replace(":", "_", 1)
+        for text in distinct
+    ]
+    source, target = (
+        np.array([side.index.get(iri, -1) for iri in iris], dtype=np.intp)[keys]
+        for side in (task.source, task.target)
+    )
+    named = np.where(task.in_target[citing], source, target + task.first_target * (target >= 0))
+    direct = in_order(citing, named)[(named >= 0) & task.is_matchable[named]]
+    pairs = np.concatenate([shared.pairs, unambiguous(direct)])
+    return _one_to_one(pairs, np.append(trust, np.full(len(pairs) - len(trust), _NEARLY_SURE)))
 
 
-def through_assertions(task: Task, known: Ints) -> Ints:
-    """Rows of individuals that are the one value, or the one subject, of a known pair's property.
+def through_assertions(task: Task, known: Ints) -> Bridge:
+    """Find individuals that are the one value, or the one subject, of a known pair's property.
 
     The same joint has one child link in each robot, whatever the two call it.
     """
     thing_of = np.arange(task.size)
     thing_of[known[:, 1]] = known[:, 0]
     subjects, properties, objects = task.numbers(lambda side: side.assertions).T
-    found = []
-    for given, sought in ((subjects, objects), (objects, subjects)):
-        keys = pair_keys(thing_of[given], thing_of[properties])
-        sources, targets = ~task.in_target[given], task.in_target[given]
-        left, right = join(keys[sources], keys[targets], 1)
-        found.append(np.column_stack([sought[sources][left], sought[targets][right]]))
-    pairs = np.concatenate(found)
+    given, sought = np.concatenate([subjects, objects]), np.concatenate([objects, subjects])
+    roles = np.concatenate([2 * thing_of[properties], 2 * thing_of[properties] + 1])
+    shared = _Shared.of(task, pair_keys(roles, thing_of[given]), sought)
+    role = np.unique(shared.keys >> 32, return_inverse=True)[1]
+    trust = shared.trust(Matches(task, known), role, prior=0.0, unopposed=0.0)
     is_free = task.is_matchable & (task.family == INDIVIDUALS)
     is_free[known] = False
-    return unambiguous(*pairs[is_free[pairs].all(axis=1)].T)
+    return _one_to_one(shared.pairs, trust * is_free[shared.pairs].all(axis=1))
 
 
-def through_background(task: Task, background: Ontology) -> Ints:
-    """Rows of pairs that are both the same entity of the background, by name or by identifier."""
-    sources, source_bridges = _in_background(task.source, background)
-    targets, target_bridges = _in_background(task.target, background)
-    left, right = join(source_bridges, target_bridges, _MOST_PAIRS_PER_BRIDGE)
-    pairs = np.column_stack([sources[left], targets[right] + task.first_target])
-    return pairs[task.is_matchable[pairs].all(axis=1)]
+def through_backgrounds(task: Task, backgrounds: Sequence[Ontology]) -> Bridge:
+    """Find the pairs that are both one entity of a third ontology, by name or by identifier."""
+    found = [NO_PAIRS]
+    for background in backgrounds:
+        sources, targets = (_in_background(side, background) for side in (task.source, task.target))
+        left, right = join(sources[:, 1], targets[:, 1], _MOST_PAIRS_PER_BRIDGE)
+        found.append(np.column_stack([sources[left, 0], targets[right, 0] + task.first_target]))
+    pairs = np.concatenate(found)
+    pairs = pairs[task.is_matchable[pairs].all(axis=1)]
+    return Bridge(pairs, np.full(len(pairs), _NEARLY_SURE))
 
 
-def _in_background(ontology: Ontology, background: Ontology) -> tuple[Ints, Ints]:
+class _Shared(NamedTuple):
+    """The keys that both sides use, each with one of its carriers on either side."""
+
+    keys: Ints
+    pairs: Ints
+    is_single: np.ndarray  # Each side has only that one carrier.
+
+    @classmethod
+    def of(cls, task: Task, keys: Ints, carriers: Ints) -> "_Shared":
+        values, numbers = np.unique(keys, return_inverse=True)
+        numbers, carriers = distinct_pairs(numbers, carriers)
+        sides = task.in_target[carriers] * 1
+        counts = np.bincount(2 * numbers + sides, minlength=2 * len(values)).reshape(-1, 2)
+        pairs = np.zeros((len(values), 2), dtype=np.intp)
+        pairs[numbers, sides] = carriers
+        kept = counts.all(axis=1)
+        return cls(values[kept], pairs[kept], counts[kept].max(axis=1) == 1)
+
+    def trust(self, known: Matches, kinds: Ints, prior: Floats | float, unopposed: float) -> Floats:
+        """Judge each key by how the other keys of its kind agree with the `known` matches.
+
+        One that is neither confirmed nor contradicted counts as `unopposed` confirmations.
+        """
+
+        def others(flags: np.ndarray) -> Floats:
+            return np.bincount(kinds, flags)[kinds] - flags
+
+        confirmed, contradicted = known.hold(*self.pairs.T), known.claim(*self.pairs.T)
+        good = others(self.is_single * np.where(confirmed, 1, unopposed * ~contradicted))
+        bad = others(2.0 * (contradicted & self.is_single) + ~self.is_single)
+        return self.is_single * np.minimum((good + prior) / (good + bad + 1), _NEARLY_SURE)
+
+
+def _one_to_one(pairs: Ints, trust: Floats) -> Bridge:
+    """Drop the pairs whose entities are bridged elsewhere too."""
+    pairs, trust = pairs[trust > 0], trust[trust > 0]
+    kept = np.isin(pair_keys(*pairs.T), pair_keys(*unambiguous(pairs).T))
+    return Bridge(pairs[kept], trust[kept])
+
+
+def _in_background(ontology: Ontology, background: Ontology) -> Ints:
     task = Task(ontology, background, match_imports=True)
-    pairs = np.unique(np.concatenate(list(_sure_pairs(task))), axis=0)
-    return pairs[:, 0], pairs[:, 1] - task.first_target
+    return np.unique(np.concatenate(list(_sure_pairs(task))), axis=0) - [0, task.first_target]
 
 
 def _sure_pairs(task: Task) -> Iterator[Ints]:
     lexicon = Lexicon(task)
-    names = np.column_stack(equal_names(lexicon)[:2])
-    yield lexicon.owner[names[(lexicon.scope[names] <= Scope.EXACT).all(axis=1)]]
-    yield shared_identifiers(task)
-    yield task.shared
+    names = NameSequences(lexicon)
+    pairs = same_words(names)
+    is_sure = (lexicon.scope <= Scope.EXACT) & ~lexicon.is_abbreviation & ~lexicon.is_doubtful
+    pairs = pairs[(is_sure & ~lexicon.is_trimmed)[pairs].all(axis=1)]
+    named = lexicon.owner[pairs[np.equal(*names.sequence_keys[pairs.T])]]
+    identified = shared_identifiers(task, unambiguous(named))
+    yield from (named, identified.pairs[identified.trust > 0.5], task.shared)

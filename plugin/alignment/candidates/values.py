@@ -59,7 +59,7 @@ class ValueEvidence(NamedTuple):
 
     probability: Floats  # that the two are one thing
     agreement: Floats  # the summed log-likelihood ratios of the fields that speak for the pair
-    conflict: Floats  # the same for the fields that speak against it, as a positive number
+    conflict: Floats  # the same for the numbers that speak against it, as a positive number
 
 
 class FieldPair:
@@ -263,7 +263,9 @@ class _Linkage:
         rivals = np.maximum(
             self._claims(self._odds)[pairs].sum(axis=1) - 2 * odds * is_candidate, 0
         )
-        agreement, conflict = weights.clip(min=0).sum(axis=0), (-weights).clip(min=0).sum(axis=0)
+        agreement = weights.clip(min=0).sum(axis=0)
+        # Two sources word a text differently more often than they disagree on a number.
+        conflict = (-weights[[pair.is_serial for pair in self.field_pairs]]).clip(min=0).sum(axis=0)
         return ValueEvidence(odds / (1 + odds + rivals), agreement, conflict)
 
     def _compare(self, pairs: Ints) -> list[tuple[Ints, Ints]]:

@@ -20,47 +20,77 @@ class Matches:
         self.is_matched: Bools = np.bincount(pairs.ravel(), minlength=task.size) > 0
 
     def hold(self, sources: Ints, targets: Ints) -> Bools:
+        """Tell which of the given pairs are matches."""
         return values_at(self.matrix, sources, targets) > 0
 
     def claim(self, sources: Ints, targets: Ints) -> Bools:
-        """Whether one of each pair is matched with something else."""
+        """Tell for which pairs one of the entities is matched with something else."""
         return (self.is_matched[sources] | self.is_matched[targets]) & ~self.hold(sources, targets)
 
     def count_matched(self, neighbours: csr_array) -> Floats:
-        """How many of each entity's neighbours are matched with anything."""
+        """Count each entity's neighbours that are matched with anything."""
         return neighbours @ self.is_matched.astype(np.float32)
 
     def among(self, neighbours: csr_array, sources: Ints, targets: Ints) -> Floats:
-        """How many of a source's neighbours are matched with one of its target's."""
+        """Count each source's neighbours that are matched with one of its target's."""
         return paired_dots(neighbours @ self.matrix, sources, neighbours, targets)
 
 
 def neighbour_features(
     task: Task, matches: Matches, sources: Ints, targets: Ints
 ) -> dict[str, Floats]:
-    def compare(neighbours: csr_array) -> tuple[Floats, Floats]:
-        """The share of matched neighbours that are common, and -1 where both have only others."""
-        common = matches.among(neighbours, sources, targets)
-        matched = matches.count_matched(neighbours)
-        mine, theirs = matched[sources], matched[targets]
-        return 2 * common / (mine + theirs + 0.5), -1.0 * ((common == 0) & (mine * theirs > 0))
+    """Describe how the parents, ancestors and children of each pair are matched."""
 
-    parents, _ = compare(task.above)
-    ancestors, other_ancestors = compare(task.three_above)
-    # Counted from below, since a class may have 100,000 children.
+    def agreement(common: Floats, matched: Floats) -> tuple[Floats, Floats]:
+        """Return the share of matched neighbours in common, and -1 where both have only others."""
+        mine, theirs = matched[sources], matched[targets]
+        share = np.minimum(2 * common / (mine + theirs + 0.5), 1)
+        return share, -1.0 * ((common == 0) & (mine * theirs > 0))
+
+    (parents, other_parents), (ancestors, other_ancestors) = (
+        agreement(matches.among(above, sources, targets), matches.count_matched(above))
+        for above in (task.above, task.three_above)
+    )
+    # Children are counted from below, since a class may have 100,000 of them.
     below = csr_array(task.above[matches.pairs[:, 0]].T @ task.above[matches.pairs[:, 1]])
     common_children = values_at(below, sources, targets)
+    children, other_children = agreement(common_children, matches.is_matched @ task.above)
+    parents_partners = task.parents @ (matches.matrix + matches.matrix.T)
+    is_above = values_at(parents_partners, sources, targets)
+    is_above += values_at(parents_partners, targets, sources)
     return {
         "matched_parents": parents,
+        "other_parents": other_parents,
         "a_matched_ancestor": 1.0 * (ancestors > 0),
         "matched_ancestors": ancestors,
         "other_ancestors": other_ancestors,
         "a_matched_child": np.minimum(common_children, 1),
+        "matched_children": children,
+        "other_children": other_children,
+        "partner_of_a_parent": -np.minimum(is_above, 1),
     }
 
 
+def signature_features(
+    task: Task, matches: Matches, sources: Ints, targets: Ints
+) -> dict[str, Floats]:
+    """Describe how the domains and the ranges of each two properties are matched."""
+    features, rows = {}, np.flatnonzero(task.is_property[sources])
+    for name, stated in zip(("domains", "ranges"), task.signatures, strict=True):
+        same, unrelated = np.zeros((2, len(sources)))
+        if len(rows):
+            one, other, widened = sources[rows], targets[rows], task.with_ancestors(stated)
+            same[rows] = matches.among(stated, one, other) > 0
+            meet = paired_dots(stated @ matches.matrix, one, widened, other)
+            meet += paired_dots(widened @ matches.matrix, one, stated, other)
+            is_stated = np.diff(stated.indptr) > 0
+            unrelated[rows] = (meet == 0) & is_stated[one] & is_stated[other]
+        features |= {f"matched_{name}": same, f"other_{name}": -unrelated}
+    return features
+
+
 def leads(sources: Ints, targets: Ints, scores: Floats) -> tuple[Floats, Floats]:
-    """How far each pair is ahead of its stronger rival, and of its weaker one.
+    """Return how far each pair is ahead of its stronger rival, and of its weaker one.
 
     Its rivals are the best other pair of its source and the best other pair of its target.
     """
@@ -71,15 +101,20 @@ def leads(sources: Ints, targets: Ints, scores: Floats) -> tuple[Floats, Floats]
 def rival_features(
     sources: Ints, targets: Ints, scores: Floats, is_claimed: Bools, difference_keys: Ints
 ) -> dict[str, Floats]:
+    """Describe how each pair stands against the other candidates of its two entities."""
     lead, wider_lead = leads(sources, targets, scores)
-    # A difference that many otherwise unmatched pairs share is one side's habit of naming.
-    is_likely = (wider_lead > -0.02) & ~is_claimed
+    # Where one entity of a pair has a sure partner, the pair's difference is a real one.
     _, difference = np.unique(difference_keys, return_inverse=True)
-    likely, refuted = (np.bincount(difference, x)[difference] - x for x in (is_likely, is_claimed))
+    refuted = (np.bincount(difference, is_claimed)[difference] - is_claimed) * (
+        difference_keys != 0
+    )
     return {
         "behind_a_rival": np.clip(lead, -_CLEAR_LEAD, 0),
         "ahead_of_rivals": np.clip(wider_lead, -_CLEAR_LEAD, _CLEAR_LEAD),
-        "recurring_difference": (difference_keys != 0) * likely / (likely + refuted + 2),
+        "ahead_of_all_rivals": np.clip(lead, 0, _CLEAR_LEAD),
+        "best_of_its_rivals": 1.0 * (lead > 1e-6),
+        "taken_elsewhere": -1.0 * is_claimed,
+        "refuted_difference": -refuted / (refuted + 2),
     }
 
 

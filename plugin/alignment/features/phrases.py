@@ -1,26 +1,58 @@
-"""The aligner's features in plain words. Each phrase must fit whichever sign its feature takes."""
+"""The aligner's features by the kind of evidence that they give, in plain words."""
 
-_WORDS = {
-    "all_words_explained": "how far every word is accounted for",
-    "shared_weight": "how rare the shared words are",
-    "contrasting_words": "words that tell other entities apart",
-    "known_synonyms": "WordNet or other evidence equates the names",
-    "same_text": "the very same spelling",
-    "labels_alike": "likeness of the labels themselves",
-    "more_equal_names": "several names in common",
-    "embedding": "nearness in the embedding model",
-    "embedding_ahead": "embedding nearness, against its rivals",
-    "matched_parents": "parents that match",
-    "a_matched_ancestor": "an ancestor that matches",
-    "other_ancestors": "their ancestors match elsewhere",
-    "a_matched_child": "a child, part or property that matches",
-    "behind_a_rival": "a rival fits better",
-    "ahead_of_rivals": "standing against its rivals",
-    "recurring_difference": "other pairs differ in the same words",
-    "overlap": "how much the two ontologies overlap",
-    "no_match": "the bar that every match must clear",
+# Each phrase must fit whichever sign its evidence takes.
+_EVIDENCE = {
+    "how far the names' words agree": """all_words_explained shared_weight same_words linked_share
+        explained_share weakest_link weakest_excuse""",
+    "spelling, case and plurals": "same_text other_plural other_case",
+    "nearness in the name encoder": """names_encoded differences_encoded labels_encoded
+        entities_encoded""",
+    "numbers, letters and signs that differ": """other_number extra_number other_letter
+        extra_letter other_sign""",
+    "opposites, negations and look-alike words": """negation opposite_words other_prefix
+        look_alike_words other_function_word extra_function_word""",
+    "words that only one name has": """replaced_words added_words rarest_left_over
+        modifier_left_over left_over_in_use""",
+    "the head words": "head_left_over other_head head_in_other_form",
+    "words that go without saying": """supplied_by_ancestors supplied_by_synonyms
+        widespread_left_over""",
+    "words that stand for each other": """known_synonyms linked_by_notation linked_by_derivation
+        linked_by_stem linked_by_root linked_by_sense linked_by_listing linked_by_typing_error
+        linked_by_abbreviation""",
+    "order and repeats": """turned_round moved_words moved_marks shifted_marks exchanged_words
+        rotated swapped_words swapped_head moved_across_and moved_across_preposition
+        moved_across_hyphen repeated_word""",
+    "what this difference means in the two ontologies": """contrasting_words contrasting_addition
+        recurring_difference refuted_difference""",
+    "how telling the compared names are": """synonym related_synonym abbreviation ambiguous_name
+        end_of_iri aside_dropped namesakes name_length symbol_for_a_name""",
+    "the labels themselves": """labels_alike labels_other_number labels_extra_number
+        labels_other_sign labels_opposed labels_contrast labels_clash label_within_label""",
+    "several names in common": "more_equal_names",
+    "the languages of the names": "other_language languages_disagree",
+    "the definitions": "definitions_alike both_defined",
+    "cross-references, values and other outside evidence": "outside_evidence conflicting_values",
+    "nearness in the embedding model": "embedding embedding_ahead",
+    "parents and ancestors": """matched_parents other_parents a_matched_ancestor matched_ancestors
+        other_ancestors partner_of_a_parent""",
+    "children, parts and properties": "a_matched_child matched_children other_children",
+    "kinds, domains and ranges": """other_kind properties matched_domains other_domains
+        matched_ranges other_ranges""",
+    "standing against its rivals": """behind_a_rival ahead_of_rivals ahead_of_all_rivals
+        best_of_its_rivals taken_elsewhere encoded_lead""",
+    "how alike the two ontologies are": "overlap labels_vary",
+    "the bar that every match must clear": "no_match",
 }
+_PHRASE_OF = {name: phrase for phrase, names in _EVIDENCE.items() for name in names.split()}
+
+TWO_SIDED = {
+    *("no_match", "properties", "name_length", "both_defined", "overlap", "labels_vary"),
+    *("turned_round", "moved_words", "rotated"),
+    *(name for name in _PHRASE_OF if name.startswith("linked_by_")),
+}
+"""The features that only set the scene. More of any other never makes a match less likely."""
 
 
 def in_words(feature: str) -> str:
-    return _WORDS.get(feature, feature.replace("_", " "))
+    """Return the kind of evidence that a feature gives. Related features share one phrase."""
+    return _PHRASE_OF.get(feature, feature.replace("_", " "))

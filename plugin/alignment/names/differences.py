@@ -1,103 +1,147 @@
-"""The words in which two names differ, and how far each of them can be explained away."""
+"""The tokens that are left over between two names, and how far each can be explained away."""
+
+from functools import cached_property
 
 import numpy as np
 
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, expand_ranges, group_max, join
 from ontorank.adapters.numeric.sparse import entry_rows, present, values_at
-from ontorank.alignment.names.lexicon import Lexicon
-from ontorank.alignment.names.substitutions import Frames
-from ontorank.alignment.names.word_links import WordLinks
+from ontorank.adapters.text.notation import Role
+from ontorank.alignment.names.analysis import NameAnalysis
+from ontorank.alignment.names.word_links import Bond
 
-_MOST_WORD_PAIRS = 100
-_INITIAL, _ACRONYM = 0.7, 0.85
-_IN_PARENT, _FURTHER_UP, _IN_OTHER_NAME, _DOMAIN_WIDE = 0.8, 0.6, 0.6, 0.6
-_DOMAIN_WIDE_SHARE = 0.15
 LINKED = 0.5
 """A link this strong makes two words the same for all counting."""
 
+_MOST_WORD_PAIRS = 100
+_ACRONYM = 0.85
+_IN_PARENT, _FURTHER_UP, _IN_OTHER_NAME, _DOMAIN_WIDE = 0.8, 0.6, 0.6, 0.6
+_DOMAIN_WIDE_SHARE = 0.15
+_FEW_LEFT_OVER = 4
+
 
 class Differences:
-    """One row for each word that one name of a pair has and the other lacks, sorted by pair."""
+    """One row for each token that one name of a pair has more often than the other, by pair."""
 
-    def __init__(
-        self, lexicon: Lexicon, frames: Frames, links: WordLinks, first: Ints, second: Ints
-    ) -> None:
-        self._lexicon = lexicon
-        difference = lexicon.bags[first] - lexicon.bags[second]
+    def __init__(self, analysis: NameAnalysis, first: Ints, second: Ints) -> None:
+        self._analysis, self._count = analysis, len(first)
+        names = analysis.names
+        difference = names.bags[first] - names.bags[second]
         self.pair: Ints = entry_rows(difference)
         self.word: Ints = difference.indices
+        self.role: Ints = names.roles[self.word]
         self.in_source: Bools = difference.data > 0
-        self._other_name = np.where(self.in_source, second[self.pair], first[self.pair])
+        self.own_name: Ints = np.where(self.in_source, first[self.pair], second[self.pair])
+        self.other_name: Ints = np.where(self.in_source, second[self.pair], first[self.pair])
+        self.is_repeat: Bools = values_at(names.bags, self.other_name, self.word) > 0
+        self.is_head: Bools = names.heads[self.own_name] == self.word
         self._starts = difference.indptr
 
         sides = np.flatnonzero(self.in_source), np.flatnonzero(~self.in_source)
         left, right = join(self.pair[sides[0]], self.pair[sides[1]], _MOST_WORD_PAIRS)
-        left, right = sides[0][left], sides[1][right]
-        strength = np.maximum(
-            values_at(links.strengths, self.word[left], self.word[right]),
-            _INITIAL * self._are_initial_and_word(self.word[left], self.word[right]),
-        )
-        best = (group_max(side, strength, len(self.word)) for side in (left, right))
-        self.link: Floats = np.maximum(np.maximum(*best), _ACRONYM * self._are_in_acronym())
-        """How surely the other name has this word in another form."""
-        self.excuse: Floats = np.max([self.link, self._in_context(), self._goes_unsaid()], axis=0)
+        self._left, self._right = sides[0][left], sides[1][right]
+        strength, bonds = analysis.links.between(self.word[self._left], self.word[self._right])
+        # A numeral follows its noun, so the X of "X chromosome" is a letter.
+        is_first = names.tokens.ids[names.tokens.starts[self.own_name]] == self.word
+        is_letter = is_first & (self.role == Role.LETTER)
+        is_no_numeral = (bonds == Bond.NOTATION) & (is_letter[self._left] | is_letter[self._right])
+        strength[is_no_numeral] = bonds[is_no_numeral] = 0
+        self.link: Floats = _ACRONYM * self._are_in_acronym().astype(np.float32)
+        """How surely the other name has this token in another form."""
+        self.bonds: Ints = (self.link > 0) * np.int32(Bond.ABBREVIATION)
+        """The `Bond` flags of the token with any that is left over in the other name."""
+        for rows in (self._left, self._right):
+            np.maximum.at(self.link, rows, strength.astype(np.float32))
+            np.bitwise_or.at(self.bonds, rows, bonds)
+        self.is_unlinked: Bools = self.link < LINKED
 
-        # An opposite has often the same root or the same neighbours, so no link excuses it.
-        opposed = values_at(links.opposites, self.word[left], self.word[right]) > 0
-        is_number = lexicon.is_number[self.word] & (self.link < LINKED)
-        opposed |= is_number[left] & is_number[right]
-        few = np.diff(self._starts)[self.pair[left]] <= 4
-        alone = few & (self.link[left] < LINKED) & (self.link[right] < LINKED)
-        counts = np.where(opposed, np.inf, 0)
-        counts[alone] += frames.contrast_counts(self.word[left[alone]], self.word[right[alone]])
-        self.contrasts: Floats = group_max(self.pair[left], counts, len(first))
-        """Per pair: how often a word of each name tells entities apart.
+    def largest(self, values: Floats | Bools) -> Floats:
+        """Return each pair's largest value, or 0 if nothing is left over."""
+        return group_max(self.pair, values.astype(np.float32), self._count)
 
-        It is infinite for opposites, for two numbers, and for a negation in just one name.
+    def total(self, values: Floats | Bools) -> Floats:
+        """Return the sum of each pair's values."""
+        return np.bincount(self.pair, values, self._count)
+
+    def on_each_side(self, values: Floats | Bools) -> tuple[Floats, Floats]:
+        """Return the smaller and the larger of the two names' sums."""
+        sums = self.total(values * self.in_source), self.total(values * ~self.in_source)
+        return np.minimum(*sums), np.maximum(*sums)
+
+    @cached_property
+    def idf(self) -> Floats:
+        """Each token's IDF. A head counts as rare, since it says what kind of thing is named."""
+        return np.where(self.is_head, 1, self._analysis.vocabulary.idf[self.word])
+
+    @cached_property
+    def excuse(self) -> Floats:
+        """How far each token is accounted for. Only a link accounts for a mark or a repeat."""
+        unsaid = np.max([self.in_context, _IN_OTHER_NAME * self.in_other_name, self.spread], axis=0)
+        return np.maximum(self.link, unsaid * ((self.role <= Role.FUNCTION) & ~self.is_repeat))
+
+    @cached_property
+    def contrasts(self) -> Floats:
+        """For each pair, how often an ontology tells entities apart by just these words."""
+        substitutions, left, right = self._analysis.substitutions, self._left, self._right
+        few = np.diff(self._starts)[self.pair[left]] <= _FEW_LEFT_OVER
+        swapped = few & self.is_unlinked[left] & self.is_unlinked[right]
+        counts = substitutions.contrast_counts(self.word[left[swapped]], self.word[right[swapped]])
+        return group_max(self.pair[left[swapped]], counts, self._count)
+
+    @cached_property
+    def added_contrasts(self) -> Floats:
+        """For each pair, how often one label is another label plus a word that is added here."""
+        fewer, more = self.on_each_side(self.is_unlinked)
+        added = self.is_unlinked & ((fewer == 0) & (more <= _FEW_LEFT_OVER))[self.pair]
+        return self.largest(added * self._analysis.substitutions.addition_counts[self.word])
+
+    @cached_property
+    def in_context(self) -> Floats:
+        """How far the other entity's ancestors supply the word: "masseter" under "muscle"."""
+        lexicon, words = self._analysis.lexicon, self._analysis.vocabulary.exact_words
+        task = lexicon.task
+        others, rows = np.unique(lexicon.owner[self.other_name], return_inverse=True)
+        further = task.two_above[others] + task.parents[others] @ task.parents @ task.parents
+        near = _IN_PARENT * present(task.above[others] @ words)
+        return values_at(near.maximum(_FURTHER_UP * present(further @ words)), rows, self.word)
+
+    @cached_property
+    def in_other_name(self) -> Floats:
+        """1 where the other entity has the word in another of its names."""
+        owners = self._analysis.lexicon.owner[self.other_name]
+        return values_at(self._analysis.vocabulary.entity_words, owners, self.word)
+
+    @cached_property
+    def spread(self) -> Floats:
+        """How far a modifier goes without saying, because much of its ontology has it.
+
+        A head never does: a kidney cell is no kidney, however many cells there are.
         """
-        self.contrasts[self.pair[lexicon.is_negation[self.word] & (self.link < LINKED)]] = np.inf
-
-    def _are_initial_and_word(self, one: Ints, other: Ints) -> Bools:
-        initials, letters = self._lexicon.initials, self._lexicon.letters
-        return (initials[one] == initials[other]) & ((letters[one] == 1) != (letters[other] == 1))
+        shares = self._analysis.vocabulary.shares[(~self.in_source) * 1, self.word]
+        return _DOMAIN_WIDE * np.minimum(shares / _DOMAIN_WIDE_SHARE, 1) * ~self.is_head
 
     def _are_in_acronym(self) -> Bools:
-        """A word in capitals, and the run of words in the other name whose initials it is."""
-        lexicon, tokens = self._lexicon, self._lexicon.tokens
+        """Find a word in capitals, and the run of words in the other name that spells it out."""
+        vocabulary, tokens = self._analysis.vocabulary, self._analysis.names.tokens
+        words, initials = vocabulary.words, vocabulary.characters[:, 0]
         found = np.zeros(len(self.word), dtype=bool)
-        rows = np.flatnonzero(lexicon.is_acronym[self.word])
-        # Each run of the other name's words that is as long as the acronym.
-        length, other = lexicon.letters[self.word[rows]], self._other_name[rows]
+        rows = np.flatnonzero(vocabulary.is_acronym[self.word])
+        # Each run of the other name's words that is as long as the acronym is tried.
+        length, other = vocabulary.letters[self.word[rows]], self.other_name[rows]
         runs = np.maximum(tokens.starts[other + 1] - tokens.starts[other] - length + 1, 0)
         which, start = expand_ranges(tokens.starts[other], runs)
-        begins_right = (
-            lexicon.initials[tokens.ids[start]] == lexicon.initials[self.word[rows[which]]]
-        )
-        which, start = which[begins_right], start[begins_right]
-        for row, at in zip(rows[which].tolist(), start.tolist(), strict=True):
-            acronym = lexicon.words[self.word[row]]
+        begins_right = (vocabulary.letters[tokens.ids[start]] > 1) & (length[which] > 1)
+        for step in (0, 1):
+            spelt = initials[tokens.ids[np.minimum(start + step, len(tokens.ids) - 1)]]
+            begins_right &= spelt == vocabulary.characters[self.word[rows[which]], step]
+        for row, at in zip(
+            rows[which[begins_right]].tolist(), start[begins_right].tolist(), strict=True
+        ):
+            acronym = words[self.word[row]]
             ids = tokens.ids[at : at + len(acronym)].tolist()
-            if "".join(lexicon.words[i][0] for i in ids) == acronym:
+            if "".join(words[i][0] for i in ids) == acronym:
                 pair_rows = range(*self._starts[self.pair[row] : self.pair[row] + 2])
                 spelt_out = [r for r in pair_rows if self.word[r] in ids]
                 if len(spelt_out) == len(acronym):
                     found[[row, *spelt_out]] = True
         return found
-
-    def _in_context(self) -> Floats:
-        """How far what lies above the other entity supplies it: "masseter" under "muscle"."""
-        lexicon, task = self._lexicon, self._lexicon.task
-        others, rows = np.unique(lexicon.owner[self._other_name], return_inverse=True)
-        words = lexicon.exact_words
-        further = task.two_above[others] + task.parents[others] @ task.parents @ task.parents
-        near = _IN_PARENT * present(task.above[others] @ words)
-        return values_at(near.maximum(_FURTHER_UP * present(further @ words)), rows, self.word)
-
-    def _goes_unsaid(self) -> Floats:
-        """The other entity has the word in another name, or its whole domain shares the word."""
-        lexicon = self._lexicon
-        in_other_name = values_at(lexicon.entity_words, lexicon.owner[self._other_name], self.word)
-        spread = np.minimum(
-            lexicon.shares[(~self.in_source) * 1, self.word] / _DOMAIN_WIDE_SHARE, 1
-        )
-        return np.maximum(_IN_OTHER_NAME * in_other_name, _DOMAIN_WIDE * spread)

@@ -1,8 +1,7 @@
-"""What the two ontologies' own names say about words.
+"""What the two ontologies' own names say about a difference between names.
 
-A frame is a name with one word taken out, and the words that fill one frame are alternatives.
-Among the names of one thing they are synonyms: kidney artery, renal artery. Between the labels
-of two entities of one ontology they are a contrast: left arm, right arm.
+If one thing has two names that differ in some way (kidney artery, renal artery), that difference
+is a variant. If two entities of one ontology do (left arm, right arm), it is a contrast.
 """
 
 import numpy as np
@@ -14,51 +13,79 @@ from ontorank.adapters.numeric.arrays import (
     expand_ranges,
     pair_keys,
     pairs_within,
+    place_in_run,
     run_starts,
     split_keys,
 )
 from ontorank.adapters.numeric.sparse import entry_rows, from_entries, present, values_at
 from ontorank.adapters.ontology import Scope
-from ontorank.alignment.names.lexicon import Lexicon
+from ontorank.alignment.names.sequences import NameSequences
 
 _MOST_FILLERS = 8
+_MOST_NAMES = 8  # per thing, since their pairs are listed
 _FRAMES_SAMPLED = 200
 _SCRAMBLE = 0x1E3779B97F4A7C15
 
 
-class Frames:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._name, self._word = entry_rows(lexicon.bags), lexicon.bags.indices
-        self._key = lexicon.keys[self._name] - lexicon.word_keys[self._word]
+class WordSubstitutions:
+    """Counts of variants and contrasts. A frame is a name with one word taken out.
 
-        is_phrase_label = (lexicon.scope == Scope.LABEL) & (lexicon.lengths > 1)
-        labels = np.flatnonzero(is_phrase_label[self._name])
-        sided_keys = self._key[labels] + lexicon.in_target[self._name[labels]]
-        _, frame, fillers = np.unique(sided_keys, return_inverse=True, return_counts=True)
-        is_contested = fillers[frame] > 1
-        words, shape = self._word[labels][is_contested], (len(lexicon.words), len(fillers) + 1)
-        self._label_frames = present(from_entries(words, frame[is_contested], shape))
+    `thing_of` gives one number to the entities that are known to be the same.
+    """
 
-    def synonym_counts(self, thing_of: Ints) -> csr_array:
-        """For each two words, how many things have two names that differ in just those.
+    def __init__(self, names: NameSequences, thing_of: Ints) -> None:
+        self._names, lexicon = names, names.lexicon
+        self._name, self._word = entry_rows(names.bags), names.bags.indices
+        self._frame = names.bag_keys[self._name] - names.word_keys[self._word]
 
-        `thing_of` gives one number to entities that are known to be the same.
-        """
-        lexicon = self._lexicon
-        things = thing_of[lexicon.owner]
-        names = _one_of_each(lexicon.keys + things * _SCRAMBLE)
-        is_telling = np.zeros(len(lexicon), dtype=bool)
-        is_telling[names] = np.bincount(things[names])[things[names]] > 1
-        rows = np.flatnonzero(is_telling[self._name])
-        thing, word = things[self._name[rows]], self._word[rows]
-        left, right = pairs_within(self._key[rows] + thing * _SCRAMBLE, _MOST_FILLERS)
+        is_label = (lexicon.scope == Scope.LABEL) & ~lexicon.is_trimmed & (names.lengths > 0)
+        rows = np.flatnonzero((is_label & (names.lengths > 1))[self._name])
+        frames = self._frame[rows] + lexicon.in_target[self._name[rows]]
+        keys, frame, fillers = np.unique(frames, return_inverse=True, return_counts=True)
+        is_contested, shape = fillers[frame] > 1, (len(names.words), len(fillers) + 1)
+        words = self._word[rows]
+        self._label_frames = present(from_entries(words[is_contested], frame[is_contested], shape))
+        is_whole = np.isin(keys, (names.bag_keys + lexicon.in_target)[is_label])
+        self.addition_counts: Floats = np.bincount(words, is_whole[frame], len(names.words))
+        """For each word, how often one label is another label of its ontology plus that word."""
+
+        # A translation is no synonym: French "pain" must not link English "pain" with "bread".
+        in_language = pair_keys(thing_of[lexicon.owner], np.maximum(lexicon.language, 1))
+        self._thing = np.unique(in_language, return_inverse=True)[1]
+        rows = np.flatnonzero((names.lengths > 0) & ~lexicon.is_trimmed & ~lexicon.is_from_iri)
+        rows = rows[_one_of_each(names.bag_keys[rows] + self._thing[rows] * _SCRAMBLE)]
+        rows = rows[np.bincount(self._thing[rows])[self._thing[rows]] > 1]
+        self._synonyms = rows[np.argsort(pair_keys(self._thing[rows], rows))]
+        rows = self._synonyms[place_in_run(self._thing[self._synonyms]) < _MOST_NAMES]
+        left, right = (rows[side] for side in pairs_within(self._thing[rows], _MOST_NAMES))
+        differences = self.difference_keys(left, right)
+        once = _one_of_each(differences + self._thing[left] * _SCRAMBLE)
+        self._variants = np.sort(differences[once])
+
+    def difference_keys(self, first: Ints, second: Ints) -> Ints:
+        """Return a hash of the words in which two names differ, or 0 if they have the same."""
+        return np.abs(self._names.bag_keys[first] - self._names.bag_keys[second])
+
+    def variant_counts(self, first: Ints, second: Ints) -> Ints:
+        """Count the things that have two names which differ just as each pair of names does."""
+        keys = self.difference_keys(first, second)
+        return np.searchsorted(self._variants, keys, "right") - np.searchsorted(
+            self._variants, keys
+        )
+
+    def synonym_counts(self) -> csr_array:
+        """For each two words, count the things that have two names which differ in just those."""
+        is_synonym = np.zeros(len(self._names), dtype=bool)
+        is_synonym[self._synonyms] = True
+        rows = np.flatnonzero(is_synonym[self._name])
+        thing, word = self._thing[self._name[rows]], self._word[rows]
+        left, right = pairs_within(self._frame[rows] + thing * _SCRAMBLE, _MOST_FILLERS)
         one, other = np.minimum(word[left], word[right]), np.maximum(word[left], word[right])
         once = _one_of_each(pair_keys(one, other) + thing[left] * _SCRAMBLE)
-        return from_entries(one[once], other[once], (len(lexicon.words),) * 2)
+        return from_entries(one[once], other[once], (len(self._names.words),) * 2)
 
     def contrast_counts(self, first: Ints, second: Ints) -> Floats:
-        """For each pair of words, how many pairs of labels in one ontology differ in just those."""
+        """For each two words, count the pairs of one side's labels that differ in just those."""
         pairs, inverse = np.unique(pair_keys(first, second), return_inverse=True)
         one, other = split_keys(pairs)
         frames = self._label_frames
@@ -71,5 +98,6 @@ class Frames:
 
 
 def _one_of_each(keys: Ints) -> Ints:
+    """Return the first place of each distinct key."""
     order = np.argsort(keys)
-    return order[run_starts(keys[order])]
+    return np.minimum.reduceat(order, run_starts(keys[order])) if len(keys) else order

@@ -1,4 +1,4 @@
-"""What has been decided about some pairs, and the training examples that follow from it."""
+"""What has been decided about some pairs of entities."""
 
 import os
 import re
@@ -12,14 +12,13 @@ from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris.link_vocabulary import JUSTIFICATION, NO_TERM_FOUND, UNSPECIFIED
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.lookup import UNKNOWN, TermFinder, find_mapped
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct
+from ontorank.adapters.numeric.arrays import Bools, Ints
 from ontorank.adapters.ontology import Ontology, local_name
 from ontorank.adapters.tables.table import TableSource
 from ontorank.alignment.candidates.candidates import Candidates
 from ontorank.alignment.review.statements import CONVERSE, Pair, stated_relations
 from ontorank.alignment.selection.repair import conflicts_of
-from ontorank.alignment.task import NO_PAIRS, Task
-from ontorank.learning.examples import Examples
+from ontorank.alignment.task import Task
 
 _MAPPINGS = set(Predicate) - {Predicate.SIMILAR, Predicate.RELATED}
 _CONFLICTS_SHOWN = 3
@@ -151,12 +150,6 @@ class Decisions:
         is_unmatched &= ~candidates.are_among(self.same)
         return is_unmatched | candidates.are_among(self.different)
 
-    def examples(self, candidates: Candidates, features: dict[str, Floats]) -> Examples:
-        """The judged pairs, and as wrong the rivals of the accepted ones."""
-        is_known = candidates.are_among(self.pairs)
-        is_known |= np.isin(candidates.sources, self.same) | np.isin(candidates.targets, self.same)
-        return _ranking_examples(candidates, features, candidates.are_among(self.same), is_known)
-
 
 def read_decisions(task: Task, examples: TableSource | Links | None) -> Decisions:
     """Return what the ontologies state, overruled by the examples where there are any."""
@@ -245,32 +238,3 @@ def _names(source: str, ontology: Ontology) -> bool:
     """Tell whether a source such as `obo:cl` or `infores:cl` is named like an ontology."""
     one, other = (re.sub(r"\.\w+$", "", local_name(iri)) for iri in (source, ontology.iri))
     return one.casefold() == other.casefold()
-
-
-def reference_examples(candidates: Candidates, right: Ints, doubted: Ints = NO_PAIRS) -> Examples:
-    """From a complete reference. One with no properties, say, tells nothing about properties."""
-    family = candidates.task.family
-    is_covered = np.isin(family[candidates.sources], family[right]) | (not len(right))
-    is_known = is_covered & ~candidates.are_among(doubted)
-    return _ranking_examples(
-        candidates, candidates.plain_features, candidates.are_among(right), is_known
-    )
-
-
-def _ranking_examples(
-    candidates: Candidates, features: dict[str, Floats], is_right: Bools, is_known: Bools
-) -> Examples:
-    """Each entity's known candidates as one ranking, with "no match" as one more, all zeros."""
-    rows = np.tile(np.flatnonzero(is_known), 2)
-    groups = np.concatenate([candidates.sources[is_known], candidates.targets[is_known]])
-    entities = distinct(groups)
-    matrix = np.column_stack(list(features.values()))
-    return Examples(
-        "align",
-        list(features),
-        np.vstack([matrix[rows], np.zeros((len(entities), len(features)))]),
-        np.concatenate([is_right[rows], ~np.isin(entities, groups[is_right[rows]])]),
-        np.concatenate([groups, entities]),
-        nonnegative=list(features),
-        no_match=True,
-    )

@@ -12,15 +12,17 @@ from ontorank.adapters.numeric.arrays import (
     Ints,
     Strings,
     expand_ranges,
+    numbered,
     pair_keys,
     place_in_run,
 )
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.numeric.sparse import values_at
 from ontorank.alignment.features.graph import Matches
+from ontorank.alignment.features.phrases import in_words
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.decisions import pair_rows
-from ontorank.alignment.task import CLASSES
+from ontorank.alignment.task import CLASSES, NO_PAIRS
 
 NONE = -1
 """The number that stands for no candidate, no name or no partner."""
@@ -28,6 +30,7 @@ RELATIONS = ("parents", "both point to", "ancestors", "children", "pointing to b
 _MOST_PER_RELATION = 4
 _BRIDGES = {
     "assertion": "matched individuals relate to both in the same way",
+    "values": "their values agree",
     "background": "they are one entity of a background ontology",
     "identifier": "they share a cross-reference, or one refers to the other",
 }
@@ -96,8 +99,6 @@ class PairEvidence:
             return "not among the candidates that were retrieved"
         if ranking.confidence[row] < ranking.min_confidence:
             return f"below the least confidence, {ranking.min_confidence:g}"
-        if ranking.candidates.are_opposed[row]:
-            return "their names differ in words that tell other entities apart"
         if self._task.family[pair[0]] == CLASSES:
             return "a rival is just as likely"
         return "their domains, ranges or types disagree, or a rival is just as likely"
@@ -105,31 +106,35 @@ class PairEvidence:
     @cached_property
     def names(self) -> Ints:
         """Rows of the two names that agree best, as the lexicon numbers them."""
-        candidates = self.ranking.candidates
-        both = np.column_stack([candidates.source_names, candidates.target_names])
-        return np.vstack([both, [NONE, NONE]])[self.rows]
+        return np.vstack([self.ranking.candidates.names, [NONE, NONE]])[self.rows]
 
     @cached_property
     def bridges(self) -> Strings:
         """What makes the two names count as alike though their words may differ, or ""."""
         bridges = np.full(len(self.rows), "", dtype=object)
         for kind, words in _BRIDGES.items():
-            bridged = Matches(self._task, self.ranking.candidates.bridges[kind])
+            bridged = Matches(self._task, self.ranking.candidates.bridges.get(kind, NO_PAIRS))
             bridges[bridged.hold(*self.pairs.T)] = words
         return bridges
 
     @cached_property
-    def points(self) -> Floats:
-        """For each pair and feature, what the feature adds to the score of those before it.
+    def kinds(self) -> tuple[list[str], Ints]:
+        """The kinds of evidence in plain words, and the kind of each of the model's features."""
+        return numbered(map(in_words, self.ranking.model.feature_names))
 
-        A pair's points add up to its score. With a linear model they are weight times value.
-        """
-        model, is_scored = self.ranking.model, self.rows != NONE
-        features = self.ranking.features[self.rows[is_scored]]
-        scores = [model.score(features * first_few) for first_few in np.tri(features.shape[1])]
-        points = np.zeros((len(self.rows), features.shape[1]))
-        points[is_scored] = np.diff(scores, axis=0, prepend=0).T
+    @cached_property
+    def feature_points(self) -> Floats:
+        """Pairs by features, with what each adds to the score. A row adds up to its score."""
+        ranking, is_scored = self.ranking, self.rows != NONE
+        points = np.zeros((len(self.rows), ranking.features.shape[1]))
+        points[is_scored] = ranking.model.contributions(ranking.features[self.rows[is_scored]])
         return points
+
+    @cached_property
+    def points(self) -> Floats:
+        """The same points, added up for each of the `kinds`."""
+        phrases, kind = self.kinds
+        return self.feature_points @ np.eye(len(phrases))[kind]
 
     @cached_property
     def runners_up(self) -> Ints:

@@ -17,7 +17,6 @@ from ontorank.adapters.readers.load import OntologySource, load_all
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.display import printable
 from ontorank.alignment.aligner import rank
-from ontorank.alignment.features.phrases import in_words
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.evidence import NONE, RELATIONS, PairEvidence, Status
 from ontorank.alignment.task import Task
@@ -169,8 +168,8 @@ def explain(
     if pair is None:
         label = task.labels[named[0]]
         raise OntorankError(f"nothing resembles “{label}”; name another term to compare it with")
-    if task.family[pair[0]] != task.family[pair[1]]:
-        raise OntorankError("a class, a property and an individual each match only their own kind")
+    if not task.may_match(*np.array([pair]).T)[0]:
+        raise OntorankError("a property matches only a property of its own kind")
     pairs = np.array([pair])
     found = next(explanations(ranking, pairs))
     if found.confidence is not None:
@@ -203,17 +202,21 @@ def explanations(ranking: Ranking, pairs: Ints) -> Iterator[Explanation]:
             tuple(Name(lexicon.text[name], SCOPES[lexicon.scope[name]]) for name in names),
             evidence.bridges[at],
             tuple(Neighbour(RELATIONS[row[1]], *entities(row[2:])) for row in neighbours),
-            _shares(ranking.model.feature_names, evidence.points[at].tolist()),
+            _shares(evidence, at),
             runner_up,
         )
 
 
-def _shares(features: Sequence[str], points: list[float]) -> tuple[Share, ...]:
+def _shares(evidence: PairEvidence, at: int) -> tuple[Share, ...]:
+    """Return a share for each kind of evidence, named after the feature that weighs most in it."""
+    (phrases, kind), names = evidence.kinds, evidence.ranking.model.feature_names
+    leading = {kind[f]: names[f] for f in np.argsort(np.abs(evidence.feature_points[at]))}
+    points = evidence.points[at].tolist()
     total = sum(map(abs, points))
     return tuple(
-        Share(feature, in_words(feature), given, given / total)
-        for given, feature in sorted(zip(points, features, strict=True), reverse=True)
-        if abs(given) > 1e-9
+        Share(leading[number], phrases[number], points[number], points[number] / total)
+        for number in np.argsort(points)[::-1].tolist()
+        if abs(points[number]) > 1e-9
     )
 
 

@@ -23,7 +23,7 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
     """
     task, pairs = candidates.task, candidates.pairs
     is_decided = np.isin(pairs, accepted).any(axis=1)
-    rows = np.flatnonzero(is_eligible & ~candidates.are_opposed & ~is_decided)
+    rows = np.flatnonzero(is_eligible & ~is_decided)
     rows = rows[~_are_toss_ups(candidates, rows, confidence[rows])]
     rows = rows[np.argsort(-confidence[rows], kind="stable")]
     best = np.maximum(
@@ -74,11 +74,7 @@ def _greedy(rows: Ints, pairs: Ints, may_share: Bools, size: int) -> Ints:
 def _signatures_agree(task: Task, matches: Matches, sources: Ints, targets: Ints) -> Bools:
     """Where both properties' domains, or ranges, have partners, one lies at or above the other."""
     agree = np.ones(len(sources), dtype=bool)
-    for relations in (
-        (Relation.DOMAIN, Relation.DOMAIN_MEMBER),
-        (Relation.RANGE, Relation.RANGE_MEMBER),
-    ):
-        stated = task.matrix(task.edges(*relations))
+    for stated in task.signatures:
         widened = task.with_ancestors(stated)
         meet = paired_dots(stated @ matches.matrix, sources, widened, targets)
         meet += paired_dots(widened @ matches.matrix, sources, stated, targets)

@@ -6,19 +6,20 @@ from ontorank.adapters.numeric.arrays import Floats, Ints, expand_ranges, group_
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.numeric.sparse import entry_rows, from_largest, values_at
 from ontorank.adapters.ontology import Scope
-from ontorank.alignment.names.lexicon import Lexicon
+from ontorank.adapters.text.notation import Role
+from ontorank.alignment.names.sequences import NameSequences
 from ontorank.alignment.task import CLASSES
 
 _MOST_PAIRS_PER_ENDING = 1_000_000
 
 
-def broader_partners(lexicon: Lexicon, pairs: Ints, confidence: Floats) -> tuple[Ints, Floats]:
+def broader_partners(names: NameSequences, pairs: Ints, confidence: Floats) -> tuple[Ints, Floats]:
     """Rows of (class, a broader class of the other side), and the confidence of each.
 
     The broader class is the partner of a parent or, failing that, the class whose label is the
     longest ending of this one's: "alloy" for "copper alloy".
     """
-    task = lexicon.task
+    task = names.lexicon.task
     is_free = task.is_matchable & (task.family == CLASSES)
     is_free[pairs] = False
     both_ways = np.concatenate([pairs, pairs[:, ::-1]])
@@ -28,7 +29,7 @@ def broader_partners(lexicon: Lexicon, pairs: Ints, confidence: Floats) -> tuple
     sureness = np.tile(confidence, 2)[mapping]
     is_free[narrower] = False
 
-    longer, ending, lengths = _endings(lexicon)
+    longer, ending, lengths = _endings(names)
     across = task.in_target[longer] != task.in_target[ending]
     # How often an ending names an ancestor can be seen within each ontology.
     within = values_at(task.three_above, longer[~across], ending[~across]) > 0
@@ -46,17 +47,23 @@ def broader_partners(lexicon: Lexicon, pairs: Ints, confidence: Floats) -> tuple
     return np.column_stack([entry_rows(found), found.indices]), found.data
 
 
-def _endings(lexicon: Lexicon) -> tuple[Ints, Ints, Ints]:
+def _endings(names: NameSequences) -> tuple[Ints, Ints, Ints]:
     """Each class whose label ends in another's label, that other, and the ending's length."""
-    tokens = lexicon.tokens
-    is_label = lexicon.is_matchable & (lexicon.scope == Scope.LABEL) & (lexicon.family == CLASSES)
+    tokens, lexicon = names.tokens, names.lexicon
+    is_label = (
+        names.is_matchable
+        & (lexicon.scope == Scope.LABEL)
+        & (lexicon.task.family[lexicon.owner] == CLASSES)
+    )
     # A wall of heart is no heart, nor is a non-metal a metal.
-    is_plain = ~lexicon.has_preposition & (lexicon.bags @ lexicon.is_negation == 0)
+    is_plain = (names.turns == 0) & (
+        names.bags @ np.isin(names.roles, [Role.FUNCTION, Role.NEGATION]) == 0
+    )
     labels = np.flatnonzero(is_label & is_plain)
     which, places = expand_ranges(tokens.starts[labels] + 1, np.diff(tokens.starts)[labels] - 1)
     ends = tokens.starts[labels + 1][which]
-    sums = np.concatenate([[0], np.cumsum(lexicon.word_keys[tokens.ids])])
-    left, right = join(sums[ends] - sums[places], lexicon.keys[labels], _MOST_PAIRS_PER_ENDING)
+    sums = np.concatenate([[0], np.cumsum(names.word_keys[tokens.ids])])
+    left, right = join(sums[ends] - sums[places], names.bag_keys[labels], _MOST_PAIRS_PER_ENDING)
     longer, ending = lexicon.owner[labels[which[left]]], lexicon.owner[labels[right]]
     apart = longer != ending
     return longer[apart], ending[apart], (ends - places)[left][apart]

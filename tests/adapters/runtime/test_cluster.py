@@ -21,8 +21,8 @@ from ontorank.adapters.runtime import cluster as module
 from ontorank.adapters.runtime.blocks import map_blocks
 from ontorank.adapters.runtime.cluster import cluster
 from ontorank.adapters.version import VERSION
-from ontorank.alignment.candidates import meanings
-from ontorank.alignment.candidates.candidates import find_candidates
+from ontorank.alignment.candidates import embedded
+from ontorank.alignment.candidates.search import find_candidates
 from ontorank.alignment.task import Task
 from ontorank.ontologies import BUNDLED, HUMANOID_REFERENCE
 from ontorank.similarity.genes.compare import GENE_MEASURES
@@ -158,12 +158,12 @@ def test_embeddings_are_searched_on_the_workers(dask, monkeypatch):
     def align():
         return find_candidates(task, embeddings="letters").pairs
 
-    monkeypatch.setattr(meanings, "embed", embed)
+    monkeypatch.setattr(embedded, "embed", embed)
     task = Task(*map(ontorank.load, ALIGN[1:]))
     with cluster(dask.client):
         found = align()
     assert np.array_equal(found, align())
-    assert dask.finished()["ontorank-nearest"]
+    assert dask.finished()["ontorank-search"]
 
 
 def test_the_workers_need_not_see_the_pictures(jobs, tmp_path):

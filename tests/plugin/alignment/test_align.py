@@ -85,9 +85,8 @@ def test_a_parent_supplies_the_missing_word():
 def test_synonyms_are_mined_from_the_ontologies_own_lists():
     listed = " ".join(f':{p}Zorb oio:hasExactSynonym "{p} quux" .' for p in ("Red", "Big", "Old"))
     source = "RedZorb<Organ BigZorb<Organ OldZorb<Organ WetZorb<Organ"
-    sure = {"min_confidence": 0.9}
-    assert aligned(source, "WetQuux<Organ", listed, **sure) == {("WetZorb", "WetQuux")}
-    assert aligned(source, "WetQuux<Organ", **sure) == set()
+    assert aligned(source, "WetQuux<Organ", listed) == {("WetZorb", "WetQuux")}
+    assert aligned(source, "WetQuux<Organ") == set()
 
 
 @pytest.mark.parametrize(
@@ -106,11 +105,15 @@ def test_the_word_that_tells_siblings_apart_forbids_a_match(source, target):
     assert aligned(*under_arm) == set()
 
 
-def test_like_matches_like():
+def test_things_match_things_and_properties_their_own_kind():
     source = ":Grip a owl:Class . :mass a owl:DatatypeProperty . :holds a owl:ObjectProperty ."
     target = """:Grip a owl:NamedIndividual . :mass a owl:ObjectProperty .
         :holds a owl:ObjectProperty . :c a skos:Concept ; skos:prefLabel "tendon"@en ."""
-    assert aligned("Tendon", "", source, target) == {("holds", "holds"), ("Tendon", "c")}
+    assert aligned("Tendon", "", source, target) == {
+        ("holds", "holds"),
+        ("Tendon", "c"),
+        ("Grip", "Grip"),
+    }
 
 
 def test_a_property_is_not_its_converse():

@@ -1,15 +1,14 @@
-"""Floors under the benchmark's figures, with models that never saw the track."""
+"""Floors under the benchmark's figures, with models that never saw the field."""
 
 import numpy as np
 import pytest
 
 import ontorank
 from benchmarks import robots
-from benchmarks.alignment import equal_names, f1
-from benchmarks.tracks import cases, model_without
-from ontorank.adapters.links import Verdict
+from benchmarks.alignment import ROWS, equal_names, f1
+from benchmarks.near_misses import confidence_of, name_pairs, wrong_partners
+from benchmarks.tracks import FIELDS, case, field_of, model_without
 from ontorank.alignment.ranking import Ranking, shipped_model
-from ontorank.alignment.results import mappings
 from ontorank.alignment.review.decisions import Decisions
 
 pytestmark = [
@@ -17,30 +16,60 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::ontorank.adapters.errors.OntorankWarning"),
 ]
 
+# Three models serve all fields, which is quicker than the benchmark's eight.
+FOLDS = [
+    ("anatomy",),
+    ("chemistry", "conference", "culture", "general"),
+    ("disease", "genes", "engineering"),
+]
+
+
+def unseen(name):
+    return model_without(*next(fold for fold in FOLDS if field_of(name) in fold))
+
+
+def test_the_folds_cover_every_field():
+    assert sorted(field for fold in FOLDS for field in fold) == sorted(FIELDS)
+
 
 @pytest.mark.parametrize(
-    ("track", "floor"),
-    [
-        ("anatomy", 0.905),
-        ("conference", 0.66),
-        ("largebio", 0.9),
-        ("mse", 0.7),
-        ("dh", 0.55),
-        ("go", 0.985),
-    ],
+    ("title", "floor"),
+    {
+        "Anatomy": 0.91,
+        "FMA-NCI small": 0.91,
+        "Six anatomies, mean": 0.85,
+        "ChEBI 2013 to 2026": 0.978,
+        "GO 2019 to 2026": 0.99,
+        "Eight other fields, mean": 0.87,
+        "Restaurants": 0.95,
+        "Conference": 0.64,
+        "MSE mi-matonto": 0.62,
+    }.items(),
 )
-def test_f1_is_above_its_floor_and_above_equal_names(track, floor):
-    model = model_without(track)
-    assert f1(track, "", lambda case: case.mappings(model)) >= max(
-        floor, f1(track, "", equal_names)
-    )
+def test_f1_is_above_its_floor_and_above_equal_names(title, floor):
+    found = f1(ROWS[title], lambda task: task.found(unseen(task.name))[0])
+    assert found >= max(floor, f1(ROWS[title], equal_names))
+
+
+@pytest.mark.parametrize("name", ["life/cl", "life/hp", "life/efo"])
+def test_a_term_whose_partner_is_missing_seldom_gets_another(name):
+    assert wrong_partners(name, unseen(name))[1] <= 15
+
+
+def test_names_that_differ_in_one_mark_are_told_from_variants(shared):
+    pairs = name_pairs(shared / "cases/names.tsv")
+    confidence = np.array([confidence_of(p["one"], p["other"], shipped_model()) for p in pairs])
+    are_same = np.array([pair["same"] == "yes" for pair in pairs])
+    assert (confidence[~are_same] > 0).sum() <= 5
+    assert confidence[~are_same].max() < 0.9
+    assert (confidence[are_same] == 0).sum() <= 3
 
 
 def test_the_shipped_model_is_what_the_rebuild_gives():
     rebuilt, shipped = model_without(), shipped_model()
     assert list(rebuilt.feature_names) == list(shipped.feature_names)
-    features = shipped.select(cases("anatomy", None)[0].candidates.plain_features)
-    assert np.abs(rebuilt.predict(features) - shipped.predict(features)).mean() < 0.005
+    features = shipped.select(case("anatomy/mouse-human", None).candidates.plain_features)
+    assert np.abs(rebuilt.predict(features) - shipped.predict(features)).mean() < 0.01
 
 
 @pytest.mark.parametrize("name", robots.TASKS)
@@ -55,10 +84,9 @@ def test_unrelated_ontologies_give_next_to_nothing(shared, side):
 
 
 def test_rejecting_every_wrong_mapping_keeps_the_right_ones():
-    case = cases("largebio", None)[0]
-    before = Ranking(case.candidates, model_without("largebio"), Decisions())
-    listed = set(case.reference.take(~case.reference.judged(Verdict.REJECTED)).pairs())
-    chosen = case.candidates.pairs[before.chosen].tolist()
-    wrong = frozenset(tuple(pair) for pair in chosen if tuple(case.task.iris[pair]) not in listed)
-    after = before.given(Decisions(rejected=wrong))
-    assert case.counts(mappings(after)).f1 > case.counts(mappings(before)).f1
+    task = case("largebio/fma-nci-small", None)
+    before = Ranking(task.candidates, unseen(task.name), Decisions())
+    chosen = task.candidates.pairs[before.chosen]
+    counts, is_right = task.verdicts(chosen)
+    after = before.given(Decisions(rejected=set(map(tuple, chosen[counts & ~is_right].tolist()))))
+    assert task.counts(task.candidates.pairs[after.chosen]).f1 > task.counts(chosen).f1

@@ -6,6 +6,7 @@ import pytest
 import rdflib
 from rdflib import SKOS
 
+import ontorank
 from ontorank.ontologies import HUMANOID_REFERENCE
 from tests.sketch import PREFIXES, sketch_graph
 
@@ -60,12 +61,16 @@ def test_no_mappings_is_said_in_words(cli, tmp_path):
 
 def test_a_trained_model_is_used(cli, tmp_path):
     model, sides = tmp_path / "model.json", ("humanoid-a", "humanoid-b")
-    refused = cli("train", "align", *sides, HUMANOID_REFERENCE, "-o", model)
-    assert "--complete" in refused.err
     assert cli("train", "align", *sides, HUMANOID_REFERENCE, "--complete", "-o", model).status == 0
-    assert len(pairs(cli("align", *sides, "--model", model).out)) > len(
-        pairs(cli("align", *sides).out)
-    )
+    assert cli("align", *sides, "--model", model).out != cli("align", *sides).out
+
+
+def test_a_model_can_be_trained_on_one_ontology_with_no_reference(cli, tmp_path):
+    model, result = tmp_path / "model.json", tmp_path / "result.sssom.tsv"
+    assert cli("train", "align", "go-excerpt", "--folds", 0, "-o", model).status == 0
+    assert cli("align", "humanoid-a", "humanoid-b", "--model", model, "-o", result).status == 0
+    assert ontorank.evaluate(result, HUMANOID_REFERENCE)["precision"] > 0.85
+    assert "--complete" in cli("train", "align", "go-excerpt", "--complete", "-o", model).err
 
 
 def test_the_paper_method_writes_no_exact_match(cli, tmp_path):

@@ -46,8 +46,8 @@ def test_unlike_names_that_count_as_alike_say_why(task):
         return Graph().parse(data=f"@prefix : <{SKOS}> . <{iri}> a :Concept ; {facts} .")
 
     plain = thesaurus("urn:a:1", ':prefLabel "zorp"')
-    citing = thesaurus("urn:a:1", ':prefLabel "zorp" ; :exactMatch <urn:b:1>')
-    target = thesaurus("urn:b:1", ':prefLabel "blip"')
+    citing = thesaurus("urn:a:1", ':prefLabel "zorp" ; :closeMatch <urn:x:123456>')
+    target = thesaurus("urn:b:1", ':prefLabel "blip" ; :closeMatch <urn:x:123456>')
     background = thesaurus("urn:c:1", ':prefLabel "zorp", "blip"')
     assert "one refers to the other" in str(ontorank.explain(citing, target, "zorp"))
     assert "background" in ontorank.explain(plain, target, "zorp", background=background).bridge
@@ -95,9 +95,15 @@ def test_the_points_add_up_to_the_confidence(ranking):
         assert sum(abs(share.share) for share in why.shares) == pytest.approx(1)
 
 
-def test_points_are_weight_times_value(ranking):
-    points = PairEvidence(ranking, ranking.candidates.pairs).points
-    assert points == pytest.approx(ranking.features * ranking.model.weights, abs=1e-6)
+def test_points_are_the_integrated_gradients_of_the_score(ranking):
+    model, rows, steps = ranking.model, ranking.features[::40].astype(float), 100
+    expected = np.zeros_like(rows)
+    for along in (np.arange(steps) + 0.5) / steps:
+        for column, nudge in enumerate(1e-6 * np.eye(rows.shape[1])):
+            rise = model.score(along * rows + nudge) - model.score(along * rows)
+            expected[:, column] += rows[:, column] * rise / 1e-6 / steps
+    points = PairEvidence(ranking, ranking.candidates.pairs[::40]).feature_points
+    assert points == pytest.approx(expected, abs=0.05)
 
 
 def test_the_runner_up_is_the_best_rival_by_brute_force(ranking):
@@ -131,7 +137,7 @@ def test_the_command_prints_words_or_json(cli, task):
         (["vidoe camera"], "near matches: http://example.org/humanoid-b#HB_0065 (video camera)"),
         (["lidar", "gyroscop"], "'gyroscop'"),
         (["ha:Camera", "ha:Foot"], "one from each"),
-        (["has part", "video camera"], "only their own kind"),
+        (["has part", "video camera"], "of its own kind"),
     ],
 )
 def test_a_wrong_term_gets_one_line(cli, terms, cause):

@@ -1,0 +1,241 @@
+"""Finding the candidate pairs of a task, and describing each by the names that agree best."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ontorank.adapters.numeric.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    distinct_pairs,
+    group_max,
+    pair_keys,
+    split_keys,
+)
+from ontorank.adapters.numeric.retrieval import best_per_row
+from ontorank.adapters.numeric.sparse import entry_rows, from_largest, values_at
+from ontorank.adapters.ontology import Ontology, Scope
+from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
+from ontorank.adapters.runtime.progress import working
+from ontorank.alignment.candidates import bridges, proposals
+from ontorank.alignment.candidates.candidates import Candidates
+from ontorank.alignment.candidates.vertices import VertexVectors
+from ontorank.alignment.features.graph import Matches
+from ontorank.alignment.features.names import NameComparison
+from ontorank.alignment.names.analysis import NameAnalysis
+from ontorank.alignment.names.lexicon import Lexicon
+from ontorank.alignment.names.sequences import NameSequences
+from ontorank.alignment.task import NO_PAIRS, Task
+
+if TYPE_CHECKING:
+    from ontorank.alignment.candidates.values import ValueComparison
+
+_PER_ENTITY = 4
+_LEAST_PROMISE = 0.25
+_PAIRS_PER_BLOCK = 1 << 15
+# What other evidence is worth beside the names' likeness, when candidates are picked.
+_WORDNET_WORTH, _COSINE_WORTH, _PARENT_WORTH = 0.8, 0.6, 0.05
+_AGREEING_LIKENESS = 0.5
+_OUTWEIGHING_NAMES = 12  # in log odds: about two rare values in common
+_CONFLICT_RANGE = 2, 4  # in log odds: from what differences in wording give, to a different year
+
+
+@working("finding candidates")
+def find_candidates(
+    task: Task,
+    *,
+    top: int | None = None,
+    backgrounds: Sequence[Ontology] = (),
+    embeddings: str | None = None,
+    wanted: Ints = NO_PAIRS,
+) -> Candidates:
+    """Find each entity's likeliest partners, and always the `wanted` pairs.
+
+    With `top`, every entity gets that many candidates if it can.
+    """
+    search = _Search(task, top, backgrounds, embeddings)
+    per_entity = max(top or 0, _PER_ENTITY)
+    search.compare(np.concatenate([*search.name_pairs(per_entity), search.first_names(wanted)]))
+    promise, pairs = search.promise(), search.entity_pairs
+    kept = np.zeros(len(pairs), dtype=bool)
+    for side in pairs.T:
+        kept[best_per_row(side, promise, per_entity)] = True
+    kept &= promise >= (0 if top else _LEAST_PROMISE)
+    return search.described(kept | Matches(task, wanted).hold(*pairs.T))
+
+
+class _Search:
+    """The steps of `find_candidates`, with what they share."""
+
+    def __init__(
+        self, task: Task, top: int | None, backgrounds: Sequence[Ontology], embeddings: str | None
+    ) -> None:
+        self.task, self.lexicon = task, Lexicon(task)
+        self.names = NameSequences(self.lexicon)
+        self.same_words = proposals.same_words(self.names)
+        self.anchors, is_settled = proposals.anchors(self.names, self.same_words)
+        self.known = np.concatenate([self.anchors, task.shared])
+        self.for_everyone = top is not None
+        self.is_open = task.is_matchable & (~is_settled | self.for_everyone)
+        self.analysis = NameAnalysis(self.names, self.known)
+        self.vertices = VertexVectors(self.analysis, task.is_matchable & ~is_settled)
+        self.synonymy = proposals.wordnet_synonyms(self.analysis)
+        self.bridges = {
+            "identifier": bridges.shared_identifiers(task, self.anchors),
+            "background": bridges.through_backgrounds(task, backgrounds),
+            "assertion": bridges.through_assertions(task, self.known),
+        }
+        self.values = None
+        if len(task.source.values) and len(task.target.values):
+            from ontorank.alignment.candidates.values import compare_values
+
+            self.values = compare_values(task, self.known)
+            self.bridges["values"] = self._by_values(self.values)
+        self.embedded = None
+        if embeddings:
+            from ontorank.alignment.candidates.embedded import NameEmbeddings
+
+            self.embedded = NameEmbeddings(self.names, embeddings)
+        self.entity_pairs = NO_PAIRS
+
+    def _by_values(self, values: "ValueComparison") -> bridges.Bridge:
+        """Trust two named individuals' values only as far as they could outweigh the names."""
+        are_named = (self.names.lengths[self.lexicon.first_name[values.pairs]] > 0).all(axis=1)
+        weight = np.minimum(values.evidence(values.pairs).agreement / _OUTWEIGHING_NAMES, 1)
+        return bridges.Bridge(values.pairs, values.probability * np.where(are_named, weight**2, 1))
+
+    def name_pairs(self, per_entity: int) -> Iterator[Ints]:
+        """Yield rows of a source's name and a target's, from every way of proposing them."""
+        lexicon = self.lexicon
+        near = [
+            np.column_stack([entry_rows(self.synonymy), self.synonymy.indices]),
+            proposals.namesakes_by_parent(self.names, self.known),
+            *proposals.near_names(self.analysis, self.is_open, per_entity + 1, self.for_everyone),
+            *map(self.first_names, self.vertices.near_entities(per_entity - 1)),
+            *(self.embedded.near_names(self.is_open, per_entity - 1) if self.embedded else ()),
+        ]
+        pairs = np.concatenate(near)
+        # Entities that have a language in common are compared in that language.
+        is_kept = ~lexicon.are_foreign(*pairs.T)
+        is_kept[~is_kept] = lexicon.shared_languages(*lexicon.owner[pairs[~is_kept]].T) == 0
+        yield pairs[is_kept & self.names.are_comparable(*pairs.T)]
+        yield self.same_words
+        yield from (self.first_names(bridge.pairs) for bridge in self.bridges.values())
+
+    def first_names(self, entity_pairs: Ints) -> Ints:
+        pairs = self.lexicon.first_name[entity_pairs]
+        return pairs[(pairs >= 0).all(axis=1)]
+
+    def compare(self, pairs: Ints) -> None:
+        """Give each pair of names a likeness, and find the best for each pair of entities."""
+        lexicon, task = self.lexicon, self.task
+        self.pairs = pairs = np.column_stack(distinct_pairs(*pairs.T))
+        self.are_equal = np.equal(*self.names.sequence_keys[pairs.T])
+        self.likeness = self._in_blocks(_likeness, pairs)["likeness"]
+        self.known_synonyms = values_at(self.synonymy, *pairs.T) * ~self.are_equal
+        self.meaning = self.embedded.likeness(pairs) if self.embedded else np.zeros(len(pairs))
+        # Across languages the words say nothing, and the embedding model speaks for them.
+        self.translation = self.meaning * lexicon.are_foreign(*pairs.T)
+        others = _WORDNET_WORTH * self.known_synonyms, _WORDNET_WORTH * self.translation
+        self.likeness = np.max([self.likeness, *others], axis=0)
+
+        keys, self.row = np.unique(pair_keys(*lexicon.owner[pairs.T]), return_inverse=True)
+        self.entity_pairs = np.column_stack(split_keys(keys))
+        self.best = best_per_row(self.row, self.likeness, 1)
+        bridged = bridges.Bridge(*map(np.concatenate, zip(*self.bridges.values(), strict=True)))
+        trust = from_largest(*bridged.pairs.T, (task.size, task.size), bridged.trust)
+        self.trust = values_at(trust, *self.entity_pairs.T)
+
+    def promise(self) -> Floats:
+        """Guess how likely each pair of entities is, to pick the candidates by."""
+        task, pairs = self.task, self.entity_pairs
+        cosines = np.maximum(self.vertices.cosines(pairs), self._largest(self.meaning))
+        promise = np.max([self.likeness[self.best], self.trust, _COSINE_WORTH * cosines], axis=0)
+        has_parent = Matches(task, self.known).among(task.above, *pairs.T) > 0
+        return np.where(task.may_match(*pairs.T), promise * (1 + _PARENT_WORTH * has_parent), -1)
+
+    def described(self, kept: Bools) -> Candidates:
+        """Return the `kept` pairs of entities with all features that need no other pair."""
+        pairs, best = self.entity_pairs[kept], self.best[kept]
+        names, labels = self.pairs[best], self.lexicon.first_name[pairs]
+        features = self._in_blocks(_features, np.hstack([names, labels]))
+        difference_keys = features.pop("difference_keys")
+        label_likeness = features.pop("likeness")
+        overall = self._language_features() | {
+            "more_equal_names": np.log(np.bincount(self.row, self.are_equal).clip(1, 4.5)),
+            "known_synonyms": self._largest(self.known_synonyms),
+            "outside_evidence": np.maximum(self.trust, self._largest(self.translation) ** 4),
+        }
+        features |= {name: values[kept] for name, values in overall.items()}
+        is_single = self.lexicon.shared_languages(*pairs.T) < 2
+        features["labels_alike"] = np.maximum(features["labels_alike"], label_likeness * is_single)
+        features["entities_encoded"] = np.maximum(
+            self.vertices.cosines(pairs), features["labels_encoded"]
+        )
+        conflict = self.values.evidence(pairs).conflict if self.values else np.zeros(len(pairs))
+        features["conflicting_values"] = -np.interp(conflict, _CONFLICT_RANGE, (0, 1))
+        features |= self.vertices.definition_features(pairs)
+        return Candidates(
+            self.analysis,
+            pairs,
+            names,
+            np.maximum(self.likeness[best], self.trust[kept]),
+            self.are_equal[best] & (self.names.lengths[names[:, 0]] > 0),
+            difference_keys,
+            features,
+            self._largest(self.meaning)[kept] if self.embedded else None,
+            self.anchors,
+            {kind: bridge.pairs for kind, bridge in self.bridges.items()},
+        )
+
+    def _language_features(self) -> dict[str, Floats]:
+        """Compare the labels or, with several languages in common, the names in each language."""
+        lexicon, count = self.lexicon, len(self.entity_pairs)
+        are_labels = lexicon.scope[self.pairs].max(axis=1, initial=0) == Scope.LABEL
+        alike = self._largest(self.likeness * are_labels)
+        if lexicon.language.max(initial=0) < 2:
+            return {"labels_alike": alike, "languages_disagree": np.zeros(count)}
+        are_foreign = lexicon.are_foreign(*self.pairs.T)
+        language = lexicon.language[self.pairs].max(axis=1, initial=0) * ~are_foreign
+        cells, cell = np.unique(pair_keys(self.row, language), return_inverse=True)
+        cell_row, cell_language = split_keys(cells)
+        best = group_max(cell, self.likeness, len(cells)) * (cell_language > 0)
+        languages = lexicon.shared_languages(*self.entity_pairs.T)
+        mean = np.bincount(cell_row, best, count) / np.maximum(languages, 1)
+        disagreeing = languages - np.bincount(cell_row, best > _AGREEING_LIKENESS, count)
+        # With one language in common, the other features already describe it.
+        is_telling = (languages > 1) | are_foreign[self.best]
+        return {
+            "labels_alike": np.where(languages > 1, np.minimum(mean, 1), alike),
+            "languages_disagree": -disagreeing.clip(min=0) * is_telling / np.maximum(languages, 1),
+        }
+
+    def _largest(self, of_name_pairs: Floats) -> Floats:
+        return group_max(self.row, of_name_pairs, len(self.entity_pairs))
+
+    def _in_blocks(
+        self, describe: Callable[[Ints, NameAnalysis], dict[str, np.ndarray]], pairs: Ints
+    ) -> dict[str, np.ndarray]:
+        blocks = [pairs[rows] for rows in row_blocks(len(pairs), _PAIRS_PER_BLOCK)] or [pairs]
+        # The analysis would take longer to send to a cluster than the blocks take to compare.
+        parts = list(
+            map_blocks(describe, blocks, self.analysis, what="comparing names", local=True)
+        )
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _likeness(pairs: Ints, analysis: NameAnalysis) -> dict[str, np.ndarray]:
+    return {"likeness": NameComparison(analysis, *pairs.T).likeness}
+
+
+def _features(pairs: Ints, analysis: NameAnalysis) -> dict[str, np.ndarray]:
+    """Describe rows of two best names and two labels. Most often those are the same names."""
+    names = NameComparison(analysis, pairs[:, 0], pairs[:, 1])
+    rows = np.flatnonzero((pairs[:, :2] != pairs[:, 2:]).any(axis=1))
+    labels = NameComparison(analysis, pairs[rows, 2], pairs[rows, 3])
+    of_labels = names.label_features() | {"likeness": names.likeness}
+    for name, values in (labels.label_features() | {"likeness": labels.likeness}).items():
+        of_labels[name][rows] = values
+    return names.features() | of_labels | {"difference_keys": names.difference_keys}

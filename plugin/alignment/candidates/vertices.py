@@ -1,0 +1,122 @@
+"""Open entities as vertex vectors: their encoded names, and the words of their definitions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, run_starts
+from ontorank.adapters.numeric.retrieval import nearest_dense
+from ontorank.adapters.numeric.sparse import (
+    column_counts,
+    from_entries,
+    paired_dots,
+    present,
+    unit_rows,
+    weigh_columns,
+)
+from ontorank.adapters.ontology import Scope
+from ontorank.adapters.text.idf import idf
+from ontorank.adapters.text.tokens import stems, tokenize
+from ontorank.alignment.candidates.proposals import in_order, nearest_sparse
+from ontorank.alignment.names.analysis import NameAnalysis, unit_vectors
+
+_SYNONYM_WEIGHT = 0.5
+_LONGEST_DEFINITION = 300  # characters; what follows is mostly commentary
+_LEAST_COSINE = 0.5
+_MOST_CELLS = 1 << 26
+
+
+class VertexVectors:
+    """The vectors of the entities that `is_open` marks. Others have rows of zeros."""
+
+    def __init__(self, analysis: NameAnalysis, is_open: Bools) -> None:
+        self._task, lexicon = analysis.lexicon.task, analysis.lexicon
+        self._entities = np.flatnonzero(is_open)
+        self._row = np.where(is_open, np.cumsum(is_open) - 1, len(self._entities))
+        names = np.flatnonzero(is_open[lexicon.owner] & ~lexicon.is_abbreviation)
+        weights = np.where(lexicon.scope[names] == Scope.LABEL, 1, _SYNONYM_WEIGHT)
+        weights = weights * np.where(lexicon.language[names] > 1, 0.1, 1)  # It knows English best.
+        shape = len(self._entities) + 1, len(names)
+        owners = from_entries(
+            self._row[lexicon.owner[names]], np.arange(len(names)), shape, weights
+        )
+        self._encoded = unit_vectors(owners @ analysis.name_vectors(names))
+        self._defined = self._definition_vectors(is_open)
+
+    def near_entities(self, count: int) -> Iterator[Ints]:
+        """Yield rows of pairs that are near in the encoder, or whose definitions are."""
+        task, entities = self._task, self._entities
+        for alike in (task.is_property[entities], ~task.is_property[entities]):
+            sides = (np.flatnonzero(alike & (task.in_target[entities] == side)) for side in (0, 1))
+            fewer, more = sorted(sides, key=len)
+            if len(fewer):
+                for asking, offered in self._partition(fewer, more):
+                    found = nearest_dense(self._encoded[asking], self._encoded[offered], count)
+                    yield self._pairs(asking, offered, *found)
+                found = nearest_sparse(self._defined[fewer], self._defined[more], 1)
+                yield self._pairs(fewer, more, *found)
+
+    def cosines(self, pairs: Ints) -> Floats:
+        """Return the cosine of all that the encoder makes of each two entities' names."""
+        return np.einsum("ij,ij->i", *self._encoded[self._row[pairs.T]])
+
+    def definition_features(self, pairs: Ints) -> dict[str, Floats]:
+        one, other = self._row[pairs.T]
+        has_words = np.diff(self._defined.indptr) > 0
+        return {
+            "definitions_alike": paired_dots(self._defined, one, self._defined, other),
+            "both_defined": 1.0 * (has_words[one] & has_words[other]),
+        }
+
+    def _pairs(
+        self, asking: Ints, offered: Ints, rows: Ints, columns: Ints, cosines: Floats
+    ) -> Ints:
+        near = cosines > _LEAST_COSINE
+        return in_order(self._entities[asking[rows[near]]], self._entities[offered[columns[near]]])
+
+    def _partition(self, asking: Ints, offered: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """Split a large search into cells around sampled rows, so that it is not quadratic."""
+        if len(asking) * len(offered) <= _MOST_CELLS:
+            yield asking, offered
+            return
+        centres = self._encoded[asking[:: int(np.sqrt(len(asking)))]]
+        cells = []
+        for rows, probes in ((asking, 3), (offered, 1)):
+            which, cell, _ = nearest_dense(self._encoded[rows], centres, probes)
+            order = np.argsort(cell, kind="stable")
+            bounds = np.searchsorted(cell[order], np.arange(1, len(centres)))
+            cells.append(np.split(rows[which[order]], bounds))
+        yield from (
+            (one, other) for one, other in zip(*cells, strict=True) if len(one) and len(other)
+        )
+
+    def _definition_vectors(self, is_open: Bools) -> csr_array:
+        """Weigh the stems of each entity's first definition, or else of its first comment."""
+        task = self._task
+        owners = np.concatenate(
+            [
+                task.numbers(lambda side: side.definitions.owner),
+                task.numbers(lambda side: side.comments.owner),
+            ]
+        )
+        texts = np.concatenate(
+            [
+                task.joined(lambda side: side.definitions.text),
+                task.joined(lambda side: side.comments.text),
+            ]
+        )
+        rows = np.flatnonzero(is_open[owners])
+        rows = rows[np.argsort(owners[rows], kind="stable")]
+        rows = rows[run_starts(owners[rows])]
+        if len(distinct(task.in_target[owners[rows]])) < 2:
+            rows = rows[:0]
+        tokens = tokenize([text[:_LONGEST_DEFINITION] for text in texts[rows].tolist()])
+        tokens = tokens.rewritten([[stem] for stem in stems(tokens.vocabulary)])
+        shape = len(self._entities) + 1, len(tokens.vocabulary) + 1
+        words = present(
+            from_entries(self._row[owners[rows]][tokens.text_numbers], tokens.ids, shape)
+        )
+        return unit_rows(
+            weigh_columns(words, idf(column_counts(words), len(rows) + 1, smooth=False))
+        )

@@ -1,0 +1,49 @@
+"""Everything that is prepared once about two ontologies' names, for comparing any two of them."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.numeric.arrays import Floats, Ints, numbered
+from ontorank.adapters.text.notation import MINUS
+from ontorank.adapters.vectors.encoder import word_vectors
+from ontorank.alignment.names.sequences import NameSequences
+from ontorank.alignment.names.substitutions import WordSubstitutions
+from ontorank.alignment.names.vocabulary import Vocabulary
+from ontorank.alignment.names.word_links import WordLinks
+
+_SPOKEN = {"+": "positive", MINUS: "negative"}
+
+
+class NameAnalysis:
+    """`same` has a row for each pair of entities that are known to be the same."""
+
+    def __init__(self, names: NameSequences, same: Ints) -> None:
+        self.names, self.lexicon = names, names.lexicon
+        self.vocabulary = Vocabulary(names)
+        thing_of = np.arange(self.lexicon.task.size)
+        thing_of[same[:, 1]] = same[:, 0]
+        self.substitutions = WordSubstitutions(names, thing_of)
+        self.links = WordLinks(self.vocabulary, self.substitutions)
+
+        spoken = [_SPOKEN.get(word, word) for word in (*names.words, *names.written.vocabulary)]
+        words, numbers = numbered(spoken)
+        vectors = word_vectors(words) * np.array(
+            [[word[0].isalnum()] for word in words], np.float32
+        ).reshape(-1, 1)
+        self.word_vectors, self._written_vectors = np.split(vectors[numbers], [len(names.words)])
+
+    def name_vectors(self, rows: Ints) -> Floats:
+        """Return the encoder's unit vector for each of the listed names."""
+        return unit_vectors(self._written_bags[rows] @ self._written_vectors)
+
+    @cached_property
+    def _written_bags(self) -> csr_array:
+        return self.names.written.matrix(counts=True)
+
+
+def unit_vectors(vectors: Floats) -> Floats:
+    """Scale dense rows to length 1, in place. Rows of zeros stay as they are."""
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, np.newaxis]
+    return vectors

@@ -1,0 +1,1 @@
+"""Training the ranker on reference alignments, and on ontologies aligned with themselves."""

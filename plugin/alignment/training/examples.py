@@ -1,0 +1,121 @@
+"""Candidates that are known to be right or wrong, as examples for the ranking SVM."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct
+from ontorank.adapters.ontology import Ontology
+from ontorank.alignment.candidates.candidates import Candidates
+from ontorank.alignment.candidates.search import find_candidates
+from ontorank.alignment.features.phrases import TWO_SIDED
+from ontorank.alignment.selection.greedy import select
+from ontorank.alignment.task import NO_PAIRS
+from ontorank.alignment.training.self_alignment import SIZES, self_alignments
+from ontorank.learning.examples import Examples
+from ontorank.learning.feature_map import FeatureMap
+from ontorank.learning.model import Model
+
+SELF_WEIGHT = 0.15
+"""What a made-up task counts for, beside a real one of its size."""
+
+_LEVELLING = 0.7  # A task with ten times the candidates weighs twice as much.
+_PARTIAL_WEIGHT = 0.7  # A partial reference never shows an entity that has no partner.
+_MOST_ROWS = 5000  # per task, so that the largest do not set the time
+_LEAST_SELECTED = 0.1
+
+
+class JudgedTask(NamedTuple):
+    """A task's candidates, which of them are right, and of which that is known."""
+
+    candidates: Candidates
+    is_right: Bools
+    is_known: Bools
+    weight: float = 1.0
+
+    @property
+    def row_weight(self) -> float:
+        return self.weight * max(int(self.is_known.sum()), 1) ** -_LEVELLING
+
+
+def judged_completely(candidates: Candidates, right: Ints, doubted: Ints = NO_PAIRS) -> JudgedTask:
+    """Judge by a complete reference. One with no properties, say, tells nothing about those."""
+    family = candidates.task.family
+    is_covered = np.isin(family[candidates.pairs], family[right]).all(axis=1) | (not len(right))
+    return JudgedTask(
+        candidates, candidates.are_among(right), is_covered & ~candidates.are_among(doubted)
+    )
+
+
+def judged_partly(candidates: Candidates, right: Ints, wrong: Ints = NO_PAIRS) -> JudgedTask:
+    """Judge by some right and some wrong pairs. The rivals of the right ones are wrong too."""
+    is_known = np.isin(candidates.pairs, right).any(axis=1) | candidates.are_among(wrong)
+    return JudgedTask(candidates, candidates.are_among(right), is_known, _PARTIAL_WEIGHT)
+
+
+def self_judged(
+    ontology: Ontology, sizes: Sequence[int] = SIZES, embeddings: str | None = None
+) -> Iterator[JudgedTask]:
+    """Align parts of an ontology with altered copies of themselves, which needs no reference."""
+    for task, right in self_alignments(ontology, sizes):
+        candidates = find_candidates(task, embeddings=embeddings)
+        yield JudgedTask(
+            candidates, candidates.are_among(right), np.ones(len(candidates), bool), SELF_WEIGHT
+        )
+
+
+def ranking_examples(
+    tasks: Sequence[JudgedTask], names: Sequence[str], feature_map: FeatureMap | None = None
+) -> Examples:
+    """Make each entity's known candidates one ranking, with "no match" as one more row of zeros."""
+    parts = [_rankings(task, names, number << 32) for number, task in enumerate(tasks)]
+    features, labels, groups, weights = map(np.concatenate, zip(*parts, strict=True))
+    return Examples(
+        "align",
+        names,
+        features,
+        labels,
+        groups,
+        nonnegative=set(names) - TWO_SIDED,
+        no_match=True,
+        weights=weights,
+        feature_map=feature_map,
+        calibration_rows=partial(_selected, tasks),
+    )
+
+
+def _rankings(
+    task: JudgedTask, names: Sequence[str], first_group: int
+) -> tuple[Floats, Bools, Ints, Floats]:
+    candidates, step = task.candidates, int(task.is_known.sum()) // _MOST_ROWS + 1
+    rows, sides = np.nonzero(task.is_known[:, np.newaxis] & (candidates.pairs % step == 0))
+    groups, is_right = candidates.pairs[rows, sides], task.is_right[rows]
+    entities = distinct(groups)
+    features = np.zeros((len(rows) + len(entities), len(names)), dtype=np.float32)
+    features[: len(rows)] = np.column_stack(
+        [candidates.plain_features[name][rows] for name in names]
+    )
+    return (
+        features,
+        np.concatenate([is_right, ~np.isin(entities, groups[is_right])]),
+        np.concatenate([groups, entities]) + first_group,
+        np.full(len(features), task.row_weight * step),
+    )
+
+
+def _selected(tasks: Sequence[JudgedTask], model: Model) -> tuple[Floats, Bools, Floats]:
+    """Return the scores, truth and weights of the pairs that selection lets through.
+
+    Those are right more often than rivals with the same score, and they are what users see.
+    """
+    parts = []
+    for task in tasks:
+        scores = model.score(model.select(task.candidates.plain_features))
+        confidence = model.calibration(scores)
+        rows = select(task.candidates, confidence, confidence > _LEAST_SELECTED, NO_PAIRS)
+        rows = rows[task.is_known[rows]]
+        parts.append((scores[rows], task.is_right[rows], np.full(len(rows), task.row_weight)))
+    scores, is_right, weights = map(np.concatenate, zip(*parts, strict=True))
+    return scores, is_right, weights
