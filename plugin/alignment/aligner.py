@@ -39,6 +39,7 @@ def align(
     match_imports: bool = False,
     measure: str = "learned",
     method: str = "default",
+    dimensions: int = 1,
 ) -> Links:
     """Find the mappings between two ontologies.
 
@@ -68,6 +69,8 @@ def align(
         "google-kl" maps by relatedness alone.
     method : {"default", "paper"}
         "paper" ranks candidates by one learned number for each vertex.
+    dimensions : int, default 1
+        How many numbers per vertex the paper's method learns. More than one is our addition.
 
     Returns
     -------
@@ -94,9 +97,15 @@ def align(
             unused | {"cut-off": min_confidence is not None, "imports": match_imports},
         )
         links = paper_links(
-            *load_all([source, target]), top=top or 5, examples=examples, model=model
+            *load_all([source, target]),
+            top=top or 5,
+            examples=examples,
+            model=model,
+            dimensions=dimensions,
         )
         return replace(links, inputs=(examples,))
+    if dimensions != 1:
+        raise OntorankError("dimensions are for the paper's method")
     if (method, measure) == ("default", "google-kl"):
         from ontorank.alignment.by_relatedness import MIN_RELATEDNESS, align_by_relatedness
 

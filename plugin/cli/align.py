@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontorank.adapters.errors import OntorankError
-from ontorank.cli.inputs import add_input_options, load_inputs
+from ontorank.cli.inputs import add_dimensions_option, add_input_options, load_inputs
 from ontorank.cli.output import add_output_options, check_outputs, emit
 
 if TYPE_CHECKING:
@@ -98,6 +98,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="default",
         help="paper ranks candidates by one learned number per vertex",
     )
+    add_dimensions_option(parser)
     add_output_options(parser)
 
 
@@ -115,6 +116,7 @@ def run(arguments: Namespace) -> None:
         subsumptions=arguments.subsumptions,
         measure=arguments.measure,
         method=arguments.method,
+        dimensions=arguments.dimensions,
     )
     emit(links, arguments, arguments.source)
 

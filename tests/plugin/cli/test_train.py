@@ -77,7 +77,7 @@ def test_the_papers_method_with_and_without_a_model(job, ontologies, cli, tmp_pa
     assert "add `--method paper`" in cli(job, *ontologies, "--model", model).err
 
 
-@pytest.mark.parametrize(("job", "ontologies"), [("similar", ROBOTS[:1])])
+@pytest.mark.parametrize(("job", "ontologies"), [("similar", ROBOTS[:1]), ("align", ROBOTS)])
 def test_a_saved_model_of_several_dimensions_ranks_as_a_new_one(job, ontologies, cli, tmp_path):
     model = tmp_path / "f.json"
     trained = cli("train", "paper", *ontologies, "--dimensions", 8, "--json", "-o", model)
@@ -88,6 +88,7 @@ def test_a_saved_model_of_several_dimensions_ranks_as_a_new_one(job, ontologies,
         for options in (["--dimensions", 8], ["--model", model], [])
     )
     assert new == saved != one
+    assert "for the paper's method" in cli(job, *ontologies, "--dimensions", 8).err
 
 
 def test_only_a_model_is_ever_replaced(cli, tmp_path):
