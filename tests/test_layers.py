@@ -2,8 +2,13 @@
 
 import ast
 import configparser
+import inspect
+import re
 from collections import defaultdict
+from functools import cached_property
 from graphlib import TopologicalSorter
+
+import pytest
 
 import ontorank
 from tests.source import MODULES, ROOT
@@ -81,6 +86,37 @@ def test_no_two_classes_share_a_name():
             if isinstance(node, ast.ClassDef):
                 homes[node.name.lstrip("_")].append(module)
     assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
+
+
+def missing_from_docstring(thing, owner=None):
+    """Yield what the numpydoc docstring lacks. A method's example may stand in its class's."""
+    text = inspect.getdoc(thing) or ""
+    sections = dict(re.findall(r"^(\w+)\n-+\n(.*?)(?=^\w+\n-+\n|\Z)", text, re.M | re.S))
+    described = " ".join(sections.get(title, "") for title in ("Parameters", "Attributes"))
+    entries = re.findall(r"\w+", " ".join(re.findall(r"^ ?([*\w][^:\n]*)", described, re.M)))
+    if not (inspect.isclass(thing) and issubclass(thing, Exception)):
+        signature = inspect.signature(thing)
+        yield from (name for name in signature.parameters if name not in ("self", *entries))
+        has_result = not inspect.isclass(thing) and signature.return_annotation not in (
+            None,
+            "None",
+        )
+        if has_result and not {"Returns", "Yields"} & set(sections):
+            yield "Returns"
+    if ">>>" not in text and not (owner and f".{thing.__name__}(" in inspect.getdoc(owner)):
+        yield "an example"
+
+
+@pytest.mark.parametrize("name", ontorank.__all__)
+def test_public_names_document_their_parameters_result_and_an_example(name):
+    thing = getattr(ontorank, name)
+    missing = {name: list(missing_from_docstring(thing))}
+    for member in vars(thing) if inspect.isclass(thing) else ():
+        method = getattr(thing, member)
+        is_ours = inspect.isroutine(method) and not isinstance(method, cached_property)
+        if is_ours and member[0] != "_" and f"def {member}(" in inspect.getsource(thing):
+            missing[member] = list(missing_from_docstring(method, thing))
+    assert {member: lacks for member, lacks in missing.items() if lacks} == {}
 
 
 def test_type_checkers_see_the_names_that_are_imported_on_use():
