@@ -198,7 +198,7 @@ class TermFinder(ListFinder):
         if entity is not None and (current := self._current(entity)) != entity:
             return [current]
         # A merged term may be declared obsolete as well as listed by its heir.
-        found = self._former.get(fold(text if entity is None else self.curie(entity)))
+        found = self._former.get(fold(contract_iri(text) if entity is None else self.curie(entity)))
         found = found or ([entity] if entity is not None else self._by_name(text))
         if not found and (labelled := _LABELLED_IDENTIFIER.fullmatch(text)):
             return self.meanings("".join(labelled.groups("")))
@@ -220,7 +220,9 @@ class TermFinder(ListFinder):
     @cached_property
     def _former(self) -> dict[str, list[int]]:
         alt_ids = self.ontology.alt_ids
-        return group(map(fold, alt_ids.text), alt_ids.owner.tolist())
+        iris = (self._prefixes.expand(curie) or "" for curie in alt_ids.text)
+        former = group(map(fold, alt_ids.text), owners := alt_ids.owner.tolist())
+        return {iri: heirs for iri, heirs in group(map(fold, iris), owners).items() if iri} | former
 
     def _names(self) -> Iterable[_Name]:
         names = self.ontology.names

@@ -36,11 +36,19 @@ SIGNS = {"=": Predicate.EXACT_MATCH, "<": Predicate.BROAD_MATCH, ">": Predicate.
 """How the Alignment format writes its main relations."""
 DENIALS = ("%", "!=", "≠", f"{terms.OWL}differentfrom", f"{terms.OWL}disjointwith")
 """The relations which say that two entities are not equivalent. "%" is the Alignment format's."""
+CROSS_SPECIES = {
+    Predicate.EXACT_MATCH: terms.SEMAPV + "crossSpeciesExactMatch",
+    Predicate.BROAD_MATCH: terms.SEMAPV + "crossSpeciesBroadMatch",
+    Predicate.NARROW_MATCH: terms.SEMAPV + "crossSpeciesNarrowMatch",
+    Predicate.CLOSE_MATCH: terms.SEMAPV + "crossSpeciesCloseMatch",
+}
+"""The predicates with which sets map one species' anatomy to another's, or to a general one."""
 RELATIONS = (
     SIGNS
     | dict.fromkeys(("equivalence", "?", *DENIALS), Predicate.EXACT_MATCH)
     | {"close": Predicate.CLOSE_MATCH, "related": Predicate.RELATED_MATCH}
     | {iri.casefold(): predicate for iri, predicate in terms.PREDICATE_OF.items()}
+    | {iri.casefold(): predicate for predicate, iri in CROSS_SPECIES.items()}
     | {f"{terms.RDFS}sub{kind}of": Predicate.BROAD_MATCH for kind in ("class", "property")}
 )
 """The predicate that each sign or IRI, in lower case, stands for."""

@@ -15,6 +15,7 @@ from ontorank.adapters.readers.load import OntologySource, load_all
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
 from ontorank.alignment.candidates.search import find_candidates
+from ontorank.alignment.limits import Limits, Words
 from ontorank.alignment.ranking import MIN_CONFIDENCE, Ranking, shipped_model
 from ontorank.alignment.results import best_candidates, mappings
 from ontorank.alignment.review.decisions import read_decisions
@@ -37,6 +38,9 @@ def align(
     repair: bool = True,
     subsumptions: bool = False,
     match_imports: bool = False,
+    under: Words = (),
+    namespace: Words = (),
+    kind: Words = (),
     measure: str = "learned",
     method: str = "default",
     dimensions: int = 1,
@@ -65,6 +69,13 @@ def align(
         Whether to add broader and narrower matches for classes that have no equivalent.
     match_imports : bool
         Whether entities that come from imported ontologies are matched too.
+    under : str or list of str, optional
+        Map only these terms and what lies below them, on each side that has one of them.
+    namespace : str or list of str, optional
+        Map only entities with these prefixes, IRI beginnings or OBO namespaces, on each side that
+        has one of them.
+    kind : str or list of str, optional
+        Map only a "class", "property", "object-property", "data-property" or "individual".
     measure : {"learned", "google-kl"}
         "google-kl" maps by relatedness alone.
     method : {"default", "paper"}
@@ -88,13 +99,19 @@ def align(
         raise OntorankError("top must be at least 1")
     if top:
         _refuse("top", {"subsumptions": subsumptions, "cut-off": min_confidence is not None})
+    limits = Limits(under, namespace, kind)
     unused = {"background": background, "embeddings": embeddings, "subsumptions": subsumptions}
     if (method, measure) == ("paper", "learned"):
         from ontorank.paper.method import paper_links
 
         _refuse(
             "the paper's method",
-            unused | {"cut-off": min_confidence is not None, "imports": match_imports},
+            unused
+            | {
+                "cut-off": min_confidence is not None,
+                "imports": match_imports,
+                "limits": any(limits),
+            },
         )
         links = paper_links(
             *load_all([source, target]),
@@ -111,7 +128,7 @@ def align(
 
         _refuse("google-kl", unused | {"examples": examples, "model": model})
         source, target = load_all([source, target])
-        task = Task(source, target, match_imports)
+        task = Task(source, target, match_imports, limits)
         return align_by_relatedness(task, top, _cut_off(min_confidence, MIN_RELATEDNESS))
     if (method, measure) != ("default", "learned"):
         raise OntorankError("choose the method 'paper', the measure 'google-kl', or neither")
@@ -127,6 +144,9 @@ def align(
         min_confidence=min_confidence,
         repair=repair,
         match_imports=match_imports,
+        under=under,
+        namespace=namespace,
+        kind=kind,
     )
     if top:
         return replace(best_candidates(ranking, top), inputs=(examples,))
@@ -148,6 +168,9 @@ def rank(
     min_confidence: float | None = None,
     repair: bool = True,
     match_imports: bool = False,
+    under: Words = (),
+    namespace: Words = (),
+    kind: Words = (),
     wanted: Ints = NO_PAIRS,
 ) -> Ranking:
     """Return the ranking behind `align`'s answer, with the `wanted` pairs however unlikely."""
@@ -155,7 +178,7 @@ def rank(
     ranker = shipped_model(bool(embeddings)) if model is None else load_model(model, "align")
     backgrounds = background if isinstance(background, list | tuple) else [background]
     source, target, *backgrounds = load_all([source, target, *backgrounds])
-    task = Task(source, target, match_imports)
+    task = Task(source, target, match_imports, Limits(under, namespace, kind))
     decisions = read_decisions(task, examples)
     wanted = np.concatenate([wanted, decisions.pairs])
     candidates = find_candidates(

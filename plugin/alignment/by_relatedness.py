@@ -41,8 +41,8 @@ def _most_related(task: Task, count: int) -> tuple[Ints, Floats]:
     scores: list[Floats] = [np.zeros(0)]
     lexicon = Lexicon(task)
     is_named = np.bincount(lexicon.owner, lexicon.lengths, task.size) > 0
-    for family in np.unique(task.family[task.is_matchable]):
-        alike = task.is_matchable & is_named & (task.family == family)
+    for family in np.unique(task.family[task.is_wanted]):
+        alike = task.is_wanted & is_named & (task.family == family)
         sources, targets = map(np.flatnonzero, np.split(alike, [task.first_target]))
         if len(sources) and len(targets):
             comparison = EntityComparison(task.source, sources, task.target, targets, scorer)

@@ -70,6 +70,8 @@ class Ranking:
         rows = select(candidates, self.confidence, is_eligible, accepted)
         pairs = candidates.pairs[rows]
         conflicts = repair(candidates.task, pairs, accepted) if self.with_repair else {}
-        removed = {int(rows[place]): conflict for place, conflict in conflicts.items()}
-        rows = np.delete(rows, list(conflicts))
+        is_kept = candidates.task.wants(pairs)
+        removed = {int(rows[place]): why for place, why in conflicts.items() if is_kept[place]}
+        is_kept[list(conflicts)] = False
+        rows = rows[is_kept]
         return rows[np.argsort(-self.confidence[rows], kind="stable")], removed

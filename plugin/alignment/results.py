@@ -36,6 +36,7 @@ def links_of(task: Task, pairs: Ints, predicates: Ints | int, scores: Floats, me
 def _scope(task: Task, *predicates: Predicate) -> LinkScope:
     """Return what a run decides on. Leaving a deprecated entity unmatched is a decision too."""
     is_seen = task.is_matchable | task.joined(lambda side: side.deprecated & ~side.imported)
+    is_seen &= task.is_within_limits
     return LinkScope(predicates, *map(np.flatnonzero, np.split(is_seen, [task.first_target])))
 
 
@@ -48,7 +49,8 @@ def mappings(ranking: Ranking, with_subsumptions: bool = False) -> Links:
     rows = {
         pair: row._replace(confidence=1.0) if np.isnan(row.confidence) else row
         for pair, row in decisions.accepted.items()
-        if pair not in decisions.stated or row.predicate == Predicate.EXACT_MATCH
+        if pair not in decisions.stated
+        or (row.predicate == Predicate.EXACT_MATCH and task.is_wanted[list(pair)].all())
     }
     is_accepted = [pair not in decisions.stated for pair in rows]
     chosen = ranking.candidates.pairs[ranking.chosen].tolist()
@@ -81,7 +83,7 @@ def best_candidates(ranking: Ranking, count: int) -> Links:
     """Return each source entity's best candidates as similarities, which claim no identity."""
     candidates, decisions = ranking.candidates, ranking.decisions
     scores = np.where(candidates.are_among(decisions.same), 1, ranking.confidence)
-    rows = np.flatnonzero(~decisions.rule_out(candidates))
+    rows = np.flatnonzero(~decisions.rule_out(candidates) & candidates.task.wants(candidates.pairs))
     rows = rows[best_per_row(candidates.sources[rows], scores[rows], count)]
     links = links_of(
         candidates.task, candidates.pairs[rows], Predicate.SIMILAR, scores[rows], METHOD
@@ -100,6 +102,7 @@ def _subsumptions(ranking: Ranking, rows: dict[Pair, GivenRow]) -> dict[Pair, Gi
     removed = ranking.candidates.pairs[list(ranking.removed)]
     settled = np.concatenate([decisions.pairs, pair_rows(decisions.not_looser), removed])
     kept = (scores >= ranking.min_confidence) & ~Matches(task, settled).hold(*np.sort(upward).T)
+    kept &= task.wants(upward)
     found = {}
     for (narrow, broad), score in zip(upward[kept].tolist(), scores[kept].tolist(), strict=True):
         predicate = Predicate.BROAD_MATCH if narrow < broad else Predicate.NARROW_MATCH
@@ -123,7 +126,7 @@ def _passed_on(ranking: Ranking, rows: dict[Pair, GivenRow]) -> dict[Pair, Given
     taken = decisions.unmatched.union(*same)
 
     def fits(pair: Pair, row: GivenRow) -> bool:
-        if row.confidence < ranking.min_confidence or not task.is_matchable[list(pair)].all():
+        if row.confidence < ranking.min_confidence or not task.could_match[list(pair)].all():
             return False
         if pair in rows:
             return rows[pair].predicate == row.predicate

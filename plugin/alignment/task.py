@@ -12,6 +12,7 @@ from ontorank.adapters.families import FAMILIES, LEFT_OUT, families_of
 from ontorank.adapters.numeric.arrays import Bools, Ints, Strings
 from ontorank.adapters.numeric.sparse import from_entries, leading_entries, present
 from ontorank.adapters.ontology import Kind, Ontology, Relation
+from ontorank.alignment.limits import NO_LIMITS, Limits
 
 CLASSES, OBJECT_PROPERTIES, DATA_PROPERTIES, INDIVIDUALS = range(len(FAMILIES))
 NO_PAIRS = np.zeros((0, 2), dtype=np.intp)
@@ -23,7 +24,13 @@ _MOST_ABOVE = 24
 class Task:
     """The entities of both ontologies in one numbering, and which of them can be matched."""
 
-    def __init__(self, source: Ontology, target: Ontology, match_imports: bool = False) -> None:
+    def __init__(
+        self,
+        source: Ontology,
+        target: Ontology,
+        match_imports: bool = False,
+        limits: Limits = NO_LIMITS,
+    ) -> None:
         self.source, self.target = source, target
         self.first_target = len(source)
         self.size = len(source) + len(target)
@@ -39,13 +46,25 @@ class Task:
         shared = [(source.index[iri], target.index[iri] + self.first_target) for iri in common]
         self.shared: Ints = np.array(shared, dtype=np.intp).reshape(-1, 2)
         """Rows of the two numbers of an IRI that both sides use. They support their neighbours."""
-        self.is_matchable: Bools = self.family != LEFT_OUT
+        self.could_match: Bools = self.family != LEFT_OUT
+        """The entities that could be matched if there were no limits."""
         # One that the other side merely mentions may still have a partner there.
         is_own = ~self.joined(lambda side: side.only_mentioned)
-        self.is_matchable &= is_own
-        self.is_matchable[self.shared[is_own[self.shared[:, ::-1]]]] = False
+        self.could_match &= is_own
+        self.could_match[self.shared[is_own[self.shared[:, ::-1]]]] = False
         if not match_imports:
-            self.is_matchable &= ~self.joined(lambda side: side.imported)
+            self.could_match &= ~self.joined(lambda side: side.imported)
+
+        in_region = limits.regions((source, target), np.split(self.could_match, [len(source)]))
+        self.is_within_limits: Bools = in_region & self.joined(limits.of_kind)
+        self.is_matchable: Bools = self.could_match & in_region
+        """The entities that are ranked. They are of all kinds, since properties rest on classes."""
+        self.is_wanted: Bools = self.could_match & self.is_within_limits
+        """The entities whose mappings are reported."""
+
+    def wants(self, pairs: Ints) -> Bools:
+        """Tell which rows of (source, target) lie within the limits."""
+        return np.logical_and(*self.is_within_limits[pairs.T])
 
     def may_match(self, sources: Ints, targets: Ints) -> Bools:
         """Tell which pairs are of kinds that can be the same thing.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontorank.adapters.errors import OntorankError
-from ontorank.cli.inputs import add_dimensions_option, add_input_options, load_inputs
+from ontorank.cli.inputs import add_dimensions_option, add_input_options, adder, load_inputs
 from ontorank.cli.output import add_output_options, check_outputs, emit
 
 if TYPE_CHECKING:
@@ -62,6 +62,10 @@ def add_ranking_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-repair", action="store_true", help="keep mappings that make a class unsatisfiable"
     )
+    add = adder(parser, "limits on what is mapped (each may repeat)")
+    add("--under TERM ...", "only this term and what lies below it, on each side that has it")
+    add("--namespace NAME ...", "only this prefix, IRI beginning or OBO namespace, likewise")
+    add("--kind KIND ...", "only class, property, object-property, data-property or individual")
 
 
 def ranking_options(arguments: Namespace) -> dict[str, Any]:
@@ -69,6 +73,9 @@ def ranking_options(arguments: Namespace) -> dict[str, Any]:
         "model": arguments.model,
         "min_confidence": arguments.min_confidence,
         "repair": not arguments.no_repair,
+        "under": arguments.under,
+        "namespace": arguments.namespace,
+        "kind": arguments.kind,
     }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontorank.adapters.errors import InputError, UnknownTermError, warn
-from ontorank.adapters.links import Links
+from ontorank.adapters.links import Links, Verdict
 from ontorank.adapters.lookup import UNKNOWN, TermFinder, find_in_either, find_mapped
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
@@ -153,7 +153,12 @@ def _vertices(finders: list[TermFinder], terms: list[str], source: object) -> In
 def _mapped_vertices(graph: Graph, mappings: Links, source: object) -> Ints:
     if graph.target is None:
         raise InputError(source, "mappings can only teach a mapping between two ontologies")
-    pairs, _ = find_mapped(mappings.equivalences(), graph.source, graph.target)
+    mappings = mappings.equivalences()
+    is_plain_list = mappings.verdicts is None and np.isnan(mappings.scores).all()
+    if not is_plain_list and (undecided := mappings.judged(Verdict.NONE)).any():
+        warn(f"{source}: nobody has judged {undecided.sum():,} of its mappings; they teach nothing")
+        mappings = mappings.take(~undecided)
+    pairs, _ = find_mapped(mappings, graph.source, graph.target)
     found = pairs[(pairs != UNKNOWN).all(axis=1)]
     if not len(found):
         raise InputError(source, "has no accepted mapping between these two ontologies")

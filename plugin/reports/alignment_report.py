@@ -28,7 +28,7 @@ def alignment_report(ranking: Ranking, links: Links) -> str:
     are_candidates = bool((links.predicates == Predicate.SIMILAR).any())
     noun = "candidates" if are_candidates else "mappings"
     removed = [] if are_candidates else list(ranking.removed)
-    unmatched = np.flatnonzero(task.is_matchable & ~is_linked)
+    unmatched = np.flatnonzero(task.is_wanted & ~is_linked)
 
     summary = counted(len(links), noun[:-1])
     if accepted := links.judged(Verdict.ACCEPTED).sum():
@@ -56,7 +56,7 @@ def _coverage(task: Task, is_linked: Bools) -> Iterator[str]:
     for role, ontology in ("Source", task.source), ("Target", task.target):
         yield f'<th title="{escape(short_name(ontology))}">{role}</th>'
     for family, name in enumerate(_FAMILY_NAMES):
-        if (members := task.is_matchable & (task.family == family)).any():
+        if (members := task.is_wanted & (task.family == family)).any():
             yield f'<tr><th scope="row">{name}</th>'
             for side in members & ~task.in_target, members & task.in_target:
                 linked, total = is_linked[side].sum(), side.sum()

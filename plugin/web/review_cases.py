@@ -53,7 +53,7 @@ class Cases:
         from rapidfuzz import fuzz, process
 
         task = self._task
-        is_offered = task.is_matchable & (task.in_target == (beside is not None))
+        is_offered = task.is_wanted & (task.in_target == (beside is not None))
         if beside is None:
             is_offered &= np.isin(task.family, task.family[task.is_matchable & task.in_target])
         else:

@@ -17,6 +17,7 @@ from ontorank.adapters.readers.load import OntologySource, load_all
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.display import printable
 from ontorank.alignment.aligner import rank
+from ontorank.alignment.limits import Words
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.evidence import NONE, RELATIONS, PairEvidence, Status
 from ontorank.alignment.task import Task
@@ -119,6 +120,9 @@ def explain(
     min_confidence: float | None = None,
     repair: bool = True,
     match_imports: bool = False,
+    under: Words = (),
+    namespace: Words = (),
+    kind: Words = (),
 ) -> Explanation:
     """Say why an entity has its partner or has none, or how it compares with another.
 
@@ -133,6 +137,8 @@ def explain(
         candidate.
     background, examples, embeddings, model, min_confidence, repair, match_imports : optional
         The options of `align`. Give the same ones to explain the same mappings.
+    under, namespace, kind : str or list of str, optional
+        The limits of `align`, likewise.
 
     Returns
     -------
@@ -158,11 +164,14 @@ def explain(
         min_confidence=min_confidence,
         repair=repair,
         match_imports=match_imports,
+        under=under,
+        namespace=namespace,
+        kind=kind,
     )
     ranking = ranked(source, target)
     task = ranking.candidates.task
     for entity in named:
-        if not task.is_matchable[entity]:
+        if not task.is_wanted[entity]:
             raise OntorankError(f"“{task.labels[entity]}” {_why_left_out(task, entity)}")
     pair = (min(named), max(named)) if other is not None else best_pair(ranking, named[0])
     if pair is None:
@@ -247,6 +256,8 @@ def _find(source: Ontology, target: Ontology, terms: list[str]) -> list[int]:
 
 
 def _why_left_out(task: Task, entity: int) -> str:
+    if task.could_match[entity]:
+        return "lies outside the limits of --under, --namespace or --kind"
     if entity in task.shared:
         return "has the same IRI in both ontologies, so it needs no mapping"
     if task.joined(lambda side: side.imported)[entity]:

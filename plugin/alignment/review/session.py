@@ -101,4 +101,4 @@ def chance_of_error(ranking: Ranking) -> Floats:
     is_decided = candidates.are_among(ranking.decisions.same) | ranking.decisions.rule_out(
         candidates
     )
-    return doubt * ~is_decided
+    return doubt * ~is_decided * candidates.task.wants(pairs)

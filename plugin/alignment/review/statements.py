@@ -78,6 +78,6 @@ def _across(
     ends = np.column_stack([subjects, objects])
     ends = ends[(ends != UNKNOWN).all(axis=1)]
     converse = None if predicate is None else CONVERSE.get(predicate, predicate)
-    for one, other in ends[task.is_matchable[ends].all(axis=1)].tolist():
+    for one, other in ends[task.could_match[ends].all(axis=1)].tolist():
         if task.iris[one] != task.iris[other]:
             yield ((one, other), predicate) if one < other else ((other, one), converse)

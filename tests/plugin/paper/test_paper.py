@@ -233,3 +233,13 @@ def test_dimensions_that_cannot_apply_are_refused(options, cause, robots, tmp_pa
     Path("labels.csv").write_text("camera,1\nbattery,2\n")
     with pytest.raises(ontorank.OntorankError, match=cause):
         ontorank.similar(robots[0], "camera", **{"method": "paper", "dimensions": 2} | options)
+
+
+def test_undecided_mappings_teach_nothing(robots, tmp_path):
+    pairs = read_mappings(HUMANOID_REFERENCE).equivalences().pairs()
+    rows = [f"{a}\t{b}\t{'accepted' * (n < 5)}\n" for n, (a, b) in enumerate(pairs)]
+    for name, kept in ("all.tsv", rows), ("judged.tsv", rows[:5]):
+        (tmp_path / name).write_text("subject_id\tobject_id\tverdict\n" + "".join(kept))
+    with pytest.warns(ontorank.OntorankWarning, match="nobody has judged"):
+        mixed = paper_links(*robots, top=2, examples=tmp_path / "all.tsv")
+    assert list(mixed) == list(paper_links(*robots, top=2, examples=tmp_path / "judged.tsv"))
