@@ -24,18 +24,28 @@ def nearest(
     features only, until it has visited `budget` items. The probe's best `count * spare` items are
     then scored with all features.
     """
-    queries, items = queries.astype(np.float32, copy=False), items.astype(np.float32)
-    items.sum_duplicates()
-    postings = heaviest(csr_array(items.T), budget)  # the items in which each feature weighs most
-    blocks = [queries[rows] for rows in row_blocks(queries.shape[0], _QUERIES_PER_BLOCK)]
-    if not blocks or not items.nnz:
-        return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32)
-    found = list(
-        map_blocks(_search, blocks, items, postings, count, budget, spare, what="retrieving")
-    )
-    rows = [block[0] + number * _QUERIES_PER_BLOCK for number, block in enumerate(found)]
-    _, columns, dots = zip(*found, strict=True)
-    return np.concatenate(rows), np.concatenate(columns), np.concatenate(dots)
+    return SparseIndex(items, budget).nearest(queries, count, spare)
+
+
+class SparseIndex:
+    """Items that are prepared once for any number of searches by `nearest`."""
+
+    def __init__(self, items: csr_array, budget: int = BUDGET) -> None:
+        self.items, self._budget = items.astype(np.float32), budget
+        self.items.sum_duplicates()
+        # For each feature, these are the items in which it weighs most.
+        self._postings = heaviest(csr_array(self.items.T), budget)
+
+    def nearest(self, queries: csr_array, count: int, spare: int = 3) -> Scored:
+        queries = queries.astype(np.float32, copy=False)
+        blocks = [queries[rows] for rows in row_blocks(queries.shape[0], _QUERIES_PER_BLOCK)]
+        if not blocks or not self.items.nnz:
+            return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32)
+        shared = self.items, self._postings, count, self._budget, spare
+        found = list(map_blocks(_search, blocks, *shared, what="retrieving"))
+        rows = [block[0] + number * _QUERIES_PER_BLOCK for number, block in enumerate(found)]
+        _, columns, dots = zip(*found, strict=True)
+        return np.concatenate(rows), np.concatenate(columns), np.concatenate(dots)
 
 
 def nearest_dense(queries: Floats, items: Floats, count: int) -> Scored:

@@ -1,6 +1,7 @@
 """One spelling for each word: singular, American, with numerals as digits and compounds apart."""
 
 import re
+from collections.abc import Container
 
 import numpy as np
 
@@ -54,12 +55,15 @@ _MOST_COMPOUND_PARTS = 3
 _HASH_MODULUS = (1 << 22) - 3  # a prime
 
 
-def singulars(words: list[str]) -> list[str]:
-    """Return each word's singular if that is among the words, so "lens" never becomes "len"."""
-    known = set(words)
+def singulars(words: list[str], known: Container[str] | None = None) -> list[str]:
+    """Return each word's singular if that is `known`, so "lens" never becomes "len".
+
+    By default, the known words are the given ones.
+    """
+    known = set(words) if known is None else known
     irregular = {
         form: base
-        for form in known & wordnet().irregular.keys()
+        for form in wordnet().irregular.keys() & words
         for part, base in wordnet().irregular[form]
         if part == NOUN and base in known
     }
@@ -101,7 +105,7 @@ def normal_spellings(words: list[str]) -> list[list[str]]:
             return [other]
         if word[-1] in "abc" and word[:-1] in ROMAN and word != "via":  # stage IIb
             return [_NOTATION.get(word[:-1], word[:-1]), word[-1]]
-        return [spellings.setdefault(_american(word), word)]
+        return [spellings.setdefault(american_spelling(word), word)]
 
     return list(map(normal, words))
 
@@ -155,7 +159,7 @@ def _nouns_and_known(entries: Ints) -> tuple[Bools, Bools]:
     return nouns > 0, np.bincount(which, minlength=len(entries)) > 0
 
 
-def _regular_singular(word: str, known: set[str]) -> str:
+def _regular_singular(word: str, known: Container[str]) -> str:
     if len(word) > 3 and word[-1] in "seia" and not word.endswith("ss"):
         for plural, singular in _PLURALS:
             if word.endswith(plural):
@@ -165,7 +169,7 @@ def _regular_singular(word: str, known: set[str]) -> str:
     return word
 
 
-def _american(word: str) -> str:
+def american_spelling(word: str) -> str:
     """Respell a word, unless that gives another word whose main sense it lacks: poets, pets."""
     if not _ANY_BRITISH.search(word):
         return word

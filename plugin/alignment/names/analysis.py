@@ -27,12 +27,8 @@ class NameAnalysis:
         self.substitutions = WordSubstitutions(names, thing_of)
         self.links = WordLinks(self.vocabulary, self.substitutions)
 
-        spoken = [_SPOKEN.get(word, word) for word in (*names.words, *names.written.vocabulary)]
-        words, numbers = numbered(spoken)
-        vectors = word_vectors(words) * np.array(
-            [[word[0].isalnum()] for word in words], np.float32
-        ).reshape(-1, 1)
-        self.word_vectors, self._written_vectors = np.split(vectors[numbers], [len(names.words)])
+        vectors = token_vectors([*names.words, *names.written.vocabulary])
+        self.word_vectors, self._written_vectors = np.split(vectors, [len(names.words)])
 
     def name_vectors(self, rows: Ints) -> Floats:
         """Return the encoder's unit vector for each of the listed names."""
@@ -41,6 +37,13 @@ class NameAnalysis:
     @cached_property
     def _written_bags(self) -> csr_array:
         return self.names.written.matrix(counts=True)
+
+
+def token_vectors(tokens: list[str]) -> Floats:
+    """Return the encoder's vector of each token. Of the signs, only plus and minus have one."""
+    words, numbers = numbered([_SPOKEN.get(token, token) for token in tokens])
+    is_word = np.array([word[0].isalnum() for word in words], np.float32)
+    return (word_vectors(words) * is_word[:, np.newaxis])[numbers]
 
 
 def unit_vectors(vectors: Floats) -> Floats:

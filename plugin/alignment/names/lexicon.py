@@ -65,8 +65,8 @@ class Lexicon:
         self.owner: Ints = names.owner[rows]
         self.text: Strings = names.text[rows]
         self.scope: Ints = names.scope[rows]
-        self._marks = names.marks[rows]
-        self.is_doubtful: Bools = self._marks & NameMark.AMBIGUOUS > 0
+        self.marks: Ints = names.marks[rows]
+        self.is_doubtful: Bools = self.marks & NameMark.AMBIGUOUS > 0
         """The ontology marks the name as ambiguous."""
         self.is_from_iri: Bools = names.is_from_iri[rows]
         """The name is the end of the IRI of an entity that also has a label."""
@@ -100,7 +100,7 @@ class Lexicon:
         """Whether each name is marked as one, or is a synonym of one short run with capitals."""
         found = (self.lengths <= _LONGEST_ABBREVIATION) & (self.scope != Scope.LABEL)
         found[found] = [" " not in t and sum(map(str.isupper, t)) > 1 for t in self.text[found]]
-        return found | (self._marks & NameMark.ABBREVIATION > 0)
+        return found | (self.marks & NameMark.ABBREVIATION > 0)
 
     def differ_in_case(self, first: Ints, second: Ints) -> Bools:
         """Tell which pairs of names are symbols with different capitals, as Co and CO are."""
@@ -115,10 +115,7 @@ class Lexicon:
             is_short = self.lengths <= _LONGEST_SYMBOL
             longer = _sample(self.text[side & ~is_short])
             if 2 * sum(map(str.isupper, longer)) <= len(longer):  # or it is all in capitals
-                codes[side & is_short] = [
-                    1 + any(map(str.isupper, text[1:])) + 2 * (len(text) < 3 and text[:1].isupper())
-                    for text in self.text[side & is_short]
-                ]
+                codes[side & is_short] = list(map(capitals_code, self.text[side & is_short]))
         return codes
 
     def _numbered_languages(self, tags: Strings) -> tuple[list[str], Ints]:
@@ -139,6 +136,13 @@ class Lexicon:
         tagged = self.language > 0
         shape = (self.task.size, int(self.language.max(initial=0)) + 1)
         return present(from_entries(self.owner[tagged], self.language[tagged], shape))
+
+
+def capitals_code(text: str) -> int:
+    """Return a code for the pattern of capitals in a symbol, or 0 for a longer name."""
+    if len(text) > _LONGEST_SYMBOL:
+        return 0
+    return 1 + any(map(str.isupper, text[1:])) + 2 * (len(text) < 3 and text[:1].isupper())
 
 
 def _sample(texts: Strings) -> list[str]:

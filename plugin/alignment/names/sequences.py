@@ -31,7 +31,7 @@ class NameSequences:
         self.lexicon = lexicon
         self.written: Tokens = tokenize_names(lexicon.text.tolist())
         bases = self._singulars()
-        normal = split_compounds(self.written.rewritten(normal_spellings(bases)))
+        normal = self._normal_form(bases)
         is_article = _are(normal, ("a",))
         is_article[1:] &= _are(normal, _EMPTY)[:-1]  # as in "has a name"
         is_article[normal.starts[:-1][np.diff(normal.starts) > 0]] = False
@@ -71,6 +71,10 @@ class NameSequences:
 
     def __len__(self) -> int:
         return len(self.lengths)
+
+    def _normal_form(self, singulars: list[str]) -> Tokens:
+        """Return the names in their normal spelling, given each written word's singular."""
+        return split_compounds(self.written.rewritten(normal_spellings(singulars)))
 
     def _singulars(self) -> list[str]:
         """Return each written word's singular, by the rules of the language that it is used in."""

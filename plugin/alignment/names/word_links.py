@@ -62,20 +62,9 @@ class WordLinks:
 
     def __init__(self, vocabulary: Vocabulary, substitutions: WordSubstitutions) -> None:
         self._vocabulary = vocabulary
-        words, entries = vocabulary.words, vocabulary.wordnet_entries
-        found = {
-            Bond.NOTATION: _same_in_notation(words),
-            Bond.DERIVATION: _WordPairs(
-                *_related(wordnet().derivations.of(entries), entries), _KINDRED
-            ),
-            Bond.STEM: _WordPairs(
-                *pairs_within(numbered(stems(words))[1], _LARGEST_FAMILY), _KINDRED
-            ),
-            Bond.ROOT: _same_root(words, vocabulary.letters),
-            Bond.SENSE: _same_sense(entries),
-            Bond.LISTED: _listed(vocabulary, substitutions),
-            Bond.OPPOSITE: _WordPairs(*_related(wordnet().antonyms.of(entries), entries), 1.0),
-        }
+        words = vocabulary.words
+        found = dictionary_links(words, vocabulary.letters, vocabulary.wordnet_entries)
+        found[Bond.LISTED] = _listed(vocabulary, substitutions)
         matrices = {bond: _symmetric(len(words), pairs) for bond, pairs in found.items()}
         forms, listed = matrices[Bond.STEM].maximum(matrices[Bond.ROOT]), matrices[Bond.LISTED]
         matrices[Bond.LISTED] = listed.maximum(_symmetric(len(words), _followed_by(listed, forms)))
@@ -92,13 +81,16 @@ class WordLinks:
         """Return the strength of the link between each two words, and their `Bond` flags."""
         keys, inverse = np.unique(pair_keys(first, second), return_inverse=True)
         one, other = split_keys(keys)
-        strength = values_at(self.strengths, one, other)
-        bonds = values_at(self._bonds, one, other)
+        strength, bonds = self.listed_between(one, other)
         bonds |= self._spelling_bonds(one, other, bonds)
         strength = np.maximum(strength, _TYPING_ERROR * (bonds & Bond.TYPING_ERROR > 0))
         strength = np.maximum(strength, _INITIAL * (bonds & Bond.ABBREVIATION > 0))
         # An opposite often has the same root or the same neighbours, so no link excuses it.
         return (strength * (bonds & Bond.OPPOSITE == 0))[inverse], bonds[inverse]
+
+    def listed_between(self, one: Ints, other: Ints) -> tuple[Floats, Ints]:
+        """Like `between`, for the links that do not follow from comparing letters."""
+        return values_at(self.strengths, one, other), values_at(self._bonds, one, other)
 
     def _spelling_bonds(self, one: Ints, other: Ints, known: Ints) -> Ints:
         vocabulary = self._vocabulary
@@ -127,6 +119,22 @@ class WordLinks:
         ).astype(np.int32)
 
 
+def dictionary_links(
+    words: list[str], letters: Ints, entries: Ints, largest_family: int = _LARGEST_FAMILY
+) -> dict[Bond, _WordPairs]:
+    """List the links that need no ontology. `entries` are the words' numbers in WordNet."""
+    return {
+        Bond.NOTATION: _same_in_notation(words),
+        Bond.DERIVATION: _WordPairs(
+            *_related(wordnet().derivations.of(entries), entries), _KINDRED
+        ),
+        Bond.STEM: _WordPairs(*pairs_within(numbered(stems(words))[1], largest_family), _KINDRED),
+        Bond.ROOT: _same_root(words, letters, largest_family),
+        Bond.SENSE: _same_sense(entries, largest_family),
+        Bond.OPPOSITE: _WordPairs(*_related(wordnet().antonyms.of(entries), entries), 1.0),
+    }
+
+
 def _symmetric(size: int, pairs: _WordPairs) -> csr_array:
     apart = pairs.first != pairs.second
     first, second = pairs.first[apart], pairs.second[apart]
@@ -145,7 +153,7 @@ def _same_in_notation(words: list[str]) -> _WordPairs:
     return _WordPairs(first, second, _KINDRED)
 
 
-def _same_root(words: list[str], lengths: Ints) -> _WordPairs:
+def _same_root(words: list[str], lengths: Ints, largest_family: int) -> _WordPairs:
     """Link words that differ in their last few letters, in any language."""
     owners, roots = [], []
     for cut, shortest_root in ((0, 4), (1, 4), (2, 4), (3, 5)):
@@ -153,19 +161,19 @@ def _same_root(words: list[str], lengths: Ints) -> _WordPairs:
         owners += long_enough
         roots += [words[word][: -cut or None] for word in long_enough]
     owner, keys = np.array(owners, dtype=np.intp), numbered(roots)[1]
-    left, right = pairs_within(keys, _LARGEST_FAMILY)
+    left, right = pairs_within(keys, largest_family)
     root_lengths = np.fromiter(map(len, roots), np.intp, len(roots))
     shared = 2 * root_lengths[left] / (lengths[owner[left]] + lengths[owner[right]])
     return _WordPairs(owner[left], owner[right], 0.45 + shared / 2)
 
 
-def _same_sense(entries: Ints) -> _WordPairs:
+def _same_sense(entries: Ints, largest_family: int) -> _WordPairs:
     """Link WordNet's synonyms, the more surely the commoner that sense is for both."""
     which, senses = wordnet().senses.of(entries)
     rank = place_in_run(which)
     common = rank < _COMMON_SENSES
     which, senses, rank = which[common], senses[common], rank[common]
-    left, right = pairs_within(senses, _LARGEST_FAMILY)
+    left, right = pairs_within(senses, largest_family)
     return _WordPairs(which[left], which[right], _KINDRED - 0.05 * (rank[left] + rank[right]))
 
 
