@@ -4,6 +4,7 @@ import codecs
 import io
 import lzma
 import os
+import re
 import shutil
 import time
 import zlib
@@ -25,6 +26,8 @@ _ALWAYS_ALLOWED_BYTES = 64 << 20  # however well they compress
 _CHUNK_BYTES = 4 << 20
 _PATIENCE = (0.05, 0.2, 1.0)  # seconds between tries, for a virus scanner or another run
 _LOCK_SECONDS = 600  # ample for another run to save the largest ontologies
+# This is how UTF-8's accents, Greek, punctuation or other scripts look when read as Windows-1252.
+_GARBLED = rb"[\xc2\xc3\xce\xcf][\x80-\xbf]|\xe2[\x80-\xbf]{2}|(?:[\xc4-\xef][\x80-\xbf]{1,2}){3}"
 
 
 @contextmanager
@@ -91,6 +94,9 @@ def as_utf8(data: bytes, source: object) -> bytes:
         from bs4.dammit import EncodingDetector, UnicodeDammit
 
         encodings = [EncodingDetector.find_declared_encoding(data) or "utf-8", "windows-1252"]
+        is_wide = b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        if encodings[0] == "utf-8" and not is_wide and re.search(_GARBLED, data):
+            raise InputError(source, "mixes UTF-8 with another encoding; save it as UTF-8")
         data = (UnicodeDammit(data, user_encodings=encodings).unicode_markup or "").encode()
     if b"\0" in data:
         raise InputError(source, "not text in UTF-8, UTF-16 or Windows-1252")

@@ -44,8 +44,15 @@ def test_unicode_text_reads_back(text, encoding):
     assert decode(text.encode(encoding), "file") == text
 
 
-def test_windows_text_reads_back():
-    assert decode("name: Bézier’s".encode("cp1252"), "file") == "name: Bézier’s"
+@pytest.mark.parametrize("text", ["name: Bézier’s", "„groß“", "3 Å²", "«\xa0été\xa0»"])
+def test_windows_text_reads_back(text):
+    assert decode(text.encode("cp1252"), "file") == text
+
+
+@pytest.mark.parametrize("text", ["Sjögren", "β cell", "5′ end", "37 °C", "сердце", "心脏病"])
+def test_one_stray_byte_does_not_garble_the_rest(text):
+    with pytest.raises(InputError, match="mixes UTF-8"):
+        decode(text.encode() + "\ncafé\n".encode("cp1252"), "file")
 
 
 def test_binary_data_is_refused():
