@@ -1,10 +1,11 @@
 """Tables of pairs that follow no standard: people's lists, other tools' results, and our TSV."""
 
 import re
+from itertools import zip_longest
 
 import numpy as np
 
-from ontorank.adapters.errors import InputError
+from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.links import Links, Provenance
 from ontorank.adapters.mappings.records import (
@@ -20,6 +21,7 @@ from ontorank.adapters.mappings.records import (
 )
 from ontorank.adapters.mappings.verdicts import verdict_column
 from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.tables.cells import SAMPLE_ROWS
 from ontorank.adapters.tables.headings import RELATION_HEADINGS
 from ontorank.adapters.tables.pairs import pair_first, ratings_of
 from ontorank.adapters.tables.table import Table
@@ -31,6 +33,7 @@ _RELATION_OF = {re.sub(".*[#:]", "", relation): relation for relation in RELATIO
     predicate.name.lower().replace("_", ""): iri for predicate, iri in terms.PREDICATE_IRIS.items()
 }
 _SIGNS = {relation for relation in RELATIONS if len(relation) <= 2}
+_NAMES_A_TERM = re.compile(r"\w*(?:label|name|id|iri|uri)_?[12ab]?")
 _IN_BRACKETS = re.compile(r"<\w+:\S*>")
 
 
@@ -41,9 +44,9 @@ def table_links(table: Table) -> Links:
     is_own = table.header[:3] == ["subject_id", "object_id", "score"]
     if is_own:
         slots["mapping_tool"] = [OWN_TOOL] * len(table)
-    # LogMap writes a column of signs, and no header.
-    signs = (c for c in table.columns[2:] if all(map(_SIGNS.__contains__, c)))
-    relations = table.column(*RELATION_HEADINGS) or next(signs, None)
+    # Under any other heading, or under none as in LogMap's output, the cells tell.
+    unnamed = filter(_holds_relations, table.columns[2:])
+    relations = table.column(*RELATION_HEADINGS) or next(unnamed, None)
     provenance = MAPPINGS if is_own or relations is not None else PLAIN_TABLE
 
     scores = _scores(table)
@@ -55,6 +58,9 @@ def table_links(table: Table) -> Links:
     elif not is_own and set(scores.tolist()) == {0, 1}:  # These stand for no and yes.
         slots["verdict"] = ["yes" if score else "no" for score in scores]
 
+    if "verdict" not in slots and not is_own and np.all(np.isnan(scores) | (scores == 1)):
+        _warn_of_unread_columns(table, ignored)
+
     relations = relations or ["related" if is_own else "="] * len(table)
     iris = {cell: _relation(cell, table.source) for cell in dict.fromkeys(relations)}
     first, second = (_identifiers(cells) for cells in table.columns[:2])
@@ -65,6 +71,22 @@ def table_links(table: Table) -> Links:
     return links_of_records(
         as_records(table.source, columns | slots), scores, provenance, listed_as
     )
+
+
+def _holds_relations(cells: list[str]) -> bool:
+    """Tell whether a column holds relations. With only some, the rest are refused when read."""
+    words = set(cells[:SAMPLE_ROWS])
+    named = sum(word not in _SIGNS and _relation_named(word) != "" for word in words)
+    return words <= _SIGNS or 2 * named > len(words - _SIGNS - {""})
+
+
+def _warn_of_unread_columns(table: Table, read: list[int]) -> None:
+    """A plain list is accepted whole, though a further column may hold someone's objections."""
+    for place, (name, cells) in enumerate(zip_longest(table.header, table.columns, fillvalue="")):
+        is_known = place in read or _NAMES_A_TERM.fullmatch(name) or set(cells) <= {"", "1", "1.0"}
+        if name and not is_known:
+            advice = f"if it judges them, add --column verdict={name}"
+            warn(f"{table.source}: all rows count as right, whatever {name!r} says; {advice}")
 
 
 def _scores(table: Table) -> Floats:
@@ -82,7 +104,11 @@ def _identifiers(cells: list[str]) -> list[str]:
 
 def _relation(cell: str, source: object) -> str:
     """Return the sign or the IRI of a relation, be it `exact_match` or `skos:exactMatch`."""
-    name = re.sub(r".*[#:]|[\s_]", "", cell[:200]).casefold()
-    if relation := _RELATION_OF.get(name) or _RELATION_OF.get(name + "match"):
+    if relation := _relation_named(cell):
         return relation
     raise InputError(source, f"the predicate {cell[:80]!r} is none of {', '.join(_RELATION_OF)}")
+
+
+def _relation_named(cell: str) -> str:
+    name = re.sub(r".*[#:]|[\s_]", "", cell[:200]).casefold()
+    return _RELATION_OF.get(name) or _RELATION_OF.get(name + "match", "")

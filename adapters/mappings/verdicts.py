@@ -23,14 +23,19 @@ _NEGATIVE_HEADING = re.compile(r"(?:is_)?(?:wrong|incorrect|reject|rejected|dele
 _ACCEPTING = {"accepted", "accept", "approved", "approve", "confirmed", "correct"}
 _REJECTING = {"rejected", "reject", "declined", "decline", "denied", "incorrect", "wrong"}
 _UNDECIDED = {"", "none", "undecided", "pending", "open", "todo", "proposed", "unreviewed"}
-_YES, _NO = {"yes", "y", "true", "ok", "right", "keep"}, {"no", "n", "false"}
+_YES = {"yes", "y", "true", "ok", "right", "keep", *"✓✔☑✅"}
+_NO = {"no", "n", "false", *"✗✘❌"}
 _VERDICT_OF = (
     dict.fromkeys(_UNDECIDED, Verdict.NONE)
     | dict.fromkeys(_ACCEPTING | _YES | {"1"}, Verdict.ACCEPTED)
     | dict.fromkeys(_REJECTING | _NO | {"0"}, Verdict.REJECTED)
     | dict.fromkeys(("unsure", "maybe", "?"), Verdict.UNSURE)
 )
-_TICKS = _VERDICT_OF.keys() - {"0", "1"} | {"x"}  # A column of digits is more often a score.
+# These are no verdicts to be relied on, but a column of them is no note to be passed over either.
+_OBJECTIONS = _NO | {"bad", "fp", "different", "invalid", "no match", "nein", "non", "nee", "não"}
+_MARKS = {"x", "good", "tp", "same", "valid", "match", "ja", "oui", "si", "sí", "sim"}
+# A column of digits is more often a score.
+_TICKS = _VERDICT_OF.keys() - {"0", "1"} | _OBJECTIONS | _MARKS
 
 
 def verdict_column(
@@ -46,7 +51,8 @@ def verdict_column(
         return table.columns[chosen]
     found = []
     for place, (name, cells) in enumerate(zip_longest(table.header, table.columns, fillvalue="")):
-        if place in ignored or name.endswith(("label", "name", "score")):
+        # A bare `label` is also what machine learning calls the right answer.
+        if place in ignored or (name != "label" and name.endswith(("label", "name", "score"))):
             continue
         words = {cell.casefold() for cell in set(cells)}
         if name in extensions and name != "verdict":
@@ -69,7 +75,8 @@ def _holds_verdicts(name: str, words: set[str], source: object) -> bool:
     elif are_ticks and (not name or words & (_ACCEPTING | _REJECTING)):
         return True
     else:
-        is_unclear = (are_ticks and len(words) > 1) or bool(name and words & _REJECTING)
+        is_varied = are_ticks and (len(words) > 1 or words <= _OBJECTIONS)
+        is_unclear = is_varied or bool(name and words & _REJECTING)
     if is_unclear:
         advice = "fill it with accepted, rejected or unsure and head it `verdict`, or remove it"
         raise InputError(source, f"the column {name!r} seems to judge the rows: {advice}")

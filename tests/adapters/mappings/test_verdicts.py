@@ -2,9 +2,9 @@
 
 import pytest
 
-from ontorank import OntorankError
+from ontorank import OntorankError, OntorankWarning
 from ontorank.adapters.iris.link_vocabulary import JUSTIFICATION, NO_TERM_FOUND, SEMAPV
-from ontorank.adapters.links import Verdict
+from ontorank.adapters.links import Predicate, Verdict
 from tests.adapters.mappings.test_mappings import alignment, cell, read
 
 NONE, ACCEPTED, REJECTED, UNSURE = Verdict
@@ -148,3 +148,34 @@ def test_a_relation_that_says_no(text):
 def test_no_term_found_is_kept_and_is_no_equivalence(text):
     assert read(text).pairs() == [("http://a/1", NO_TERM_FOUND)]
     assert not len(read(text).equivalences())
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        ("label", "no", "yes"),
+        ("checked", "✗", "✓"),
+        ("Anna", "nein", "ja"),
+        ("evaluation", "FP", "TP"),
+        ("match", "no", "no"),
+    ],
+)
+def test_an_objection_under_any_heading_is_never_taken_for_yes(column):
+    with pytest.raises(OntorankError, match="seems to judge the rows"):
+        read(table(*column))
+
+
+def test_check_marks_are_verdicts():
+    assert verdicts(table("correct", "✓", "✗", "")) == [ACCEPTED, REJECTED, NONE]
+
+
+def test_a_plain_list_names_the_column_that_it_passes_over():
+    with pytest.warns(OntorankWarning, match="whatever 'comment' says"):
+        assert verdicts(table("comment", "ask Anna", "")) == [ACCEPTED, ACCEPTED]
+
+
+@pytest.mark.parametrize("cells", [("broad", "exact"), ("skos:broadMatch", "skos:exactMatch")])
+@pytest.mark.parametrize("heading", ["mapping type", ""])
+def test_relations_count_under_any_heading(heading, cells):
+    found = [link.predicate for link in read(table(heading, *cells))]
+    assert found == [Predicate.BROAD_MATCH, Predicate.EXACT_MATCH]
