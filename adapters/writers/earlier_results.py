@@ -24,6 +24,7 @@ from ontorank.adapters.runtime.files import atomic_write, file_iri, open_bytes, 
 from ontorank.adapters.tables.table import is_number, table_text
 from ontorank.adapters.tables.writer import GROUP_COLUMNS, RECTANGLE_CORNER, RECTANGLE_MARK
 from ontorank.adapters.writers import rdf_syntaxes
+from ontorank.adapters.writers.corrections import corrected_groups, corrected_mappings
 from ontorank.adapters.writers.overwriting import check_output, has_content
 from ontorank.adapters.writers.ownership import Holdings
 from ontorank.adapters.writers.renderers import SVG_HEAD
@@ -47,6 +48,7 @@ _OWN_METADATA = re.compile(
 _OWN_COMMENT = re.compile(rf"{rdf_syntaxes.SIGNATURE}(?:, checksum \w+)?")
 _COMPUTED = re.compile(r"\S+[:/](?:Composite|SemanticSimilarityThreshold|Unspecified)Matching|")
 _CHOSEN_BY_HAND = re.compile(r"(?:skos:)?(?:close|related)_?match", re.IGNORECASE)
+_HAS_MAPPINGS = re.compile(r"[\t,](?:skos:exactMatch|exact_match)\b|<relation>=<")
 _ALIGNMENT_PARTS = re.compile(
     r"<ontorank:tool>[^<]*</ontorank:tool>|<onto(\d)><Ontology rdf:about=\S+/></onto\1>|"
     r"<map>\s*<Cell>\s*<entity1 \S+/>\s*<entity2 \S+/>\s*<relation>(?:"
@@ -91,13 +93,24 @@ def check_nothing_is_lost(path: Path, draft: Path) -> None:
     check_result_path(path, (), force=False)  # it may have been saved while the job ran
     signs = _format_of(path).signs
     try:
-        found = list(signs(path))
+        found = [*signs(path), *_corrections(path, draft)]
     except (InputError, csv.Error):
         found = ["an edit that cannot be read"]
     kept = set(signs(draft)) if found else ()
     if lost := next((sign for sign in found if sign not in kept), None):
         shown = "".join(filter(str.isprintable, lost[:200]))
         raise OutputError(f"{path}: holds someone's work ({shown}), which would be lost; {_ADVICE}")
+
+
+def _corrections(path: Path, draft: Path) -> Iterable[_Sign]:
+    """Compare a table or an alignment with its successor, if both are results of one kind."""
+    if path.suffix.lower() in (".tsv", ".csv", ".rdf"):
+        heads = _head(path), _head(draft)
+        if all(GROUP_COLUMNS[0] in head.partition("\n")[0] for head in heads):
+            return corrected_groups(path, draft)
+        if all(map(_HAS_MAPPINGS.search, heads)):
+            return corrected_mappings(path, draft)
+    return ()
 
 
 def _format_of(path: Path) -> _Format:

@@ -190,3 +190,23 @@ def test_rejecting_a_mapping_that_was_accepted_says_that_it_stays(tmp_path, side
     write(Verdict.ACCEPTED)
     with pytest.warns(OntorankWarning, match="rejects 1 mappings that an ontology states"):
         assert write(Verdict.REJECTED).kept == 1
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".csv", ".sssom.tsv", ".rdf"])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"KneeJoint": "ElbowJoint"},
+        {"exact_match": "broad_match", "exactMatch": "broadMatch", ">=<": ">&lt;<"},
+    ],
+)
+def test_a_row_that_was_corrected_in_place_is_kept(tmp_path, results, suffix, changes):
+    path = tmp_path / f"out{suffix}"
+    results[0].write(path)
+    text = path.read_text("utf-8")
+    for before, after in changes.items():
+        text = text.replace(before, after, 1)
+    path.write_text(text, "utf-8")
+    with pytest.raises(OntorankError, match="the corrected row"):
+        results[0].write(path)
+    assert path.read_text("utf-8") == text

@@ -208,3 +208,22 @@ def test_the_page_draws_areas_by_p_value_and_keeps_labels_text(folder):
 def test_misuse_is_named(go, table, options, cause):
     with pytest.raises(OntorankError, match=cause):
         ontorank.reduce(go, table, **options)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("\tnucleus\t", "\tnuclear terms\t"),
+        ("true", "false"),
+        ("\t2\tGO", "\t1\tGO"),
+        ("to do", "seen in the lab"),
+    ],
+)
+def test_a_cell_that_someone_changed_is_not_lost(cli, folder, before, after):
+    rows = "ID\tpvalue\tnote\nGO:0006281\t1e-4\tto do\nGO:0005634\t0.002\t\nGO:0003677\t0.01\t\n"
+    (folder / "in.tsv").write_text(rows)
+    words = "reduce", "go-excerpt", "in.tsv", "-o", "out.tsv"
+    cli(*words)
+    (folder / "out.tsv").write_text((folder / "out.tsv").read_text().replace(before, after, 1))
+    assert "--force" in cli(*words).err
+    assert after in (folder / "out.tsv").read_text()
