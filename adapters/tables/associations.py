@@ -58,10 +58,13 @@ _EVIDENCE = Column(
 _NEVER = r"0+ ?(?:/|of) ?\d+|0+(?:[.,]0+)? ?%?|(?:\S*/)?hp[:_]0040285|excluded.*"
 # Each of these columns can say that a row's term does not apply, with a cell that matches.
 _NEGATIONS = (
-    (Column("qualifier", "qualifiers?"), r"(?:.*[\W_])?not(?:[\W_].*)?"),
-    (Column("negation", "negation|negated|excluded"), r"not|true|yes|y|1"),
-    (Column("frequency", r"frequency(?:_hpo)?"), _NEVER),
+    (Column("qualifier", r"(?:\w+_)?qualifiers?", "relation"), r"(?:.*[\W_])?not(?:[\W_].*)?"),
+    (Column("negation", "negation|negated|excluded|absent|not"), r"not|true|yes|y|1"),
+    (Column("frequency", r"(?:hpo_)?freq(?:uency)?(?:_hpo)?"), _NEVER),
+    (Column("presence", "presence|present|observed"), r"no|n|false|0|absent|excluded"),
 )
+_PLAIN_NEGATION = r"not(?:\|\w+)?|0/\d+"  # in a table without a header
+_MIN_MERGED_SHARE = 0.2  # of the rows; fewer empty cells may as well be genes without an identifier
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,7 +203,10 @@ def _from_table(table: Table) -> Associations:
     symbol_of = dict(zip(genes, symbols or genes, strict=True))
     names = [symbol_of[gene] for gene in ids.values]
     ids, evidence = (Coded(values, codes[rows]) for values, codes in (ids, evidence))
-    return _tidy(table.source, ids, names, terms, evidence, negated_rows(table)[rows])
+    negated = negated_rows(table)
+    for column in [] if table.header else table.columns[2:]:
+        negated |= _matches(_coded(column), _PLAIN_NEGATION)
+    return _tidy(table.source, ids, names, terms, evidence, negated[rows])
 
 
 def negated_rows(table: Table) -> Bools:
@@ -230,7 +236,8 @@ def _genes_and_terms(table: Table) -> tuple[list[str], list[str]]:
     # Further columns may go on listing terms of the same ontology.
     first = next(filter(_has_terms, free), free[0])
     prefix = next(filter(None, reversed(first)), "").partition(":")[0] + ":"
-    more = [c for c in free if c is not first and all(t.startswith(prefix) for t in c if t)]
+    top = int(len(first) > 1 and ":" not in first[0])  # headings such as BP, MF and CC
+    more = [c for c in free if c is not first and all(t.startswith(prefix) for t in c[top:] if t)]
     if not table.header and (unread := len(free) - len(more) - 1):
         advice = "a header such as gene, term, qualifier, evidence says what they are"
         warn(f"{table.source}: {unread} of its columns were not read; {advice}")
@@ -252,6 +259,9 @@ def _filled_down(genes: list[str], symbols: list[str] | None, source: object) ->
     if not genes[0] or len(set(written)) < len(written) or has_symbol:
         return genes
     count = len(genes) - len(written)
+    if count < _MIN_MERGED_SHARE * len(genes):
+        advice = "fill in the gene above if the cells were merged, or else remove the rows"
+        raise InputError(source, f"{count:,} rows have an empty gene cell: {advice}")
     warn(f"{source}: {count:,} rows with an empty gene cell were given the gene above them")
     return [written[seen - 1] for seen in np.cumsum(list(map(bool, genes))).tolist()]
 

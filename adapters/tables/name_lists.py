@@ -34,7 +34,7 @@ Meanings = Callable[[str], Sequence[int]]
 _NAME = Column(
     "name",
     r"(?:\w*(?:gene|protein|term|symbol|accession|name|label)"
-    r"|(?:\w*(?:_|gene|protein|term|go|entrez|uniprot))?(?:id|iri))s?|x",
+    r"|(?:\w*(?:_|gene|protein|term|go|entrez|uniprot))?(?:id|iri))s?|x|go|hpo",
 )
 _QUOTED = re.compile(r'"(?<![^\t;,\r\n]")(?:[^"]|"")*+"(?![^\t;,\r\n])')
 _MAX_CELLS = 20_000_000
@@ -49,6 +49,9 @@ def read_names(source: TableSource, meanings: Meanings) -> list[str]:
         return _names_in(Table(source_name(source), list(map(heading, header)), columns), meanings)
     text = table_text(read_bytes(source), source)
     lines = _QUOTED.sub(lambda cell: " ".join(cell[0].splitlines()), text).splitlines()
+    # goatools and NCBI write their header as a comment.
+    if lines and (top := re.match(r"# ?([^\t]+)\t[^\t]", lines[0])) and not meanings(top[1]):
+        lines[0] = lines[0][top.start(1) :] if _NAME.places([heading(top[1])]) else ""
     lines = [line for line in lines if not re.match(r'[" ]*(?:#(?!N/A)|% )|sep=.$|[\s,;]*$', line)]
     rows = _rows(lines, meanings)
     if len(rows) * max(map(len, rows), default=0) > _MAX_CELLS:

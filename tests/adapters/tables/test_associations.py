@@ -295,3 +295,30 @@ def test_a_dict_or_a_data_frame(source):
 def test_other_objects_are_refused_in_words(source):
     with pytest.raises(InputError):
         read_associations(source)
+
+
+def test_a_few_empty_gene_cells_are_not_guessed(tmp_path):
+    text = "gene,term\n" + "".join(f"{gene},GO:1\n" for gene in [*"ABC", "", *"DEF"])
+    with pytest.raises(InputError, match="1 rows have an empty gene cell"):
+        pairs_of(tmp_path / "a.csv", text)
+
+
+@pytest.mark.filterwarnings("ignore:.*columns were not read")
+@pytest.mark.parametrize(
+    ("header", "no", "yes"),
+    [
+        ("gene\tterm\trelation\n", "NOT|involved_in", "involved_in"),
+        ("gene\tterm\tFreq\n", "0/7", "1/7"),
+        ("gene\tterm\tpresent\n", "no", "yes"),
+        ("", "NOT", ""),
+        ("", "0/7", "1/7"),
+    ],
+)
+def test_other_ways_to_say_that_a_term_does_not_apply(tmp_path, header, no, yes):
+    rows = rows_of(tmp_path / "a.tsv", f"{header}p\tHP:1\t{no}\np\tHP:2\t{yes}\n")
+    assert [row[-1] for row in rows] == [True, False]
+
+
+def test_a_column_for_each_aspect(tmp_path):
+    pairs = pairs_of(tmp_path / "a.csv", "gene,BP,CC\nA,GO:1,GO:2\nB,GO:3,GO:2\n")
+    assert {("A", "GO:1"), ("A", "GO:2"), ("B", "GO:3"), ("B", "GO:2")} <= set(pairs)
