@@ -145,7 +145,7 @@ def _write(texts: Iterable[str], stream: BinaryIO) -> bool:
 
     stream.write(MARK + VERSION.to_bytes(8, "little"))
     counted: list[tuple[Ints, Ints]] = [(np.zeros(0, np.uint64), np.zeros(0, np.int64))]
-    for segment in map_blocks(Segment.of, _blocks(texts), what="indexing"):
+    for segment in map_blocks(Segment.of_text, _blocks(texts), what="indexing"):
         if len(segment.words):
             for array, kind in zip(segment, _TYPES, strict=True):
                 write(array, kind)

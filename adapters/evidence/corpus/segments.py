@@ -71,7 +71,7 @@ class Segment(NamedTuple):
     document_starts: Ints  # in `words`, and the end
 
     @classmethod
-    def of(cls, text: str) -> "Segment":
+    def of_text(cls, text: str) -> "Segment":
         """Index a text. Each line that has a word is a document."""
         return cls.of_words(*word_keys(text))
 

@@ -117,7 +117,7 @@ def jobs(tmp_path, monkeypatch):
             ["train", *ALIGN, HUMANOID_REFERENCE, "--complete", "-o", "out.json"],
             "try-fold",
         ),
-        "index": (["index", "corpus.txt", "-o", "out.index"], "segment"),
+        "index": (["index", "corpus.txt", "-o", "out.index"], "of-text"),
         "pictures": (["index", "--images", "photos", "-o", "out.npz"], "count-block"),
         "relate": (
             ["relate", "cat", "dog", "--images", "photos", "--corpus", "corpus.txt"],
