@@ -47,10 +47,11 @@ class Terms:
     labels: Strings
     kinds: Ints  # `Kind` flags; 0 where not known
     prefixes: Mapping[str, str] = field(default_factory=dict)
+    ontology: Ontology | None = None  # the one whose entities these are, with the same numbers
 
     @classmethod
     def of(cls, ontology: Ontology) -> Terms:
-        return cls(ontology.iris, ontology.labels, ontology.kinds, ontology.prefixes)
+        return cls(ontology.iris, ontology.labels, ontology.kinds, ontology.prefixes, ontology)
 
     @classmethod
     def plain(cls, ids: Sequence[str], labels: Sequence[str] | None = None) -> Terms:
@@ -289,6 +290,11 @@ class Links:
         logical: bool = False,
         import_source: bool = False,
         force: bool = False,
+        accepted_only: bool = False,
+        prefix_map: Any = None,
+        license: str | None = None,
+        set_id: str | None = None,
+        creator: str | Sequence[str] = (),
     ) -> LinkCounts | None:
         """Write to a file, an rdflib graph, an owlready2 ontology or world, or an endpoint.
 
@@ -305,6 +311,14 @@ class Links:
             Make the file an ontology that imports `source`, instead of holding a copy of it.
         force : bool, default False
             Write the links alone even over a file that holds someone's work.
+        accepted_only : bool, default False
+            Write only the mappings that a person accepted.
+        prefix_map : dict or path, optional
+            Prefixes and their namespaces, or a YAML or JSON file of them, for writing CURIEs.
+        license, set_id : str, optional
+            The IRIs of an SSSOM file's licence, and of the mapping set itself.
+        creator : str or list of str, optional
+            Who publishes an SSSOM file: an ORCID, another IRI or a name.
 
         Returns
         -------
@@ -326,9 +340,12 @@ class Links:
         >>> links.write(rdflib.Graph())
         LinkCounts(added=3, changed=0, removed=0, kept=0)
         """
+        from ontorank.adapters.mappings.set_options import SetOptions
         from ontorank.adapters.writers.targets import WriteOptions, write
 
-        return write(self, target, WriteOptions(source, logical, import_source, force))
+        of_set = SetOptions.of(prefix_map, license, set_id, creator)
+        options = WriteOptions(source, logical, import_source, force, accepted_only, of_set)
+        return write(self, target, options)
 
     def to_pandas(self) -> DataFrame:
         """Convert the links to a data frame. This needs pandas.

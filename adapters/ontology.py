@@ -149,6 +149,8 @@ class Ontology(_ArrayValue):
         The (subject, property, object) rows of restrictions and of facts about individuals.
     iri, source, syntax : str
         The ontology's own IRI if it declares one, where it was read from, and in what syntax.
+    version : str
+        Its version IRI, or else its `owl:versionInfo`, if it has either.
     imports : tuple of str
         The IRIs that it imports.
     prefixes : mapping of str to str
@@ -189,6 +191,7 @@ class Ontology(_ArrayValue):
     syntax: str = field(default="", compare=False)
     imports: tuple[str, ...] = field(default=(), compare=False)
     prefixes: Mapping[str, str] = field(default_factory=dict, compare=False)
+    version: str = field(default="", compare=False)
 
     def __len__(self) -> int:
         return len(self.iris)

@@ -1,29 +1,84 @@
 """Prefixes, which turn CURIEs such as `skos:exactMatch` into IRIs and back."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 from itertools import repeat
 from operator import add
 from string import digits
+from unicodedata import normalize
 from urllib.parse import unquote
 
+from ontorank.adapters.iris.registry import registered_prefix
 from ontorank.adapters.iris.vocabulary import OBO, OBO_IN_OWL, OWL, RDF, RDFS, SKOS, XSD
 
 _IN_OBO = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD, "skos": SKOS, "oboInOwl": OBO_IN_OWL}
 _SCHEMES = {"http", "https", "ftp", "urn", "file"}
 _FOUNDRY_IRI = re.compile(re.escape(OBO) + r"([A-Za-z][\w-]*?)_(?:#(.+)|([^_#]+))")
 _NAMESPACE = re.compile(r".*/obo/[A-Za-z]\w*_(?=\d+$)|[^#]*#|.*[/:]")
-_PREFIX = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+# An identifier such as NCIT_C12434. A file's name and a word, as in "has_part", are not one.
+_FOUNDRY_NAMESPACE = re.compile(re.escape(OBO) + r"[A-Za-z]\w*_(?=[^_#/]*\d[^_#/]*$)")
+_BEFORE_ACCESSION = re.compile(r"[^_]*_|\D+(?=\d+$)")  # as in "EFO_0000001" and "fma7088"
+PREFIX = re.compile(r"[A-Za-z][A-Za-z0-9_.-]*")
+_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
+_GENERATED = re.compile(r"(?:ns|default|j\.)\d+")  # what serializers call a namespace
+# These parts of an IRI say nothing about whose namespace it is.
+_COMMONPLACE = re.compile(
+    r"https?|urn|www|org|com|net|edu|gov|io|owl|rdf|ttl|obo|urdf|xml|ns|id|def|data|core|v\d+|"
+    r"ontolog(?:y|ies)|resources?|vocab(?:s|ulary)?|schemas?|terms?|class(?:es)?|entity|concepts?",
+    re.IGNORECASE,
+)
 # The `sssom` package drops a CURIE with such characters, and escaping them would change the IRI.
 _UP_TO_LAST_UNFIT = re.compile(r".*(?:[^ -~]|[][#]|%(?![0-9A-Fa-f]{2}))")
 # YAML would read these prefixes as Booleans or as null.
 _YAML_WORDS = ("y", "n", "yes", "no", "on", "off", "true", "false", "null")
 
 
+class UsualPrefixes:
+    """Shortens IRIs by prefixes that someone has given them, and makes none up.
+
+    The longest namespace wins, so an IRI is `NCIT:C12434` although its file declares `obo`. Its
+    prefix comes from the first of `declared` that has it, or else from the OBO Foundry's rule or
+    from the registry.
+    """
+
+    def __init__(self, *declared: Mapping[str, str]) -> None:
+        self._prefix_of = {
+            namespace: name
+            for prefixes in reversed(declared)
+            for name, namespace in reversed(list(prefixes.items()))
+            if PREFIX.fullmatch(name) and not _GENERATED.fullmatch(name)
+        }
+        self._lengths = sorted(set(map(len, self._prefix_of)), reverse=True)
+        self._registered = cache(registered_prefix)
+
+    def split(self, iri: str) -> tuple[str, str] | None:
+        """Return the prefix and the namespace of an IRI, if it has a known one."""
+        starts = (iri[:length] for length in self._lengths if length < len(iri))
+        declared = next(filter(self._prefix_of.__contains__, starts), "")
+        if foundry := _FOUNDRY_NAMESPACE.match(iri):
+            if foundry.end() > len(declared):
+                return foundry[0][len(OBO) : -1], foundry[0]
+        else:
+            plain = namespace_of(iri)
+            longer = _BEFORE_ACCESSION.match(iri, len(plain))
+            for namespace in (iri[: longer.end()], plain) if longer else (plain,):
+                if len(namespace) > len(declared) and (name := self._registered(namespace)):
+                    return name, namespace
+        is_fit = declared and "#" not in iri[len(declared) :]
+        return (self._prefix_of[declared], declared) if is_fit else None
+
+    def curie(self, iri: str) -> str:
+        """Return an IRI's CURIE. An IRI with no known prefix, or other text, stays as it is."""
+        known = self.split(iri)
+        return f"{known[0]}:{iri[len(known[1]) :]}" if known else contract_iri(iri)
+
+
 class Prefixes:
     """A prefix map, which grows when it is asked to shorten an IRI of a new namespace.
 
-    A new prefix takes its name from `preferred` if that has the namespace, and else from the IRI.
+    A new prefix is one of `preferred`, or else the usual one, or else it is made from the IRI.
     """
 
     def __init__(
@@ -32,9 +87,8 @@ class Prefixes:
         self.namespaces = dict(namespaces)
         self._any_case = {name.casefold(): iri for name, iri in namespaces.items()}
         self._prefix_of = {iri: name for name, iri in reversed(self.namespaces.items())}
-        self._preferred = {
-            iri: name for name, iri in (preferred or {}).items() if _PREFIX.fullmatch(name)
-        }
+        self._usual = UsualPrefixes(namespaces, preferred or {})
+        self._namesakes: Counter[str] = Counter()
         self._latest = ""
 
     def expand(self, curie: str) -> str | None:
@@ -72,21 +126,32 @@ class Prefixes:
         local = iri.removeprefix(self._latest)
         # Most IRIs are the previous namespace and a number, which is quick to see.
         if not (local != iri and local.isascii() and local.isdigit()):
-            namespace = namespace_of(iri)
+            name, namespace = self._usual.split(iri) or ("", namespace_of(iri))
+            if namespace.endswith("://"):  # a bare host, as an ontology's own IRI may be
+                namespace = iri
             unfit = _UP_TO_LAST_UNFIT.match(iri, len(namespace))
             self._latest = iri[: unfit.end()] if unfit else namespace
             if self._latest not in self._prefix_of:
-                self._declare(self._latest)
+                name = name or _name_of(namespace)
+                if unfit:  # So "om:röntgen" becomes "om_ro:ntgen".
+                    letters = normalize("NFKD", unfit[0]).encode("ascii", "ignore").decode()
+                    name += "_" + "".join(filter(str.isalnum, letters))
+                self._declare(name, self._latest)
         return f"{self._prefix_of[self._latest]}:{iri[len(self._latest) :]}"
 
-    def _declare(self, namespace: str) -> None:
-        path = re.sub(r"\.(owl|rdf|ttl|obo|urdf)\b", "", namespace).replace("-", "_")
-        words = [word.rstrip("_") for word in _PREFIX.findall(path)] or ["ns"]
-        wanted = name = self._preferred.get(namespace, words[-1])
+    def _declare(self, wanted: str, namespace: str) -> None:
+        name = wanted
         while name.casefold() in self._any_case or name.casefold() in _YAML_WORDS:
-            name = f"{wanted}{len(self.namespaces)}" if name == wanted else name + "_"
+            self._namesakes[wanted] += 1
+            name = f"{wanted}{self._namesakes[wanted] + 1}"
         self.namespaces[name] = self._any_case[name.casefold()] = namespace
         self._prefix_of[namespace] = name
+
+
+def _name_of(namespace: str) -> str:
+    """Make up a prefix from the last word of a namespace that tells it from others."""
+    words = (word.rstrip("_") for word in reversed(_WORD.findall(namespace.replace("-", "_"))))
+    return next((word for word in words if not _COMMONPLACE.fullmatch(word)), "ns")
 
 
 def contract_iri(iri: str) -> str:

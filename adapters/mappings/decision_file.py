@@ -16,6 +16,7 @@ from ontorank.adapters.links import Links, Provenance
 from ontorank.adapters.mappings import sssom
 from ontorank.adapters.mappings.records import COLUMNS
 from ontorank.adapters.mappings.sssom_metadata import metadata_of
+from ontorank.adapters.mappings.sssom_writer import write_sssom
 from ontorank.adapters.runtime.files import PathLike, atomic_write, locked, read_text
 from ontorank.adapters.tables.cells import separator_of
 from ontorank.adapters.tables.headings import heading
@@ -44,7 +45,7 @@ class DecisionFile:
 
     def add(self, links: Links) -> list[Row]:
         """Append the links, and return the rows that `remove` would take out again."""
-        written = b"".join(sssom.write_sssom(links)).decode()
+        written = b"".join(write_sssom(links)).decode()
         new = _Sheet(written, self.path)
         with self._locked():
             text = self._text()

@@ -45,7 +45,7 @@ def metadata_of(table: Table, file: Path | None) -> SetMetadata:
     if "curie_map" not in text:  # The comments may be any prose.
         apart = next(filter(isfile, _metadata_files(file) if file else ()), None)
         text, source = (read_text(apart), apart) if apart else ("", source)
-    return SetMetadata(_parse_yaml(text, source) if text.strip() else {}, source)
+    return SetMetadata(parse_yaml(text, source) if text.strip() else {}, source)
 
 
 def _metadata_files(file: Path) -> list[Path]:
@@ -55,7 +55,8 @@ def _metadata_files(file: Path) -> list[Path]:
     return [file.parent / f"{name}{end}" for end in (".sssom.yml", ".sssom.yaml", ".yml", ".yaml")]
 
 
-def _parse_yaml(text: str, source: object) -> Any:
+def parse_yaml(text: str, source: object) -> Any:
+    """Parse YAML or JSON into strings, lists and dicts, or raise InputError."""
     import yaml
 
     if len(text) > MAX_METADATA:

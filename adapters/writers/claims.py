@@ -1,6 +1,7 @@
 """The IRIs, predicates, scores and justifications with which RDF and SSSOM state links."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from urllib.parse import quote
 
 import numpy as np
 
-from ontorank.adapters.errors import warn
+from ontorank.adapters.errors import OutputError, warn
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.iris.prefixes import Prefixes, namespace_of
 from ontorank.adapters.links import Links, Predicate, Terms, Verdict
@@ -26,6 +27,7 @@ _LOGICAL_KINDS = {
 }
 
 _MEASURED = (Predicate.SIMILAR, Predicate.RELATED)
+_ALMOST_SURE = 0.99  # a guess is never rounded up to 1
 
 
 class Claim(NamedTuple):
@@ -91,6 +93,23 @@ def writable(links: Links, *verdicts: Verdict) -> Links:
     if unscored.any():
         warn(f"{unscored.sum():,} of {len(links):,} pairs have no score; only plain TSV lists them")
     return links.take(~unscored & links.judged(*verdicts))
+
+
+def accepted(links: Links) -> Links:
+    """Select the rows that a person accepted. Their scope stays, so earlier proposals make way."""
+    if not (is_accepted := links.judged(Verdict.ACCEPTED)).any():
+        raise OutputError(
+            "nobody has accepted any of these links; give a file with verdicts as the examples"
+        )
+    return links.take(is_accepted)
+
+
+def with_short_confidences(links: Links) -> Links:
+    """Round the confidences that ontorank computed, so that a slight change alters no line."""
+    is_own = ~np.isin(links.predicates, _MEASURED) & links.judged(Verdict.NONE)
+    is_own &= links.details.get(terms.JUSTIFICATION, np.array("")) == ""
+    short = np.minimum(links.scores.round(2), np.where(links.scores < 1, _ALMOST_SURE, np.inf))
+    return replace(links, scores=np.where(is_own, short, links.scores))
 
 
 def claims_of(links: Links, logical: bool) -> tuple[list[Claim], Ints]:

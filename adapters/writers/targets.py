@@ -10,13 +10,14 @@ from typing import Any, BinaryIO, NamedTuple
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.links import LinkCounts, Links
 from ontorank.adapters.mappings import alignment_format
-from ontorank.adapters.mappings.sssom import write_sssom
+from ontorank.adapters.mappings.set_options import SetOptions
+from ontorank.adapters.mappings.sssom_writer import write_mapping_set
 from ontorank.adapters.readers.locations import is_web_url, local_path
 from ontorank.adapters.runtime.files import PathLike, atomic_write, locked
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.link_table import link_columns
 from ontorank.adapters.tables.writer import TABLE_SUFFIXES, write_table
-from ontorank.adapters.writers.claims import mapping_set_of
+from ontorank.adapters.writers.claims import accepted, mapping_set_of
 from ontorank.adapters.writers.earlier_results import check_nothing_is_lost, check_result_path
 from ontorank.adapters.writers.ownership import plan_change
 from ontorank.adapters.writers.rdf_syntaxes import LAYOUTS
@@ -34,6 +35,8 @@ class WriteOptions(NamedTuple):
     logical: bool = False
     import_source: bool = False
     force: bool = False
+    accepted_only: bool = False
+    of_set: SetOptions = SetOptions()
 
 
 class Written(NamedTuple):
@@ -84,7 +87,8 @@ class Targets:
     @working("writing")
     def write(self, links: Links) -> Written | None:
         """Write to every target. No file takes its place before all are complete."""
-        source, logical, _, force = self.options
+        source, logical, _, force = self.options[:4]
+        links = accepted(links) if self.options.accepted_only else links
         with ExitStack() as drafts:
             for path in dict.fromkeys(map(_path, self.files)):
                 draft = _filled(
@@ -114,7 +118,7 @@ class Targets:
     def _content(self, links: Links, path: Path) -> Iterator[bytes]:
         suffix = suffix_of(path)
         if suffix == ".sssom.tsv":
-            return write_sssom(links, self.options.logical)
+            return write_mapping_set(links, self.options.logical, self.options.of_set)
         if suffix in TABLE_SUFFIXES:
             return write_table(link_columns(links), suffix)
         if suffix == ".rdf":
@@ -143,6 +147,7 @@ def write(links: Links, target: Any, options: WriteOptions) -> LinkCounts | None
         from ontorank.adapters.writers.graphs import write_owlready2, write_rdflib
 
         write_graph = write_rdflib if "rdflib.Graph" in kinds else write_owlready2
+        links = accepted(links) if options.accepted_only else links
         return write_graph(LinkTriples.of(links, options.logical), target)
     if not _is_path(target) and not kinds & {"SPARQLWrapper.SPARQLWrapper", "ontorank.Endpoint"}:
         raise OutputError(

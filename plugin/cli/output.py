@@ -8,10 +8,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ontorank.adapters.errors import warn
+from ontorank.adapters.errors import OutputError, warn
 
 if TYPE_CHECKING:
     from ontorank.adapters.links import Links
+    from ontorank.adapters.mappings.set_options import SetOptions
     from ontorank.adapters.writers.targets import Targets
 
 
@@ -46,16 +47,49 @@ def add_output_options(parser: ArgumentParser) -> None:
         action="store_true",
         help="make each -o file of triples an ontology that imports the source",
     )
+    group.add_argument(
+        "--accepted-only", action="store_true", help="write only what a person accepted"
+    )
+    group = parser.add_argument_group("SSSOM")
+    group.add_argument("--prefix-map", metavar="FILE", help="your prefixes, as YAML or JSON")
+    group.add_argument("--license", metavar="URL", help="the licence of the mapping set")
+    group.add_argument("--set-id", metavar="IRI", help="the identifier of the mapping set")
+    group.add_argument(
+        "--creator",
+        action="append",
+        default=[],
+        metavar="ORCID|NAME",
+        help="who publishes the mapping set; may repeat",
+    )
+
+
+def set_options(arguments: Namespace) -> SetOptions:
+    """Return what the arguments say of a mapping set."""
+    from ontorank.adapters.mappings.set_options import SetOptions
+
+    given = arguments.prefix_map, arguments.license, arguments.set_id, arguments.creator
+    return SetOptions.of(*given)
 
 
 def check_outputs(arguments: Namespace, inputs: Iterable[object], source: object = None) -> None:
     """Refuse bad outputs before the work. `inputs` and `source` are as typed, or None."""
-    _targets(arguments, source).check(inputs)
+    _targets(arguments, source).check([*inputs, arguments.prefix_map])
+    updated = getattr(arguments, "update", None)
+    if arguments.accepted_only and not (updated or getattr(arguments, "examples", None)):
+        raise OutputError("--accepted-only needs a file of verdicts, given with --examples")
+    has_set = any(name.lower().endswith(".sssom.tsv") for name in arguments.output)
+    is_described = arguments.license or arguments.set_id or arguments.creator
+    if is_described and not (has_set or updated):
+        raise OutputError("--license, --set-id and --creator need a file that ends in .sssom.tsv")
 
 
 def emit(links: Links, arguments: Namespace, source: object = None) -> None:
     """Write links where the arguments say, or else to standard output."""
     noun = "mappings" if links.provenance.command == "align" else "links"
+    if arguments.accepted_only:
+        from ontorank.adapters.writers.claims import accepted
+
+        links = accepted(links)
     if not len(links):
         warn(f"no {noun} were found")
     if arguments.output or arguments.into:
@@ -84,5 +118,6 @@ def emit(links: Links, arguments: Namespace, source: object = None) -> None:
 def _targets(arguments: Namespace, source: object) -> Targets:
     from ontorank.adapters.writers.targets import Targets, WriteOptions
 
-    options = WriteOptions(source, arguments.logical, arguments.import_source, arguments.force)
+    flags = arguments.logical, arguments.import_source, arguments.force
+    options = WriteOptions(source, *flags, of_set=set_options(arguments))
     return Targets(arguments.output, arguments.into, options)

@@ -21,8 +21,8 @@ with atheris.instrument_imports(include=["ontorank"]):
     from ontorank.adapters.mappings import link_triples  # noqa: F401 (imported late otherwise)
     from ontorank.adapters.mappings.alignment_format import write_alignment
     from ontorank.adapters.mappings.read import parse_mappings
-    from ontorank.adapters.mappings.sssom import write_sssom
     from ontorank.adapters.mappings.sssom_rdflib import sssom_triples
+    from ontorank.adapters.mappings.sssom_writer import write_sssom
     from ontorank.adapters.readers.syntaxes.documents import Syntax
     from ontorank.adapters.tables.link_table import write_tsv
     from ontorank.adapters.tables.pairs import pair_first, ratings_of

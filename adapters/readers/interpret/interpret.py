@@ -41,7 +41,7 @@ def interpret(
     labels_only: bool = False,
 ) -> Ontology:
     """Build the ontology that the triples and their imports describe. The triples are modified."""
-    names, imports = triples.ontology_names(), triples.imports()
+    names, imports, version = triples.ontology_names(), triples.imports(), triples.version()
     for document in (triples, *imported):
         drop_own_triples(document)
     foreign = _merge(triples, imported)
@@ -101,6 +101,7 @@ def interpret(
         syntax=syntax,
         imports=tuple(imports),
         prefixes=triples.prefixes,
+        version=version,
     )
 
 

@@ -182,6 +182,14 @@ class Triples:
         others = declared[is_imported & (with_imported or is_imported.all())]
         return self._iris(np.concatenate([declared[~is_imported], others, versions]))
 
+    def version(self) -> str:
+        """Return the ontology's version IRI, or else its `owl:versionInfo`, or else ""."""
+        declared = self.instances(OWL + "Ontology")
+        own = declared[~is_among(declared, self.pairs(OWL + "imports")[:, 1])]
+        iris, notes = self.pairs(OWL + "versionIRI"), self.texts(OWL + "versionInfo")
+        found = self._iris(iris[is_among(iris[:, 0], own), 1])
+        return min(found or notes.text[is_among(notes.owner, own)].tolist(), default="")
+
     def rows(self) -> Iterator[Row]:
         nodes = [f"{BLANK}b{n}" if i.startswith(BLANK) else i for i, n in self.numbers.items()]
         for predicate in self.links:

@@ -7,6 +7,7 @@ from itertools import repeat
 import numpy as np
 
 from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.iris.link_vocabulary import legal_iri
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import (
     COMMENT,
@@ -147,6 +148,13 @@ class _OboTranslation:
         self.local = f"{name}#" if ":" in name else f"{OBO}{name or 'TEMP'}#"
         ontology = triples.number([self.iri]) if name else triples.new_blanks(1)
         triples.add_links(TYPE, ontology, OWL + "Ontology")
+        for version in filter(None, header("data-version", WORD)[0][:1]):
+            if name and ":" not in name:
+                short = name.removesuffix(".obo")
+                iri = legal_iri(f"{OBO}{short}/{version}/{short}.owl")
+                triples.add_links(OWL + "versionIRI", ontology, iri)
+            else:
+                triples.add_literals(OWL + "versionInfo", ontology, [version])
         for target in header("import", WORD)[0]:
             iri = f"{OBO}{target}.owl" if re.fullmatch(r"[\w-]+", target) else target
             triples.add_links(OWL + "imports", ontology, iri)

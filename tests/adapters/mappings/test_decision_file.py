@@ -74,7 +74,7 @@ def test_others_rows_columns_and_comments_stay_as_they_were(path):
     lines = iter(path.read_text().splitlines())
     for old in CURATED.splitlines():
         assert any(line.startswith(old) for line in lines), old
-    assert next(lines).startswith("b11:9\tleft:9\tskos:exactMatch\t")
+    assert next(lines).startswith("b2:9\tleft:9\tskos:exactMatch\t")
 
 
 @pytest.mark.parametrize(

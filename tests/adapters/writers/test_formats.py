@@ -15,7 +15,7 @@ from rdflib.compare import isomorphic
 from ontorank import OntorankError, OntorankWarning
 from ontorank.adapters.links import Link, Predicate, Verdict
 from ontorank.adapters.mappings.read import parse_mappings, read_mappings
-from ontorank.adapters.mappings.sssom import write_sssom
+from ontorank.adapters.mappings.sssom_writer import write_sssom
 from ontorank.adapters.ontology import Kind
 from ontorank.adapters.tables.display import terminal_lines
 from ontorank.adapters.tables.link_table import write_tsv
@@ -179,7 +179,8 @@ def test_candidates_and_rejections_never_become_mappings(suffix, tmp_path):
 
 @pytest.mark.parametrize("suffix", [".sssom.tsv", ".tsv"])
 def test_verdicts_read_back(suffix, tmp_path):
-    assert list(read_mappings(written(reviewed(), tmp_path / f"out{suffix}"))) == list(reviewed())
+    back = read_mappings(written(reviewed(), tmp_path / f"out{suffix}"))
+    assert sorted(back) == sorted(reviewed())
 
 
 @pytest.mark.parametrize("suffix", READABLE)
