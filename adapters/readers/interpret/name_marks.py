@@ -26,6 +26,7 @@ _STANDARD_TYPES = {
 # One token with a number in it, unless words make up most of it, or a few capitals.
 _CODE = re.compile(r"(?![^ ]*[a-z]{4})(?=[^ ]*\d)[^ ]+|[A-Z]{2,6}")
 _LONGEST_PHRASE = 80  # characters
+_MOST_NAME_WORDS = 4  # A longer phrase is more often a description.
 _PHRASE = re.compile(r"(?=.*[^\W\d]{3})[^\s.:;]+(?: [^\s.:;]+){0,7}\.?")
 _SENTENCE_WORDS = re.compile(r"(?i)^(?:an?|the|see|use[ds]?|todo)\b|\b(?:is|are|was|that|which)\b")
 
@@ -70,25 +71,40 @@ def _marks_of(*names: str) -> int:
 def names_of_codes(iris: Strings, names: Iterable[Literals], comments: Literals) -> Literals:
     """Return the comments that name entities which are otherwise known only by a code.
 
-    Such a comment is a short phrase, not a sentence, and no other entity has it.
+    Such a comment is a short phrase, not a sentence, and no other entity has it. Where most
+    comments belong to entities with real names, a longer phrase must also spell its code out.
     """
+    commented = len(distinct(comments.owner[comments.owner >= 0]))
     lengths = np.fromiter(map(len, comments.text.tolist()), np.intp, len(comments.text))
     comments = comments.take((lengths <= _LONGEST_PHRASE) & (comments.owner >= 0))
     uses = Counter(comments.text.tolist())
     is_open = np.zeros(len(iris) + 1, dtype=bool)  # the last place is for owners of -1
     is_open[comments.owner] = True
-    has_code = np.zeros(len(iris), dtype=bool)
+    code_of: dict[int, str] = {}
     for some in names:
         owner, text, _ = some.take(is_open[some.owner])
         is_code = np.array([bool(_CODE.fullmatch(name.strip())) for name in text], dtype=bool)
-        has_code[owner[is_code]], is_open[owner[~is_code]] = True, False
-    comments = comments.take(is_open[comments.owner])
+        is_open[owner[~is_code]] = False
+        code_of.update(zip(owner[is_code].tolist(), text[is_code], strict=True))
+    codes = {
+        entity: code
+        for entity in np.flatnonzero(is_open).tolist()
+        if _CODE.fullmatch(code := code_of.get(entity, local_name(iris[entity])).strip())
+    }
+    are_usual = 2 * len(codes) > commented
     is_name = [
-        bool(has_code[entity] or _CODE.fullmatch(local_name(iris[entity])))
+        entity in codes
         and uses[text] == 1
         and bool(_PHRASE.fullmatch(text.strip()))
         and not _SENTENCE_WORDS.search(text.strip())
+        and (are_usual or len(text.split()) <= _MOST_NAME_WORDS or _spells_out(text, codes[entity]))
         for entity, text in zip(comments.owner.tolist(), comments.text, strict=True)
     ]
     found = comments.take(np.array(is_name, dtype=bool))
     return found._replace(text=strings([text.strip().rstrip(".") for text in found.text]))
+
+
+def _spells_out(phrase: str, code: str) -> bool:
+    """Tell whether the code's characters are among the phrase's initials, in their order."""
+    initials = iter(re.findall(r"\b\w", phrase.lower()))
+    return all(character in initials for character in code.lower())

@@ -113,6 +113,23 @@ def test_a_short_comment_names_a_code(turtle, expected):
     assert [text for text, scope in names(read(turtle), "C12") if scope == Scope.EXACT] == expected
 
 
+@pytest.mark.parametrize(
+    ("code", "comment", "names_it"),
+    [
+        ("R2D", "Boiler room", True),
+        ("FBOI", "Federal Bureau of Investigation agents", True),
+        ("DIN276Ref", "Matching cost group in DIN 276.", False),
+        ("TV", "Device to receive television broadcasting", False),
+    ],
+)
+def test_among_described_entities_a_long_comment_must_spell_the_code_out(code, comment, names_it):
+    coded = f':C12 a owl:Class ; rdfs:label "{code}" ; rdfs:comment "{comment}" .'
+    described = ':Pump a owl:Class ; rdfs:comment "Machine for moving fluids" .'
+    synonym = comment.rstrip("."), Scope.EXACT
+    assert (synonym in names(read(coded + described), "C12")) == names_it
+    assert synonym in names(read(coded), "C12")
+
+
 def test_individuals_keep_their_values():
     ontology = read("""
         :ada a :Person ; :born 1815 ; :page <http://elsewhere.org/ada> ; :knows :bob ;
