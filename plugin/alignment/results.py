@@ -98,10 +98,11 @@ def _subsumptions(ranking: Ranking, rows: dict[Pair, GivenRow]) -> dict[Pair, Gi
     task, decisions = ranking.candidates.task, ranking.decisions
     same = {p: row.confidence for p, row in rows.items() if row.predicate == Predicate.EXACT_MATCH}
     known = np.array(list(same), dtype=np.intp).reshape(-1, 2), np.array(list(same.values()))
-    upward, scores = broader_partners(ranking.candidates.analysis.names, *known)
+    names = ranking.candidates.analysis.names
+    upward, scores = broader_partners(names, *known, ranking.min_confidence)
     removed = ranking.candidates.pairs[list(ranking.removed)]
     settled = np.concatenate([decisions.pairs, pair_rows(decisions.not_looser), removed])
-    kept = (scores >= ranking.min_confidence) & ~Matches(task, settled).hold(*np.sort(upward).T)
+    kept = ~Matches(task, settled).hold(*np.sort(upward).T)
     kept &= task.wants(upward)
     found = {}
     for (narrow, broad), score in zip(upward[kept].tolist(), scores[kept].tolist(), strict=True):
