@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ontorank.adapters.runtime.cluster import cluster as cluster
     from ontorank.alignment.aligner import align as align
     from ontorank.alignment.review.explanation import explain as explain
+    from ontorank.curation.check import check as check
     from ontorank.evaluation.evaluate import evaluate as evaluate
     from ontorank.learning.ranksvm import RankSVM as RankSVM
     from ontorank.learning.vectorizer import VertexVectorizer as VertexVectorizer
@@ -36,6 +37,7 @@ _MODULE_OF = {
     "load": "adapters.readers.load",
     "align": "alignment.aligner",
     "explain": "alignment.review.explanation",
+    "check": "curation.check",
     "evaluate": "evaluation.evaluate",
     "RankSVM": "learning.ranksvm",
     "VertexVectorizer": "learning.vectorizer",

@@ -18,7 +18,7 @@ LAYERS = [
     {"ontologies"},
     {"adapters"},
     {"learning", "comparison"},
-    {"alignment", "evaluation", "paper", "relatedness", "similarity"},
+    {"alignment", "curation", "evaluation", "paper", "relatedness", "similarity"},
     {"reports"},
     {"sparql", "web"},
     {"cli"},

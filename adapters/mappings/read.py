@@ -8,7 +8,12 @@ from ontorank.adapters.links import Links
 from ontorank.adapters.mappings.alignment_format import parse_alignment
 from ontorank.adapters.mappings.plain_table import table_links
 from ontorank.adapters.mappings.records import LABELS, MAPPINGS
-from ontorank.adapters.mappings.sssom import is_sssom_header, mapping_table, sssom_links
+from ontorank.adapters.mappings.sssom import (
+    check_no_conflict_marks,
+    is_sssom_header,
+    mapping_table,
+    sssom_links,
+)
 from ontorank.adapters.mappings.sssom_json import parse_sssom_json
 from ontorank.adapters.mappings.sssom_metadata import metadata_of
 from ontorank.adapters.readers.locations import local_path
@@ -49,6 +54,7 @@ def read_mappings(source: TableSource) -> Links:
 def parse_mappings(data: bytes, source: str, base: str) -> Links:
     """Do the work of `read_mappings` on the bytes of a file whose URL is `base`."""
     text = table_text(data, source)
+    check_no_conflict_marks(text, source)
     links = _parse(data, text, source, base)
     if not len(links) and not _OWN_RESULT.search(text[:2000]):
         raise InputError(source, "holds no mappings")

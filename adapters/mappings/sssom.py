@@ -20,15 +20,24 @@ from ontorank.adapters.mappings.verdicts import verdict_column
 from ontorank.adapters.tables.table import Table, parse_table
 
 _TITLE = re.compile(r'(?:(?!"?#)[^\r\n]*+[\r\n]++){1,10}+(?="?#)')
+_CONFLICT_MARK = re.compile(r"^(?:<{7}|>{7})(?![<>])", re.MULTILINE)
 # These standard slots hold any text, which may look like a verdict.
 _FREE_TEXT = ("match_string", "subject_category", "object_category", "curation_rule_text")
 
 
 def mapping_table(text: str, source: object) -> Table:
     """Parse a table that may be SSSOM. A title may stand above its metadata."""
+    check_no_conflict_marks(text, source)
     title = _TITLE.match(text)
     is_title = title and "subject_id" not in title[0] and "curie_map" in text
     return parse_table(text[title.end() :] if title and is_title else text, source, verbatim=LABELS)
+
+
+def check_no_conflict_marks(text: str, source: object) -> None:
+    """Raise InputError if git has left both sides of a merge in a file."""
+    if ("<" * 7 in text or ">" * 7 in text) and (mark := _CONFLICT_MARK.search(text)):
+        line = text.count("\n", 0, mark.start()) + 1
+        raise InputError(source, f"line {line:,} has a merge-conflict mark; finish the merge first")
 
 
 def sssom_table(text: str, source: object) -> Table:

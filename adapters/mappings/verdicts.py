@@ -92,7 +92,9 @@ def verdicts_of(records: Table, justifications: Strings, is_denial: Bools) -> In
     is_curated = (justifications == MANUAL_CURATION) | (justifications == SEMAPV + "MappingReview")
     verdicts[is_curated] = Verdict.ACCEPTED
     if cells := records.column("comment"):  # A review of ontorank's notes its doubt here.
-        verdicts[is_curated & np.array([cell == "unsure" for cell in cells])] = Verdict.UNSURE
+        verdicts[is_curated & np.array([cell.split(";")[0] == "unsure" for cell in cells])] = (
+            Verdict.UNSURE
+        )
     if cells := records.column("confidence"):  # To SSSOM, 0 is "fully unsure".
         verdicts[is_curated & (records.numbers(cells) == 0)] = Verdict.UNSURE
     # SSSOM's reviewers confirm by default, but beside an empty verdict one has only been assigned.

@@ -10,8 +10,7 @@ def cell(text: str) -> str:
     """Escape text so that it stays one cell, which a spreadsheet does not run as a formula."""
     if text[:1].isalnum() and text.isprintable() and '"' not in text:
         return text
-    if _FORMULA.match(text):
-        text = "'" + text
+    text = guarded(text)
     if _NEEDS_QUOTES.search(text):
         text = '"' + text.replace('"', '""') + '"'
     return text.replace("\0", "\ufffd")
@@ -21,6 +20,11 @@ def csv_cell(text: str) -> str:
     """Escape text as `cell` does. Semicolons are quoted too, as many spreadsheets cut at them."""
     text = cell(text)
     return f'"{text}"' if text[:1] != '"' and ("," in text or ";" in text) else text
+
+
+def guarded(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return "'" + text if _FORMULA.match(text) else text
 
 
 def unguarded(cells: list[str]) -> list[str]:

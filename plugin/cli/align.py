@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from ontorank.adapters.errors import OntorankError
 from ontorank.cli.inputs import add_dimensions_option, add_input_options, adder, load_inputs
-from ontorank.cli.output import add_output_options, check_outputs, emit
+from ontorank.cli.output import add_output_options, check_outputs, emit, set_options
 
 if TYPE_CHECKING:
+    from ontorank.adapters.links import Links
+    from ontorank.adapters.ontology import Ontology
     from ontorank.learning.examples import Examples
 
 
@@ -89,6 +91,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="MAPPINGS",
         help="accepted and rejected mappings to keep and learn from",
     )
+    adder(parser)("--update FILE", "bring this SSSOM file up to date in place, or create it")
     add_ranking_arguments(parser)
     parser.add_argument(
         "--subsumptions", action="store_true", help="add skos:broadMatch and skos:narrowMatch"
@@ -111,21 +114,54 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     inputs = [arguments.source, arguments.target, *arguments.background]
-    check_outputs(arguments, [*inputs, arguments.examples, arguments.model], arguments.source)
-    options = task_options(arguments)
+    examples = arguments.examples or arguments.update
+    if arguments.update and Path(arguments.update).resolve() in (
+        Path(x).resolve() for x in arguments.output
+    ):
+        raise OntorankError("--update writes that file itself, so leave out -o")
+    check_outputs(arguments, [*inputs, examples, arguments.model], arguments.source)
+    options = _update(arguments) if arguments.update else task_options(arguments)
+    if arguments.update and not (arguments.output or arguments.into):
+        return
     from ontorank.alignment.aligner import align
 
     links = align(
         **options,
         **ranking_options(arguments),
         top=arguments.top,
-        examples=arguments.examples,
+        examples=examples,
         subsumptions=arguments.subsumptions,
         measure=arguments.measure,
         method=arguments.method,
         dimensions=arguments.dimensions,
     )
     emit(links, arguments, arguments.source)
+
+
+def _update(arguments: Namespace) -> dict[str, Any]:
+    """Update the mapping set and print the summary. Return `task_options`, for further outputs."""
+    from ontorank.alignment.aligner import align
+    from ontorank.cli.findings import summary_lines
+    from ontorank.curation.update import SetFile
+
+    others = {"--examples": arguments.examples, "--top": arguments.top is not None}
+    others |= {"--method": arguments.method != "default", "--dimensions": arguments.dimensions != 1}
+    others["--measure"] = arguments.measure != "learned"
+    if not (arguments.output or arguments.into):
+        others["--accepted-only without -o or --into"] = arguments.accepted_only
+        others["--logical without -o or --into"] = arguments.logical
+    if given := [name for name, value in others.items() if value]:
+        raise OntorankError(f"--update takes no {' and no '.join(given)}")
+    file, of_set = SetFile(arguments.update), set_options(arguments)
+    options = task_options(arguments)
+    keywords = options | ranking_options(arguments) | {"subsumptions": arguments.subsumptions}
+
+    def aligned(source: Ontology, target: Ontology, examples: Links | None) -> Links:
+        return align(**keywords | {"source": source, "target": target, "examples": examples})
+
+    summary = file.update(options["source"], options["target"], aligned, of_set)
+    print(*summary_lines(arguments.update, summary), sep="\n")
+    return options
 
 
 def add_training_arguments(parser: ArgumentParser) -> None:

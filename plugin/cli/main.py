@@ -19,6 +19,7 @@ from ontorank.cli.inputs import add_table_options
 # Each is a module of this package, with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
     "align": "map the entities of one ontology to those of another",
+    "check": "find obsolete terms, contradictions and unlikely rows in mappings",
     "similar": "score or rank similar terms within an ontology",
     "genes": "score or rank genes by their annotations",
     "reduce": "group the redundant terms of an enrichment result",
@@ -42,6 +43,7 @@ _READ_TABLES = (
     "relate",
     "explain",
     "evaluate",
+    "check",
     "review",
     "index",
 )

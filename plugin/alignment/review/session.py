@@ -7,7 +7,8 @@ import numpy as np
 
 from ontorank.adapters.errors import OntorankError, OntorankWarning
 from ontorank.adapters.links import Predicate, Verdict
-from ontorank.adapters.mappings.decision_file import DecisionFile, Row
+from ontorank.adapters.mappings.decision_file import DecisionFile
+from ontorank.adapters.mappings.sheet import Row
 from ontorank.adapters.numeric.arrays import Floats, Ints, group_max
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.results import links_of

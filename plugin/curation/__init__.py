@@ -1,0 +1,1 @@
+"""Keeping a mapping set right while its ontologies change: checking it, and updating it."""
