@@ -65,8 +65,8 @@ def broader_partners(
     task = names.lexicon.task
     is_class = task.is_matchable & (task.family == CLASSES)
     ancestors, is_general = _ancestors(task, is_class)
-    both_ways = np.concatenate([pairs, pairs[:, ::-1]]).T
-    partners = from_largest(*both_ways, ancestors.shape, np.tile(confidence, 2))
+    ones, others = np.concatenate([pairs, pairs[:, ::-1]]).T
+    partners = from_largest(ones, others, ancestors.shape, np.tile(confidence, 2))
     is_matched = np.isin(np.arange(task.size), pairs)
 
     longer, shorter = _generalisations(names, is_class, is_class & ~is_general)
@@ -125,10 +125,10 @@ def _generalisations(names: NameSequences, narrow: Bools, broad: Bools) -> tuple
     """
     tokens, lexicon, name_of = names.tokens, names.lexicon, names.tokens.text_numbers
     places = np.flatnonzero(tokens.ids == names.heads[name_of])
-    head_ends = group_max(name_of[places], places + 1, len(names))
+    head_ends = group_max(name_of[places], places + 1.0, len(names)).astype(np.intp)
     # Neither is a "head and neck" a neck, nor a "non-metal" a metal.
     roles, is_early = names.roles[tokens.ids], np.arange(len(name_of)) < head_ends[name_of]
-    is_plain = tokens.sums(is_early & np.isin(roles, [Role.FUNCTION, Role.NEGATION])) == 0
+    is_plain = tokens.sums(1 * is_early * np.isin(roles, [Role.FUNCTION, Role.NEGATION])) == 0
     is_label = is_plain & (names.heads >= 0) & (lexicon.scope == Scope.LABEL) & ~lexicon.is_trimmed
     long, short = (np.flatnonzero(is_label & side[lexicon.owner]) for side in (narrow, broad))
     long = long[~_end_in_another_head(names, long)]
