@@ -146,7 +146,8 @@ def _settle_unjudged(
         return  # Here a record without a verdict is one that nobody has come to yet.
     is_bare = (verdicts == Verdict.NONE) & ~is_own
     is_bare &= np.isin(justifications, ("", terms.UNSPECIFIED))
-    if np.all(np.isnan(scores[is_bare]) | (scores[is_bare] == 1)):
+    is_by_tool = _each(records, "mapping_tool", bool, bool)[is_bare].any()
+    if not is_by_tool and np.all(np.isnan(scores[is_bare]) | (scores[is_bare] == 1)):
         verdicts[is_bare] = Verdict.ACCEPTED
         justifications[is_bare & (justifications == "")] = listed_as
     else:

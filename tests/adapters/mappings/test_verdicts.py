@@ -179,3 +179,10 @@ def test_a_plain_list_names_the_column_that_it_passes_over():
 def test_relations_count_under_any_heading(heading, cells):
     found = [link.predicate for link in read(table(heading, *cells))]
     assert found == [Predicate.BROAD_MATCH, Predicate.EXACT_MATCH]
+
+
+def test_a_named_tools_mappings_are_no_plain_list():
+    head = HEAD + "#mapping_tool: LogMap\n"
+    assert verdicts(sssom("mapping_justification", "semapv:UnspecifiedMatching", head=head)) == [
+        NONE
+    ]

@@ -114,7 +114,16 @@ def jobs(tmp_path, monkeypatch):
         "top genes": ([*genes, "--top", "3"], "search"),
         "all genes": ([*genes, "--matrix", "-o", "out.tsv"], "tile"),
         "train": (
-            ["train", *ALIGN, HUMANOID_REFERENCE, "--complete", "-o", "out.json"],
+            [
+                "train",
+                *ALIGN,
+                HUMANOID_REFERENCE,
+                "--complete",
+                "--folds=2",
+                "--C=100",
+                "-o",
+                "out.json",
+            ],
             "try-fold",
         ),
         "index": (["index", "corpus.txt", "-o", "out.index"], "of-text"),

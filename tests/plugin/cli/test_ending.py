@@ -1,6 +1,7 @@
 """Every command as a real process, stopped by a signal, a closed pipe or a full disk."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -24,10 +25,23 @@ WORDS = {
     "align": [A, B],
     "similar": [GO, "--top", "3", "--measure", "lin"],
     "genes": [GO, "genes.tsv", "--top", "1", "--measure", "bma"],
+    "reduce": [GO, "enrichment.tsv"],
     "relate": ["--pairs", Path("pairs.tsv")],
     "index": [Path("corpus.txt")],
     "explain": [A, B, "knee joint"],
-    "train": ["align", A, B, HUMANOID_REFERENCE, "--complete", "--C", "100", "--epsilon", "0"],
+    "train": [
+        "align",
+        A,
+        B,
+        HUMANOID_REFERENCE,
+        "--complete",
+        "--C",
+        "100",
+        "--epsilon",
+        "0",
+        "--folds",
+        "2",
+    ],
     "evaluate": [HUMANOID_REFERENCE, HUMANOID_REFERENCE],
     "info": [A],
     "review": [A, B, "--no-browser"],
@@ -43,6 +57,7 @@ WRITING = [
     ("align", "--into", "out.ttl"),
     ("similar", "-o", "out.ttl"),
     ("genes", "-o", "out.tsv"),
+    ("reduce", "-o", "out.csv"),
     ("relate", "-o", "out.jsonld"),
     ("index", "-o", "out"),
     ("train", "-o", "out"),
@@ -56,6 +71,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     Path("genes.tsv").write_text("a\tGO:0006281\nb\tGO:0006302\nc\tGO:0006302\nd\tGO:0008150\n")
+    Path("enrichment.tsv").write_text("ID\tpvalue\nGO:0006281\t1e-4\nGO:0006302\t3e-9\n")
     Path("corpus.txt").write_text("The forest runs down to the coast.\n")
     Path("pairs.tsv").write_text("coast\tforest\n")
 
@@ -87,7 +103,8 @@ def ending(process):
     finally:
         with pytest.raises(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
-    return process.returncode, errors
+    # What the repair drops depends on the model, and is said before the command ends.
+    return process.returncode, re.sub("ontorank: warning: repair dropped .*\n", "", errors)
 
 
 def opened_by(process, fifo):
@@ -145,7 +162,7 @@ def test_a_signal_ends_the_processes_that_read_too(send):
 
 def test_a_signal_waits_for_no_block():
     hook = (
-        "import time; from ontorank.cli import info; from ontorank.adapters import blocks\n"
+        "import time; from ontorank.cli import info; from ontorank.adapters.runtime import blocks\n"
         "nap = lambda seconds: (print(flush=True), time.sleep(seconds))\n"
         "info.run = lambda _: list(blocks.map_blocks(nap, [999] * 9, what=''))"
     )

@@ -1,6 +1,5 @@
 import os
 import resource
-import signal
 import subprocess
 import sys
 from argparse import ArgumentParser
@@ -111,7 +110,7 @@ def test_an_interrupt_at_the_last_file_leaves_none(folder, monkeypatch):
     def interrupt_the_third(descriptor):
         synced.append(descriptor)
         if len(synced) == 3:
-            signal.raise_signal(signal.SIGINT)
+            raise KeyboardInterrupt  # a run in the background would ignore the signal itself
 
     monkeypatch.setattr(os, "fsync", interrupt_the_third)
     with pytest.raises(KeyboardInterrupt):

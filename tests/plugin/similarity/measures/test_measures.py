@@ -148,7 +148,7 @@ def test_part_of_does_not_join_two_aspects(tmp_path):
 
 
 def test_the_shipped_gene_model_scores_nothing_in_common_lowest(space):
-    model = learned_genes(TermSets(space), None)._model
+    model = learned_genes(TermSets(space), None).model
     assert (
         min(w for n, w in zip(model.feature_names, model.weights, strict=True) if "sqrt" in n) >= 0
     )
