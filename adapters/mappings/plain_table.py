@@ -19,6 +19,7 @@ from ontorank.adapters.mappings.records import (
     as_records,
     links_of_records,
 )
+from ontorank.adapters.mappings.review_sheet import CONTEXT_COLUMNS, check_curies_agree
 from ontorank.adapters.mappings.verdicts import verdict_column
 from ontorank.adapters.numeric.arrays import Floats
 from ontorank.adapters.tables.cells import SAMPLE_ROWS
@@ -40,6 +41,7 @@ _IN_BRACKETS = re.compile(r"<\w+:\S*>")
 def table_links(table: Table) -> Links:
     """Return a table's pairs, with whatever it says of their relations, scores and verdicts."""
     table = pair_first(table)
+    check_curies_agree(table)
     slots = {n: cells for n in (*LABELS, *REVIEW, *ORIGIN) if (cells := table.column(n))}
     is_own = table.header[:3] == ["subject_id", "object_id", "score"]
     if is_own:
@@ -51,7 +53,11 @@ def table_links(table: Table) -> Links:
 
     scores = _scores(table)
     # The pair, the relation and SSSOM's own slots are no verdicts.
-    taken = [relations, *(cells for name, cells in slots.items() if name != "verdict")]
+    taken = [
+        relations,
+        *map(table.column, CONTEXT_COLUMNS),
+        *(cells for name, cells in slots.items() if name != "verdict"),
+    ]
     ignored = [0, 1, *(n for n, c in enumerate(table.columns) if any(c is t for t in taken))]
     if (verdicts := verdict_column(table, ignored)) is not None:
         slots["verdict"] = verdicts

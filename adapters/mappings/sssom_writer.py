@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from zlib import crc32
 
 import numpy as np
 
@@ -33,6 +34,7 @@ CURIE_COLUMNS = (*COLUMNS, terms.JUSTIFICATION, *SOURCES, *SharedName._fields[:2
 
 _USUAL = {"obo": OBO, "oboInOwl": OBO_IN_OWL, "orcid": "https://orcid.org/"}
 _NO_OPTIONS = SetOptions()
+_CHECKSUM = b"#other: checksum=%08x\n"
 
 
 def write_sssom(links: Links, logical: bool = False) -> Iterator[bytes]:
@@ -81,7 +83,17 @@ def write_mapping_set(
             columns[slot] = texts(values, codes, cell)
     in_metadata = {} if versions_in_rows else versions
     yield _metadata(links, prefixes, options, in_metadata, "verdict" in columns)
-    yield from table(len(links), columns)
+    if is_alignment and not versions_in_rows:
+        rows = b"".join(table(len(links), columns))
+        yield _CHECKSUM % crc32(rows) + rows
+    else:
+        yield from table(len(links), columns)
+
+
+def has_unedited_rows(data: bytes) -> bool:
+    """Tell whether a set's checksum fits its rows, whose short confidences cannot show an edit."""
+    head, header, rows = data.replace(b"\r\n", b"\n").partition(b"subject_id\t")
+    return head.endswith(_CHECKSUM % crc32(header + rows))
 
 
 def _prefixes(links: Links, options: SetOptions) -> Prefixes:

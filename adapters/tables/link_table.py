@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ontorank.adapters.errors import OutputError
-from ontorank.adapters.iris.prefixes import contract_iri, namespace_of
+from ontorank.adapters.iris.prefixes import UsualPrefixes
 from ontorank.adapters.links import Links, Predicate, Terms, Verdict
 from ontorank.adapters.numeric.arrays import Ints, strings
 from ontorank.adapters.tables.columns import Coded
@@ -42,8 +42,8 @@ def write_tsv(links: Links) -> Iterator[bytes]:
 
 def data_frame(links: Links) -> "DataFrame":
     columns = link_columns(links, complete=True)
-    columns["subject_curie"] = _curies(links.subjects, links.subject_index)
-    columns["object_curie"] = _curies(links.objects, links.object_index)
+    columns["subject_curie"] = curie_column(links.subjects, links.subject_index)
+    columns["object_curie"] = curie_column(links.objects, links.object_index)
     return as_frame(columns)
 
 
@@ -61,21 +61,14 @@ def frame_class() -> "type[DataFrame]":
     return DataFrame
 
 
-def curies_of(ids: Iterable[str], prefixes: Mapping[str, str]) -> list[str]:
-    """Shorten IRIs as OBO does, or by the declared prefixes. Anything else stays as it is."""
-    prefix_of = {namespace: name for name, namespace in reversed(list(prefixes.items())) if name}
-
-    def curie(id_: str) -> str:
-        if (short := contract_iri(id_)) != id_ or (namespace := namespace_of(id_)) not in prefix_of:
-            return short
-        return f"{prefix_of[namespace]}:{id_[len(namespace) :]}"
-
-    return list(map(curie, ids))
+def curies_of(ids: Iterable[str], *prefixes: Mapping[str, str]) -> list[str]:
+    """Shorten IRIs by the declared or the usual prefixes. Anything else stays as it is."""
+    return list(map(UsualPrefixes(*prefixes).curie, ids))
 
 
-def _curies(terms: Terms, index: Ints) -> Coded:
+def curie_column(terms: Terms, index: Ints, *preferred: Mapping[str, str]) -> Coded:
     used, codes = np.unique(index, return_inverse=True)
-    return Coded(curies_of(terms.ids[used], terms.prefixes), codes)
+    return Coded(curies_of(terms.ids[used], *preferred, terms.prefixes), codes)
 
 
 def has_labels(terms: Terms) -> bool:

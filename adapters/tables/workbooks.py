@@ -24,6 +24,7 @@ _MAX_EXPANSION = 100  # real workbooks unpack to between 5 and 30 times their si
 _ALWAYS_ALLOWED_BYTES = 32 << 20
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _WIDEST_COLUMN = 50
+_VERDICTS = ["accepted", "rejected", "unsure"]  # offered in a column of verdicts
 # With a fixed date, the same table gives the same bytes. Saving it again changes the date.
 _AUTHOR, _WRITTEN_ON = "ontorank", datetime(1980, 1, 1)
 
@@ -136,6 +137,10 @@ def write_workbook(columns: Sequence[Sequence[str | float]]) -> bytes:
         for place, column in enumerate(columns):
             width = max(len(as_text(value)) for value in column[:100])
             sheet.set_column(place, place, min(width + 2, _WIDEST_COLUMN))
+            if column[0] == "verdict" and len(column) > 1:
+                choices = {"validate": "list", "source": _VERDICTS, "show_error": False}
+                sheet.data_validation(1, place, len(column) - 1, place, choices)
+                sheet.autofilter(0, 0, len(column) - 1, len(columns) - 1)
         for row in progress(range(len(columns[0])), "writing"):
             for place, column in enumerate(columns):
                 value, style = column[row], plain if row else bold

@@ -27,6 +27,11 @@ _LOGICAL_KINDS = {
 }
 
 _MEASURED = (Predicate.SIMILAR, Predicate.RELATED)
+COMPUTED = (
+    terms.SEMAPV + "CompositeMatching",
+    terms.SEMAPV + "SemanticSimilarityThresholdMatching",
+)
+"""The justification of a mapping that ontorank computed, and that of a similarity."""
 _ALMOST_SURE = 0.99  # a guess is never rounded up to 1
 
 
@@ -146,11 +151,8 @@ def predicate_iri(predicate: Predicate, kinds: int) -> tuple[str, str]:
 
 def _claim(predicate: Predicate, kinds: int, verdict: Verdict, bounded: bool) -> Claim:
     iri, entity_type = predicate_iri(predicate, kinds)
-    if predicate in _MEASURED:
-        score, how = terms.SIMILARITY_SCORE, "SemanticSimilarityThresholdMatching"
-    else:
-        score, how = terms.CONFIDENCE, "CompositeMatching"
-    justification = terms.MANUAL_CURATION if verdict else terms.SEMAPV + how
+    score = terms.SIMILARITY_SCORE if predicate in _MEASURED else terms.CONFIDENCE
+    justification = terms.MANUAL_CURATION if verdict else COMPUTED[predicate in _MEASURED]
     return Claim(iri, entity_type, score if bounded else terms.RAW_SCORE, justification, verdict)
 
 

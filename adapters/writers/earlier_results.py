@@ -21,7 +21,9 @@ from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.iris.link_vocabulary import NO_LICENSE, SSSOM, VERSIONED
 from ontorank.adapters.mappings import alignment_format
 from ontorank.adapters.mappings.records import SOURCES
+from ontorank.adapters.mappings.review_sheet import CONTEXT_COLUMNS
 from ontorank.adapters.mappings.shared_names import SharedName
+from ontorank.adapters.mappings.sssom_writer import has_unedited_rows
 from ontorank.adapters.runtime.files import atomic_write, file_iri, open_bytes, read_bytes
 from ontorank.adapters.tables.table import is_number, table_text
 from ontorank.adapters.tables.writer import GROUP_COLUMNS, RECTANGLE_CORNER, RECTANGLE_MARK
@@ -42,11 +44,12 @@ _VERDICT_COLUMNS = ("verdict", "predicate_modifier", "comment")
 _JUDGING_COLUMNS = (*_VERDICT_COLUMNS, "predicate", "predicate_id", "mapping_justification")
 _NAMING_COLUMNS = ("subject_label", "object_label", "similarity_measure", "id", "label", "cluster")
 _OWN_COLUMNS = {*_PAIR_COLUMNS, *_SCORE_COLUMNS, *_JUDGING_COLUMNS, *_NAMING_COLUMNS}
-_OWN_COLUMNS |= {*SOURCES, *SharedName._fields}
+_OWN_COLUMNS |= {*SOURCES, *SharedName._fields, *CONTEXT_COLUMNS}
 _ROUND_SCORES = {"", "1"}  # as a person types them; a job writes 1.0
 _OWN_METADATA = re.compile(
     r"#(?:curie_map:|  [\w.-]+: \S+|(?:mapping_tool|subject_source|object_source)_version: .+|"
     rf"mapping_set_id: (?:{SSSOM}mappings/|{VERSIONED}job:)[0-9a-f]+|license: {NO_LICENSE}|"
+    r"other: checksum=[0-9a-f]+|"
     r'mapping_set_description: "ontorank \w+ \(.*\)")'
 )
 _OWN_COMMENT = re.compile(rf"{rdf_syntaxes.SIGNATURE}(?:, checksum \w+)?")
@@ -112,7 +115,7 @@ def _corrections(path: Path, draft: Path) -> Iterable[_Sign]:
         heads = _head(path), _head(draft)
         if all(GROUP_COLUMNS[0] in head.partition("\n")[0] for head in heads):
             return corrected_groups(path, draft)
-        if all(map(_HAS_MAPPINGS.search, heads)):
+        if all(map(_HAS_MAPPINGS.search, heads)) and not has_unedited_rows(read_bytes(path)):
             return corrected_mappings(path, draft)
     return ()
 

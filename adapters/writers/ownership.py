@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ontorank.adapters.errors import OutputError
+from ontorank.adapters.errors import OutputError, warn
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.links import LinkCounts
 from ontorank.adapters.writers import triples as rdf
@@ -20,7 +20,6 @@ _REIFIED = tuple(f"<{terms.RDF}{part}>" for part in ("subject", "predicate", "ob
 _ANNOTATED = (rdf.SOURCE, rdf.PROPERTY, rdf.TARGET)
 _ANNOTATIONS = (*rdf.SCORES, *rdf.PROVENANCE, rdf.VERDICT)
 _IN_ORDER = (rdf.TYPE, *_ANNOTATED, *_ANNOTATIONS, rdf.CHECKSUM)
-_ACCEPTED = (f"<{terms.SSSOM}mapping_justification>", f"<{terms.MANUAL_CURATION}>")
 _LOGICAL_PROPERTIES = (f"<{terms.OWL}ObjectProperty>", f"<{terms.OWL}DatatypeProperty>")
 _SKOS_ONTOLOGY = "www.w3.org/2004/02/skos/core"  # imported with either scheme
 _VERSION = re.compile(rf"<{terms.OWN}v(\d{{1,9}}):")
@@ -47,7 +46,7 @@ class _OwnLink(NamedTuple):
 
     @property
     def is_accepted(self) -> bool:
-        return any(pair == _ACCEPTED or pair[0] == rdf.VERDICT for pair in self.axiom[1])
+        return rdf.is_accepted(self.axiom[1])
 
 
 class Holdings:
@@ -69,7 +68,8 @@ class Holdings:
         for name, node in self._nodes.items():
             if not (triple := _about(node)):
                 continue
-            _check_version(node)
+            for job in node.get(rdf.JOB, ()):
+                check_format_version(job)
             checksum = _checksum_if_untouched(node, triple)
             if not checksum or name in referred_to or triple not in self._stated:
                 self._curated.add(triple)
@@ -98,7 +98,11 @@ class Holdings:
         node_of = {link.checksum: node for node, link in outdated.items()}
         replaced = {link.triple for link in outdated.values()}
 
-        add = list(rdf.described(filter(self._needs, new.declarations)))
+        skipped = {t for t in assertions if t in new.cross_referenced and t not in self._stated}
+        warn_of_cross_references(len(skipped))
+        theirs |= skipped
+        needed = () if skipped == assertions.keys() else filter(self._needs, new.declarations)
+        add = list(rdf.described(needed))
         added = changed = 0
         for triple, assertion in assertions.items():
             checksum = assertion.checksum()
@@ -174,10 +178,15 @@ def _quoted(term: str) -> Triple | None:
     return (parts[1], parts[2], parts[3]) if len(parts) == 5 else None
 
 
-def _check_version(node: _Node) -> None:
-    for job in node.get(rdf.JOB, ()):
-        if (match := _VERSION.match(job)) and int(match[1]) > terms.FORMAT_VERSION:
-            raise OutputError("the target holds links of a newer ontorank; upgrade to write to it")
+def check_format_version(term: str) -> None:
+    """Raise OutputError if a term of ours is from a later format than this release knows."""
+    if (match := _VERSION.match(term)) and int(match[1]) > terms.FORMAT_VERSION:
+        raise OutputError("the target holds links of a newer ontorank; upgrade to write to it")
+
+
+def warn_of_cross_references(count: int) -> None:
+    if count:
+        warn(f"left out {count:,} mappings that the source already states as cross-references")
 
 
 def _checksum_if_untouched(node: _Node, triple: Triple) -> str:

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.links import LinkCounts, Links
 from ontorank.adapters.mappings import alignment_format
+from ontorank.adapters.mappings.review_sheet import sheet_columns
 from ontorank.adapters.mappings.set_options import SetOptions
 from ontorank.adapters.mappings.sssom_writer import write_mapping_set
 from ontorank.adapters.readers.locations import is_web_url, local_path
@@ -105,9 +106,9 @@ class Targets:
                 return None
             from ontorank.adapters.writers.into.into import with_links
 
-            into, triples = _path(self.into), LinkTriples.of(links, logical)
+            into = _path(self.into)
             drafts.enter_context(locked(into))  # from reading the file until it is replaced
-            data, counts = with_links(triples, into, source)
+            data, counts = with_links(links, into, source, logical, self.options.of_set.prefix_map)
             _filled(drafts.enter_context(atomic_write(into, local_path(source))), [data])
             return Written(counts)
 
@@ -120,12 +121,19 @@ class Targets:
         if suffix == ".sssom.tsv":
             return write_mapping_set(links, self.options.logical, self.options.of_set)
         if suffix in TABLE_SUFFIXES:
-            return write_table(link_columns(links), suffix)
+            if suffix == ".tsv" or links.provenance.command != "align":
+                return write_table(link_columns(links), suffix)
+            return write_table(sheet_columns(links, self.options.of_set.prefix_map), suffix)
         if suffix == ".rdf":
             return alignment_format.write_alignment(links)
         if suffix in RENDERERS:
             return iter([RENDERERS[suffix](links).encode(errors="replace")])
         triples = LinkTriples.of(links, self.options.logical)
+        ends = (end for link in triples.assertions for end in link.triple)
+        if local := next((end for end in ends if end.startswith("<file:///")), None):
+            from ontorank.adapters.writers.into.relative import warn_of_path
+
+            warn_of_path(local[1:-1])
         if self.options.import_source:
             from ontorank.adapters.writers.into.sources import SourceFile
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from math import isnan
 from typing import NamedTuple, TypeAlias
 from urllib.parse import quote
@@ -14,9 +14,10 @@ import orjson
 
 from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.iris.vocabulary import DCTERMS
-from ontorank.adapters.links import Links, Verdict
+from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.version import VERSION
 from ontorank.adapters.writers.claims import (
+    COMPUTED,
     Claim,
     DecidedPairs,
     claims_of,
@@ -24,8 +25,10 @@ from ontorank.adapters.writers.claims import (
     iris_of,
     job_of,
     scores_of,
+    with_short_confidences,
     writable,
 )
+from ontorank.adapters.writers.cross_references import cross_referenced
 
 Triple: TypeAlias = tuple[str, str, str]
 Pair: TypeAlias = tuple[str, str]  # a property and its value
@@ -38,9 +41,13 @@ ANNOTATION_PROPERTY = f"<{terms.OWL}AnnotationProperty>"
 ONTOLOGY, IMPORTS = f"<{terms.OWL}Ontology>", f"<{terms.OWL}imports>"
 JOB, CHECKSUM = f"<{terms.OWN}job>", f"<{terms.OWN}checksum>"
 SCORES = tuple(f"<{iri}>" for iri in terms.SCORE_PROPERTIES)
-PROVENANCE = (
+JUSTIFICATION, MEASURE = (
     f"<{terms.SSSOM}mapping_justification>",
     f"<{terms.SSSOM}similarity_measure>",
+)
+PROVENANCE = (
+    JUSTIFICATION,
+    MEASURE,
     f"<{terms.SSSOM}mapping_tool>",
     f"<{terms.SSSOM}mapping_tool_version>",
     JOB,
@@ -98,9 +105,18 @@ class LinkTriples:
     assertions: Sequence[Assertion]
     decides: Callable[[Triple], bool]  # whether the run decided on a link, either way
     aspect: str = ""  # ends the job's IRI on each axiom, after a "#"
+    cross_referenced: Container[Triple] = ()  # links that the source states in another way
 
     @classmethod
-    def of(cls, links: Links, logical: bool = False) -> LinkTriples:
+    def for_source(cls, links: Links, logical: bool) -> LinkTriples:
+        """State links as they go into the source's file, whose maintainers read each line."""
+        exact_match = f"<{terms.PREDICATE_IRIS[Predicate.EXACT_MATCH]}>"
+        stated = {(f"<{s}>", exact_match, f"<{o}>") for s, o in cross_referenced(links)}
+        triples = cls.of(with_short_confidences(links), logical, is_brief=True)
+        return replace(triples, cross_referenced=stated)
+
+    @classmethod
+    def of(cls, links: Links, logical: bool = False, is_brief: bool = False) -> LinkTriples:
         """State each link once. A rejected one is left out, as OWL asserts what it annotates."""
         job, decided = job_of(links), DecidedPairs(links, logical)
         aspect = quote(links.provenance.aspect, safe="")
@@ -109,6 +125,7 @@ class LinkTriples:
         claims, claim_index = claims_of(links, logical)
         predicates = [f"<{claim.predicate}>" for claim in claims]
         shared = [_provenance(claim, links.provenance.method, tagged) for claim in claims]
+        shared = list(map(_essentials, claims, shared)) if is_brief else shared
         score_properties = [f"<{claim.score_property}>" for claim in claims]
         assertions: dict[Triple, Assertion] = {}
         types: dict[Triple, None] = {}
@@ -125,8 +142,8 @@ class LinkTriples:
             if entity_type := claims[number].entity_type:
                 types |= {(side, TYPE, f"<{entity_type}>"): None for side in (subject, object_)}
         soft = [p for p, claim in zip(predicates, claims, strict=True) if not claim.entity_type]
-        properties = [*soft, *score_properties, *PROVENANCE, CHECKSUM] if claims else []
-        properties += (VERDICT for claim in claims if claim.needs_verdict)
+        annotating = (name for pairs in shared for name, _ in pairs)
+        properties = [*soft, *score_properties, *annotating, CHECKSUM] if claims else []
         declarations = [(name, TYPE, ANNOTATION_PROPERTY) for name in dict.fromkeys(properties)]
 
         def decides(triple: Triple) -> bool:
@@ -184,6 +201,20 @@ def _provenance(claim: Claim, method: str, job: str) -> tuple[Pair, ...]:
     names = map(literal, (printable, "ontorank", VERSION))
     pairs = tuple(zip(PROVENANCE, (f"<{claim.justification}>", *names, f"<{job}>"), strict=True))
     return (*pairs, (VERDICT, literal("accepted"))) if claim.needs_verdict else pairs
+
+
+def _essentials(claim: Claim, provenance: tuple[Pair, ...]) -> tuple[Pair, ...]:
+    """Keep the job, a similarity's measure, and what a person or another tool has said."""
+    needed = {JOB, VERDICT}
+    needed |= {MEASURE} if claim.predicate.startswith(terms.OWN) else set()
+    needed |= set() if claim.justification in COMPUTED else {JUSTIFICATION}
+    return tuple(pair for pair in provenance if pair[0] in needed)
+
+
+def is_accepted(annotations: Iterable[Pair]) -> bool:
+    """Tell whether a link's annotations say that a person accepted it."""
+    curated = JUSTIFICATION, f"<{terms.MANUAL_CURATION}>"
+    return any(pair == curated or pair[0] == VERDICT for pair in annotations)
 
 
 def _terms(iris: np.ndarray) -> np.ndarray:

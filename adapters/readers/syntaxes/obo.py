@@ -8,6 +8,7 @@ import numpy as np
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris.link_vocabulary import legal_iri
+from ontorank.adapters.iris.obo_marks import without_proposals
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import (
     COMMENT,
@@ -63,6 +64,8 @@ _TRAITS = ("transitive", "symmetric", "asymmetric", "reflexive", "functional", "
 
 
 def read_obo(document: Document, need: Need) -> Triples:
+    if need != Need.GRAPH:
+        document = document._replace(data=without_proposals(document.data))
     translation = _OboTranslation(OboLines(document), need)
     # OBO has no closing mark, but a file that breaks off lacks terms that it names as parents.
     if translation.lines.lacks_last_break and (missing := translation.missing_parent()):
@@ -80,6 +83,15 @@ def read_whole_obo(document: Document) -> Triples:
     triples = translation.triples
     triples.prefixes = {"obo": OBO, "oboInOwl": OBO_IN_OWL} | triples.prefixes
     return triples
+
+
+def read_stanzas(document: Document) -> tuple[list[str], list[str], list[bool], dict[str, str]]:
+    """Return the stanzas' identifiers and IRIs, whether each is a typedef, and the idspaces."""
+    translation = _OboTranslation(OboLines(document), Need.LABELS)
+    nodes = list(translation.triples.numbers)
+    iris = [legal_iri(nodes[node]) for node in translation.subjects.tolist()]
+    is_typedef, idspaces = translation.is_typedef.tolist(), translation.idspaces.namespaces
+    return translation.ids.tolist(), iris, is_typedef, idspaces
 
 
 class _OboTranslation:

@@ -138,7 +138,7 @@ class OboLines:
         groups = range(line.groups)
         columns = [found] if line.groups == 1 else [[row[g] for row in found] for g in groups]
         if "\\" in text:
-            return [[_unescape(v) if "\\" in v else v for v in column] for column in columns]
+            return [[unescape(v) if "\\" in v else v for v in column] for column in columns]
         return columns
 
     def _text_of(self, rows: Ints) -> str:
@@ -163,5 +163,6 @@ def _begin_with(keys: Ints, start: bytes) -> Bools:
     return keys & np.uint64(256 ** len(start) - 1) == int.from_bytes(start, "little")
 
 
-def _unescape(value: str) -> str:
+def unescape(value: str) -> str:
+    """Replace each of OBO's escapes by the character that it stands for."""
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), value)

@@ -128,7 +128,8 @@ class RdfSource:
     def _spliced(self, earlier: SourceFile, before: Quads, first_added: Triple) -> bytes | None:
         """Join a new copy, the lines that follow the earlier one, and its other comments."""
         syntax = earlier.document.syntax
-        if (later := edits.lines_from(first_added, earlier.text, syntax)) is None:
+        later = edits.lines_from(first_added, earlier.text, syntax, before.prefixes)
+        if later is None:
             return None
         text, quads = self.copy(syntax)
         used = {n: iri for n, iri in before.prefixes.items() if f"{n}:".encode() in later}
@@ -142,9 +143,12 @@ class RdfSource:
         return text.replace(f"<{folder}/".encode(), b"<") if folder.startswith("file:") else text
 
 
-def check_is_copy(existing: list[Triple], stamp: str | None, name: str) -> None:
-    """Refuse a file that was not made from this very version of the source."""
-    stamps = [value.strip('"') for *about, value in existing if about == [_COPY, _COPIED_FROM]]
+def stamps_in(triples: list[Triple]) -> list[str]:
+    return [value.strip('"') for *about, value in triples if about == [_COPY, _COPIED_FROM]]
+
+
+def check_is_copy(stamps: list[str], stamp: str | None, name: str) -> None:
+    """Refuse a file whose stamps do not show that it was made from this version of the source."""
     if not stamps:
         raise not_a_copy(name)
     if stamps != [stamp]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ontorank.adapters.iris.link_vocabulary import PREDICATE_OF, PREFIXES
 from ontorank.adapters.readers.syntaxes.documents import Syntax
+from ontorank.adapters.writers.into.abbreviations import Abbreviations
 from ontorank.adapters.writers.into.quads import TURTLE_FAMILY, LossError
 from ontorank.adapters.writers.ownership import Change
 from ontorank.adapters.writers.rdf_syntaxes import JSON_LD, N_TRIPLES, TURTLE, embedded_rdf_xml
@@ -30,18 +31,26 @@ def edited(
     """
     if syntax == Syntax.JSON_LD:
         return _edited_json(data, change)
-    line = _LINES[syntax]
+    line, names = _LINES[syntax], Abbreviations(data, syntax, prefixes)
     if change.remove:
-        doomed = set("".join(map(line, change.remove)).encode().splitlines())
+        doomed = set(map(names.in_full, "".join(map(line, change.remove)).split("\n"))) - {""}
         lines = data.splitlines(keepends=True)
-        if not doomed <= {old.strip() for old in lines}:
+        # Whatever comes before the first mention of ontorank is the author's.
+        first = next((at for at, old in enumerate(lines) if b"ontorank" in old), len(lines))
+        found = {
+            at: in_full
+            for at, old in enumerate(lines[first:], first)
+            if (in_full := names.in_full(old.strip().decode(errors="replace"))) in doomed
+        }
+        if doomed != set(found.values()):
             return None
-        data = b"".join(old for old in lines if old.strip() not in doomed)
+        data = b"".join(old for at, old in enumerate(lines) if at not in found)
     if not change.add:
         return data
 
-    new = "".join(map(line, change.add))
-    return appended(data, syntax, declared(PREFIXES, prefixes, syntax) + new.encode())
+    new = names.shorten("".join(map(line, change.add)))
+    used = {name: iri for name, iri in PREFIXES.items() if re.search(rf"[ ^]{name}:", new)}
+    return appended(data, syntax, declared(used, prefixes, syntax) + new.encode())
 
 
 def declared(wanted: Mapping[str, str], bound: Mapping[str, str], syntax: Syntax) -> bytes:
@@ -61,11 +70,15 @@ def appended(data: bytes, syntax: Syntax, lines: bytes) -> bytes:
     return b"".join((data[:end], lines, data[end:]))
 
 
-def lines_from(first: Triple, data: bytes, syntax: Syntax) -> bytes | None:
+def lines_from(
+    first: Triple, data: bytes, syntax: Syntax, prefixes: Mapping[str, str]
+) -> bytes | None:
     """Return the lines from one that we wrote to the last statement, or None if it is not there."""
     if syntax not in _LINES:
         return None
-    start = data.rfind(_LINES[syntax]((first[0], [first[1:]])).strip().encode())
+    line = _LINES[syntax]((first[0], [first[1:]])).strip()
+    spellings = line, Abbreviations(data, syntax, prefixes).shorten(line)
+    start = max(data.rfind(spelling.encode()) for spelling in spellings)
     return data[start : _end_of(data, syntax)].rstrip() + b"\n" if start >= 0 else None
 
 

@@ -1,14 +1,14 @@
 """Saving a source ontology with a job's links in it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
 
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.iris import link_vocabulary as terms
-from ontorank.adapters.links import LinkCounts
+from ontorank.adapters.links import LinkCounts, Links
 from ontorank.adapters.readers.interpret.triples import Row
 from ontorank.adapters.readers.locations import local_path
 from ontorank.adapters.readers.syntaxes.documents import Syntax
@@ -18,6 +18,7 @@ from ontorank.adapters.runtime.files import read_bytes
 from ontorank.adapters.writers import triples as rdf
 from ontorank.adapters.writers.into import copies, quads
 from ontorank.adapters.writers.into.edits import edited
+from ontorank.adapters.writers.into.obo import OboFile
 from ontorank.adapters.writers.into.quads import LossError, Quads
 from ontorank.adapters.writers.into.relative import LOCAL, Relocatable
 from ontorank.adapters.writers.into.sources import SourceFile, check_is_file
@@ -37,7 +38,11 @@ _RDF_SUFFIXES = {
     ".nq": Syntax.N_QUADS,
 }
 # These can be added to, but not converted: the triples that we read from them do not say all.
-_OWL_SUFFIXES = {Syntax.FUNCTIONAL: (".owl", ".ofn"), Syntax.OWL_XML: (".owl", ".owx", ".xml")}
+_OWL_SUFFIXES = {
+    Syntax.FUNCTIONAL: (".owl", ".ofn"),
+    Syntax.OWL_XML: (".owl", ".owx", ".xml"),
+    Syntax.OBO: (".obo",),
+}
 _COMPRESSIONS = {
     ".gz": ("gzip", b"\x1f\x8b"),
     ".xz": ("lzma", b"\xfd7zXZ"),
@@ -57,8 +62,11 @@ def check_into(path: Path, source: object, inputs: Iterable[object]) -> None:
         _syntax_for(path, SourceFile.of(source))
 
 
-def with_links(links: LinkTriples, path: Path, source: object) -> tuple[bytes, LinkCounts]:
+def with_links(
+    links: Links, path: Path, source: object, logical: bool, prefix_map: Mapping[str, str]
+) -> tuple[bytes, LinkCounts]:
     """Return what `path` is to hold: the source, or the earlier result there, and the links."""
+    triples = LinkTriples.for_source(links, logical)
     file, in_place = SourceFile.of(source), is_same_file(path, source)
     syntax = _syntax_for(path, file)
     earlier = SourceFile.of(path) if has_content(path) and not in_place else None
@@ -68,9 +76,12 @@ def with_links(links: LinkTriples, path: Path, source: object) -> tuple[bytes, L
         if syntax in FORMATS:
             # In place, relative IRIs are those of the name that the source was read by.
             copy = copies.RdfSource(file, (in_place and file.path) or path)
-            data, counts = _as_rdf(links, copy, earlier, syntax, in_place)
+            data, counts = _as_rdf(triples, copy, earlier, syntax, in_place)
+        elif syntax == Syntax.OBO:
+            obo = _obo_to_edit(file, earlier, in_place)
+            counts, data = obo.write(links, triples, prefix_map), bytes(obo)
         else:
-            data, counts = _as_owl(links, file, earlier, in_place)
+            data, counts = _as_owl(triples, file, earlier, in_place)
     except LossError as error:
         raise OutputError(f"{path}: cannot be saved without loss: {error}; {_ADVICE}") from None
     return _compressed(data, path), counts
@@ -121,13 +132,24 @@ def _as_owl(
     base = earlier or file
     existing = list(map(_as_triple, parse(base.document).rows()))
     if earlier:
-        copies.check_is_copy(existing, stamp, earlier.document.source)
+        copies.check_is_copy(copies.stamps_in(existing), stamp, earlier.document.source)
     existing += file.property_declarations()
     change = copies.stamped(plan_change(links, existing), existing, stamp)
     needed = {(link.triple[1], rdf.TYPE, rdf.ANNOTATION_PROPERTY) for link in links.assertions}
     if not needed <= {*existing, *rdf.flattened(change.add)}:
         raise LossError(f"only annotations can be added to {file.document.syntax}")
     return _edited_or_lost(base.text, file.document.syntax, change), change.counts
+
+
+def _obo_to_edit(file: SourceFile, earlier: SourceFile | None, in_place: bool) -> OboFile:
+    """Return the OBO file that gets the links: the source, a new copy, or an earlier one."""
+    base = earlier or file
+    obo = OboFile(base.text, base.document)
+    if earlier:
+        copies.check_is_copy(obo.stamps, quads.fingerprint(file.text), earlier.document.source)
+    elif not in_place:
+        obo.stamp(quads.fingerprint(file.text))
+    return obo
 
 
 def _edited_or_lost(text: bytes, syntax: Syntax, change: Change) -> bytes:

@@ -34,6 +34,6 @@ public class OwlApi {
     }
 
     static boolean isLink(OWLAxiom axiom) {
-        return axiom.annotations().anyMatch(a -> a.getProperty().getIRI().toString().equals("urn:ontorank:job"));
+        return axiom.annotations().anyMatch(a -> a.getValue().toString().matches(".*ontorank:v1:(job:.*|\\w+\".*)"));
     }
 }

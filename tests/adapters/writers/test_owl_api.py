@@ -82,9 +82,7 @@ def test_owl_syntaxes_are_edited_in_place_or_refused(shared, tmp_path, name):
         pizza_links(source).write(source, source=source, logical=True)
 
 
-@pytest.mark.parametrize(
-    "name", ["protege/pizza-manchester.omn", "go/small/go-nucleus.obo", "go/small/go-nucleus.json"]
-)
+@pytest.mark.parametrize("name", ["protege/pizza-manchester.omn", "go/small/go-nucleus.json"])
 def test_other_syntaxes_are_refused_with_advice(shared, tmp_path, name):
     with pytest.raises(OntorankError, match=r"without loss; use -o .*--import-source"):
         links_of().write(tmp_path / "copy.owl", source=shared / "data" / name)

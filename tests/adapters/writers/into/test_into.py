@@ -9,6 +9,7 @@ import rdflib
 from rdflib import OWL, RDF, RDFS, SKOS, Literal, URIRef
 from rdflib.compare import isomorphic
 
+import ontorank
 from ontorank import OntorankError
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.writers.into import into
@@ -317,3 +318,51 @@ def test_an_import_that_declares_the_predicate_is_respected(source, tmp_path):
     for name in "copy.ttl", "links.ttl":
         assert (SKOS.exactMatch, RDF.type, None) not in graph_of(tmp_path / name)
     assert (None, OWL.imports, URIRef(A[:-1])) in graph_of(tmp_path / "links.ttl")
+
+
+PUMPS = """@prefix : <http://a.example/> .
+@prefix b: <http://www.ebi.ac.uk/efo/> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+"""
+XREF = "<http://www.geneontology.org/formats/oboInOwl#hasDbXref>"
+
+
+@pytest.fixture
+def pumps(tmp_path):
+    paths = tmp_path / "a.ttl", tmp_path / "b.ttl"
+    for path, names in zip(paths, [(":pump", ":valve"), ("b:EFO_1", "b:EFO_2")], strict=True):
+        pairs = zip(names, ["pump", "valve"], strict=True)
+        path.write_text(
+            PUMPS + "".join(f'{n} a owl:Class ; rdfs:label "{x}" .\n' for n, x in pairs)
+        )
+    return paths
+
+
+def test_links_are_short_and_use_the_files_prefixes_whichever_it_has_later(pumps):
+    source = pumps[0]
+    links = ontorank.align(*pumps)
+    links.write(source, source=source)
+    text = source.read_text()
+    assert "\n:pump skos:exactMatch b:EFO_1 .\n" in text
+    assert max(map(len, text.splitlines())) < 350
+    source.write_text("# Mine.\n@prefix EFO: <http://www.ebi.ac.uk/efo/EFO_> .\n" + text)
+    assert links[:0].write(source, source=source).removed == 2
+    assert "EFO_1" not in source.read_text() and "# Mine." in source.read_text()
+
+
+@pytest.mark.parametrize("reference", ['"EFO:1"', '"efo:1"', "b:EFO_1"])
+def test_a_mapping_that_a_cross_reference_states_is_not_added(pumps, reference):
+    source = pumps[0]
+    source.write_text(source.read_text() + f":pump {XREF} {reference} .\n")
+    with pytest.warns(UserWarning, match="left out 1 mappings that the source already states"):
+        assert ontorank.align(*pumps).write(source, source=source) == (1, 0, 0, 0)
+    assert ontorank.align(*pumps).write(source, source=source, logical=True).added == 2
+
+
+def test_an_earlier_link_stays_beside_a_later_cross_reference(pumps):
+    source = pumps[0]
+    ontorank.align(*pumps).write(source, source=source)
+    source.write_text(source.read_text() + f':pump {XREF} "EFO:1" .\n')
+    counts = ontorank.align(*pumps).write(source, source=source)
+    assert (counts.added, counts.removed) == (0, 0)
