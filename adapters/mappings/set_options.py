@@ -37,7 +37,7 @@ class SetOptions(NamedTuple):
             if iri and not _is_iri(iri):
                 raise OntorankError(f"the {what} must be an IRI, such as https://…, not {iri!r}")
         prefixes = {} if prefix_map is None else _read_prefix_map(prefix_map)
-        ids, labels = [], []
+        ids, labels = list[str](), list[str]()
         for name in map(str.strip, [creator] if isinstance(creator, str) else creator):
             prefix, _, local = name.partition(":")
             if orcid := _ORCID.fullmatch(name):

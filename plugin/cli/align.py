@@ -157,7 +157,8 @@ def _update(arguments: Namespace) -> dict[str, Any]:
     keywords = options | ranking_options(arguments) | {"subsumptions": arguments.subsumptions}
 
     def aligned(source: Ontology, target: Ontology, examples: Links | None) -> Links:
-        return align(**keywords | {"source": source, "target": target, "examples": examples})
+        given: dict[str, Any] = {"source": source, "target": target, "examples": examples}
+        return align(**keywords | given)
 
     summary = file.update(options["source"], options["target"], aligned, of_set)
     print(*summary_lines(arguments.update, summary), sep="\n")

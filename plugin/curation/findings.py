@@ -145,7 +145,8 @@ class Audit:
 
     def _unsatisfiable(self, likelihood: Floats) -> Iterator[Finding]:
         rows = list(self.exact.values())
-        order = np.lexsort((-likelihood, [row.verdict != Verdict.ACCEPTED for row in rows]))
+        is_open = np.array([row.verdict != Verdict.ACCEPTED for row in rows])
+        order = np.lexsort((-likelihood, is_open))
         if not len(order):
             return
         with warnings.catch_warnings(record=True, action="always") as waived:

@@ -5,7 +5,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.numeric.arrays import Bools, Floats
 
 _MAX_KNOTS = 16
 _NEWTON_STEPS = 100
@@ -24,7 +24,7 @@ class Logistic:
         return sigmoid(self.slope * np.asarray(scores, dtype=np.float64) + self.intercept)
 
     @classmethod
-    def fit(cls, scores: Floats, labels: Floats, weights: Floats) -> Self:
+    def fit(cls, scores: Floats, labels: Floats | Bools, weights: Floats) -> Self:
         """Fit by Platt scaling, whose smoothed targets keep the slope finite on separable data."""
         weights = weights / weights.mean()
         hits = weights @ labels
