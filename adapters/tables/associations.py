@@ -238,7 +238,8 @@ def _genes_and_terms(table: Table) -> tuple[list[str], list[str]]:
     prefix = next(filter(None, reversed(first)), "").partition(":")[0] + ":"
     top = int(len(first) > 1 and ":" not in first[0])  # headings such as BP, MF and CC
     more = [c for c in free if c is not first and all(t.startswith(prefix) for t in c[top:] if t)]
-    if not table.header and (unread := len(free) - len(more) - 1):
+    others = [] if table.header else [c for c in free if c is not first and c not in more]
+    if unread := sum(not _matches(_coded(c), _PLAIN_NEGATION).any() for c in others):
         advice = "a header such as gene, term, qualifier, evidence says what they are"
         warn(f"{table.source}: {unread} of its columns were not read; {advice}")
     return genes, [" ".join(row).strip() for row in zip(first, *more, strict=True)]

@@ -303,7 +303,6 @@ def test_a_few_empty_gene_cells_are_not_guessed(tmp_path):
         pairs_of(tmp_path / "a.csv", text)
 
 
-@pytest.mark.filterwarnings("ignore:.*columns were not read")
 @pytest.mark.parametrize(
     ("header", "no", "yes"),
     [
