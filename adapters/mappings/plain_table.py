@@ -83,7 +83,7 @@ def _holds_relations(cells: list[str]) -> bool:
     """Tell whether a column holds relations. With only some, the rest are refused when read."""
     words = set(cells[:SAMPLE_ROWS])
     named = sum(word not in _SIGNS and _relation_named(word) != "" for word in words)
-    return words <= _SIGNS or 2 * named > len(words - _SIGNS - {""})
+    return words <= _SIGNS or 2 * named >= max(len(words - _SIGNS - {""}), 1)
 
 
 def _warn_of_unread_columns(table: Table, read: list[int]) -> None:

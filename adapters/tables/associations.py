@@ -204,7 +204,7 @@ def _from_table(table: Table) -> Associations:
     names = [symbol_of[gene] for gene in ids.values]
     ids, evidence = (Coded(values, codes[rows]) for values, codes in (ids, evidence))
     negated = negated_rows(table)
-    for column in [] if table.header else table.columns[2:]:
+    for column in [] if table.header else table.columns[1:]:
         negated |= _matches(_coded(column), _PLAIN_NEGATION)
     return _tidy(table.source, ids, names, terms, evidence, negated[rows])
 

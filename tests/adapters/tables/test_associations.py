@@ -273,7 +273,8 @@ def test_two_likely_columns_are_named(tmp_path, header, cause):
 
 def test_columns_that_are_not_read_are_counted(tmp_path):
     with pytest.warns(OntorankWarning, match="1 of its columns were not read"):
-        assert pairs_of(tmp_path / "a.csv", "A,NOT,GO:1\n") == [("A", "GO:1")]
+        assert pairs_of(tmp_path / "a.csv", "A,IDA,GO:1\n") == [("A", "GO:1")]
+    assert rows_of(tmp_path / "a.csv", "A,NOT,GO:1\n")[0][-1]
 
 
 @pytest.mark.parametrize(
