@@ -45,6 +45,8 @@ class DecisionFile:
         """Take out the last copy of each row, or none if someone has changed one of them."""
         with self._locked():
             text = self._text()
+            if not text:
+                return False
             sheet = Sheet(text, self.path)
             if is_whole := sheet.remove(rows):
                 sheet.save(text)

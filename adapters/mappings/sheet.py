@@ -19,6 +19,7 @@ from ontorank.adapters.iris.prefixes import Prefixes, contract_iri
 from ontorank.adapters.links import Links, Predicate, Terms
 from ontorank.adapters.mappings import sssom
 from ontorank.adapters.mappings.records import (
+    COLUMNS,
     LABELS,
     RELATIONS,
     SOURCES,
@@ -61,9 +62,11 @@ class Sheet:
     def __init__(self, text: str, source: Path) -> None:
         sssom.check_no_conflict_marks(text, source)
         lines = io.StringIO(text, newline="").readlines()
-        start = next((at for at, line in enumerate(lines) if _is_header(line)), 0)
+        start = next((at for at, line in enumerate(lines) if _is_header(line)), None)
+        if start is None:
+            raise InputError(source, f"not SSSOM: it needs the columns {', '.join(COLUMNS)}")
         self.source = source
-        self.preamble, lines = "".join(lines[:start]), lines[start:] or [""]
+        self.preamble, lines = "".join(lines[:start]), lines[start:]
         self.metadata = metadata_of(sssom.sssom_table(self.preamble + lines[0], source), source)
         self.prefixes = self.metadata.prefixes
         self.separator = separator_of(lines[0])

@@ -35,12 +35,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=(),
         metavar=("SOURCE", "TARGET"),
     )
+    add("--partial", "count a mapping only if the reference speaks of it or of one of its entities")
+    add("--differences", "list the mappings that only one of the two has, instead of measures")
     add("--json", "print one JSON object")
 
 
 def run(arguments: Namespace) -> None:
     from ontorank.evaluation.evaluate import evaluate
 
+    if arguments.differences:
+        _print_differences(arguments)
+        return
     measures = evaluate(
         arguments.result,
         arguments.reference,
@@ -48,6 +53,7 @@ def run(arguments: Namespace) -> None:
         cutoffs=arguments.at,
         scale=arguments.scale,
         drop_individuals=arguments.drop_individuals,
+        partial=arguments.partial,
     )
     if arguments.json:
         print(json.dumps({name: None if isnan(x) else x for name, x in measures.items()}, indent=2))
@@ -57,6 +63,35 @@ def run(arguments: Namespace) -> None:
             "undefined" if isnan(value) else f"{value:.4f}" if isinstance(value, float) else value
         )
         print(f"{name:<9}\t{shown}")
+
+
+def _print_differences(arguments: Namespace) -> None:
+    from ontorank.adapters.tables.escaping import cell
+    from ontorank.evaluation.evaluate import differences
+
+    sides = differences(
+        arguments.result, arguments.reference, arguments.drop_individuals, arguments.partial
+    )
+    header = "subject_id", "object_id", "only_in", "subject_label", "object_label", "confidence"
+    rows = [
+        (
+            x.subject,
+            x.object,
+            side,
+            x.subject_label,
+            x.object_label,
+            None if isnan(x.score) else x.score,
+        )
+        for side, links in zip(("result", "reference"), sides, strict=True)
+        for x in links
+    ]
+    rows.sort(key=lambda row: row[:2])  # A wrong partner then stands beside the right one.
+    if arguments.json:
+        found = [dict(zip(header, row, strict=True)) for row in rows]
+        print(json.dumps({"differences": found}, indent=2))
+        return
+    for row in header, *rows:
+        print(*(cell("" if value is None else str(value)) for value in row), sep="\t")
 
 
 def _cutoffs(text: str) -> tuple[int, ...]:

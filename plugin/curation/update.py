@@ -151,27 +151,25 @@ class _Editor:
     def propose(self, proposed: Sheet, links: Links) -> None:
         """Make ontorank's own rows agree with the `proposed` ones. The `links` are all it found."""
         found = self._looked_up(proposed)
-        offers = {
-            (row.pair, row.predicate): proposed.row(found.links.details["place"][row.number])
-            for row in found.rows
-        }
+        places = found.links.details["place"]
+        offers = {(row.pair, row.predicate): proposed.row(places[row.number]) for row in found.rows}
+        originals = {part for row in found.rows for part in _parts(row, found)}
         was_decided, is_cross_species = self._was_decided(links), self._is_cross_species()
         unwanted, new = set(), dict(offers)
         for row in self.mappings.rows:
             key = row.pair, row.predicate
-            if self._is_proposal(row) and row.pair:
-                is_repeated = key in offers and key not in new
-                if key in offers and not is_repeated:
+            if row.pair and self._is_proposal(row):
+                is_superseded = self._is_judged(row) or (key in offers and key not in new)
+                if key in new:
                     self._refresh(row, offers[key], proposed)
-                elif self._is_touched(row):
-                    if not is_repeated and was_decided(row) and not self._is_judged(row):
-                        self._outdated.add(row.pair)
-                elif was_decided(row) or self._is_judged(row):
-                    unwanted.add(self._place(row))
-                    self._followed.pop(row.number, None)
-                    reason = "another row decides it" if is_repeated or self._is_judged(row) else ""
-                    self.summary.withdrawn.append(self._words(row, reason))
+                elif is_superseded and not self._is_touched(row):
+                    unwanted.add(self._withdrawn(row, "another row decides it"))
                     continue
+                elif was_decided(row) and not is_superseded:
+                    if not self._is_touched(row) and not self._seems_corrected(row, originals):
+                        unwanted.add(self._withdrawn(row, "no longer proposed"))
+                        continue
+                    self._outdated.add(row.pair)
             # A rejection of one relation leaves the others open. Any other row settles its pair.
             for predicate in [row.predicate] if row.verdict == Verdict.REJECTED else Predicate:
                 new.pop((row.pair, predicate), None)
@@ -194,7 +192,7 @@ class _Editor:
         audit = Audit(mappings, Task(*self.sides))
         scores = mappings.links.scores[[row.number for row in audit.exact.values()]]
         self.summary.findings = audit.findings(np.nan_to_num(scores, nan=1))
-        message = "it is no longer proposed, and stays because someone has written in it"
+        message = "it is not proposed now, and stays because someone seems to have edited it"
         self.summary.findings += [
             audit.finding(row, "outdated", message)
             for row in mappings.rows
@@ -243,6 +241,19 @@ class _Editor:
             self.sheet.change(self._place(row), {n: offer.get(n, "") for n in _COMPUTED_COLUMNS})
             change = "renamed" if is_renamed else f"from {before:.2f} to {now:.2f}"
             self.summary.refreshed.append(self._words(row, change))
+
+    def _withdrawn(self, row: SetRow, reason: str) -> int:
+        """Put a proposal that is to be deleted in the summary, and return its place."""
+        if self._followed.pop(row.number, None):
+            retired = " and ".join(contract_iri(t.text) for t in row.terms if t.has_moved)
+            reason += f" since {retired} was retired"
+        self.summary.withdrawn.append(self._words(row, reason))
+        return self._place(row)
+
+    def _seems_corrected(self, row: SetRow, originals: set[tuple[object, ...]]) -> bool:
+        """Tell whether a row differs from a proposal in one cell alone, and has its confidence."""
+        was_moved = _NOTES.search(self.sheet.row(self._place(row)).get("comment", ""))
+        return not was_moved and not originals.isdisjoint(_parts(row, self.mappings))
 
     def _adopted(self, cells: Row, proposed: Sheet) -> Row:
         return self.sheet.adopted(self.sheet.with_provenance(cells, proposed), proposed)
@@ -299,3 +310,10 @@ class _Editor:
             for term, finder in zip(row.terms, self.mappings.finders, strict=True)
         )
         return " to ".join(ends) + f": {remark}" * bool(remark)
+
+
+def _parts(row: SetRow, mappings: MappingSet) -> list[tuple[object, ...]]:
+    """Return what is left of a row after a change to either of its terms, or to its predicate."""
+    cells = row.terms[0].entity, row.predicate, row.terms[1].entity
+    score = float(mappings.links.scores[row.number])
+    return [(score, place, *cells[:place], *cells[place + 1 :]) for place in range(len(cells))]

@@ -15,7 +15,7 @@ from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.ontology import Kind
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.table import TableSource, source_name
-from ontorank.evaluation.mappings import score_mappings
+from ontorank.evaluation.mappings import score_mappings, unshared_mappings
 from ontorank.evaluation.rankings import CUTOFFS, score_rankings
 from ontorank.evaluation.ratings import score_ratings
 
@@ -34,6 +34,7 @@ def evaluate(
     cutoffs: tuple[int, ...] = CUTOFFS,
     scale: float | None = None,
     drop_individuals: Sequence["OntologySource"] = (),
+    partial: bool = False,
 ) -> dict[str, float]:
     """Score a result against a reference.
 
@@ -49,6 +50,9 @@ def evaluate(
         The highest possible rating, for Compat. By default it is the nearest usual one.
     drop_individuals : sequence of ontologies
         Links of these ontologies' individuals are left out of both sides.
+    partial : bool, default False
+        Whether the reference lacks right mappings. A mapping then counts only if the reference
+        lists it, or says which partner one of its entities has.
 
     Returns
     -------
@@ -66,6 +70,44 @@ def evaluate(
         raise InputError("task", f"must be one of {', '.join(get_args(Task))}")
     if min(cutoffs, default=1) < 1:
         raise InputError("cutoffs", "must be 1 or more")
+    found, expected, name = _comparable(result, reference, drop_individuals)
+    tasks = [task] if task else _tasks(found, expected)
+    if len(found) and "ratings" not in tasks:
+        expected = _in_the_results_direction(found, expected)
+    measures: dict[str, float] = {}
+    if "mappings" in tasks:
+        if not (counts := score_mappings(found, expected, partial)).expected:
+            raise InputError(name, "holds no equivalences to score mappings against")
+        measures |= {n: getattr(counts, n) for n in ("precision", "recall", "f1", *counts._fields)}
+    if "ratings" in tasks:
+        measures |= _of_ratings(found, expected, name, scale)
+    if "rankings" in tasks:
+        graded = expected.provenance == PLAIN_TABLE and _is_rated(expected)
+        measures |= score_rankings(found, expected, cutoffs, graded)
+    return measures
+
+
+def differences(
+    result: Links | TableSource,
+    reference: Links | TableSource,
+    drop_individuals: Sequence["OntologySource"] = (),
+    is_partial: bool = False,
+) -> tuple[Links, Links]:
+    """Return the mappings that lower the precision, and those that lower the recall."""
+    found, expected, name = _comparable(result, reference, drop_individuals)
+    if not len(expected.equivalences()):
+        raise InputError(name, "holds no equivalences to compare mappings with")
+    if len(found):
+        expected = _in_the_results_direction(found, expected)
+    return unshared_mappings(found, expected, is_partial)
+
+
+def _comparable(
+    result: Links | TableSource,
+    reference: Links | TableSource,
+    drop_individuals: Sequence["OntologySource"],
+) -> tuple[Links, Links, str]:
+    """Read both sides with the same identifiers, and return them with the reference's name."""
     name = "the reference" if isinstance(reference, Links) else source_name(reference)
     found, expected = (x if isinstance(x, Links) else read_mappings(x) for x in (result, reference))
     if not len(expected):
@@ -76,20 +118,7 @@ def evaluate(
     found = _respelled(found, like=expected)
     if drop_individuals:
         found, expected = _without_individuals(drop_individuals, found, expected)
-    tasks = [task] if task else _tasks(found, expected)
-    if len(found) and "ratings" not in tasks:
-        expected = _in_the_results_direction(found, expected)
-    measures: dict[str, float] = {}
-    if "mappings" in tasks:
-        if not (counts := score_mappings(found, expected)).expected:
-            raise InputError(name, "holds no equivalences to score mappings against")
-        measures |= {n: getattr(counts, n) for n in ("precision", "recall", "f1", *counts._fields)}
-    if "ratings" in tasks:
-        measures |= _of_ratings(found, expected, name, scale)
-    if "rankings" in tasks:
-        graded = expected.provenance == PLAIN_TABLE and _is_rated(expected)
-        measures |= score_rankings(found, expected, cutoffs, graded)
-    return measures
+    return found, expected, name
 
 
 def _respelled(links: Links, like: Links) -> Links:

@@ -174,3 +174,26 @@ def test_an_empty_result_is_said_and_an_empty_reference_refused(cli, tmp_path):
 def scored_for_one_query(scores):
     rows = (Link("q", Predicate.SIMILAR, str(n), score, "", "") for n, score in scores.items())
     return Links.from_rows(rows, Provenance("similar", ""))
+
+
+def test_a_partial_reference_judges_only_what_it_speaks_of(cli, tmp_path):
+    def table(name, *rows):
+        lines = ["subject_id\tobject_id\tverdict", *(row.replace(" ", "\t") for row in rows)]
+        (tmp_path / name).write_text("\n".join(lines))
+        return tmp_path / name
+
+    pairs = "a1 b1", "a2 b9", "a3 b3", "a4 b4", "a5 b5", "a6 b6"
+    result = table("result.tsv", *(f"{pair} yes" for pair in pairs))
+    known = "a1 b1 yes", "a2 b2 yes", "a3 b3 no", "a4 b8 no", "a5 sssom:NoTermFound yes"
+    reference = table("reference.tsv", *known)
+    assert evaluate(result, reference)["found"] == 6
+    assert evaluate(result, reference, partial=True)["precision"] == 1 / 4
+    listed = cli("evaluate", result, reference, "--differences", "--partial").out.splitlines()
+    assert [" ".join(line.split("\t")[:3]) for line in listed[1:]] == [
+        "a2 b2 reference",
+        "a2 b9 result",
+        "a3 b3 result",
+        "a5 b5 result",
+    ]
+    whole = json.loads(cli("evaluate", result, reference, "--differences", "--json").out)
+    assert len(whole["differences"]) == 6
