@@ -14,8 +14,10 @@ from ontorank.adapters.mappings.records import (
     MAPPINGS,
     ORIGIN,
     OWN_TOOL,
+    PEOPLE,
     RELATIONS,
     REVIEW,
+    TOOL,
     as_records,
     links_of_records,
 )
@@ -42,10 +44,13 @@ def table_links(table: Table) -> Links:
     """Return a table's pairs, with whatever it says of their relations, scores and verdicts."""
     table = pair_first(table)
     check_curies_agree(table)
-    slots = {n: cells for n in (*LABELS, *REVIEW, *ORIGIN) if (cells := table.column(n))}
+    slots = {
+        n: cells for n in (*LABELS, *REVIEW, *ORIGIN, *TOOL, *PEOPLE) if (cells := table.column(n))
+    }
     is_own = table.header[:3] == ["subject_id", "object_id", "score"]
     if is_own:
-        slots["mapping_tool"] = [OWN_TOOL] * len(table)
+        tools = slots.get("mapping_tool") or [""] * len(table)
+        slots["mapping_tool"] = [tool or OWN_TOOL for tool in tools]
     # Under any other heading, or under none as in LogMap's output, the cells tell.
     unnamed = filter(_holds_relations, table.columns[2:])
     relations = table.column(*RELATION_HEADINGS) or next(unnamed, None)

@@ -25,7 +25,13 @@ SCORES = ("confidence", "similarity_score", "semantic_similarity_score", "score"
 """The slots that may hold a record's score, the preferred one first."""
 REVIEW = ("verdict", "reviewer_agreement", "reviewer_id", "reviewer_label", "predicate_modifier")
 ORIGIN = (terms.JUSTIFICATION, "match_type", "mapping_tool")
-SLOTS = (*COLUMNS, *LABELS, *SOURCES, *SCORES, *REVIEW, *ORIGIN, "comment", "other")
+TOOL = ("mapping_tool", "mapping_tool_version")
+PEOPLE = ("author_id", "author_label", "reviewer_id", "reviewer_label")
+SPECIES_PREDICATE = "cross_species_predicate"
+ATTRIBUTION = (*TOOL, *PEOPLE, SPECIES_PREDICATE)
+"""The columns of `Links.details` that say who made a record and what they claimed, to pass on."""
+_PLAIN_SLOTS = (*COLUMNS, *LABELS, *SOURCES, *SCORES, *REVIEW, *ORIGIN, "comment", "other")
+SLOTS = tuple(dict.fromkeys([*_PLAIN_SLOTS, *TOOL, *PEOPLE]))
 """All the headings that mean something here."""
 
 OWN_TOOL = "ontorank"
@@ -108,6 +114,7 @@ def links_of_records(
     verdicts[(relations == "?") & (verdicts == Verdict.NONE)] = Verdict.UNSURE
     _settle_unjudged(records, verdicts, justifications, scores, listed_as)
     details = {slot: _each(records, slot, str) for slot in SOURCES if is_denial.any()}
+    details |= _attribution(records, verdicts)
     if justifications.any():
         details[terms.JUSTIFICATION] = justifications
     if records.column(*SCORES[1:3]):  # A similarity must not come back as a confidence.
@@ -119,6 +126,22 @@ def links_of_records(
     given = verdicts if verdicts[is_known].any() else None
     links = Links(*ends, predicates.astype(np.uint8), scores, provenance, details, verdicts=given)
     return links if is_known.all() else links.take(is_known)
+
+
+def _attribution(records: Table, verdicts: Ints) -> dict[str, Strings]:
+    """Return those columns of `ATTRIBUTION` that say anything but that ontorank made a record."""
+    found = {slot: _each(records, slot, str) for slot in (*TOOL, *PEOPLE) if slot in records.header}
+    is_own = _each(records, "mapping_tool", OWN_TOOL.__eq__, bool)
+    for slot, cells in found.items():
+        if slot in TOOL:
+            cells[is_own] = ""
+        elif slot.startswith("reviewer"):  # Written without a verdict, one would seem to accept.
+            cells[verdicts == Verdict.NONE] = ""
+    spellings = {iri.casefold(): iri for iri in CROSS_SPECIES.values()}
+    found[SPECIES_PREDICATE] = _each(
+        records, "predicate_id", lambda p: spellings.get(p.casefold(), "")
+    )
+    return {slot: cells for slot, cells in found.items() if any(cells)}
 
 
 def justifications_of(records: Table) -> Strings:

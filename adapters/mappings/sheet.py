@@ -23,6 +23,7 @@ from ontorank.adapters.mappings.records import (
     LABELS,
     RELATIONS,
     SOURCES,
+    TOOL,
     as_records,
     links_of_records,
 )
@@ -40,8 +41,7 @@ PROVENANCE = (
     *(f"{slot}_version" for slot in SOURCES),
     "subject_match_field",
     "object_match_field",
-    "mapping_tool",
-    "mapping_tool_version",
+    *TOOL,
 )
 """The slots that say where a row comes from, which a set may state once for all its rows."""
 

@@ -12,6 +12,7 @@ from ontorank.adapters.mappings.records import (
     LABELS,
     SLOTS,
     SOURCES,
+    TOOL,
     as_records,
     links_of_records,
 )
@@ -61,13 +62,19 @@ def sssom_links(table: Table, metadata: SetMetadata) -> Links:
 def sssom_records(table: Table, metadata: SetMetadata) -> Table:
     """Return a set's records, with whole IRIs, and with the values that the set gives them all."""
     columns = {slot: cells for slot in SLOTS if (cells := table.column(slot)) is not None}
-    for slot in (*SOURCES, "mapping_tool"):
+    for slot in (*SOURCES, *TOOL):
         if slot in metadata.defaults and not any(columns.get(slot, ())):
             columns[slot] = [metadata.defaults[slot]] * len(table)
     for slot in columns.keys() & {*COLUMNS, *SOURCES, terms.JUSTIFICATION}:
         # A sheet that has lost its metadata is as good as any other table of CURIEs.
         is_strict = metadata.has_prefixes and slot in COLUMNS[::2]
         columns[slot] = _expanded(columns[slot], metadata.prefixes, table.source, is_strict)
+    for slot in columns.keys() & {"author_id", "reviewer_id"}:
+        iris = {
+            c: _expanded(c.split("|"), metadata.prefixes, table.source, False)
+            for c in set(columns[slot])
+        }
+        columns[slot] = ["|".join(iris[cell]) for cell in columns[slot]]
     standard = {*SLOTS, *_FREE_TEXT} - {"verdict"}
     ignored = [place for place, name in enumerate(table.header) if name in standard]
     extensions = [*metadata.extensions, *(name for name in table.header if name[:4] == "ext_")]

@@ -10,7 +10,14 @@ from ontorank.adapters.iris import link_vocabulary as terms
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import OBO, OBO_IN_OWL
 from ontorank.adapters.links import Links, Predicate, Verdict
-from ontorank.adapters.mappings.records import COLUMNS, OWN_TOOL, SOURCES
+from ontorank.adapters.mappings.records import (
+    COLUMNS,
+    OWN_TOOL,
+    PEOPLE,
+    SOURCES,
+    SPECIES_PREDICATE,
+    TOOL,
+)
 from ontorank.adapters.mappings.set_options import SetOptions
 from ontorank.adapters.mappings.shared_names import SharedName, shared_names
 from ontorank.adapters.numeric.arrays import numbered, strings
@@ -145,6 +152,31 @@ def _link_columns(links: Links, logical: bool, prefixes: Prefixes) -> dict[str, 
     if any(claim.needs_verdict for claim in claims):
         words = [claim.verdict.name.lower() if claim.verdict else "" for claim in claims]
         columns["verdict"] = texts(words, claim_index)
+    if (stated := links.details.get(SPECIES_PREDICATE)) is not None:
+        usual = strings([claim.predicate for claim in claims])[claim_index]
+        columns["predicate_id"] = texts(*numbered(np.where(stated == "", usual, stated)), curie)
+    return columns | _attribution_columns(links, prefixes)
+
+
+def _attribution_columns(links: Links, prefixes: Prefixes) -> dict[str, Cells]:
+    """Return the columns that name the tools and the people behind rows that were passed on."""
+
+    def spelled(cell_text: str) -> str:
+        parts = cell_text.split("|")
+        return "|".join(prefixes.compress(x) if terms.looks_like_iri(x) else x for x in parts)
+
+    given = {slot: links.details[slot] for slot in PEOPLE if slot in links.details}
+    if "mapping_tool" in links.details:  # The column overrides what the metadata says of all rows.
+        is_own = links.details.get(terms.JUSTIFICATION, np.array("")) == ""
+        is_own = is_own & (links.details["mapping_tool"] == "")
+        for slot, own in zip(TOOL, (OWN_TOOL, VERSION), strict=True):
+            given[slot] = np.where(is_own, own, links.details.get(slot, ""))
+    columns = {}
+    for slot, cells in given.items():
+        values, codes = numbered(cells.tolist())
+        columns[slot] = texts(
+            [spelled(v) if slot.endswith("_id") else v for v in values], codes, cell
+        )
     return columns
 
 

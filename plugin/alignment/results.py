@@ -7,6 +7,7 @@ import numpy as np
 from ontorank.adapters.errors import warn
 from ontorank.adapters.iris.link_vocabulary import JUSTIFICATION, MANUAL_CURATION
 from ontorank.adapters.links import Links, LinkScope, Predicate, Provenance, Terms, Verdict
+from ontorank.adapters.mappings.records import ATTRIBUTION
 from ontorank.adapters.numeric.arrays import Floats, Ints, strings
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.alignment.features.graph import Matches
@@ -43,7 +44,7 @@ def _scope(task: Task, *predicates: Predicate) -> LinkScope:
 def mappings(ranking: Ranking, with_subsumptions: bool = False) -> Links:
     """Return the decided mappings, the chosen ones from the most confident down, and then others.
 
-    A mapping that was given keeps its own justification and confidence.
+    A mapping that was given keeps its own justification, confidence, tool and people.
     """
     task, decisions = ranking.candidates.task, ranking.decisions
     rows = {
@@ -63,17 +64,22 @@ def mappings(ranking: Ranking, with_subsumptions: bool = False) -> Links:
     rows |= _passed_on(ranking, rows)
 
     pairs = np.array(list(rows), dtype=np.intp).reshape(-1, 2)
-    predicates, scores, justifications = tuple(zip(*rows.values(), strict=True)) or ((), (), ())
+    predicates, scores, justifications, attributions = (
+        tuple(zip(*rows.values(), strict=True)) or ((),) * 4
+    )
     links = links_of(task, pairs, np.array(predicates), np.array(scores), METHOD)
     verdicts = np.zeros(len(rows), dtype=np.uint8)
     verdicts[np.flatnonzero(is_accepted)] = Verdict.ACCEPTED
     # The verdict alone says that a mapping was curated by hand.
     has_own = set(justifications) - {"", MANUAL_CURATION}
+    details = {JUSTIFICATION: strings(justifications)} if has_own else {}
+    for slot in filter(set[str]().union(*attributions).__contains__, ATTRIBUTION):
+        details[slot] = strings([cells.get(slot, "") for cells in attributions])
     subsumptions = (Predicate.BROAD_MATCH, Predicate.NARROW_MATCH) if with_subsumptions else ()
     return replace(
         links,
         scope=_scope(task, Predicate.EXACT_MATCH, *subsumptions),
-        details={JUSTIFICATION: strings(justifications)} if has_own else {},
+        details=details,
         verdicts=verdicts if verdicts.any() else None,
         workings=ranking,
     )

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris.link_vocabulary import JUSTIFICATION, NO_TERM_FOUND, UNSPECIFIED
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.lookup import UNKNOWN, TermFinder, find_mapped
+from ontorank.adapters.mappings.records import ATTRIBUTION, CROSS_SPECIES, SPECIES_PREDICATE
 from ontorank.adapters.numeric.arrays import Bools, Ints
 from ontorank.adapters.ontology import Ontology, local_name
 from ontorank.adapters.tables.table import TableSource
@@ -30,6 +31,7 @@ class GivenRow(NamedTuple):
     predicate: Predicate
     confidence: float  # NaN if it has none.
     justification: str  # An IRI, or "" if it has none of its own.
+    attribution: Mapping[str, str] = {}  # Its cells in the columns of `ATTRIBUTION`.
 
 
 @dataclass(frozen=True)
@@ -95,12 +97,18 @@ class Decisions:
         confidences = examples.details.get("confidence", examples.scores)
         confidences = np.where((confidences >= 0) & (confidences <= 1), confidences, np.nan)
         justifications = examples.details.get(JUSTIFICATION, np.full(len(examples), ""))
+        attributed = {
+            slot: cells for slot, cells in examples.details.items() if slot in ATTRIBUTION
+        }
         for row, link in zip(np.flatnonzero(is_found), examples.take(is_found), strict=True):
             how = (
                 CONVERSE.get(link.predicate, link.predicate) if is_backward[row] else link.predicate
             )
             pair = int(pairs[row, 0]), int(pairs[row, 1]) + task.first_target
-            given = GivenRow(how, float(confidences[row]), str(justifications[row]))
+            cells = {slot: column[row] for slot, column in attributed.items() if column[row]}
+            if SPECIES_PREDICATE in cells:
+                cells[SPECIES_PREDICATE] = CROSS_SPECIES[how]
+            given = GivenRow(how, float(confidences[row]), str(justifications[row]), cells)
             self._add(pair, given, link.verdict)
 
     def _add(self, pair: Pair, given: GivenRow, verdict: Verdict) -> None:

@@ -2,10 +2,13 @@
 
 import pytest
 
+import ontorank
 from ontorank import OntorankError, OntorankWarning
 from ontorank.adapters.iris.link_vocabulary import JUSTIFICATION, NO_TERM_FOUND, SEMAPV
 from ontorank.adapters.links import Predicate, Verdict
+from ontorank.adapters.mappings.read import read_mappings
 from tests.adapters.mappings.test_mappings import alignment, cell, read
+from tests.sketch import sketch
 
 NONE, ACCEPTED, REJECTED, UNSURE = Verdict
 HEAD = "#curie_map: {A: 'http://a/', B: 'http://b/'}\n"
@@ -186,3 +189,28 @@ def test_a_named_tools_mappings_are_no_plain_list():
     assert verdicts(sssom("mapping_justification", "semapv:UnspecifiedMatching", head=head)) == [
         NONE
     ]
+
+
+@pytest.mark.filterwarnings("ignore::ontorank.OntorankWarning")
+def test_rows_that_are_passed_on_keep_their_tool_people_and_predicate(tmp_path):
+    sides = sketch("a", "Pump Valve Duct"), sketch("b", "Pump Valve Duct")
+    rows = [
+        "subject_id predicate_id object_id mapping_justification confidence reviewer_id",
+        "a:Pump skos:exactMatch b:Pump semapv:LexicalMatching 0.8 ",
+        "b:Valve semapv:crossSpeciesBroadMatch a:Valve semapv:LexicalMatching 0.7 who:1|who:2",
+    ]
+    head = "#curie_map:\n" + "".join(
+        f"#  {p}: http://example.org/{p}#\n" for p in ("a", "b", "who")
+    )
+    head += "#mapping_tool: LogMap\n#mapping_tool_version: '4'\n"
+    path = tmp_path / "theirs.sssom.tsv"
+    path.write_text(head + "\n".join(rows).replace(" ", "\t"))
+    for name in "first.sssom.tsv", "second.sssom.tsv", "third.tsv":
+        ontorank.align(*sides, examples=path).write(path := tmp_path / name)
+    lines = (tmp_path / "second.sssom.tsv").read_text().splitlines()
+    header, *cells = (line.split("\t") for line in lines if line[0] != "#")
+    duct, pump, valve = (dict(zip(header, row, strict=True)) for row in cells)
+    assert [row["mapping_tool"] for row in (duct, pump, valve)] == ["ontorank", "LogMap", "LogMap"]
+    assert (pump["mapping_tool_version"], valve["reviewer_id"]) == ("4", "who:1|who:2")
+    assert valve["predicate_id"] == "semapv:crossSpeciesNarrowMatch"
+    assert sorted(read_mappings(path).details["mapping_tool"]) == ["", "LogMap", "LogMap"]
