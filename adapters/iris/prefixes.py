@@ -128,11 +128,11 @@ class Prefixes:
         if not (local != iri and local.isascii() and local.isdigit()):
             name, namespace = self._usual.split(iri) or ("", namespace_of(iri))
             if namespace.endswith("://"):  # a bare host, as an ontology's own IRI may be
-                namespace = iri
+                name, namespace = f"{self._name_for(iri)}_ontology", iri
             unfit = _UP_TO_LAST_UNFIT.match(iri, len(namespace))
             self._latest = iri[: unfit.end()] if unfit else namespace
             if self._latest not in self._prefix_of:
-                name = name or _name_of(namespace)
+                name = name or self._name_for(namespace)
                 if unfit:  # So "om:röntgen" becomes "om_ro:ntgen".
                     letters = normalize("NFKD", unfit[0]).encode("ascii", "ignore").decode()
                     name += "_" + "".join(filter(str.isalnum, letters))
@@ -147,11 +147,11 @@ class Prefixes:
         self.namespaces[name] = self._any_case[name.casefold()] = namespace
         self._prefix_of[namespace] = name
 
-
-def _name_of(namespace: str) -> str:
-    """Make up a prefix from the last word of a namespace that tells it from others."""
-    words = (word.rstrip("_") for word in reversed(_WORD.findall(namespace.replace("-", "_"))))
-    return next((word for word in words if not _COMMONPLACE.fullmatch(word)), "ns")
+    def _name_for(self, namespace: str) -> str:
+        """Make up a prefix from a namespace's last telling word, or from two if that is taken."""
+        words = [word.rstrip("_") for word in _WORD.findall(namespace.replace("-", "_"))]
+        words = [word for word in words if not _COMMONPLACE.fullmatch(word)] or ["ns"]
+        return "_".join(words[-2:]) if words[-1].casefold() in self._any_case else words[-1]
 
 
 def contract_iri(iri: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ontorank.adapters.iris.vocabulary import LABEL, OBO_IN_OWL, SKOS
 from ontorank.adapters.links import Links
 from ontorank.adapters.ontology import Kind, Ontology, Scope
-from ontorank.adapters.text.folding import single_spaced
+from ontorank.adapters.text.folding import single_spaced, split_camel_case
 
 _FIELDS = [LABEL, *(f"{OBO_IN_OWL}has{scope.name.title()}Synonym" for scope in list(Scope)[1:])]
 _CONCEPT_FIELDS = [SKOS + "prefLabel", SKOS + "altLabel", *_FIELDS[2:]]
@@ -22,7 +22,7 @@ class SharedName(NamedTuple):
     match_string: str = ""
 
 
-class _Side:
+class _EntityNames:
     """The names of one ontology's entities."""
 
     def __init__(self, ontology: Ontology) -> None:
@@ -50,12 +50,14 @@ def shared_names(links: Links) -> list[SharedName] | None:
     """Return each row's closest shared name, or None unless the links join two ontologies."""
     if links.subjects.ontology is None or links.objects.ontology is None:
         return None
-    sides = _Side(links.subjects.ontology), _Side(links.objects.ontology)
+    sides = _EntityNames(links.subjects.ontology), _EntityNames(links.objects.ontology)
     pairs = zip(links.subject_index.tolist(), links.object_index.tolist(), strict=True)
     return [_shared_name(*sides, *pair) for pair in pairs]
 
 
-def _shared_name(source: _Side, target: _Side, subject: int, object_: int) -> SharedName:
+def _shared_name(
+    source: _EntityNames, target: _EntityNames, subject: int, object_: int
+) -> SharedName:
     ours, theirs = source.names(subject), target.names(object_)
     if ours[0] == theirs[0]:
         ours, theirs = ours[:1], theirs[:1]
@@ -76,5 +78,5 @@ def _shared_name(source: _Side, target: _Side, subject: int, object_: int) -> Sh
 
 
 def _plain(name: str) -> str:
-    spaced = single_spaced(name)
+    spaced = single_spaced(name if name.islower() else split_camel_case(name))
     return spaced if spaced.islower() else _CAPITALISED_WORD.sub(lambda w: w[0].lower(), spaced)

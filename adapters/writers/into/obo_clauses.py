@@ -9,7 +9,7 @@ from ontorank.adapters.readers.syntaxes.obo_lines import QUOTED, WORD, unescape
 XREF, PROPERTY_VALUE = "xref", "property_value"
 
 _CLAUSE = re.compile(
-    rf"\s*(?i:{XREF}\s*:\s*|{PROPERTY_VALUE}\s*:\s*{WORD}\s+)(?:{WORD}(?<!\s))?\s*(?:{QUOTED})?"
+    rf'\s*(?i:{XREF}\s*:\s*|{PROPERTY_VALUE}\s*:\s*{WORD}\s+)(?:(?!"){WORD})?\s*(?:{QUOTED})?'
     r'\s*(?:\{((?:[^"}]|"(?:[^"\\]|\\.)*+")*+)\})?\s*(.*?)\s*'
 )
 _QUALIFIER = re.compile(r'([^\s,="]+)\s*=\s*(?:"((?:[^"\\]|\\.)*+)"|([^\s,]*))')

@@ -54,3 +54,8 @@ def test_every_curie_expands_to_its_iri(iris):
     for iri in iris:
         prefix, _, local = prefixes.compress(iri).partition(":")
         assert prefixes.namespaces[prefix] + local == iri
+
+
+def test_made_up_prefixes_tell_similar_namespaces_apart():
+    iris = ["http://x.org/iaml/genre/a", "http://x.org/diabolo/genre/a", "http://cmt"]
+    assert list(map(Prefixes({}).compress, iris)) == ["genre:a", "diabolo_genre:a", "cmt_ontology:"]

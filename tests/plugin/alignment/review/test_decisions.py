@@ -96,7 +96,7 @@ def test_a_row_keeps_its_justification_and_confidence(sides, examples, tmp_path)
         "car": ("MappingChaining", ""),
     }
     back = read_mappings(tmp_path / "out.sssom.tsv")
-    assert [link.subject_label for link in back if link.verdict] == ["hand", "foot"]
+    assert [link.subject_label for link in back if link.verdict] == ["foot", "hand"]
 
 
 @pytest.mark.filterwarnings("ignore:.*nobody has judged")
