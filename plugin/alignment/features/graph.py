@@ -94,7 +94,7 @@ def leads(sources: Ints, targets: Ints, scores: Floats) -> tuple[Floats, Floats]
 
     Its rivals are the best other pair of its source and the best other pair of its target.
     """
-    rivals = [_best_other(entities, scores) for entities in (sources, targets)]
+    rivals = [best_other(entities, scores) for entities in (sources, targets)]
     return scores - np.maximum(*rivals), scores - np.minimum(*rivals)
 
 
@@ -118,7 +118,8 @@ def rival_features(
     }
 
 
-def _best_other(entities: Ints, scores: Floats) -> Floats:
+def best_other(entities: Ints, scores: Floats) -> Floats:
+    """Return, for each pair, the best score among the other pairs of its entity, or else 0."""
     order = best_per_row(entities, scores, 2)
     is_best = np.zeros(len(scores), dtype=bool)
     is_best[order[run_starts(entities[order])]] = True

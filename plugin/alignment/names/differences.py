@@ -39,7 +39,9 @@ class Differences:
 
         sides = np.flatnonzero(self.in_source), np.flatnonzero(~self.in_source)
         left, right = join(self.pair[sides[0]], self.pair[sides[1]], _MOST_WORD_PAIRS)
-        self._left, self._right = sides[0][left], sides[1][right]
+        self.facing: Ints = np.stack([sides[0][left], sides[1][right]])
+        """The rows of each two tokens that are left over on opposite sides of one pair."""
+        self._left, self._right = self.facing
         strength, bonds = analysis.links.between(self.word[self._left], self.word[self._right])
         # A numeral follows its noun, so the X of "X chromosome" is a letter.
         is_first = names.tokens.ids[names.tokens.starts[self.own_name]] == self.word
