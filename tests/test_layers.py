@@ -19,6 +19,7 @@ LAYERS = [
     {"adapters"},
     {"learning", "comparison"},
     {"alignment", "curation", "evaluation", "paper", "relatedness", "similarity"},
+    {"term_mapping"},
     {"reports"},
     {"sparql", "web"},
     {"cli"},

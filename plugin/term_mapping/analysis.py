@@ -1,0 +1,212 @@
+"""The aligner's analysis of names, for a few texts beside an ontology that is prepared once.
+
+A `TextAnalysis` holds some texts, followed by those of the ontology's names that they are compared
+with. All that is counted over names, such as IDF, is looked up in the ontology's own analysis.
+Its cost therefore does not grow with the ontology, and no text changes another's score.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.evidence.wordnet.database import wordnet
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered, pair_keys, strings
+from ontorank.adapters.text.tokens import Tokens
+from ontorank.adapters.vectors.encoder import are_known
+from ontorank.alignment.names.analysis import NameAnalysis, token_vectors, unit_vectors
+from ontorank.alignment.names.lexicon import Lexicon, capitals_code
+from ontorank.alignment.names.sequences import NameSequences
+from ontorank.alignment.names.substitutions import WordSubstitutions
+from ontorank.alignment.names.vocabulary import Vocabulary, character_codes
+from ontorank.alignment.names.word_links import Bond, WordLinks, dictionary_links
+from ontorank.alignment.task import NO_PAIRS, Task
+from ontorank.term_mapping.spelling import OntologyNames
+from ontorank.term_mapping.terms import OfferedTerms, nameless_like
+
+NEW = -1
+"""The number, in the ontology's vocabulary, of a word that only a text has."""
+
+_COLUMNS = "scope", "marks", "is_doubtful", "is_from_iri", "is_trimmed", "language"
+
+
+class OntologyAnalysis(NameAnalysis):
+    """The analysis of an ontology alone. Its entities keep their numbers in the task."""
+
+    names: OntologyNames
+
+    def __init__(self, terms: OfferedTerms) -> None:
+        task = Task(terms.with_all_names(), nameless_like(terms.ontology), match_imports=True)
+        super().__init__(OntologyNames(Lexicon(task)), NO_PAIRS)
+        self.entities_of_word = csr_array(self.vocabulary.entity_words.T)
+        self.exact_entities_of_word = csr_array(self.vocabulary.exact_words.T)
+
+
+class _TextLexicon(Lexicon):
+    def __init__(self, whole: Lexicon, texts: Sequence[str], rows: Ints) -> None:
+        self.task, self.languages, self._whole, self._rows = whole.task, ["", "en"], whole, rows
+        self.text_count = count = len(texts)
+        self.text = np.concatenate([strings(texts), whole.text[rows]])
+        self.owner = np.concatenate([np.full(count, whole.task.first_target), whole.owner[rows]])
+        for name in _COLUMNS:
+            column = getattr(whole, name)
+            setattr(self, name, np.concatenate([np.zeros(count, column.dtype), column[rows]]))
+
+    @cached_property
+    def _capitals(self) -> Ints:
+        """A text that is typed in small letters says nothing by its case."""
+        typed = [capitals_code(t) * (not t.islower()) for t in self.text[: self.text_count]]
+        return np.concatenate([np.array(typed, np.int8), self._whole._capitals[self._rows]])
+
+
+class TextSequences(NameSequences):
+    """Texts, followed by some of an ontology's names, all in that ontology's spelling."""
+
+    lexicon: _TextLexicon
+
+    def __init__(self, whole: OntologyNames, texts: Sequence[str], rows: Ints) -> None:
+        self._whole, self._rows = whole, rows
+        super().__init__(_TextLexicon(whole.lexicon, texts, rows))
+        self.known: Ints = np.array([whole.word_number.get(w, NEW) for w in self.words], np.intp)
+        """Each word's number in the ontology's vocabulary, or `NEW`."""
+
+    def _singulars(self) -> list[str]:
+        self.spellings = self._whole.spellings(self.written.vocabulary)
+        return [spelling.singular for spelling in self.spellings]
+
+    def _normal_form(self, singulars: list[str]) -> Tokens:
+        normal = self.written.rewritten([spelling.tokens for spelling in self.spellings])
+        count = self.lexicon.text_count
+        end = normal.starts[count]
+        words = [normal.vocabulary[number] for number in normal.ids[:end].tolist()]
+        bounds = pairwise(normal.starts[: count + 1].tolist())
+        texts = [self._whole.joined(words[start:stop]) for start, stop in bounds]
+        vocabulary, ids = numbered(chain.from_iterable(texts), normal.vocabulary)
+        lengths = np.concatenate([[0, *map(len, texts)], np.diff(normal.starts[count:])])
+        return Tokens(vocabulary, np.concatenate([ids, normal.ids[end:]]), np.cumsum(lengths))
+
+    def of_words(self, column: np.ndarray, of_new: float) -> np.ndarray:
+        """Return a column of the ontology's vocabulary for these words."""
+        return np.where(self.known == NEW, column.dtype.type(of_new), column[self.known])
+
+    @cached_property
+    def ontology_keys(self) -> Ints:
+        """Each word's key in the ontology's hashes. A new word has one that fits no name."""
+        return np.where(self.known == NEW, -self.word_keys, self._whole.word_keys[self.known])
+
+    @cached_property
+    def namesakes(self) -> Ints:
+        return np.append(np.zeros(self.lexicon.text_count, int), self._whole.namesakes[self._rows])
+
+
+class _TextVocabulary(Vocabulary):
+    def __init__(self, whole: OntologyAnalysis, names: TextSequences) -> None:
+        own, new = whole.vocabulary, np.flatnonzero(names.known == NEW)
+        self.names, self.words = names, names.words
+        self.letters = np.array([len(w) * w.isalpha() for w in self.words], dtype=np.intp)
+        self.characters = character_codes(self.words)
+        self.wordnet_entries = names.of_words(own.wordnet_entries, -1)
+        plain = new[self.letters[new] > 1]
+        self.wordnet_entries[plain] = wordnet().find(self.words[word] for word in plain.tolist())
+        self.is_established = (self.wordnet_entries >= 0) | (names.known != NEW)
+        self.is_established[new] |= are_known([self.words[word] for word in new.tolist()])
+        # The texts are the first side, of which nothing is counted.
+        self.uses, self.shares = (
+            np.stack([np.zeros(len(self.words), counts.dtype), names.of_words(counts[0], 0)])
+            for counts in (own.uses, own.shares)
+        )
+        self.idf = names.of_words(own.idf, 1)
+        self.weights = names.of_words(own.weights, own.weights.max())
+        self.name_weights = names.bags @ self.weights
+        # Abbreviations are often typed in small letters, so any word that is unheard of may be one.
+        self.is_acronym = names.of_words(own.is_acronym, True) & (self.letters > 1)
+        self.entity_words = _columns(whole.entities_of_word, names.known)
+        self.exact_words = _columns(whole.exact_entities_of_word, names.known)
+
+
+def _columns(by_word: csr_array, words: Ints) -> csr_array:
+    """Return entities by the listed words, with an empty column for a new word."""
+    rows = by_word[words[words != NEW]]
+    starts = rows.indptr[np.append(0, np.cumsum(words != NEW))]
+    return csr_array((rows.data, rows.indices, starts), (len(words), rows.shape[1])).T.tocsr()
+
+
+class _TextSubstitutions(WordSubstitutions):
+    def __init__(self, whole: WordSubstitutions, names: TextSequences) -> None:
+        self._whole, self._known, self._variants = whole, names.known, whole._variants
+        self._keys = names.tokens.sums(names.ontology_keys[names.tokens.ids])
+        self.addition_counts = names.of_words(whole.addition_counts, 0)
+
+    def difference_keys(self, first: Ints, second: Ints) -> Ints:
+        return np.abs(self._keys[first] - self._keys[second])
+
+    def contrast_counts(self, first: Ints, second: Ints) -> Floats:
+        one, other, counts = self._known[first], self._known[second], np.zeros(len(first))
+        if (old := (one != NEW) & (other != NEW)).any():
+            counts[old] = self._whole.contrast_counts(one[old], other[old])
+        return counts
+
+
+class _TextWordLinks(WordLinks):
+    def __init__(self, whole: WordLinks, vocabulary: Vocabulary, known: Ints) -> None:
+        self._whole, self._vocabulary, self._known = whole, vocabulary, known
+        self._forwards = vocabulary.characters
+        self._backwards = character_codes([word[::-1] for word in vocabulary.words])
+
+    def listed_between(self, one: Ints, other: Ints) -> tuple[Floats, Ints]:
+        first, second = self._known[one], self._known[other]
+        is_new: Bools = (first == NEW) | (second == NEW)
+        strength, bonds = np.zeros(len(one), np.float32), np.zeros(len(one), np.int32)
+        old = ~is_new
+        strength[old], bonds[old] = self._whole.listed_between(first[old], second[old])
+        if is_new.any():
+            keys = pair_keys(np.minimum(one, other), np.maximum(one, other))[is_new]
+            listed, strengths, flags = self._of_new_words
+            at = np.searchsorted(listed, keys)
+            is_listed = listed[at] == keys
+            strength[is_new], bonds[is_new] = strengths[at] * is_listed, flags[at] * is_listed
+        return strength, bonds
+
+    @cached_property
+    def _of_new_words(self) -> tuple[Ints, Floats, Ints]:
+        """The sorted keys of the linked pairs of words, with their strengths and bonds."""
+        own = self._vocabulary
+        # A limit on the size of a family would let one text's words change another's links.
+        found = dictionary_links(own.words, own.letters, own.wordnet_entries, len(own.words))
+        keys = [pair_keys(np.minimum(a, b), np.maximum(a, b)) for a, b, _ in found.values()]
+        listed = np.unique(np.concatenate([*keys, [np.iinfo(np.int64).max]]))
+        strengths, bonds = np.zeros(len(listed), np.float32), np.zeros(len(listed), np.int32)
+        for (bond, pairs), own_keys in zip(found.items(), keys, strict=True):
+            at = np.searchsorted(listed, own_keys)
+            bonds[at] |= int(bond)
+            if bond != Bond.OPPOSITE:
+                np.maximum.at(strengths, at, np.float32(pairs.strength))
+        return listed, strengths, bonds
+
+
+class TextAnalysis(NameAnalysis):
+    """Names 0, 1, 2… are the `texts`, and those that follow are the ontology's `rows`."""
+
+    names: TextSequences
+
+    def __init__(
+        self, whole: OntologyAnalysis, texts: Sequence[str], text_vectors: Floats, rows: Ints
+    ) -> None:
+        self.names = names = TextSequences(whole.names, texts, rows)
+        self.lexicon, self.vocabulary = names.lexicon, _TextVocabulary(whole, names)
+        self.substitutions = _TextSubstitutions(whole.substitutions, names)
+        self.links = _TextWordLinks(whole.links, self.vocabulary, names.known)
+        self.word_vectors = whole.word_vectors[names.known]
+        if len(new := np.flatnonzero(names.known == NEW)):
+            self.word_vectors[new] = token_vectors([names.words[word] for word in new.tolist()])
+        self._vectors = np.concatenate([text_vectors, whole.name_vectors(rows)])
+
+    def name_vectors(self, rows: Ints) -> Floats:
+        return self._vectors[rows]
+
+
+def encoded(texts: TextSequences) -> Floats:
+    """Return the encoder's unit vector of each text."""
+    return unit_vectors(texts.written.matrix(counts=True) @ token_vectors(texts.written.vocabulary))

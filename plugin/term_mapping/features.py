@@ -1,0 +1,221 @@
+"""The features of a text and a term: the aligner's comparison of names, and what a text adds.
+
+Between two ontologies a difference counts the same either way. A typed text often says more than
+its term does, and seldom less, so here each side's left-over words have features of their own.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, group_max, pair_keys, split_keys
+from ontorank.adapters.numeric.sparse import column_counts, from_entries, paired_dots, values_at
+from ontorank.adapters.ontology import Scope
+from ontorank.adapters.text.notation import MINUS, Role
+from ontorank.alignment.features.graph import best_other
+from ontorank.alignment.features.names import NameComparison
+from ontorank.alignment.names.analysis import unit_vectors
+from ontorank.alignment.names.word_links import Bond
+from ontorank.term_mapping.analysis import NEW, TextAnalysis
+from ontorank.term_mapping.search import TermIndex, TextCandidates, dense_dots
+from ontorank.term_mapping.terms import Origin
+
+_CLEAR_LEAD = 0.3
+_MANY = 20  # Counts of children or names are scaled so that this many give 1.
+_SHORTEST_CUT = 3  # letters of a word that is cut short, as in "sup. temporal gyrus"
+
+
+class TextComparison(NameComparison):
+    """Compares the texts `first[i]` with the names `second[i]`."""
+
+    _analysis: TextAnalysis
+
+    def text_features(self) -> dict[str, Floats]:
+        return self._side("text", True) | self._side("name", False) | self._places()
+
+    @cached_property
+    def contradicts(self) -> Bools:
+        """Whether text and name say opposite things, as CD4+ and CD4- do."""
+        left_over, words = self._left_over, self._analysis.names.words
+        is_plus, is_minus = (np.array([w == sign for w in words], bool) for sign in ("+", MINUS))
+        sign = (1 * is_plus - is_minus)[left_over.word] * np.where(left_over.in_source, 1, -1)
+        typed, named = (
+            left_over.total(sign * side) for side in (left_over.in_source, ~left_over.in_source)
+        )
+        are_signs_swapped = self._moves.marks & self._agree(self._names.bag_keys)
+        are_signs_swapped &= self._names.bags[self._first] @ (is_plus | is_minus) > 0
+        return (typed * named > 0) | are_signs_swapped
+
+    def _side(self, side: str, is_text: bool) -> dict[str, Floats]:
+        """Describe what only the text has, or what only the name has."""
+        left_over, vocabulary = self._left_over, self._analysis.vocabulary
+        is_own = left_over.in_source == is_text
+        is_left = is_own & left_over.is_unlinked
+        is_word = is_left & (left_over.role == Role.WORD)
+        weight = vocabulary.name_weights[self._first if is_text else self._second].clip(min=1e-9)
+        weights = vocabulary.weights[left_over.word] * is_own
+        words = left_over.total(is_word)
+        features = {
+            "covered": 1 - left_over.total(weights * (1 - left_over.link)) / weight,
+            "nearly_covered": 1 - left_over.total(weights * (1 - self._nearness)) / weight,
+            "explained": 1 - left_over.total(weights * (1 - left_over.excuse)) / weight,
+            "all_linked": 1 - left_over.largest(is_left),
+            "words_left": -words / (words + 2),
+            "rarest_left": -left_over.largest(is_word * vocabulary.idf[left_over.word]),
+            "heaviest_left": -left_over.largest(is_own * (1 - self._nearness) * self._salience),
+            "head_left": -left_over.largest(is_word & left_over.is_head),
+            "opposed": -left_over.largest(is_left & (left_over.bonds & Bond.OPPOSITE > 0)),
+            **{
+                f"{role.name.lower()}_left": -left_over.largest(is_left & (left_over.role == role))
+                for role in (Role.NUMBER, Role.LETTER, Role.SIGN, Role.NEGATION)
+            },
+        }
+        salient = self._names.bags @ self._word_salience
+        lost = left_over.total(is_own * (1 - self._nearness) * self._salience)
+        own = salient[self._first if is_text else self._second]
+        features["meaning_covered"] = 1 - lost / own.clip(min=1e-9)
+        if is_text:
+            is_new = self._analysis.names.known[left_over.word] == NEW
+            features["new_words_left"] = left_over.total(is_word & is_new) / np.maximum(words, 1)
+            features["in_synonyms"] = left_over.total(weights * left_over.in_other_name) / weight
+            features["in_ancestors"] = left_over.total(weights * left_over.in_context) / weight
+        return {f"{side}_{name}": values for name, values in features.items()}
+
+    def _places(self) -> dict[str, Floats]:
+        """Describe where in the text the name's words stand."""
+        names, left_over = self._names, self._left_over
+        ids, starts = names.tokens.ids, names.tokens.starts
+        is_left = left_over.in_source & left_over.is_unlinked
+        text = self._first[left_over.pair]
+        # The first phrase ends at a comma, a bracket or "of".
+        phrase, owner = names.phrase, names.tokens.text_numbers
+        is_leading = phrase == phrase[starts[owner]]
+        leading = from_entries(owner[is_leading], ids[is_leading], names.bags.shape)
+        return {
+            "first_word_left": -left_over.largest(is_left & (ids[starts[text]] == left_over.word)),
+            "last_word_left": -left_over.largest(
+                is_left & (ids[starts[text + 1] - 1] == left_over.word)
+            ),
+            "first_phrase_left": -left_over.largest(
+                is_left & (values_at(leading, text, left_over.word) > 0)
+            ),
+        }
+
+    @cached_property
+    def _word_salience(self) -> Floats:
+        """How much each word says, by the length of its vector in the encoder."""
+        lengths = np.linalg.norm(self._analysis.word_vectors, axis=1)
+        return lengths / (lengths + 1)
+
+    @cached_property
+    def _salience(self) -> Floats:
+        return self._word_salience[self._left_over.word]
+
+    @cached_property
+    def _nearness(self) -> Floats:
+        """How near each left-over word is to one that is left over on the other side."""
+        left_over, vocabulary = self._left_over, self._analysis.vocabulary
+        rows = left_over.facing
+        keys, inverse = np.unique(pair_keys(*left_over.word[rows]), return_inverse=True)
+        typed, named = split_keys(keys)
+        vectors = unit_vectors(self._analysis.word_vectors.copy())
+        near = dense_dots(vectors, typed, vectors, named).clip(0, 1)
+        shared = (vocabulary.characters[typed] != vocabulary.characters[named]).argmax(axis=1)
+        is_cut = (shared == vocabulary.letters[typed]) & (shared >= _SHORTEST_CUT)
+        near = np.maximum(near, np.float32(0.8) * is_cut)
+        near[np.maximum(*self._names.roles[[typed, named]]) >= Role.LETTER] = 0
+        nearest = group_max(rows.ravel(), np.tile(near[inverse], 2), len(left_over.word))
+        return np.maximum(nearest, left_over.link)
+
+
+class TermFeatures:
+    """Describes the candidates that an index has found."""
+
+    def __init__(self, index: TermIndex) -> None:
+        self._whole, task = index.analysis, index.analysis.lexicon.task
+        ontology, lexicon = task.source, index.analysis.lexicon
+        counts = {
+            "children": column_counts(task.parents),
+            "grandchildren": column_counts(task.parents @ task.parents),
+            "mentions": column_counts(task.above) - column_counts(task.parents),
+            "name_count": np.bincount(lexicon.owner, minlength=task.size).clip(min=1) - 1,
+            "references": np.bincount(ontology.xrefs.owner, minlength=task.size),
+        }
+        self._standing = {
+            name: np.minimum(np.log1p(count) / np.log1p(_MANY), 2) for name, count in counts.items()
+        }
+        self._standing["property"] = -1.0 * task.is_property
+
+    def of(self, texts: Sequence[str], found: TextCandidates) -> tuple[dict[str, Floats], Bools]:
+        """Return the candidates' features, and which of them contradict their texts."""
+        whole, text, term = self._whole, found.text, found.term
+        label = whole.lexicon.first_name[term]
+        rows, places = np.unique([found.name, label], return_inverse=True)
+        analysis = TextAnalysis(whole, texts, found.text_vectors, rows)
+        name, label = places.reshape(2, -1) + len(texts)
+        names = TextComparison(analysis, text, name)
+        features = names.features() | names.text_features() | found.evidence
+        del features["scope"], features["name_cosine"], features["other_language"]
+        features |= self._spelling(analysis, text, name, label)
+        features |= {kind: values[term] for kind, values in self._standing.items()}
+        for origin in Origin:
+            features[f"{origin.name}_name".lower()] = -1.0 * (analysis.lexicon.marks[name] & origin > 0)
+        features["is_label"] = 1.0 * (analysis.lexicon.scope[name] == Scope.LABEL)
+        features["likeness"] = names.likeness
+        features |= self._rivalry(text, term, features)
+        features["no_match"] = -np.ones(len(text))
+        return {kind: v.astype(np.float32) for kind, v in features.items()}, names.contradicts
+
+    def _spelling(
+        self, analysis: TextAnalysis, text: Ints, name: Ints, label: Ints
+    ) -> dict[str, Floats]:
+        """Compare letter by letter, and describe the text itself and the term's label."""
+        names, vocabulary = analysis.names, analysis.vocabulary
+        folded = np.array([t.casefold() for t in analysis.lexicon.text.tolist()], dtype=object)
+        weighted, weights = names.bags * vocabulary.weights, vocabulary.name_weights.clip(min=1e-9)
+        in_label = paired_dots(weighted.tocsr(), text, names.bags.minimum(1), label)
+        slips = np.array([spelling.slips for spelling in names.spellings], np.intp)
+        known = names.bags @ (vocabulary.weights * (names.known != NEW))
+        vectors = analysis.name_vectors(np.arange(len(names)))
+
+        def ratio(other: Ints, scorer: object) -> Floats:
+            return process.cpdist(folded[text], folded[other], scorer=scorer) / 100  # type: ignore
+
+        return {
+            "letters_alike": ratio(name, fuzz.ratio),
+            "label_letters_alike": ratio(label, fuzz.ratio),
+            "label_encoded": dense_dots(vectors, text, vectors, label),
+            "text_in_label": np.minimum(in_label / weights[text], 1),
+            "label_in_text": np.minimum(in_label / weights[label], 1),
+            "label_length": -names.lengths[label] / (names.lengths[label] + 4),
+            "corrected": -np.minimum(names.written.sums(slips[names.written.ids]), 3)[text] / 3,
+            "text_known": (known / weights)[text],
+            "text_length": (names.lengths / (names.lengths + 4))[text],
+        }
+
+    def _rivalry(self, text: Ints, term: Ints, features: dict[str, Floats]) -> dict[str, Floats]:
+        """Describe how a term stands against the text's other candidates."""
+        within = features["text_covered"] * features["name_all_linked"]
+        scores = {name: features[name] for name in ("promise", "likeness", "term_cosine")}
+        scores |= {"meaning": features["text_meaning_covered"] * features["name_meaning_covered"]}
+        scores |= {"longest_within": within, "text_explained": features["text_explained"]}
+        found = {}
+        for name, values in scores.items():
+            lead = values - best_other(text, values)
+            found[f"{name}_behind"] = lead.clip(-2 * _CLEAR_LEAD, 0)
+            found[f"{name}_ahead"] = lead.clip(0, _CLEAR_LEAD)
+
+        # A text that fits several siblings alike means what they have in common.
+        task, promise = self._whole.lexicon.task, features["promise"]
+        shape = int(text.max()) + 1, task.size
+        closeness = np.exp((promise - group_max(text, promise, shape[0])[text]) / 0.15)
+        closeness /= np.bincount(text, closeness)[text]
+        fitting = from_entries(text, term, shape, closeness)
+        return found | {
+            "share_of_promise": closeness,
+            "children_fit": values_at(fitting @ task.parents, text, term),
+            "descendants_fit": values_at(fitting @ task.three_above, text, term),
+            "ancestors_fit": paired_dots(fitting, text, task.three_above, term),
+        }

@@ -1,0 +1,215 @@
+"""Finding each text's candidate terms, each with the name of it that fits best."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from ontorank.adapters.numeric.arrays import (
+    Floats,
+    Ints,
+    distinct_pairs,
+    expand_ranges,
+    pair_keys,
+    place_in_run,
+    run_starts,
+)
+from ontorank.adapters.numeric.retrieval import SparseIndex, best_per_row, nearest_dense
+from ontorank.adapters.numeric.sparse import (
+    from_entries,
+    paired_dots,
+    unit_rows,
+    weigh_columns,
+)
+from ontorank.adapters.ontology import Scope
+from ontorank.adapters.runtime.blocks import row_blocks
+from ontorank.adapters.text.notation import Role
+from ontorank.adapters.text.tokens import Tokens
+from ontorank.alignment.names.analysis import unit_vectors
+from ontorank.alignment.names.sequences import NameSequences
+from ontorank.term_mapping.analysis import NEW, OntologyAnalysis, TextSequences, encoded
+from ontorank.term_mapping.terms import OfferedTerms
+
+CANDIDATES = 12
+"""How many terms are ranked for a text, unless more are asked for."""
+
+_NO_ROWS = np.zeros(0, dtype=np.intp)
+_BUDGET = 2000
+_NAMES_PER_TERM, _NAMES_PER_KEY = 12, 12
+_LONGEST_SPAN = 8
+_LINKED_WORD_SHARE, _SYNONYM_WEIGHT = 0.7, 0.5
+_NAMES_PER_BLOCK = 1 << 15
+_HASH_BASE = 0x1E3779B97F4A7C15
+# These only pick the candidates. The ranker learns its own weights for the same evidence.
+_WORTH = {"within": 0.12, "same_letters": 0.5, "initials": 0.3, "scope": -0.015}
+
+
+class TextCandidates(NamedTuple):
+    """One row for each text and term, by text and with the most promising first."""
+
+    text: Ints
+    term: Ints
+    name: Ints  # a row of the ontology's lexicon
+    evidence: dict[str, Floats]  # what the search found out on the way
+    text_vectors: Floats
+
+
+class _KeyIndex:
+    """Finds names by a hash."""
+
+    def __init__(self, keys: Ints, rows: Ints) -> None:
+        order = rows[np.argsort(keys[rows], kind="stable")]
+        self.keys, self._sorted, self._rows = keys, keys[order], order
+
+    def find(self, texts: Ints, keys: Ints) -> tuple[Ints, Ints]:
+        """Return pairs of a text and a name that has its key."""
+        starts = np.searchsorted(self._sorted, keys)
+        counts = np.searchsorted(self._sorted, keys, "right") - starts
+        which, places = expand_ranges(starts, np.minimum(counts, _NAMES_PER_KEY))
+        return texts[which], self._rows[places]
+
+
+class TermIndex:
+    """The offered terms' names, found by their words, by their letters and by the encoder."""
+
+    def __init__(self, terms: OfferedTerms) -> None:
+        self.analysis = analysis = OntologyAnalysis(terms)
+        names, lexicon = analysis.names, analysis.lexicon
+        self._rows = rows = np.flatnonzero(terms.is_offered[lexicon.owner] & (names.lengths > 0))
+        self._words = unit_rows(weigh_columns(names.bags, analysis.vocabulary.weights))
+        self._by_words = SparseIndex(self._words[rows], _BUDGET)
+        itself = eye_array(len(names.words), dtype=np.float32, format="csr")
+        self._widening = itself + _LINKED_WORD_SHARE * analysis.links.strengths
+        self._by_bag = _KeyIndex(names.bag_keys, rows)
+        self._by_letters = _KeyIndex(_letter_keys(names.tokens, names.words), rows)
+        initials = _letter_keys(names.tokens, _initials(names))
+        self._by_initials = _KeyIndex(initials, rows[names.lengths[rows] > 1])
+
+        self._first_rows = run_starts(lexicon.owner[rows])
+        self._name_counts = np.diff(self._first_rows, append=len(rows))
+        self._place_of = np.zeros(len(terms.ontology), np.intp)
+        self._place_of[lexicon.owner[rows[self._first_rows]]] = np.arange(len(self._first_rows))
+        self._vectors = self._term_vectors()
+
+    def _term_vectors(self) -> Floats:
+        """Return the sum of each offered term's encoded names, scaled to length 1."""
+        analysis, lexicon = self.analysis, self.analysis.lexicon
+        vectors = np.zeros((len(self._first_rows), analysis.word_vectors.shape[1]), np.float32)
+        for block in row_blocks(len(self._rows), _NAMES_PER_BLOCK):
+            rows = self._rows[block]
+            weights = np.where(lexicon.scope[rows] == Scope.LABEL, 1, _SYNONYM_WEIGHT)
+            weights[lexicon.is_abbreviation[rows]] *= _SYNONYM_WEIGHT
+            place = self._place_of[lexicon.owner[rows]]
+            shape = place[-1] - place[0] + 1, len(rows)
+            owners = from_entries(place - place[0], np.arange(len(rows)), shape, weights)
+            vectors[place[0] : place[-1] + 1] += owners @ analysis.name_vectors(rows)
+        return unit_vectors(vectors)
+
+    def candidates(
+        self, texts: Sequence[str], count: int = CANDIDATES, wanted: Ints = _NO_ROWS
+    ) -> TextCandidates:
+        """Return up to `count` terms for each text, and always the `wanted` terms."""
+        analysis, lexicon = self.analysis, self.analysis.lexicon
+        typed = TextSequences(analysis.names, texts, _NO_ROWS)
+        vectors, queries = encoded(typed), self._queries(typed)
+        everyone = np.flatnonzero(typed.lengths > 0)
+        letters = _letter_keys(typed.tokens, typed.words)
+        asking, by_words, _ = self._by_words.nearest(queries, 2 * count, spare=2)
+        near, places, _ = nearest_dense(vectors[everyone], self._vectors, count)
+        short = everyone[typed.lengths[everyone] == 1]
+        found = {
+            "words": (asking, self._rows[by_words]),
+            "encoder": self._names_of(everyone[near], places),
+            "within": self._by_bag.find(*_spans(typed)),
+            "same_letters": self._by_letters.find(everyone, letters[everyone]),
+            "initials": self._by_initials.find(short, letters[short]),
+            "wanted": self._names_of(
+                np.repeat(everyone, len(wanted)), np.tile(self._place_of[wanted], len(everyone))
+            ),
+        }
+        text, name = distinct_pairs(*map(np.concatenate, zip(*found.values(), strict=True)))
+        used, place = np.unique(name, return_inverse=True)
+        evidence = {
+            "words_cosine": np.minimum(paired_dots(queries, text, self._words, name), 1),
+            "name_cosine": dense_dots(vectors, text, analysis.name_vectors(used), place),
+            "within": np.isin(pair_keys(text, name), pair_keys(*found["within"])),
+            "same_letters": self._by_letters.keys[name] == letters[text],
+            "initials": np.isin(pair_keys(text, name), pair_keys(*found["initials"])),
+            "scope": lexicon.scope[name],
+        }
+        promise = (evidence["words_cosine"] + evidence["name_cosine"]) / 2
+        promise += sum(worth * evidence[kind] for kind, worth in _WORTH.items())
+
+        term = lexicon.owner[name]
+        pair = np.cumsum(np.diff(pair_keys(text, term), prepend=-1) != 0)
+        best = best_per_row(pair, promise, 1)
+        evidence["second_name"] = _second_best(pair, promise, best)
+        kept = best[best_per_row(text[best], promise[best], len(best))]
+        kept = kept[(place_in_run(text[kept]) < count) | np.isin(term[kept], wanted)]
+        evidence = {kind: v[kept].astype(np.float32) for kind, v in evidence.items()}
+        text, term = text[kept], term[kept]
+        evidence["promise"] = promise[kept].astype(np.float32)
+        evidence["term_cosine"] = dense_dots(vectors, text, self._vectors, self._place_of[term])
+        return TextCandidates(text, term, name[kept], evidence, vectors)
+
+    def _queries(self, typed: TextSequences) -> csr_array:
+        """Return the texts' unit vectors of words, with the words that are linked to them."""
+        weights = self.analysis.vocabulary.weights
+        own = unit_rows(weigh_columns(typed.bags, typed.of_words(weights, weights.max())))
+        old = np.flatnonzero(typed.known != NEW)
+        return csr_array(own[:, old] @ self._widening[typed.known[old]])
+
+    def _names_of(self, texts: Ints, places: Ints) -> tuple[Ints, Ints]:
+        counts = np.minimum(self._name_counts[places], _NAMES_PER_TERM)
+        which, at = expand_ranges(self._first_rows[places], counts)
+        return texts[which], self._rows[at]
+
+
+def _spans(typed: TextSequences) -> tuple[Ints, Ints]:
+    """Return the text and the order-independent hash of each run of tokens that has a word."""
+    tokens = typed.tokens
+    sums = np.append(0, np.cumsum(typed.ontology_keys[tokens.ids]))
+    words = np.append(0, np.cumsum(typed.roles[tokens.ids] == Role.WORD))
+    text, starts = tokens.text_numbers, np.arange(len(tokens.ids))
+    room = np.minimum(tokens.starts[text + 1] - starts, _LONGEST_SPAN)
+    first, end = expand_ranges(starts + 1, room)
+    first, end = (side[words[end] > words[first]] for side in (first, end))
+    whole = np.flatnonzero(typed.lengths > 0)
+    keys = sums[end] - sums[first], np.diff(sums[tokens.starts])[whole]
+    return np.concatenate([text[first], whole]), np.concatenate(keys)
+
+
+def _initials(names: NameSequences) -> list[str]:
+    roles = names.roles.tolist()
+    return [w[0] * (role != Role.FUNCTION) for w, role in zip(names.words, roles, strict=True)]
+
+
+def _letter_keys(tokens: Tokens, words: list[str]) -> Ints:
+    """Hash each name's letters in their order, wherever the spaces are: RL952 is RL95-2."""
+    lengths = np.fromiter(map(len, words), np.intp, len(words))
+    letters = np.frombuffer("".join(words).encode("utf-32-le", "replace"), "<u4")
+    spelt = Tokens([], letters, np.append(0, np.cumsum(lengths)))
+    ends = np.append(0, np.cumsum(lengths[tokens.ids]))
+    offsets = ends[:-1] - ends[tokens.starts[tokens.text_numbers]]
+    longest = int(max(offsets.max(initial=0), lengths.max(initial=0)))
+    powers = np.cumprod(np.full(longest + 1, _HASH_BASE))
+    of_words = spelt.sums(letters * powers[place_in_run(spelt.text_numbers)])
+    return tokens.sums(of_words[tokens.ids] * powers[offsets])
+
+
+def _second_best(pair: Ints, promise: Floats, best: Ints) -> Floats:
+    """Return, in each row, the promise of its term's second best name."""
+    others = promise.copy()
+    others[best] = 0
+    return np.maximum.reduceat(others, run_starts(pair))[pair - 1] if len(pair) else others
+
+
+def dense_dots(left: Floats, left_rows: Ints, right: Floats, right_rows: Ints) -> Floats:
+    """Return the dot product of each listed row of `left` with the listed row of `right`."""
+
+    def blocks() -> Iterator[Floats]:
+        for at in row_blocks(len(left_rows), 2048):  # These fit the processor's cache.
+            yield np.einsum("ij,ij->i", left[left_rows[at]], right[right_rows[at]])
+
+    return np.concatenate([np.zeros(0, np.float32), *blocks()])
