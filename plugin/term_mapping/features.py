@@ -16,6 +16,7 @@ from ontorank.adapters.ontology import Scope
 from ontorank.adapters.text.notation import MINUS, Role
 from ontorank.alignment.features.graph import best_other
 from ontorank.alignment.features.names import NameComparison
+from ontorank.alignment.features.phrases import TWO_SIDED
 from ontorank.alignment.names.analysis import unit_vectors
 from ontorank.alignment.names.word_links import Bond
 from ontorank.term_mapping.analysis import NEW, TextAnalysis
@@ -25,6 +26,13 @@ from ontorank.term_mapping.terms import Origin
 _CLEAR_LEAD = 0.3
 _MANY = 20  # Counts of children or names are scaled so that this many give 1.
 _SHORTEST_CUT = 3  # letters of a word that is cut short, as in "sup. temporal gyrus"
+_SCENE_SETTING = {"text_length", "text_known", "text_new_words_left", "label_length", "initials"}
+_SCENE_SETTING |= {"children", "grandchildren", "mentions", "ancestors_fit", "within"}
+
+
+def two_sided(names: Sequence[str]) -> set[str]:
+    """Return the features that may count either way. More of any other never lowers a score."""
+    return (TWO_SIDED | _SCENE_SETTING) & set(names)
 
 
 class TextComparison(NameComparison):
@@ -161,7 +169,9 @@ class TermFeatures:
         features |= self._spelling(analysis, text, name, label)
         features |= {kind: values[term] for kind, values in self._standing.items()}
         for origin in Origin:
-            features[f"{origin.name}_name".lower()] = -1.0 * (analysis.lexicon.marks[name] & origin > 0)
+            features[f"{origin.name}_name".lower()] = -1.0 * (
+                analysis.lexicon.marks[name] & origin > 0
+            )
         features["is_label"] = 1.0 * (analysis.lexicon.scope[name] == Scope.LABEL)
         features["likeness"] = names.likeness
         features |= self._rivalry(text, term, features)

@@ -136,7 +136,9 @@ class OfferedTerms:
         scope = np.minimum(names.scope, int(Scope.RELATED))
         scope[old] = Scope.RELATED
         changed = replace(names, owner=owner, text=text, scope=scope, marks=marks)
-        return replace(self.ontology, names=_joined_texts([changed], [np.arange(len(self.ontology))]))
+        return replace(
+            self.ontology, names=_joined_texts([changed], [np.arange(len(self.ontology))])
+        )
 
 
 def looks_like_identifier(text: str) -> bool:
@@ -178,7 +180,9 @@ def merged(ontologies: Sequence[Ontology]) -> Ontology:
 
 def _joined_texts(parts: Sequence[Any], numbers: Sequence[Ints]) -> Any:
     """Join tables of texts, with their owners renumbered, in the order that `Ontology` keeps."""
-    columns = {f.name: np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(parts[0])}
+    columns = {
+        f.name: np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(parts[0])
+    }
     columns["owner"] = np.concatenate([n[p.owner] for p, n in zip(parts, numbers, strict=True)])
     order = np.lexsort((columns.get("scope", columns["owner"]), columns["owner"]))
     return replace(parts[0], **{name: column[order] for name, column in columns.items()})
@@ -186,11 +190,16 @@ def _joined_texts(parts: Sequence[Any], numbers: Sequence[Ints]) -> Any:
 
 def nameless_like(ontology: Ontology) -> Ontology:
     """Return an ontology of one entity of which nothing is known, which owns all typed texts."""
-    changes: dict[str, Any] = {"iris": strings([""]), "edges": {r: e[:0] for r, e in ontology.edges.items()}}
+    changes: dict[str, Any] = {
+        "iris": strings([""]),
+        "edges": {r: e[:0] for r, e in ontology.edges.items()},
+    }
     for name in {field.name for field in fields(Ontology)} - changes.keys():
         part = getattr(ontology, name)
         if isinstance(part, Texts):
-            changes[name] = replace(part, **{f.name: getattr(part, f.name)[:0] for f in fields(part)})
+            changes[name] = replace(
+                part, **{f.name: getattr(part, f.name)[:0] for f in fields(part)}
+            )
         elif isinstance(part, np.ndarray):
             changes[name] = part[:0] if part.ndim > 1 else np.zeros(1, part.dtype)
     return replace(ontology, **changes)

@@ -1,0 +1,136 @@
+"""Texts whose terms are known because they were made from an ontology's own names.
+
+Curated lists hold only texts that have a term. These add typing errors and extra words, and above
+all texts that must get nothing: near misses, terms that the ontology lacks, and other fields' names.
+"""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ontorank.adapters.evidence.wordnet.database import wordnet
+from ontorank.adapters.lookup import fold, group
+from ontorank.adapters.ontology import Kind, Ontology, Relation, Scope
+from ontorank.alignment.training.renaming import Surroundings, twin, variant
+
+_COUNTS = {"synonym": 300, "variant": 120, "mistyped": 90, "padded": 130, "twin": 170, "lost": 70}
+_FOREIGN = 160
+_UNITS = "mg ml h min days weeks % mm kg years".split()
+
+
+class MadeUpText(NamedTuple):
+    text: str
+    right: set[int]
+    kind: str
+    unjudged: frozenset[int] = frozenset()  # A curator might accept a lost term's parent, or not.
+
+
+def made_up_texts(
+    ontology: Ontology, foreign: Sequence[str], seed: int = 0
+) -> tuple[Ontology, list[MadeUpText]]:
+    """Return texts, and the ontology without the names and terms that would give them away."""
+    random, names, labels = Random(seed), ontology.names, ontology.labels
+    child, parent = ontology.edges[Relation.PARENT].T
+    parents, has_children = group(child.tolist(), parent.tolist()), set(parent.tolist())
+    is_usable = ~ontology.deprecated & ~ontology.is_kind(Kind.ANNOTATION_PROPERTY)
+    terms = [t for t in np.unique(names.owner).tolist() if is_usable[t] and 3 < len(labels[t]) < 60]
+    random.shuffle(terms)
+    # People type short names far more often than an ontology holds them.
+    terms.sort(key=lambda term: len(labels[term].split()) * random.random())
+    scale, others = min(len(terms) / 2500, 1), labels[terms[:2000]].tolist()
+    text, is_kept, deprecated = (
+        names.text.copy(),
+        np.ones(len(names), bool),
+        ontology.deprecated.copy(),
+    )
+    wanted = {kind: int(count * scale) for kind, count in _COUNTS.items()}
+    made = []
+    for term in terms:
+        rows, label = names.rows_of(term), labels[term]
+        synonyms = [
+            row
+            for row in range(rows.start + 1, rows.stop)
+            if names.scope[row] <= Scope.RELATED and names.language[row][:2] in ("", "en")
+        ]
+        fits = {"synonym": bool(synonyms), "lost": term not in has_children}
+        fits["twin"] = fits["lost"]
+        if not (kinds := [k for k, left in wanted.items() if left and fits.get(k, True)]):
+            continue
+        kind = random.choices(kinds, [wanted[k] for k in kinds])[0]
+        wanted[kind] -= 1
+        around = Surroundings(random, labels[parents[term][0]] if term in parents else "", others)
+        above = frozenset(parents.get(term, ()))
+        if kind == "synonym":
+            typed = text[random.choice(synonyms)]
+            is_kept[[row for row in synonyms if fold(text[row]) == fold(typed)]] = False
+        elif kind == "variant":
+            text[rows.start], typed = variant(label, around)
+        elif kind == "twin":
+            text[rows.start], typed = _near_miss(label, around)
+            is_kept[rows.start + 1 : rows.stop] = False
+        elif kind == "lost":
+            typed, deprecated[term] = label, True
+        else:
+            name = text[random.choice([rows.start, rows.start, *synonyms[:1]])]
+            typed = _mistyped(name, random) if kind == "mistyped" else _padded(name, random)
+        has_term = kind not in ("twin", "lost")
+        made.append(
+            MadeUpText(typed, {term}, kind) if has_term else MadeUpText(typed, set(), kind, above)
+        )
+    own = set(map(fold, names.text.tolist()))
+    strangers = [name for name in foreign if fold(name) not in own]
+    made += [
+        MadeUpText(t, set(), "foreign") for t in random.sample(strangers, int(_FOREIGN * scale))
+    ]
+    changed = replace(names, text=text)
+    kept = replace(changed, **{f.name: getattr(changed, f.name)[is_kept] for f in fields(changed)})
+    return replace(ontology, names=kept, deprecated=deprecated), made
+
+
+def _near_miss(label: str, around: Surroundings) -> tuple[str, str]:
+    """Return a name and a text for another thing. One that only adds a word may be a remark."""
+    while True:
+        name, typed = around.random.sample(twin(label, around), 2)
+        if not set(name.split()) < set(typed.split()) and name.lower() != typed:
+            return name, typed
+
+
+def _mistyped(name: str, random: Random) -> str:
+    words = name.split()
+    at = max(range(len(words)), key=lambda n: len(words[n]) * random.uniform(0.5, 1))
+    word = words[at]
+    for _ in range(1 + (len(word) > 10 and random.random() < 0.2) if len(word) > 4 else 0):
+        cut, letter = random.randrange(1, len(word) - 1), random.choice("aeioulnrstc")
+        one, two = word[cut], word[cut + 1]
+        slip = random.choice([two + one, one, two, one + one + two, letter + two, one + letter])
+        word = word[:cut] + slip + word[cut + 2 :]
+    plural = "s" * (random.random() < 0.2 and name[-1] not in "s)" and name[-1].isalpha())
+    return " ".join([*words[:at], word, *words[at + 1 :]]) + plural
+
+
+def _padded(name: str, random: Random) -> str:
+    """Add a remark of common English words, a quantity or a code."""
+    lexicon = wordnet()
+    words = []
+    while len(words) < 2:
+        sense = random.randrange(len(lexicon.sense_counts))
+        word = lexicon.words[np.searchsorted(lexicon.senses.starts, sense, "right") - 1]
+        if lexicon.sense_counts[sense] > 1 and word.isalpha() and len(word) > 3:
+            words.append(word)
+    number = random.randint(1, 120)
+    remark = random.choice(
+        [
+            words[0],
+            words[0],
+            " ".join(words),
+            f"{number} {random.choice(_UNITS)}",
+            f"{words[0]} {number}",
+        ]
+    )
+    layout = random.choice(
+        ["{0}, {1}", "{0}, {1}", "{0} ({1})", "{0} - {1}", "{0}; {1}", "{1} {0}"]
+    )
+    return layout.format(name, remark)

@@ -1,0 +1,81 @@
+"""From a ranker's scores to the probability that each candidate is a text's term."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, group_max
+from ontorank.learning.calibration import Logistic
+from ontorank.learning.examples import Examples
+from ontorank.learning.model import Model, load_model
+
+JOB = "map"
+MODEL = Path(__file__).with_name("model.json")
+
+
+@cache
+def shipped_model() -> Model:
+    return load_model(MODEL, JOB)
+
+
+def probabilities(model: Model, text: Ints, scores: Floats) -> Floats:
+    """Share a probability of 1 among each text's candidates and "no term", which scores 0.
+
+    Two terms that fit equally well therefore get a half each, at most.
+    """
+    assert isinstance(model.calibration, Logistic)
+    log_odds = model.calibration.slope * scores.astype(np.float64) + model.calibration.intercept
+    largest = group_max(text, log_odds, int(text.max(initial=-1)) + 1)[text]
+    odds = np.exp(log_odds - largest)
+    return odds / (np.bincount(text, odds)[text] + np.exp(-largest))
+
+
+class JudgedTexts(NamedTuple):
+    """The candidates of some texts whose terms are known."""
+
+    text: Ints
+    features: dict[str, Floats]
+    is_right: Bools
+    weight: float = 1.0  # of each text
+
+
+def ranking_examples(tasks: Sequence[JudgedTexts], names: Sequence[str]) -> Examples:
+    """Make each text's candidates one ranking, with "no term" as one more row of zeros."""
+    parts = []
+    for number, task in enumerate(tasks):
+        texts = distinct(task.text)
+        features = np.column_stack([task.features[name] for name in names])
+        parts.append(
+            (
+                np.pad(features, ((0, len(texts)), (0, 0))),
+                np.concatenate([task.is_right, ~np.isin(texts, task.text[task.is_right])]),
+                np.concatenate([task.text, texts]).astype(np.int64) + (number << 32),
+                np.full(len(features) + len(texts), task.weight),
+            )
+        )
+    features, labels, groups, weights = map(np.concatenate, zip(*parts, strict=True))
+    return Examples(JOB, names, features, labels, groups, no_match=True, weights=weights)
+
+
+def calibrated(model: Model, examples: Examples) -> Model:
+    """Return the model with the slope and intercept under which `probabilities` fit best."""
+    from scipy.optimize import minimize
+
+    real = examples.take(examples.is_candidate)
+    _, first, text = np.unique(np.asarray(real.groups), return_index=True, return_inverse=True)
+    scores, has_term = model.score(real.features), np.bincount(text, real.labels) > 0
+
+    def with_line(line: Floats) -> Model:
+        return replace(model, calibration=Logistic(*line.tolist()))
+
+    def loss(line: Floats) -> float:
+        chances = probabilities(with_line(line), text, scores)
+        right, none = np.bincount(text, chances * real.labels), 1 - np.bincount(text, chances)
+        truth = np.where(has_term, right, none).clip(min=1e-9)
+        return -float(np.average(np.log(truth), weights=real.row_weights[first]))
+
+    return with_line(minimize(loss, [1.0, 0.0], method="Nelder-Mead", tol=1e-3).x)
