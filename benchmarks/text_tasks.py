@@ -55,7 +55,7 @@ def judged(ontology: Ontology, texts: Sequence[MadeUpText], weight: float) -> Ju
     texts = [text for text in texts if terms.labelled(text.text.strip()) == UNKNOWN]
     index, typed = TermIndex(terms), [text.text for text in texts]
     found = index.candidates(typed)
-    features, _ = TermFeatures(index).of(typed, found)
+    features, _ = TermFeatures(index).of(found)
     pairs = list(zip(found.text.tolist(), found.term.tolist(), strict=True))
     is_right = np.array([term in texts[text].right for text, term in pairs])
     kept = np.array([term not in texts[text].unjudged for text, term in pairs])

@@ -23,11 +23,8 @@ from ontorank.alignment.names.substitutions import WordSubstitutions
 from ontorank.alignment.names.vocabulary import Vocabulary, character_codes
 from ontorank.alignment.names.word_links import Bond, WordLinks, dictionary_links
 from ontorank.alignment.task import NO_PAIRS, Task
-from ontorank.term_mapping.spelling import OntologyNames
+from ontorank.term_mapping.spelling import NEW, OntologyNames
 from ontorank.term_mapping.terms import OfferedTerms, nameless_like
-
-NEW = -1
-"""The number, in the ontology's vocabulary, of a word that only a text has."""
 
 _COLUMNS = "scope", "marks", "is_doubtful", "is_from_iri", "is_trimmed", "language"
 
@@ -67,13 +64,13 @@ class TextSequences(NameSequences):
     lexicon: _TextLexicon
 
     def __init__(self, whole: OntologyNames, texts: Sequence[str], rows: Ints) -> None:
-        self._whole, self._rows = whole, rows
+        self.whole, self._rows = whole, rows
         super().__init__(_TextLexicon(whole.lexicon, texts, rows))
         self.known: Ints = np.array([whole.word_number.get(w, NEW) for w in self.words], np.intp)
         """Each word's number in the ontology's vocabulary, or `NEW`."""
 
     def _singulars(self) -> list[str]:
-        self.spellings = self._whole.spellings(self.written.vocabulary)
+        self.spellings = self.whole.spellings(self.written.vocabulary)
         return [spelling.singular for spelling in self.spellings]
 
     def _normal_form(self, singulars: list[str]) -> Tokens:
@@ -82,7 +79,7 @@ class TextSequences(NameSequences):
         end = normal.starts[count]
         words = [normal.vocabulary[number] for number in normal.ids[:end].tolist()]
         bounds = pairwise(normal.starts[: count + 1].tolist())
-        texts = [self._whole.joined(words[start:stop]) for start, stop in bounds]
+        texts = [self.whole.joined(words[start:stop]) for start, stop in bounds]
         vocabulary, ids = numbered(chain.from_iterable(texts), normal.vocabulary)
         lengths = np.concatenate([[0, *map(len, texts)], np.diff(normal.starts[count:])])
         return Tokens(vocabulary, np.concatenate([ids, normal.ids[end:]]), np.cumsum(lengths))
@@ -94,11 +91,11 @@ class TextSequences(NameSequences):
     @cached_property
     def ontology_keys(self) -> Ints:
         """Each word's key in the ontology's hashes. A new word has one that fits no name."""
-        return np.where(self.known == NEW, -self.word_keys, self._whole.word_keys[self.known])
+        return np.where(self.known == NEW, -self.word_keys, self.whole.word_keys[self.known])
 
     @cached_property
     def namesakes(self) -> Ints:
-        return np.append(np.zeros(self.lexicon.text_count, int), self._whole.namesakes[self._rows])
+        return np.append(np.zeros(self.lexicon.text_count, int), self.whole.namesakes[self._rows])
 
 
 class _TextVocabulary(Vocabulary):

@@ -19,15 +19,17 @@ from ontorank.alignment.features.names import NameComparison
 from ontorank.alignment.features.phrases import TWO_SIDED
 from ontorank.alignment.names.analysis import unit_vectors
 from ontorank.alignment.names.word_links import Bond
-from ontorank.term_mapping.analysis import NEW, TextAnalysis
+from ontorank.term_mapping.analysis import TextAnalysis
+from ontorank.term_mapping.readings import Reading
 from ontorank.term_mapping.search import TermIndex, TextCandidates, dense_dots
+from ontorank.term_mapping.spelling import NEW
 from ontorank.term_mapping.terms import Origin
 
 _CLEAR_LEAD = 0.3
 _MANY = 20  # Counts of children or names are scaled so that this many give 1.
 _SHORTEST_CUT = 3  # letters of a word that is cut short, as in "sup. temporal gyrus"
 _SCENE_SETTING = {"text_length", "text_known", "text_new_words_left", "label_length", "initials"}
-_SCENE_SETTING |= {"children", "grandchildren", "mentions", "ancestors_fit", "within"}
+_SCENE_SETTING |= {"children", "grandchildren", "mentions", "ancestors_fit", "within", "read_without_quantities"}
 
 
 def two_sided(names: Sequence[str]) -> set[str]:
@@ -156,17 +158,24 @@ class TermFeatures:
         }
         self._standing["property"] = -1.0 * task.is_property
 
-    def of(self, texts: Sequence[str], found: TextCandidates) -> tuple[dict[str, Floats], Bools]:
+    def of(self, found: TextCandidates) -> tuple[dict[str, Floats], Bools]:
         """Return the candidates' features, and which of them contradict their texts."""
-        whole, text, term = self._whole, found.text, found.term
-        label = whole.lexicon.first_name[term]
+        text, term, readings = found.text, found.term, found.readings
+        label = self._whole.lexicon.first_name[term]
         rows, places = np.unique([found.name, label], return_inverse=True)
-        analysis = TextAnalysis(whole, texts, found.text_vectors, rows)
-        name, label = places.reshape(2, -1) + len(texts)
-        names = TextComparison(analysis, text, name)
+        analysis = TextAnalysis(self._whole, readings.texts, found.vectors, rows)
+        name, label = places.reshape(2, -1) + len(readings.texts)
+        # A text that differs from a name only in its spacing is compared as that name.
+        keys = analysis.names.sequence_keys
+        is_respaced = (found.evidence["same_letters"] > 0) & (keys[found.reading] != keys[name])
+        names = TextComparison(analysis, np.where(is_respaced, name, found.reading), name)
         features = names.features() | names.text_features() | found.evidence
         del features["scope"], features["name_cosine"], features["other_language"]
-        features |= self._spelling(analysis, text, name, label)
+        features["same_text"] *= ~is_respaced
+        features["respaced"] = -1.0 * is_respaced
+        for kind in list(Reading)[1:]:
+            features[f"read_{kind.name.lower()}"] = -1.0 * (readings.kind[found.reading] == kind)
+        features |= self._spelling(analysis, found.reading, name, label)
         features |= {kind: values[term] for kind, values in self._standing.items()}
         for origin in Origin:
             features[f"{origin.name}_name".lower()] = -1.0 * (
@@ -211,6 +220,8 @@ class TermFeatures:
         scores = {name: features[name] for name in ("promise", "likeness", "term_cosine")}
         scores |= {"meaning": features["text_meaning_covered"] * features["name_meaning_covered"]}
         scores |= {"longest_within": within, "text_explained": features["text_explained"]}
+        for name in scores.keys() - {"promise"}:
+            scores[name] = scores[name] * (1 + features["share_unread"] / 2)
         found = {}
         for name, values in scores.items():
             lead = values - best_other(text, values)

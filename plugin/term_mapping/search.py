@@ -11,6 +11,7 @@ from ontorank.adapters.numeric.arrays import (
     Ints,
     distinct_pairs,
     expand_ranges,
+    group_max,
     pair_keys,
     place_in_run,
     run_starts,
@@ -24,11 +25,13 @@ from ontorank.adapters.numeric.sparse import (
 )
 from ontorank.adapters.ontology import Scope
 from ontorank.adapters.runtime.blocks import row_blocks
-from ontorank.adapters.text.notation import Role
+from ontorank.adapters.text.notation import BREAK, Role
 from ontorank.adapters.text.tokens import Tokens
 from ontorank.alignment.names.analysis import unit_vectors
 from ontorank.alignment.names.sequences import NameSequences
-from ontorank.term_mapping.analysis import NEW, OntologyAnalysis, TextSequences, encoded
+from ontorank.term_mapping.analysis import OntologyAnalysis, TextSequences, encoded
+from ontorank.term_mapping.readings import Reading, Readings
+from ontorank.term_mapping.spelling import NEW
 from ontorank.term_mapping.terms import OfferedTerms
 
 CANDIDATES = 12
@@ -42,7 +45,9 @@ _LINKED_WORD_SHARE, _SYNONYM_WEIGHT = 0.7, 0.5
 _NAMES_PER_BLOCK = 1 << 15
 _HASH_BASE = 0x1E3779B97F4A7C15
 # These only pick the candidates. The ranker learns its own weights for the same evidence.
-_WORTH = {"within": 0.12, "same_letters": 0.5, "initials": 0.3, "scope": -0.015}
+_WORTH = {"within": 0.12, "same_letters": 0.1, "initials": 0.3, "scope": -0.015}
+_TRUST_IN_READING = np.array([1, 0.99, 0.92, 0.82, 0.72, 0.75])
+_EXACT_WAYS = "within", "same_letters", "initials"
 
 
 class TextCandidates(NamedTuple):
@@ -50,17 +55,22 @@ class TextCandidates(NamedTuple):
 
     text: Ints
     term: Ints
+    reading: Ints  # the number of the text's reading that fits best
     name: Ints  # a row of the ontology's lexicon
     evidence: dict[str, Floats]  # what the search found out on the way
-    text_vectors: Floats
+    readings: Readings
+    vectors: Floats  # the encoder's, for each reading
 
 
 class _KeyIndex:
     """Finds names by a hash."""
 
     def __init__(self, keys: Ints, rows: Ints) -> None:
-        order = rows[np.argsort(keys[rows], kind="stable")]
-        self.keys, self._sorted, self._rows = keys, keys[order], order
+        """`keys` has a hash for each name, or several rows of them. Only `rows` are indexed."""
+        keys = np.atleast_2d(keys)[:, rows]
+        is_new = np.vstack([np.ones(len(rows), bool), keys[1:] != keys[0]])
+        order = np.argsort(keys[is_new], kind="stable")
+        self._sorted, self._rows = keys[is_new][order], rows[np.nonzero(is_new)[1]][order]
 
     def find(self, texts: Ints, keys: Ints) -> tuple[Ints, Ints]:
         """Return pairs of a text and a name that has its key."""
@@ -82,8 +92,8 @@ class TermIndex:
         itself = eye_array(len(names.words), dtype=np.float32, format="csr")
         self._widening = itself + _LINKED_WORD_SHARE * analysis.links.strengths
         self._by_bag = _KeyIndex(names.bag_keys, rows)
-        self._by_letters = _KeyIndex(_letter_keys(names.tokens, names.words), rows)
-        initials = _letter_keys(names.tokens, _initials(names))
+        self._by_letters = _KeyIndex(_letter_keys(names), rows)
+        initials = _spelling_keys(names.tokens, _initials(names))
         self._by_initials = _KeyIndex(initials, rows[names.lengths[rows] > 1])
 
         self._first_rows = run_starts(lexicon.owner[rows])
@@ -111,54 +121,80 @@ class TermIndex:
     ) -> TextCandidates:
         """Return up to `count` terms for each text, and always the `wanted` terms."""
         analysis, lexicon = self.analysis, self.analysis.lexicon
-        typed = TextSequences(analysis.names, texts, _NO_ROWS)
+        readings = Readings.of(texts)
+        typed = TextSequences(analysis.names, readings.texts, _NO_ROWS)
         vectors, queries = encoded(typed), self._queries(typed)
-        everyone = np.flatnonzero(typed.lengths > 0)
-        letters = _letter_keys(typed.tokens, typed.words)
-        asking, by_words, _ = self._by_words.nearest(queries, 2 * count, spare=2)
-        near, places, _ = nearest_dense(vectors[everyone], self._vectors, count)
-        short = everyone[typed.lengths[everyone] == 1]
-        found = {
-            "words": (asking, self._rows[by_words]),
-            "encoder": self._names_of(everyone[near], places),
-            "within": self._by_bag.find(*_spans(typed)),
-            "same_letters": self._by_letters.find(everyone, letters[everyone]),
-            "initials": self._by_initials.find(short, letters[short]),
-            "wanted": self._names_of(
-                np.repeat(everyone, len(wanted)), np.tile(self._place_of[wanted], len(everyone))
-            ),
-        }
-        text, name = distinct_pairs(*map(np.concatenate, zip(*found.values(), strict=True)))
+        found = self._proposals(readings, typed, vectors, queries, count)
+        whole = run_starts(readings.owner)
+        found["wanted"] = self._names_of(
+            np.repeat(whole, len(wanted)), np.tile(self._place_of[wanted], len(whole))
+        )
+        reading, name = distinct_pairs(*map(np.concatenate, zip(*found.values(), strict=True)))
         used, place = np.unique(name, return_inverse=True)
+        keys, kind = pair_keys(reading, name), readings.kind[reading]
+        weights = typed.bags @ self._weights(typed)
         evidence = {
-            "words_cosine": np.minimum(paired_dots(queries, text, self._words, name), 1),
-            "name_cosine": dense_dots(vectors, text, analysis.name_vectors(used), place),
-            "within": np.isin(pair_keys(text, name), pair_keys(*found["within"])),
-            "same_letters": self._by_letters.keys[name] == letters[text],
-            "initials": np.isin(pair_keys(text, name), pair_keys(*found["initials"])),
+            "words_cosine": np.minimum(paired_dots(queries, reading, self._words, name), 1),
+            "name_cosine": dense_dots(vectors, reading, analysis.name_vectors(used), place),
             "scope": lexicon.scope[name],
+            "share_unread": np.minimum(weights / weights[whole][readings.owner].clip(1e-9), 1)[reading] - 1,
+            **{way: np.isin(keys, pair_keys(*found[way])) for way in _EXACT_WAYS},
         }
         promise = (evidence["words_cosine"] + evidence["name_cosine"]) / 2
-        promise += sum(worth * evidence[kind] for kind, worth in _WORTH.items())
+        promise = np.maximum(promise, 0.95 * evidence["same_letters"]) * _TRUST_IN_READING[kind]
+        promise += sum(worth * evidence[way] for way, worth in _WORTH.items())
 
-        term = lexicon.owner[name]
-        pair = np.cumsum(np.diff(pair_keys(text, term), prepend=-1) != 0)
+        text, term = readings.owner[reading], lexicon.owner[name]
+        pair = np.unique(pair_keys(text, term), return_inverse=True)[1]
         best = best_per_row(pair, promise, 1)
-        evidence["second_name"] = _second_best(pair, promise, best)
+        others = promise.copy()
+        others[best] = 0
+        evidence |= {"promise": promise, "second_name": group_max(pair, others, len(best))[pair]}
         kept = best[best_per_row(text[best], promise[best], len(best))]
         kept = kept[(place_in_run(text[kept]) < count) | np.isin(term[kept], wanted)]
-        evidence = {kind: v[kept].astype(np.float32) for kind, v in evidence.items()}
-        text, term = text[kept], term[kept]
-        evidence["promise"] = promise[kept].astype(np.float32)
-        evidence["term_cosine"] = dense_dots(vectors, text, self._vectors, self._place_of[term])
-        return TextCandidates(text, term, name[kept], evidence, vectors)
+        evidence = {way: values[kept].astype(np.float32) for way, values in evidence.items()}
+        text, term, reading = text[kept], term[kept], reading[kept]
+        for way, rows in ("term_cosine", reading), ("whole_text_cosine", whole[text]):
+            evidence[way] = dense_dots(vectors, rows, self._vectors, self._place_of[term])
+        return TextCandidates(text, term, reading, name[kept], evidence, readings, vectors)
+
+    def _proposals(
+        self, readings: Readings, typed: TextSequences, vectors: Floats, queries: csr_array, count: int
+    ) -> dict[str, tuple[Ints, Ints]]:
+        """Return pairs of a reading and a name, from each way of searching."""
+        everyone = np.flatnonzero(typed.lengths > 0)
+        # A dictionary's synonym counts only where it is a name as it stands.
+        own = everyone[readings.kind[everyone] != Reading.DICTIONARY_SYNONYM]
+        encodable = own[readings.kind[own] <= Reading.FIRST_PHRASE]
+        asking, by_words, _ = self._by_words.nearest(queries[own], 2 * count, spare=2)
+        near, places, _ = nearest_dense(vectors[encodable], self._vectors, count)
+        letters = _letter_keys(typed)
+        short = own[typed.lengths[own] == 1]
+        reading, spans = _spans(typed)
+        is_own = readings.kind[reading] != Reading.DICTIONARY_SYNONYM
+        return {
+            "words": (own[asking], self._rows[by_words]),
+            "encoder": self._names_of(encodable[near], places),
+            "within": self._by_bag.find(reading[is_own], spans[is_own]),
+            "same_letters": self._by_letters.find(np.tile(everyone, 2), letters[:, everyone].ravel()),
+            "initials": self._by_initials.find(short, letters[0, short]),
+        }
+
+    def _weights(self, typed: TextSequences) -> Floats:
+        weights = self.analysis.vocabulary.weights
+        return typed.of_words(weights, weights.max())
 
     def _queries(self, typed: TextSequences) -> csr_array:
-        """Return the texts' unit vectors of words, with the words that are linked to them."""
-        weights = self.analysis.vocabulary.weights
-        own = unit_rows(weigh_columns(typed.bags, typed.of_words(weights, weights.max())))
-        old = np.flatnonzero(typed.known != NEW)
-        return csr_array(own[:, old] @ self._widening[typed.known[old]])
+        """Return the texts' unit vectors of words, with the words that are linked to them.
+
+        A word that the ontology lacks is looked for under the one that is spelt most like it.
+        """
+        own = unit_rows(weigh_columns(typed.bags, self._weights(typed)))
+        words, is_new = typed.known.copy(), typed.known == NEW
+        words[is_new] = [typed.whole.look_alike(typed.words[w]) for w in np.flatnonzero(is_new)]
+        own = weigh_columns(own, np.where(is_new, _LINKED_WORD_SHARE, 1))
+        old = np.flatnonzero(words != NEW)
+        return csr_array(own[:, old] @ self._widening[words[old]])
 
     def _names_of(self, texts: Ints, places: Ints) -> tuple[Ints, Ints]:
         counts = np.minimum(self._name_counts[places], _NAMES_PER_TERM)
@@ -185,7 +221,17 @@ def _initials(names: NameSequences) -> list[str]:
     return [w[0] * (role != Role.FUNCTION) for w, role in zip(names.words, roles, strict=True)]
 
 
-def _letter_keys(tokens: Tokens, words: list[str]) -> Ints:
+def _letter_keys(names: NameSequences) -> Ints:
+    """Return two rows of hashes that ignore spacing, of the written and the normal spelling."""
+    return np.stack(
+        [
+            _spelling_keys(tokens, [word * (word not in ("/", BREAK)) for word in tokens.vocabulary])
+            for tokens in (names.written, names.tokens)
+        ]
+    )
+
+
+def _spelling_keys(tokens: Tokens, words: list[str]) -> Ints:
     """Hash each name's letters in their order, wherever the spaces are: RL952 is RL95-2."""
     lengths = np.fromiter(map(len, words), np.intp, len(words))
     letters = np.frombuffer("".join(words).encode("utf-32-le", "replace"), "<u4")
@@ -196,13 +242,6 @@ def _letter_keys(tokens: Tokens, words: list[str]) -> Ints:
     powers = np.cumprod(np.full(longest + 1, _HASH_BASE))
     of_words = spelt.sums(letters * powers[place_in_run(spelt.text_numbers)])
     return tokens.sums(of_words[tokens.ids] * powers[offsets])
-
-
-def _second_best(pair: Ints, promise: Floats, best: Ints) -> Floats:
-    """Return, in each row, the promise of its term's second best name."""
-    others = promise.copy()
-    others[best] = 0
-    return np.maximum.reduceat(others, run_starts(pair))[pair - 1] if len(pair) else others
 
 
 def dense_dots(left: Floats, left_rows: Ints, right: Floats, right_rows: Ints) -> Floats:

@@ -22,6 +22,9 @@ from ontorank.adapters.text.tokens import Tokens
 from ontorank.adapters.vectors.encoder import SHORTEST_MISSPELT, are_known
 from ontorank.alignment.names.sequences import NameSequences
 
+NEW = -1
+"""The number, in the ontology's vocabulary, of a word that only a text has."""
+
 _LETTERS_PER_SLIP = 9  # A word this long may hold a second typing error.
 _SHORTEST_PART = 3
 
@@ -55,6 +58,11 @@ class OntologyNames(NameSequences):
         new = [word for word in words if word not in number]
         guessed = dict(zip(new, self._guesses(new), strict=True)) if new else {}
         return [guessed.get(word) or self._known(word) for word in words]
+
+    def look_alike(self, word: str) -> int:
+        """Return the number of a word that is a typing error or two away, or else `NEW`."""
+        near = self._corrected(word) if len(word) >= SHORTEST_MISSPELT else None
+        return self.word_number.get(near.tokens[0], NEW) if near and near.tokens else NEW
 
     def joined(self, tokens: list[str]) -> list[str]:
         """Join two words that the ontology only writes as one, such as "fore limb"."""

@@ -1,0 +1,231 @@
+"""A user's sheet with one column of texts, read row by row and with nothing tidied away.
+
+Unlike `read_table`, this keeps titles, empty rows, spaces and a workbook's number formats, so that
+the rows can be written again as they were. A text file is never held in memory whole.
+"""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ontorank.adapters.errors import InputError, warn
+from ontorank.adapters.lookup import some
+from ontorank.adapters.runtime.files import PathLike, decode, read_bytes, read_chunks
+from ontorank.adapters.tables.cells import MAX_COLUMNS, SAMPLE_ROWS, SEPARATORS, TITLE_ROWS
+from ontorank.adapters.tables.escaping import cell, csv_cell, unguarded
+from ontorank.adapters.tables.headings import heading
+from ontorank.adapters.tables.table import is_number, is_workbook, shown_row
+from ontorank.adapters.tables.workbook_rows import formatted_rows, workbook_of, written_text
+
+SheetRow: TypeAlias = list[Any]
+"""Cells are text. Those of a workbook may also be numbers and dates, with their formats."""
+
+# Words that head a column of names in any field, though an ontology may have them as terms too.
+_HEADING = re.compile(
+    r"(?:\w+_)?(?:term|text|name|label|type|value|description|category|input|query|id)s?|x|"
+    r"(?:tissue|organ|organism|disease|phenotype|trait|compound|drug|unit|(?:\w+_)?part|cell)s?|"
+    r"diagnos[ie]s|species|cell_lines?"
+)
+_TABLE_SUFFIX = re.compile(r"\.(csv|tsv|tab)(?:\.(?:gz|xz|bz2))?$", re.IGNORECASE)
+_NO_SEPARATOR = "\0"  # No text that `decode` accepts holds it.
+_HARMLESS = re.compile(r"[-+]+|[-+]?[\d.,]+%?")  # These begin as formulas do, and run nothing.
+_MOST_HEADINGS_SHOWN = 40
+_ROWS_PER_CHUNK = 4096
+
+
+class Sheet:
+    """A file's rows, of which `top` come before the data: any titles, and then any header.
+
+    `column` is a heading or a number from 1. `is_text` tells whether a first row is data, where
+    nothing else does. `name` is what messages call the file.
+    """
+
+    def __init__(
+        self,
+        path: PathLike,
+        column: str | None,
+        is_text: Callable[[str], bool] = lambda _: True,
+        name: object = None,
+    ) -> None:
+        self.path, self.name, self.separator = path, name or path, "\t"
+        self._cells: list[SheetRow] | None = None
+        self._quoting: Any = csv.QUOTE_MINIMAL
+        self._skipped_lines = 0
+        suffix = _TABLE_SUFFIX.search(Path(path).name)
+        if is_workbook(next(read_chunks(path, streamed=True), b""), self.name):
+            self._cells = formatted_rows(read_bytes(path), self.name)
+        else:
+            self._find_dialect(column, suffix[1].lower() if suffix else "")
+        sample = [[written_text(c).strip() for c in r] for r in islice(self._all(), SAMPLE_ROWS)]
+        is_table = bool(suffix) or self._cells is not None or self.separator != _NO_SEPARATOR
+        start, self.place = self._find_column(sample, column, is_text, is_table)
+        self.top: list[SheetRow] = list(islice(self._all(), start))
+        self.header: list[str] = sample[start - 1] if start else []
+
+    def rows(self) -> Iterator[SheetRow]:
+        """Yield the rows of data, empty ones included."""
+        return islice(self._all(), len(self.top), None)
+
+    def text(self, row: SheetRow, place: int | None = None) -> str:
+        """Return the cell in the column of texts, or in another, without the spaces around it."""
+        place = self.place if place is None else place
+        text = written_text(row[place]).strip() if place < len(row) else ""
+        return unguarded([text])[0] if text[:1] == "'" else text
+
+    def survey(self) -> tuple[Counter[str], int, bool]:
+        """Return how many rows have each text, the greatest width, and whether all is ASCII."""
+        counts: Counter[str] = Counter()
+        width = max(map(len, self.top), default=1)
+        is_ascii = self._cells is None and all("".join(row).isascii() for row in self.top)
+        for row in self.rows():
+            counts[self.text(row)] += 1
+            width = max(width, len(row))
+            is_ascii = is_ascii and "".join(row).isascii()
+        if width > MAX_COLUMNS:
+            raise InputError(self.name, f"passes the limit of {MAX_COLUMNS:,} columns")
+        if not counts.keys() - {""}:
+            shown = repr(self.header[self.place]) if self.header else self.place + 1
+            raise InputError(self.name, f"the column {shown} is empty")
+        return counts, width, is_ascii
+
+    def _all(self) -> Iterator[SheetRow]:
+        if self._cells is not None:
+            yield from self._cells
+            return
+        rows = self._parsed(islice(self._lines(), self._skipped_lines, None), self.separator)
+        try:
+            yield from rows
+        except csv.Error as error:
+            cause = re.sub("unexpected end of data", "a quotation mark is never closed", str(error))
+            raise InputError(self.name, f"not a table, at line {rows.line_num:,}: {cause}") from None
+
+    def _parsed(self, lines: Iterable[str], separator: str, strict: bool = True) -> Any:
+        spaced = separator in ",;" and self._quotes_follow_spaces
+        return csv.reader(
+            lines, delimiter=separator, quoting=self._quoting, strict=strict, skipinitialspace=spaced
+        )
+
+    def _lines(self) -> Iterator[str]:
+        chunks, rest = read_chunks(self.path, streamed=True), b""
+        first = next(chunks, b"")
+        if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # It has no byte to cut at.
+            rest = b"".join([first, *chunks])
+        else:
+            for chunk in chain([first], chunks):
+                whole, end, rest = (rest + chunk).rpartition(b"\n")
+                yield from io.StringIO(decode(whole + end, self.name) if end else "", newline="")
+        yield from io.StringIO(decode(rest, self.name) if rest else "", newline="")
+
+    def _find_dialect(self, column: str | None, suffix: str) -> None:
+        lines = list(islice(self._lines(), SAMPLE_ROWS))
+        self._quotes_follow_spaces = any(re.search(r'[,;] +"[^"]+"\s*(?:[,;]|$)', x) for x in lines)
+        if lines and (hint := re.fullmatch(rf"sep=([{SEPARATORS}])\s*", lines[0])):
+            self.separator, self._skipped_lines = hint[1], 1
+        else:
+            self.separator = self._separator(lines, column, suffix)
+        if self.separator in ("\t", _NO_SEPARATOR):
+            # Outside CSV, quotation marks that do not enclose whole cells belong to the text.
+            try:
+                for _ in self._parsed(self._lines(), self.separator):
+                    pass
+            except csv.Error:
+                self._quoting = csv.QUOTE_NONE
+
+    def _separator(self, lines: list[str], column: str | None, suffix: str) -> str:
+        """Choose the mark that reveals the heading, or that cuts most rows. A list has none."""
+        parsed = {}
+        for separator in (*SEPARATORS, _NO_SEPARATOR):
+            with suppress(csv.Error):
+                rows = self._parsed(lines, separator, strict=False)
+                parsed[separator] = [row for row in rows if "".join(row).strip()]
+        wanted = heading(column) if column and not column.isdecimal() else None
+        headed = [
+            (len(row), separator == _NO_SEPARATOR, separator)
+            for separator, rows in parsed.items()
+            for row in rows[:TITLE_ROWS]
+            if wanted in map(heading, row)
+        ]
+        if headed:
+            return max(headed)[2]
+        for separator, rows in parsed.items():
+            wide = [row for row in rows if len(row) > 1]
+            # People type a space after a comma, and programs do not.
+            is_prose = separator != "\t" and all(c[:1] == " " for row in wide for c in row[1:])
+            is_declared = suffix == "csv" and bool(rows) and len(rows[0]) > 1
+            if 2 * len(wide) > len(rows) and (is_declared or not is_prose):
+                return separator
+        return _NO_SEPARATOR
+
+    def _find_column(
+        self, sample: list[list[str]], column: str | None, is_text: Callable[[str], bool], is_table: bool
+    ) -> tuple[int, int]:
+        """Return the number of the first row of data, and the place of the texts."""
+        filled = [number for number, row in enumerate(sample) if any(row)]
+        if not filled:
+            raise InputError(self.name, "holds no rows")
+        widths = [sum(map(bool, sample[number])) for number in filled]
+        # A title is narrower than the table below it.
+        least = min(max(widths), max(2, max(widths) // 2))
+        first = next(n for n, width in zip(filled, widths, strict=True) if width >= least)
+        used = sorted({at for row in sample[first:] for at, text in enumerate(row) if text})
+        if column and not (column.isdecimal() and 0 < int(column) <= used[-1] + 1):
+            for number in sorted(filled[:TITLE_ROWS], key=lambda number: number < first):
+                if (place := self._place_of(column, sample[number])) is not None:
+                    return number + 1, place
+        if column is None and len(used) == 1:
+            place = used[0]
+        elif column and column.isdecimal() and 0 < int(column) <= used[-1] + 1:
+            place = int(column) - 1
+        else:
+            headings = some(map(repr, filter(None, sample[first])), _MOST_HEADINGS_SHOWN)
+            problem = f"has no column {column!r}" if column else "choose a column with --column"
+            raise InputError(self.name, f"{problem}; its headings are {headings}")
+        is_set_apart = len(filled) > 2 and filled[1] > first + 1 and len(used) == 1
+        if is_set_apart and _HEADING.fullmatch(heading(self.text(sample[filled[1]], place))):
+            first = filled[1]
+        row, own = sample[first], self.text(sample[first], place)
+        if any(_HEADING.fullmatch(heading(text)) for text in row) and not any(map(is_number, row)):
+            return first + 1, place
+        if not is_table or any(map(is_number, row)) or is_text(own):
+            return 0 if first == filled[0] else first, place
+        warn(f"{self.name}: took the row {shown_row(row)} for a header")
+        return first + 1, place
+
+    def _place_of(self, column: str, row: list[str]) -> int | None:
+        places = [at for at, text in enumerate(row) if text == column.strip()]
+        places = places or [at for at, t in enumerate(row) if t and heading(t) == heading(column)]
+        if len(places) > 1:
+            numbers = " or ".join(str(place + 1) for place in places)
+            raise InputError(self.name, f"several columns are {column!r}: give --column {numbers}")
+        return places[0] if places else None
+
+
+def write_rows(
+    rows: Iterable[Sequence[Any]], suffix: str, separator: str = ",", is_ascii: bool = True
+) -> Iterator[bytes]:
+    """Yield the rows as .xlsx, .tsv or .csv. A CSV file keeps the `separator` if it is ";"."""
+    if suffix == ".xlsx":
+        yield workbook_of(rows)
+        return
+    if suffix == ".csv" and not is_ascii:
+        yield codecs.BOM_UTF8  # Without this mark, Excel does not read a CSV file as UTF-8.
+    escape, separator = (csv_cell, separator if separator == ";" else ",") if suffix == ".csv" else (cell, "\t")
+
+    def escaped(value: Any) -> str:
+        text = value if type(value) is str else written_text(value)
+        if text.isalnum() or not text:
+            return text
+        if _HARMLESS.fullmatch(text) and separator not in text:
+            return text
+        return escape(unguarded([text])[0])
+
+    lines = (separator.join(map(escaped, row)) + "\n" for row in rows)
+    while chunk := "".join(islice(lines, _ROWS_PER_CHUNK)):
+        yield chunk.encode(errors="replace")

@@ -1,0 +1,104 @@
+"""The ways in which a typed text may be read: whole, without its remarks, or by a synonym."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ontorank.adapters.evidence.wordnet.database import NOUN, wordnet
+from ontorank.adapters.numeric.arrays import Ints
+
+_PLACEHOLDER = re.compile(
+    r"""[\W_]*+(?:
+        n[./\\ ]?[adk]|nan|nat|null|none|nil|tb[acd]|unk|x+|empty|blank|missing(?:[ ]data|[ ]value)?
+        | un(?:known|specified|determined|defined|available|assigned|reported|classified)|others?
+        | no[ ](?:data|value|information|answer)|pending|(?:value|ref|name|div/0)[!?]
+        | not[ _-]?(?:applicable|available|collected|determined|given|known|provided|recorded
+                     |reported|specified|stated)
+    )?[\W_]*+""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SYMBOLS = ("Na", "Nd", "NK", "X", "XX", "XXX")  # sodium, a natural killer cell, a karyotype
+_UNIT = r"""(?:
+    (?:kilo|centi|milli|micro|nano|pico)?(?:gram|lit(?:er|re)|met(?:er|re)|molar|moles?|second)s?
+    | (?:minute|min|sec|hour|hr|day|week|wk|month|year|yr|unit|degree)s?(?:[ -]old)?|percent|celsius
+    | (?-i:[kmuµμnp](?:g|[lL]|m|M|mol)|cm|ppm|IU|Gy|°[CF]|(?<=\ )(?:[gh]|mol|M(?!\ ?\w)))
+)(?!\w)"""
+_QUANTITY = re.compile(
+    rf"(?<![\w,.+-])\d++(?:[.,]\d++)?(?:e-?\d++)?[ -]?(?:%|{_UNIT})"
+    rf"(?:(?:\ per\ |\ ?/\ ?)(?:{_UNIT}|[lg]\b))*",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ASIDE = re.compile(r"(?<=\s)[(\[]([^()\[\]]*+)[)\]](?![\w-])")
+_PHRASE_END = re.compile(r", |; ?|: | [-–—/+] | ?\| ?")
+_MOST_PHRASES, _MOST_SENSES, _MOST_SYNONYMS = 3, 3, 6
+_LONGEST_TEXT = 500
+
+
+class Reading(IntEnum):
+    WHOLE = 0
+    WITHOUT_QUANTITIES = 1
+    WITHOUT_ASIDES = 2
+    FIRST_PHRASE = 3
+    LATER_PHRASE = 4
+    DICTIONARY_SYNONYM = 5
+
+
+class Readings(NamedTuple):
+    """The readings of some texts, in the order of those texts."""
+
+    texts: list[str]
+    owner: Ints
+    kind: Ints
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Readings":
+        found: dict[tuple[int, str], Reading] = {}
+        for number, text in enumerate(texts):
+            for kind, reading in _readings(text[:_LONGEST_TEXT]):
+                if kind == Reading.WHOLE or not is_placeholder(reading):
+                    found.setdefault((number, " ".join(reading.split())), kind)
+        owner = np.array([number for number, _ in found], np.intp)
+        return cls([text for _, text in found], owner, np.array(list(found.values()), np.intp))
+
+
+def is_placeholder(text: str) -> bool:
+    """Tell whether a text only says that there is no value, as "N/A" and "-" do."""
+    return _PLACEHOLDER.fullmatch(text) is not None and text not in _SYMBOLS
+
+
+def _readings(text: str) -> Iterator[tuple[Reading, str]]:
+    yield Reading.WHOLE, text
+    yield Reading.WITHOUT_QUANTITIES, (text := _QUANTITY.sub(" ", text).strip())
+    asides = _ASIDE.findall(text)
+    yield Reading.WITHOUT_ASIDES, (text := _ASIDE.sub(" ", text).strip())
+    first, *later = _PHRASE_END.split(text)
+    yield Reading.FIRST_PHRASE, first
+    yield from ((Reading.LATER_PHRASE, phrase) for phrase in [*later, *asides][:_MOST_PHRASES])
+    yield from ((Reading.DICTIONARY_SYNONYM, synonym) for synonym in _synonyms(text))
+
+
+def _synonyms(text: str) -> list[str]:
+    """List WordNet's other words for a noun's commonest senses."""
+    lexicon = wordnet()
+    # WordNet's look-up drops signs, which tell things apart.
+    if not re.fullmatch(r"[\w '-]{3,}\w", text) or (entry := int(lexicon.lemmas([text])[0])) < 0:
+        return []
+    senses = lexicon.senses.of(np.array([entry]))[1]
+    senses, members = senses[lexicon.parts_of_speech[senses] == NOUN], _members()
+    words = (
+        word
+        for sense in senses[:_MOST_SENSES].tolist()
+        for word in members.indices[members.indptr[sense] : members.indptr[sense + 1]].tolist()
+    )
+    return [lexicon.words[word] for word in words if word != entry][:_MOST_SYNONYMS]
+
+
+@cache
+def _members() -> csr_array:
+    """Return WordNet's synonym sets by their words."""
+    return csr_array(wordnet().senses.matrix(len(wordnet().parts_of_speech)).T)
