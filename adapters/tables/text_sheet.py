@@ -40,7 +40,7 @@ _MOST_HEADINGS_SHOWN = 40
 _ROWS_PER_CHUNK = 4096
 
 
-class Sheet:
+class TextSheet:
     """A file's rows, of which `top` come before the data: any titles, and then any header.
 
     `column` is a heading or a number from 1. `is_text` tells whether a first row is data, where

@@ -1,0 +1,159 @@
+"""Ranking the terms for texts, under one model and the answers that a person has given."""
+
+import threading
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ontorank.adapters.lookup import UNKNOWN
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, Strings, place_in_run, strings
+from ontorank.adapters.numeric.retrieval import best_per_row
+from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
+from ontorank.learning.model import Model
+from ontorank.term_mapping.answers import Answers
+from ontorank.term_mapping.examples import NO_TERM, GivenAnswers, text_key
+from ontorank.term_mapping.features import TermFeatures
+from ontorank.term_mapping.ranking import JudgedTexts, adapted, probabilities
+from ontorank.term_mapping.readings import is_placeholder
+from ontorank.term_mapping.search import CANDIDATES, NO_ROWS, TermIndex, TextCandidates
+from ontorank.term_mapping.terms import OfferedTerms, looks_like_identifier
+
+_TEXTS_PER_BLOCK = 1024
+_MOST_LEARNED = 3000  # answers; more would take longer and hardly move the weights further
+
+
+class Settled(NamedTuple):
+    """The answer for a text that needs no ranking."""
+
+    term: int  # or UNKNOWN for none
+    score: float
+    name: str
+    reason: str
+
+
+class RankedCandidates(NamedTuple):
+    found: TextCandidates
+    features: dict[str, Floats]
+    contradicts: Bools
+    probability: Floats
+    names: Strings
+
+
+class TermRanker:
+    """Prepares the terms' names on first use, also on each worker of a cluster that it is sent to."""
+
+    def __init__(self, terms: OfferedTerms, model: Model, given: GivenAnswers | None = None) -> None:
+        self.terms, self.model, self.given = terms, model, given or GivenAnswers()
+        self._synonyms: dict[str, int] = {}
+        self._prepared: tuple[TermIndex, TermFeatures] | None = None
+        self._lock = threading.Lock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_prepared": None, "_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+
+    def prepared(self) -> tuple[TermIndex, TermFeatures]:
+        with self._lock:
+            if self._prepared is None:
+                index = TermIndex(self.terms, self._synonyms)
+                self._prepared = index, TermFeatures(index)
+            return self._prepared
+
+    def taught(self, given: GivenAnswers, adds_names: bool = True) -> "TermRanker":
+        """Return a ranker that reuses the answers, and whose weights have adapted to them.
+
+        With `adds_names`, each answered text becomes a synonym of its term, so that its variants
+        find that term too. The names are then prepared again.
+        """
+        given = given.with_blanks(self.answers(list(given.blank)))
+        taught = TermRanker(self.terms, self.model, given)
+        texts = [text for text in given.texts.values() if self.settled(text) is None]
+        if judged := texts[:: len(texts) // _MOST_LEARNED + 1]:
+            ranked = self.ranked(judged)
+            text, term = ranked.found.text, ranked.found.term
+            right = np.array([given.terms.get(text_key(t), UNKNOWN) for t in judged])[text]
+            # A rejection alone does not say whether the text's other candidates are right.
+            kept = ~ranked.contradicts & (right != UNKNOWN)
+            features = {name: values[kept] for name, values in ranked.features.items()}
+            taught.model = adapted(self.model, JudgedTexts(text[kept], features, (term == right)[kept]))
+        if adds_names:
+            answered = ((text, given.terms.get(text_key(text), UNKNOWN)) for text in texts)
+            taught._synonyms = {text: term for text, term in answered if term >= 0}
+        if not taught._synonyms:
+            taught._prepared = self._prepared
+        return taught
+
+    def settled(self, text: str) -> Settled | None:
+        """Answer a text that was answered before, or is a placeholder, an identifier or a label."""
+        terms, key = self.terms, text_key(text)
+        if (term := self.given.terms.get(key)) == NO_TERM:
+            return Settled(UNKNOWN, 0, "", "the examples give it no term")
+        if term is not None and terms.is_offered[term]:
+            return Settled(term, 1, text, "the examples give it this term")
+        if is_placeholder(text):
+            return Settled(UNKNOWN, 0, "", "it is a placeholder for a missing value")
+        if (term := terms.identified(text)) != UNKNOWN and terms.is_offered[term]:
+            return Settled(term, 1, text, "it is the term's identifier, or a former one")
+        label = terms.labelled(text)
+        if label != UNKNOWN and label not in self.given.rejected.get(key, ()):
+            score = self.model.settings["label_probability"]
+            return Settled(label, score, terms.ontology.labels[label], "it is this term's label")
+        if term != UNKNOWN or looks_like_identifier(text):
+            return Settled(UNKNOWN, 0, "", "it is an identifier, but of no term that is offered")
+        return None
+
+    def ranked(
+        self, texts: Sequence[str], count: int = CANDIDATES, wanted: Ints = NO_ROWS
+    ) -> RankedCandidates:
+        """Find and score each text's candidates."""
+        index, describer = self.prepared()
+        found = index.candidates(texts, count, wanted)
+        names, probability = index.analysis.lexicon.text[found.name], np.zeros(len(found.text))
+        if not len(found.text):
+            return RankedCandidates(found, {}, np.zeros(0, bool), probability, names)
+        features, contradicts = describer.of(found)
+        is_open = ~contradicts
+        for number, text in enumerate(texts) if self.given.rejected else ():
+            if rejected := self.given.rejected.get(text_key(text)):
+                is_open &= (found.text != number) | ~np.isin(found.term, list(rejected))
+        scores = self.model.score(self.model.select(features)[is_open])
+        probability[is_open] = probabilities(self.model, found.text[is_open], scores)
+        return RankedCandidates(found, features, contradicts, probability, names)
+
+    def answers(
+        self, texts: list[str], top: int = 1, min_confidence: float | None = None
+    ) -> Answers:
+        """Return the `top` terms of each of some distinct texts."""
+        term, score = np.full((len(texts), top), UNKNOWN, np.int32), np.zeros((len(texts), top))
+        name, asked = np.full((len(texts), top), "", dtype=object), []
+        for number, text in enumerate(texts):
+            if settled := self.settled(text):
+                term[number, 0], score[number, 0], name[number, 0] = settled[:3]
+            if not settled or (top > 1 and 0 < settled.score < 1):
+                asked.append(number)
+        rows = np.array(asked, np.intp)
+        parts = [rows[block] for block in row_blocks(len(rows), _TEXTS_PER_BLOCK)]
+        blocks = [([texts[n] for n in part.tolist()], term[part, 0], score[part, 0]) for part in parts]
+        done = map_blocks(_best_terms, blocks, self, top, what="mapping") if blocks else []
+        for part, (text, rank, *best) in zip(parts, done, strict=True):
+            term[part[text], rank], score[part[text], rank], name[part[text], rank] = best
+        return Answers(self.terms, texts, term, score, name, min_confidence)
+
+
+def _best_terms(
+    block: tuple[list[str], Ints, Floats], ranker: TermRanker, top: int
+) -> tuple[Ints, Ints, Ints, Floats, Strings]:
+    """Return texts, ranks, terms, probabilities and names, apart from the terms settled already."""
+    texts, settled, certainty = block
+    ranked = ranker.ranked(texts, max(CANDIDATES, top))
+    found = ranked.found
+    rows = np.flatnonzero((ranked.probability > 0) & (found.term != settled[found.text]))
+    rows = rows[best_per_row(found.text[rows], ranked.probability[rows], top)]
+    rank = place_in_run(found.text[rows]) + (settled[found.text[rows]] != UNKNOWN)
+    rows, rank = rows[rank < top], rank[rank < top]
+    text = found.text[rows]
+    probability = ranked.probability[rows] * (1 - certainty[text])
+    return text, rank, found.term[rows], probability, strings(ranked.names[rows].tolist())

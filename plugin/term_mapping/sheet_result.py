@@ -1,0 +1,111 @@
+"""A user's sheet with its terms added, and the rule for replacing an earlier one."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ontorank.adapters.errors import InputError, OutputError
+from ontorank.adapters.runtime.files import atomic_write
+from ontorank.adapters.tables.text_sheet import SheetSurvey, TextSheet, write_rows
+from ontorank.adapters.writers.earlier_results import ADVICE, check_result_path
+from ontorank.adapters.writers.overwriting import check_output, has_content
+from ontorank.term_mapping.answers import ADDED_COLUMNS, Answers
+from ontorank.term_mapping.examples import is_computed
+
+
+class MappedSheet:
+    """The rows are read again each time that they are written, and are never all in memory."""
+
+    def __init__(self, sheet: TextSheet, survey: SheetSurvey, answers: Answers) -> None:
+        self.sheet, self.answers, self._survey = sheet, answers, survey
+        self.row_counts = np.array([survey.counts[text] for text in answers.texts])
+
+    def summary(self) -> str:
+        counts, answers = self.row_counts, self.answers
+        mapped, doubtful = counts[answers.is_mapped].sum(), counts[answers.is_doubtful].sum()
+        unmapped, empty = counts.sum() - mapped - doubtful, self._survey.counts[""]
+        line = f"{mapped:,} rows mapped, {doubtful:,} doubtful, {unmapped:,} unmapped"
+        return line + f", {empty:,} empty" * bool(empty)
+
+    def content(self, suffix: str) -> Iterator[bytes]:
+        cells = dict(zip(self.answers.texts, map(list, self.answers.cells()), strict=True))
+        added = "".join(cell for row in cells.values() for cell in row if isinstance(cell, str))
+        is_ascii = self._survey.is_ascii and added.isascii()
+        return write_rows(self._rows(cells), suffix, self.sheet.separator, is_ascii)
+
+    def _rows(self, cells: dict[str, list[Any]]) -> Iterator[list[Any]]:
+        sheet, width = self.sheet, self._survey.width
+        *titles, header = sheet.top or [[]]
+        if not sheet.header:
+            titles = sheet.top
+            header = ["text" if at == sheet.place else f"column_{at + 1}" for at in range(width)]
+        names = self.answers.headings(sheet.header, sheet.text(header))
+        yield from titles
+        yield [*header, *[""] * (width - len(header)), *names]
+        empty = [None] * len(names)
+        for row in sheet.rows():
+            yield row + [""] * (width - len(row)) + cells.get(sheet.text(row), empty)
+
+    def write(self, paths: Sequence[Path], force: bool, drafts: ExitStack) -> None:
+        """Write each file as a draft, which takes its place when `drafts` closes."""
+        for path in dict.fromkeys(paths):
+            draft = drafts.enter_context(atomic_write(path))
+            draft.writelines(self.content(path.suffix.lower()))
+            draft.flush()
+            if force or not has_content(path):
+                continue
+            check_sheet_path(path, (), force)  # It may have been saved while the job ran.
+            if path.suffix.lower() != ".xlsx" and (work := self._lost(path, Path(draft.name))):
+                shown = "".join(filter(str.isprintable, work[:200]))
+                raise OutputError(f"{path}: holds someone's work ({shown}), which would be lost; {ADVICE}")
+
+    def _lost(self, path: Path, draft: Path) -> str:
+        """Describe something in an earlier result that a person put there, and the draft lacks."""
+        old, new = TextSheet(path, ADDED_COLUMNS[0]), TextSheet(draft, ADDED_COLUMNS[0])
+        width, place = self._survey.width, self.sheet.place
+        for before, now in zip_longest(old.header, new.header):
+            is_ranked = before and before.rpartition("_")[0].endswith(ADDED_COLUMNS)
+            if before and before != now and not (is_ranked and now is None):
+                return f"the column {before}"
+        if old.top[:-1] != new.top[:-1]:
+            return "the rows above the header"
+        own_rows = {hash(tuple(row[:width])) for row in new.rows()}
+        answers, scores, blank = Counter[tuple[str, ...]](), [], set()
+        for row in filter(any, old.rows()):
+            if hash(tuple(row[:width])) not in own_rows or any(row[len(old.header) :]):
+                return f"the row {' '.join(row)}"
+            answers[tuple(old.text(row, at) for at in (place, *range(width, len(old.header))))] += 1
+        for text, *cells in answers:
+            for at in range(0, len(cells), len(ADDED_COLUMNS)):
+                part = cells[at : at + len(ADDED_COLUMNS)]
+                if any(part) and not is_computed(self.answers.terms, text, *part):
+                    return f"the term for {text}"
+            if cells[0]:
+                scores.append(old.number(cells[2]))
+            else:
+                blank.add(text)
+        # The earlier cut-off let its lowest score through, so a higher one was cleared by hand.
+        least = min(scores, default=1.0)
+        now = zip(self.answers.texts, self.answers.score[:, 0].round(3).tolist(), strict=True)
+        return next((f"no term for {t}" for t, score in now if score >= least and t in blank), "")
+
+
+def check_sheet_path(path: Path, inputs: Sequence[object], force: bool) -> None:
+    """Raise OutputError unless `path` is new, empty or an earlier result of `map`, and no input."""
+    if path.suffix.lower() == ".xlsx":
+        check_result_path(path, inputs, force)
+    else:
+        refusal = f"exists, and is not a result of `ontorank map`; {ADVICE}"
+        check_output(path, inputs, None if force else _is_mapped_sheet, refusal)
+
+
+def _is_mapped_sheet(path: Path) -> bool:
+    try:
+        return set(ADDED_COLUMNS) <= set(TextSheet(path, ADDED_COLUMNS[0]).header)
+    except InputError:
+        return False
