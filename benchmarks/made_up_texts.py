@@ -1,7 +1,7 @@
 """Texts whose terms are known because they were made from an ontology's own names.
 
 Curated lists hold only texts that have a term. These add typing errors and extra words, and above
-all texts that must get nothing: near misses, terms that the ontology lacks, and other fields' names.
+all texts that must get nothing: near misses, terms that the ontology lacks, and foreign names.
 """
 
 from collections.abc import Sequence

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from random import Random
+from statistics import fmean
 
 import numpy as np
 
@@ -91,15 +92,27 @@ def made_up(name: str) -> JudgedTexts:
     return judged(*made_up_texts(load_once(path_of(name)), foreign), _WEIGHTS["made up"])
 
 
+@cache
+def label_precision(task: str) -> float:
+    """Return how often a text that is a term's label was mapped to that term."""
+    terms = OfferedTerms([load_once(path_of(ontology_of(task)))])
+    found = [(terms.labelled(text), ids) for text, ids in curated_texts(task)]
+    return fmean(term in map(terms.identified, ids) for term, ids in found if term != UNKNOWN)
+
+
+def target_of(task: str) -> str:
+    """Return the ontology that a task's texts are mapped to, whatever its release."""
+    return task.replace("_", "/").rpartition("/")[2].partition("-")[0]
+
+
+def _without(left_out: str, tasks: Sequence[str]) -> list[str]:
+    return [task for task in tasks if target_of(task) != left_out]
+
+
 def training_texts(left_out: str) -> Iterator[JudgedTexts]:
-    """Yield all judged texts, but for those that are mapped to any release of one ontology."""
-
-    def is_kept(name: str) -> bool:
-        return name.replace("_", "/").rpartition("/")[2].partition("-")[0] != left_out
-
-    yield from map(curated, filter(is_kept, CURATED))
-    yield from map(aligned, filter(is_kept, _ALIGNED))
-    yield from map(made_up, filter(is_kept, (*_LIFE, *_OTHERS)))
+    yield from map(curated, _without(left_out, CURATED))
+    yield from map(aligned, _without(left_out, _ALIGNED))
+    yield from map(made_up, _without(left_out, (*_LIFE, *_OTHERS)))
 
 
 @cache
@@ -111,6 +124,6 @@ def model_without(left_out: str = "") -> Model:
     real = examples.take(examples.is_candidate)
     feature_map = FeatureMap.fit(real.features, real.labels, real.weights, real.nonnegative_mask)
     origin = "curated texts, reference alignments, and texts made from ontologies' own names"
-    return calibrated(
-        train(replace(examples, feature_map=feature_map, trained_on=origin)), examples
-    )
+    settings = {"label_probability": fmean(map(label_precision, _without(left_out, CURATED)))}
+    examples = replace(examples, feature_map=feature_map, trained_on=origin, settings=settings)
+    return calibrated(train(examples), examples)

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from ontorank.similarity.similar import similar as similar
     from ontorank.similarity.similar import term_matrix as term_matrix
     from ontorank.similarity.terms import TermSpace as TermSpace
+    from ontorank.term_mapping.mapper import TermMapper as TermMapper
+    from ontorank.term_mapping.mapper import map_terms as map_terms
 
 # Imported on first use: a command, or an rdflib query, pays only for what it calls.
 _MODULE_OF = {
@@ -48,6 +50,8 @@ _MODULE_OF = {
     "similar": "similarity.similar",
     "term_matrix": "similarity.similar",
     "TermSpace": "similarity.terms",
+    "map_terms": "term_mapping.mapper",
+    "TermMapper": "term_mapping.mapper",
 }
 
 __all__ = list(_MODULE_OF)

@@ -22,7 +22,7 @@ TITLE_ROWS = 10
 """How many rows may stand above a header."""
 
 # Rarest in ordinary text first, which settles ties: `a;b;3,5` has three cells.
-_SEPARATORS = "\t;|,"
+SEPARATORS = "\t;|,"
 _SAMPLE_CHARACTERS = 50_000
 _MAX_EMPTY_CELLS = 20_000_000
 _END = "\x03"  # a last row, which an open quotation swallows
@@ -31,7 +31,7 @@ _END = "\x03"  # a last row, which an open quotation swallows
 def separator_of(text: str, columns: Sequence[Column] = PAIR) -> str:
     """Return the separator that reveals a header, or else the first that gives even rows."""
     even_rows = {}
-    for separator in _SEPARATORS:
+    for separator in SEPARATORS:
         rows = list(islice(_rows(text[:_SAMPLE_CHARACTERS], separator), SAMPLE_ROWS))
         if any(is_header(list(map(heading, row)), columns) for row in rows[:TITLE_ROWS]):
             return separator

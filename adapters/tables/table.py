@@ -124,11 +124,16 @@ def source_name(source: TableSource) -> str:
     return "the data frame" if is_frame(source) else Path(source).name
 
 
+def is_workbook(start: bytes, source: object) -> bool:
+    """Tell whether a file begins as .xlsx does, and raise InputError for Excel's other formats."""
+    if start.startswith(_OLD_OR_LOCKED_WORKBOOK):
+        raise InputError(source, "an .xls workbook, or one with a password: save it as plain .xlsx")
+    return start.startswith(_ZIP)
+
+
 def table_text(data: bytes, source: object) -> str:
     """Decode a file. A workbook becomes the text that it would be if saved with tabs."""
-    if data.startswith(_OLD_OR_LOCKED_WORKBOOK):
-        raise InputError(source, "an .xls workbook, or one with a password: save it as plain .xlsx")
-    if not data.startswith(_ZIP):
+    if not is_workbook(data, source):
         return decode(data, source)
     from ontorank.adapters.tables.workbooks import read_workbook
 

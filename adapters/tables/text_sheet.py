@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.lookup import some
@@ -22,7 +22,7 @@ from ontorank.adapters.tables.cells import MAX_COLUMNS, SAMPLE_ROWS, SEPARATORS,
 from ontorank.adapters.tables.escaping import cell, csv_cell, unguarded
 from ontorank.adapters.tables.headings import heading
 from ontorank.adapters.tables.table import is_number, is_workbook, shown_row
-from ontorank.adapters.tables.workbook_rows import formatted_rows, workbook_of, written_text
+from ontorank.adapters.tables.workbook_rows import formatted_rows, written_text
 
 SheetRow: TypeAlias = list[Any]
 """Cells are text. Those of a workbook may also be numbers and dates, with their formats."""
@@ -38,6 +38,18 @@ _NO_SEPARATOR = "\0"  # No text that `decode` accepts holds it.
 _HARMLESS = re.compile(r"[-+]+|[-+]?[\d.,]+%?")  # These begin as formulas do, and run nothing.
 _MOST_HEADINGS_SHOWN = 40
 _ROWS_PER_CHUNK = 4096
+
+
+class SheetSurvey(NamedTuple):
+    """What one pass over a sheet's rows shows."""
+
+    counts: Counter[str]  # how many rows have each text, which may be empty
+    width: int
+    is_ascii: bool
+
+    @property
+    def texts(self) -> list[str]:
+        return list(filter(None, self.counts))
 
 
 class TextSheet:
@@ -79,8 +91,8 @@ class TextSheet:
         text = written_text(row[place]).strip() if place < len(row) else ""
         return unguarded([text])[0] if text[:1] == "'" else text
 
-    def survey(self) -> tuple[Counter[str], int, bool]:
-        """Return how many rows have each text, the greatest width, and whether all is ASCII."""
+    def survey(self) -> SheetSurvey:
+        """Read all rows once, and raise InputError if none has a text."""
         counts: Counter[str] = Counter()
         width = max(map(len, self.top), default=1)
         is_ascii = self._cells is None and all("".join(row).isascii() for row in self.top)
@@ -93,7 +105,7 @@ class TextSheet:
         if not counts.keys() - {""}:
             shown = repr(self.header[self.place]) if self.header else self.place + 1
             raise InputError(self.name, f"the column {shown} is empty")
-        return counts, width, is_ascii
+        return SheetSurvey(counts, width, is_ascii)
 
     def _all(self) -> Iterator[SheetRow]:
         if self._cells is not None:
@@ -104,18 +116,26 @@ class TextSheet:
             yield from rows
         except csv.Error as error:
             cause = re.sub("unexpected end of data", "a quotation mark is never closed", str(error))
-            raise InputError(self.name, f"not a table, at line {rows.line_num:,}: {cause}") from None
+            raise InputError(
+                self.name, f"not a table, at line {rows.line_num:,}: {cause}"
+            ) from None
 
     def _parsed(self, lines: Iterable[str], separator: str, strict: bool = True) -> Any:
         spaced = separator in ",;" and self._quotes_follow_spaces
         return csv.reader(
-            lines, delimiter=separator, quoting=self._quoting, strict=strict, skipinitialspace=spaced
+            lines,
+            delimiter=separator,
+            quoting=self._quoting,
+            strict=strict,
+            skipinitialspace=spaced,
         )
 
     def _lines(self) -> Iterator[str]:
         chunks, rest = read_chunks(self.path, streamed=True), b""
         first = next(chunks, b"")
-        if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # It has no byte to cut at.
+        if first.startswith(
+            (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        ):  # It has no byte to cut at.
             rest = b"".join([first, *chunks])
         else:
             for chunk in chain([first], chunks):
@@ -164,7 +184,11 @@ class TextSheet:
         return _NO_SEPARATOR
 
     def _find_column(
-        self, sample: list[list[str]], column: str | None, is_text: Callable[[str], bool], is_table: bool
+        self,
+        sample: list[list[str]],
+        column: str | None,
+        is_text: Callable[[str], bool],
+        is_table: bool,
     ) -> tuple[int, int]:
         """Return the number of the first row of data, and the place of the texts."""
         filled = [number for number, row in enumerate(sample) if any(row)]
@@ -210,13 +234,12 @@ class TextSheet:
 def write_rows(
     rows: Iterable[Sequence[Any]], suffix: str, separator: str = ",", is_ascii: bool = True
 ) -> Iterator[bytes]:
-    """Yield the rows as .xlsx, .tsv or .csv. A CSV file keeps the `separator` if it is ";"."""
-    if suffix == ".xlsx":
-        yield workbook_of(rows)
-        return
+    """Yield the rows as .tsv or .csv. A CSV file keeps the `separator` if it is ";"."""
     if suffix == ".csv" and not is_ascii:
         yield codecs.BOM_UTF8  # Without this mark, Excel does not read a CSV file as UTF-8.
-    escape, separator = (csv_cell, separator if separator == ";" else ",") if suffix == ".csv" else (cell, "\t")
+    escape, separator = (
+        (csv_cell, separator if separator == ";" else ",") if suffix == ".csv" else (cell, "\t")
+    )
 
     def escaped(value: Any) -> str:
         text = value if type(value) is str else written_text(value)

@@ -4,28 +4,19 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.tables.cells import as_text
+from ontorank.adapters.tables.workbooks import Formatted, read_named_sheet, unpacked
 
 _PLAIN_FORMATS = ("General", "@")
 _FORMAT_IN_USE = re.compile(rb"""xf [^>]*numFmtId=["'](?!0["']|49["'])""")
 _DIGITS = re.compile(r"(0+)(?:\.(0+))?(%?)")
 
 
-class Formatted(NamedTuple):
-    """A number or a date, with the format in which Excel shows it."""
-
-    value: Any
-    format: str
-
-
 def formatted_rows(data: bytes, source: object) -> list[list[Any]]:
-    """Return the rows that `read_workbook` gives, with `Formatted` cells where they have a format."""
-    from ontorank.adapters.tables.workbooks import read_named_sheet, unpacked
-
+    """Return the rows that `read_workbook` gives, in which cells may be `Formatted`."""
     name, rows = read_named_sheet(data, source)
     copy = unpacked(data, source)
     with zipfile.ZipFile(copy) as archive:
@@ -58,7 +49,7 @@ def _number_formats(
 
 
 def written_text(value: Any) -> str:
-    """Spell a cell for a text file, with the zeros that its format adds. No digit is rounded off."""
+    """Spell a cell as text, with the zeros that its format adds. No digit is rounded off."""
     if isinstance(value, str):
         return value
     if not isinstance(value, Formatted):
@@ -71,11 +62,9 @@ def written_text(value: Any) -> str:
         return text + digits[3]
     whole, _, fraction = text.partition(".")
     fraction = fraction.ljust(len(digits[2] or ""), "0")
-    return whole.zfill(len(digits[1]) + (whole[0] == "-")) + "." * bool(fraction) + fraction + digits[3]
-
-
-def workbook_of(rows: Iterable[Sequence[Any]]) -> bytes:
-    """Return a workbook of the rows, in which each `Formatted` cell has its format again."""
-    from ontorank.adapters.tables.workbooks import write_workbook_rows
-
-    return write_workbook_rows(rows)
+    return (
+        whole.zfill(len(digits[1]) + (whole[0] == "-"))
+        + "." * bool(fraction)
+        + fraction
+        + digits[3]
+    )

@@ -5,10 +5,12 @@ import re
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date, datetime, time, timedelta
+from functools import cache, partial
+from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.runtime.progress import progress
@@ -34,15 +36,27 @@ _SHARED_STRING = re.compile(rb"<(?:\w+:)?si\b")
 _WHOLE_VALUE = re.compile(rb"v>(\d{1,9}+)<")
 
 
+class Formatted(NamedTuple):
+    """A number or a date, with the format in which Excel shows it."""
+
+    value: Any
+    format: str
+
+
 def read_workbook(data: bytes, source: object) -> list[list[Any]]:
     """Return the rows of a workbook's one sheet, or of the sheet that the user chose.
 
     A formula gives its last result, and a cell that is merged over rows stands in each of them.
     """
+    return read_named_sheet(data, source)[1]
+
+
+def read_named_sheet(data: bytes, source: object) -> tuple[str, list[list[Any]]]:
+    """Do the work of `read_workbook`, and return the sheet's name too."""
     from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
     try:
-        book = CalamineWorkbook.from_filelike(_unpacked(data, source))
+        book = CalamineWorkbook.from_filelike(unpacked(data, source))
         names = [name for name in chosen("sheet") if name in book.sheet_names]
         for name in names:
             mark_used("sheet", name)
@@ -56,7 +70,7 @@ def read_workbook(data: bytes, source: object) -> list[list[Any]]:
             listed = ", ".join(repr(name) for name in names[:20])
             raise InputError(source, f"has the sheets {listed}: choose one with --sheet")
         if not names:
-            return []
+            return "", []
         sheet = book.get_sheet_by_name(names[0], load_merged_cells=True)
         rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except (CalamineError, *_BROKEN_ARCHIVE) as error:
@@ -69,10 +83,10 @@ def read_workbook(data: bytes, source: object) -> list[list[Any]]:
         if covered and column < len(covered[0]):
             for row in covered:
                 row[column] = covered[0][column]
-    return [[c.value if isinstance(c, CellError) else c for c in row] for row in rows]
+    return names[0], [[c.value if isinstance(c, CellError) else c for c in row] for row in rows]
 
 
-def _unpacked(data: bytes, source: object) -> io.BytesIO:
+def unpacked(data: bytes, source: object) -> io.BytesIO:
     """Check a workbook against the limits, and return its XML parts in an uncompressed archive.
 
     calamine is given this copy, since it would unpack more than an archive declares.
@@ -119,42 +133,62 @@ def _column_number(letters: bytes) -> int:
 
 
 def write_workbook(columns: Sequence[Sequence[str | float]]) -> bytes:
-    """Return a workbook of one sheet. Each column begins with its heading.
+    """Return a workbook of one sheet. Each column begins with its heading."""
+    _check_fits(len(columns[0]), len(columns), 0)
+    return write_workbook_rows(progress(zip(*columns, strict=True), "writing", len(columns[0])))
+
+
+def write_workbook_rows(rows: Iterable[Sequence[Any]], header: int = 0) -> bytes:
+    """Return a workbook of one sheet, whose row number `header` holds the headings.
 
     Text is stored as text, so it never becomes a formula, a number, a date or a link.
     """
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import XlsxFileError
 
-    _check_fits(columns)
-    stream = io.BytesIO()
+    stream, rows = io.BytesIO(), iter(rows)
+    top = list(islice(rows, header + 100))
     with tempfile.TemporaryDirectory() as folder:
         book = Workbook(stream, {"constant_memory": True, "tmpdir": folder})
         book.set_properties({"author": _AUTHOR, "created": _WRITTEN_ON})
         sheet = book.add_worksheet()
-        plain, bold = (book.add_format({"num_format": "@", "bold": b}) for b in (False, True))
-        sheet.freeze_panes(1, 0)
-        for place, column in enumerate(columns):
-            width = max(len(as_text(value)) for value in column[:100])
+        style = cache(lambda bold, shown: book.add_format({"num_format": shown, "bold": bold}))
+        sheet.freeze_panes(header + 1, 0)
+        for place, column in enumerate(zip_longest(*top[header:])):
+            width = max(len(as_text(getattr(value, "value", value))) for value in column)
             sheet.set_column(place, place, min(width + 2, _WIDEST_COLUMN))
-            if column[0] == "verdict" and len(column) > 1:
-                choices = {"validate": "list", "source": _VERDICTS, "show_error": False}
-                sheet.data_validation(1, place, len(column) - 1, place, choices)
-                sheet.autofilter(0, 0, len(column) - 1, len(columns) - 1)
-        for row in progress(range(len(columns[0])), "writing"):
-            for place, column in enumerate(columns):
-                value, style = column[row], plain if row else bold
-                if not isinstance(value, str):
-                    sheet.write_number(row, place, value)
-                elif value.startswith("<r>"):  # write_string would take this for its own markup
-                    sheet.write_rich_string(row, place, "<", "r", value[2:], style)
-                elif value:
-                    sheet.write_string(row, place, value, style)
+        row = 0
         try:
-            book.close()
-        except XlsxFileError as error:
-            raise OutputError(f"the workbook cannot be written: {error}") from None
+            for row, cells in enumerate(chain(top, rows)):
+                longest = max((len(cell) for cell in cells if isinstance(cell, str)), default=0)
+                _check_fits(row + 1, len(cells), longest)
+                own_style = partial(style, row == header)
+                for place, value in enumerate(cells):
+                    _write_cell(sheet, (row, place), value, own_style)
+            if "verdict" in top[header] and row > header:
+                place = list(top[header]).index("verdict")
+                choices = {"validate": "list", "source": _VERDICTS, "show_error": False}
+                sheet.data_validation(header + 1, place, row, place, choices)
+                sheet.autofilter(header, 0, row, len(top[header]) - 1)
+        finally:
+            try:
+                book.close()
+            except XlsxFileError as error:
+                raise OutputError(f"the workbook cannot be written: {error}") from None
     return stream.getvalue()
+
+
+def _write_cell(sheet: Any, at: tuple[int, int], value: Any, style: Callable[[str], Any]) -> None:
+    if isinstance(value, Formatted):
+        sheet.write(*at, value.value, style(value.format))
+    elif isinstance(value, date | time | timedelta):
+        sheet.write_string(*at, as_text(value), style("@"))
+    elif not isinstance(value, str):
+        sheet.write(*at, value)
+    elif value.startswith("<r>"):  # write_string would take this for its own markup
+        sheet.write_rich_string(*at, "<", "r", value[2:], style("@"))
+    elif value:
+        sheet.write_string(*at, value, style("@"))
 
 
 def is_unedited_workbook(path: Path) -> bool:
@@ -168,11 +202,10 @@ def is_unedited_workbook(path: Path) -> bool:
     return all(mark in properties for mark in marks)
 
 
-def _check_fits(columns: Sequence[Sequence[str | float]]) -> None:
-    longest = max(len(v) for column in columns for v in column if isinstance(v, str))
+def _check_fits(rows: int, columns: int, longest: int) -> None:
     for size, limit, what in (
-        (len(columns[0]), _EXCEL_ROWS, "rows"),
-        (len(columns), _EXCEL_COLUMNS, "columns"),
+        (rows, _EXCEL_ROWS, "rows"),
+        (columns, _EXCEL_COLUMNS, "columns"),
         (longest, _EXCEL_CHARACTERS, "characters in one cell"),
     ):
         if size > limit:

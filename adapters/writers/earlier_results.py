@@ -36,7 +36,7 @@ from ontorank.adapters.writers.triples import IMPORTS, TYPE
 
 _Sign: TypeAlias = str  # worded for a message, and specific enough to be compared
 
-_ADVICE = "choose another name, or replace it with --force (force=True in Python)"
+ADVICE = "choose another name, or replace it with --force (force=True in Python)"
 _HEAD_BYTES = 1 << 20  # SSSOM's metadata may follow a long list of prefixes
 _PAIR_COLUMNS = ("subject_id", "object_id")
 _SCORE_COLUMNS = ("score", "confidence", "similarity_score", "other")
@@ -44,7 +44,7 @@ _VERDICT_COLUMNS = ("verdict", "predicate_modifier", "comment")
 _JUDGING_COLUMNS = (*_VERDICT_COLUMNS, "predicate", "predicate_id", "mapping_justification")
 _NAMING_COLUMNS = ("subject_label", "object_label", "similarity_measure", "id", "label", "cluster")
 _OWN_COLUMNS = {*_PAIR_COLUMNS, *_SCORE_COLUMNS, *_JUDGING_COLUMNS, *_NAMING_COLUMNS}
-_OWN_COLUMNS |= {*SOURCES, *SharedName._fields, *CONTEXT_COLUMNS}
+_OWN_COLUMNS |= {"subject_type", *SOURCES, *SharedName._fields, *CONTEXT_COLUMNS}
 _ROUND_SCORES = {"", "1"}  # as a person types them; a job writes 1.0
 _OWN_METADATA = re.compile(
     r"#(?:curie_map:|  [\w.-]+: \S+|(?:mapping_tool|subject_source|object_source)_version: .+|"
@@ -73,11 +73,11 @@ class _Format(NamedTuple):
 
 def check_result_path(path: Path, inputs: Iterable[object], force: bool) -> None:
     """Raise OutputError unless `path` is new, empty or an earlier result, and is no input."""
-    refusal = f"exists, and is not a result of ontorank; {_ADVICE}"
+    refusal = f"exists, and is not a result of ontorank; {ADVICE}"
     if _format_of(path).signs is _signs_in_triples:
         refusal += ". To add links to an ontology, use --into (source= in Python)"
     if path.suffix.lower() == ".xlsx":
-        refusal = f"exists, and is not a result of ontorank, or has been saved since; {_ADVICE}"
+        refusal = f"exists, and is not a result of ontorank, or has been saved since; {ADVICE}"
     check_output(path, inputs, None if force else _format_of(path).is_own, refusal)
 
 
@@ -106,7 +106,7 @@ def check_nothing_is_lost(path: Path, draft: Path) -> None:
     kept = set(signs(draft)) if found else ()
     if lost := next((sign for sign in found if sign not in kept), None):
         shown = "".join(filter(str.isprintable, lost[:200]))
-        raise OutputError(f"{path}: holds someone's work ({shown}), which would be lost; {_ADVICE}")
+        raise OutputError(f"{path}: holds someone's work ({shown}), which would be lost; {ADVICE}")
 
 
 def _corrections(path: Path, draft: Path) -> Iterable[_Sign]:

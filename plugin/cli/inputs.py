@@ -58,6 +58,10 @@ def add_table_options(parser: ArgumentParser) -> None:
         dest="table_choices",
         type=_role_and_heading,
     )
+    add_sheet_option(add)
+
+
+def add_sheet_option(add: Callable[..., None]) -> None:
     add(
         "--sheet NAME ...",
         "the sheet to read in a workbook; may repeat",

@@ -19,6 +19,7 @@ from ontorank.cli.inputs import add_table_options
 # Each is a module of this package, with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
     "align": "map the entities of one ontology to those of another",
+    "map": "find the term of an ontology for each text in a column",
     "check": "find obsolete terms, contradictions and unlikely rows in mappings",
     "similar": "score or rank similar terms within an ontology",
     "genes": "score or rank genes by their annotations",
@@ -34,7 +35,7 @@ COMMANDS = {
     "melt": "run as a matcher for MELT, the OAEI's harness",
 }
 
-_RUN_ON_A_CLUSTER = ("align", "similar", "genes", "relate", "index")
+_RUN_ON_A_CLUSTER = ("align", "map", "similar", "genes", "relate", "index")
 _READ_TABLES = (
     "align",
     "similar",

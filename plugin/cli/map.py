@@ -29,7 +29,7 @@ def add_column_arguments(parser: ArgumentParser, ontologies: str = "+") -> None:
     add("table", "CSV, TSV, .xlsx, a list with one text on each line, or - for standard input")
     add("ontology", "a file, URL, endpoint or bundled name", nargs=ontologies)
     add("--column HEADING", "the column of texts, by heading or by number from 1")
-    add_sheet_option(parser)
+    add_sheet_option(add)
     add("--under TERM ...", "offer only this term and those below it; may repeat")
     add("--min-confidence P", "the least probability of a term (default: 0.5)", type=float)
     add_input_options(parser)

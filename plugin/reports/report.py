@@ -21,6 +21,10 @@ def report(links: Any) -> str:
         from ontorank.reports.alignment_report import alignment_report
 
         return alignment_report(workings, links)
+    if workings is not None and command == "map":
+        from ontorank.reports.mapped_texts import mapped_texts_report
+
+        return mapped_texts_report(workings)
     if workings is not None and command in ("similar", "genes"):
         from ontorank.reports.similarity import similarity_report
 

@@ -5,7 +5,7 @@ with. All that is counted over names, such as IDF, is looked up in the ontology'
 Its cost therefore does not grow with the ontology, and no text changes another's score.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
 
@@ -34,8 +34,10 @@ class OntologyAnalysis(NameAnalysis):
 
     names: OntologyNames
 
-    def __init__(self, terms: OfferedTerms) -> None:
-        task = Task(terms.with_all_names(), nameless_like(terms.ontology), match_imports=True)
+    def __init__(self, terms: OfferedTerms, synonyms: Mapping[str, int]) -> None:
+        task = Task(
+            terms.with_all_names(synonyms), nameless_like(terms.ontology), match_imports=True
+        )
         super().__init__(OntologyNames(Lexicon(task)), NO_PAIRS)
         self.entities_of_word = csr_array(self.vocabulary.entity_words.T)
         self.exact_entities_of_word = csr_array(self.vocabulary.exact_words.T)

@@ -9,9 +9,9 @@ from ontorank.adapters.links import Links, LinkScope, Predicate, Provenance, Ter
 from ontorank.adapters.lookup import UNKNOWN
 from ontorank.adapters.numeric.arrays import Floats, Ints, Strings
 from ontorank.term_mapping.ranking import JOB
+from ontorank.term_mapping.sheet_paths import ADDED_COLUMNS
 from ontorank.term_mapping.terms import OfferedTerms
 
-ADDED_COLUMNS = ("term_id", "term_label", "score", "matched_name")
 MIN_CONFIDENCE = 0.5
 """By default, a text gets a term only if that is more likely right than wrong."""
 DOUBTFUL = 0.1
@@ -55,13 +55,13 @@ class Answers:
 
     @property
     def is_shown(self) -> Any:
-        """Several terms cannot all be likely, so a list of them has no cut-off unless one is set."""
+        """Several terms cannot all be likely, so a list of them has no cut-off by default."""
         if self.min_confidence is None and self.term.shape[1] > 1:
             return (self.term != UNKNOWN) & (self.score[:, :1] >= DOUBTFUL)
         return (self.term != UNKNOWN) & (self.score >= self.cut_off)
 
     def headings(self, taken: list[str], column: str) -> list[str]:
-        """Name the added columns. If a table has them already, they begin with its column's name."""
+        """Name the added columns. If these names are taken, they begin with the `column`'s."""
         ranks = ["", *(f"_{rank}" for rank in range(2, self.term.shape[1] + 1))]
         names, prefix = [name + rank for rank in ranks for name in ADDED_COLUMNS], column or "text"
         while not set(names).isdisjoint(taken):
@@ -78,7 +78,9 @@ class Answers:
                 cell
                 for term, score, name in zip(*row, strict=True)
                 for cell in (
-                    empty if term == UNKNOWN else (self.terms.curie(term), labels[term], score, name)
+                    empty
+                    if term == UNKNOWN
+                    else (self.terms.curie(term), labels[term], score, name)
                 )
             )
             for row in zip(*columns, strict=True)

@@ -1,28 +1,24 @@
 """A person's answers: a table that `map` wrote and they corrected, or the decisions of a review."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris.link_vocabulary import NO_TERM_FOUND, as_identifier
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.lookup import UNKNOWN, some
-from ontorank.adapters.tables.cells import TITLE_ROWS, frame_columns, is_frame
+from ontorank.adapters.tables.cells import frame_columns, is_frame
 from ontorank.adapters.tables.headings import heading
-from ontorank.term_mapping.answers import ADDED_COLUMNS, Answers
+from ontorank.adapters.tables.table import is_number
+from ontorank.adapters.tables.text_sheet import TextSheet
+from ontorank.term_mapping.answers import Answers
 from ontorank.term_mapping.readings import is_placeholder
-from ontorank.term_mapping.terms import OfferedTerms, label_key
-
-if TYPE_CHECKING:
-    from ontorank.adapters.tables.text_sheet import TextSheet
+from ontorank.term_mapping.sheet_paths import ADDED_COLUMNS
+from ontorank.term_mapping.terms import OfferedTerms, text_key
 
 NO_TERM = -2
 """The answer that a text has no term."""
-
-text_key = label_key
-"""Texts that differ only in spacing and case share an answer, unless they are short symbols."""
 
 
 @dataclass(frozen=True)
@@ -54,16 +50,10 @@ def read_answers(source: Any, column: object, terms: OfferedTerms) -> GivenAnswe
         from ontorank.adapters.mappings.read import read_mappings
 
         return answers_in_links(read_mappings(source), terms)
-    sheet = _sheet(source, column)
+    sheet = TextSheet(source, ADDED_COLUMNS[0])
     places = range(len(sheet.header))
     rows = ([sheet.text(row, place) for place in places] for row in sheet.rows())
     return _answers_in_table(source, sheet.header, rows, column, terms)
-
-
-def _sheet(source: Any, column: object) -> "TextSheet":
-    from ontorank.adapters.tables.text_sheet import TextSheet
-
-    return TextSheet(source, ADDED_COLUMNS[0])
 
 
 def answers_in_links(links: Links, terms: OfferedTerms) -> GivenAnswers:
@@ -141,8 +131,8 @@ def _term_of(terms: OfferedTerms, term_id: str, label: str, score: str, name: st
     if is_placeholder(term_id) or heading(term_id).endswith(("no_term", "notermfound")):
         return NO_TERM
     term = terms.get(term_id)
-    is_stale = term != UNKNOWN and label and name in terms.ontology.names.of(term)
-    if is_stale and label not in terms.ontology.names.of(term) and terms.get(label) != UNKNOWN:
+    is_stale = term != UNKNOWN and label and name in terms.names_of(term)
+    if is_stale and label not in terms.names_of(term) and terms.get(label) != UNKNOWN:
         return terms.get(label)
     return term
 
@@ -152,11 +142,13 @@ def is_computed(
 ) -> bool:
     """Tell whether a row's cells fit each other as they do when `map` writes them."""
     term = terms.identified(term_id)
-    if term == UNKNOWN or not score or label != terms.ontology.labels[term].strip():
+    if term == UNKNOWN or not is_number(score) or label != terms.ontology.labels[term].strip():
         return False
     return name in terms.names_of(term) or (name == text and score in ("1", "1.0"))
 
 
 def _warn_of_unknown(identifiers: list[str]) -> None:
     if listed := list(dict.fromkeys(identifiers)):
-        warn(f"left out the examples whose terms are unknown or obsolete: {some(map(repr, listed))}")
+        warn(
+            f"left out the examples whose terms are unknown or obsolete: {some(map(repr, listed))}"
+        )

@@ -79,14 +79,20 @@ def explained(
     if ranked.contradicts[row]:
         reason = "its signs contradict the term's"
     elif not is_mapped:
-        reason = "another term is likelier" if term != best else f"the cut-off is {answer.cut_off:g}"
+        reason = (
+            "another term is likelier" if term != best else f"the cut-off is {answer.cut_off:g}"
+        )
     label = terms.ontology.labels[term]
     match = match or TermMatch(text, terms.curie(term), label, 0.0, ranked.names[row], iri)
     read_as = ranked.found.readings.texts[ranked.found.reading[row]]
-    return TextExplanation(text, match, is_mapped, reason, read_as, _points(ranker, ranked, row), rivals)
+    return TextExplanation(
+        text, match, is_mapped, reason, read_as, _points(ranker, ranked, row), rivals
+    )
 
 
-def _points(ranker: TermRanker, ranked: RankedCandidates, row: int) -> tuple[tuple[str, float], ...]:
+def _points(
+    ranker: TermRanker, ranked: RankedCandidates, row: int
+) -> tuple[tuple[str, float], ...]:
     model, totals = ranker.model, Counter[str]()
     points = model.contributions(model.select(ranked.features)[[row]])[0].tolist()
     for feature, value in zip(model.feature_names, points, strict=True):

@@ -16,7 +16,7 @@ from ontorank.adapters.ontology import Scope
 from ontorank.adapters.text.notation import MINUS, Role
 from ontorank.alignment.features.graph import best_other
 from ontorank.alignment.features.names import NameComparison
-from ontorank.alignment.features.phrases import TWO_SIDED
+from ontorank.alignment.features.phrases import TWO_SIDED, in_words
 from ontorank.alignment.names.analysis import unit_vectors
 from ontorank.alignment.names.word_links import Bond
 from ontorank.term_mapping.analysis import TextAnalysis
@@ -26,10 +26,47 @@ from ontorank.term_mapping.spelling import NEW
 from ontorank.term_mapping.terms import Origin
 
 _CLEAR_LEAD = 0.3
+_RIVALLED = "promise", "likeness", "term_cosine", "meaning", "longest_within", "text_explained"
 _MANY = 20  # Counts of children or names are scaled so that this many give 1.
 _SHORTEST_CUT = 3  # letters of a word that is cut short, as in "sup. temporal gyrus"
 _SCENE_SETTING = {"text_length", "text_known", "text_new_words_left", "label_length", "initials"}
-_SCENE_SETTING |= {"children", "grandchildren", "mentions", "ancestors_fit", "within", "read_without_quantities"}
+_SCENE_SETTING |= {
+    "children",
+    "grandchildren",
+    "mentions",
+    "ancestors_fit",
+    "within",
+    "read_without_quantities",
+}
+
+_SIDE = """covered nearly_covered explained all_linked words_left rarest_left heaviest_left
+    head_left meaning_covered"""
+_EVIDENCE = {
+    "words that only the text has": " ".join(f"text_{name}" for name in _SIDE.split())
+    + " text_new_words_left first_word_left last_word_left first_phrase_left within",
+    "words that only the name has": " ".join(f"name_{name}" for name in _SIDE.split()),
+    in_words("other_sign"): """text_number_left text_letter_left text_sign_left name_number_left
+        name_letter_left name_sign_left""",
+    in_words("negation"): "text_opposed name_opposed text_negation_left name_negation_left",
+    in_words("same_text"): "letters_alike same_letters respaced corrected",
+    in_words("same_words"): "words_cosine promise likeness",
+    in_words("names_encoded"): "term_cosine whole_text_cosine",
+    in_words("supplied_by_synonyms"): "text_in_synonyms text_in_ancestors",
+    in_words("linked_by_abbreviation"): "initials",
+    in_words("synonym"): "is_label narrow_name broad_name obsolete_term_name",
+    in_words("labels_alike"): """label_letters_alike label_encoded text_in_label label_in_text
+        label_length""",
+    in_words("more_equal_names"): "second_name",
+    in_words("behind_a_rival"): "share_of_promise children_fit descendants_fit ancestors_fit "
+    + " ".join(f"{score}_{way}" for score in _RIVALLED for way in ("behind", "ahead")),
+    "how much of the text was read": "share_unread "
+    + " ".join(f"read_{kind.name.lower()}" for kind in Reading),
+    "how general and how well known the term is": """children grandchildren mentions name_count
+        references property""",
+    "how familiar the text is to the ontology": "text_known text_length",
+}
+PHRASES = {name: phrase for phrase, names in _EVIDENCE.items() for name in names.split()}
+"""The kind of evidence, in plain words, of each feature that the aligner does not have."""
 
 
 def two_sided(names: Sequence[str]) -> set[str]:

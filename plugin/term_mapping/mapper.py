@@ -16,11 +16,12 @@ from ontorank.adapters.numeric.arrays import Ints, numbered
 from ontorank.adapters.readers.load import OntologySource, load_all
 from ontorank.adapters.tables.cells import as_text, is_frame
 from ontorank.adapters.tables.headings import heading
-from ontorank.term_mapping.answers import ADDED_COLUMNS, Answers, TermMatch
+from ontorank.term_mapping.answers import Answers, TermMatch
 from ontorank.term_mapping.examples import read_answers
 from ontorank.term_mapping.explanation import TextExplanation, explained
 from ontorank.term_mapping.ranker import TermRanker
 from ontorank.term_mapping.ranking import shipped_model
+from ontorank.term_mapping.sheet_paths import ADDED_COLUMNS
 from ontorank.term_mapping.terms import OfferedTerms
 
 MAX_TOP = 100
@@ -213,5 +214,7 @@ def _place_of(column: object, headings: list[Any]) -> int:
         return column - 1
     if len(places) != 1:
         problem = "choose a column" if column is None else f"has no single column {column!r}"
-        raise InputError("the data frame", f"{problem}; its headings are {some(map(repr, headings), 40)}")
+        raise InputError(
+            "the data frame", f"{problem}; its headings are {some(map(repr, headings), 40)}"
+        )
     return places[0]

@@ -12,12 +12,12 @@ from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.learning.model import Model
 from ontorank.term_mapping.answers import Answers
-from ontorank.term_mapping.examples import NO_TERM, GivenAnswers, text_key
+from ontorank.term_mapping.examples import NO_TERM, GivenAnswers
 from ontorank.term_mapping.features import TermFeatures
 from ontorank.term_mapping.ranking import JudgedTexts, adapted, probabilities
 from ontorank.term_mapping.readings import is_placeholder
 from ontorank.term_mapping.search import CANDIDATES, NO_ROWS, TermIndex, TextCandidates
-from ontorank.term_mapping.terms import OfferedTerms, looks_like_identifier
+from ontorank.term_mapping.terms import OfferedTerms, looks_like_identifier, text_key
 
 _TEXTS_PER_BLOCK = 1024
 _MOST_LEARNED = 3000  # answers; more would take longer and hardly move the weights further
@@ -41,9 +41,11 @@ class RankedCandidates(NamedTuple):
 
 
 class TermRanker:
-    """Prepares the terms' names on first use, also on each worker of a cluster that it is sent to."""
+    """Prepares the terms' names on first use, as does each worker of a cluster."""
 
-    def __init__(self, terms: OfferedTerms, model: Model, given: GivenAnswers | None = None) -> None:
+    def __init__(
+        self, terms: OfferedTerms, model: Model, given: GivenAnswers | None = None
+    ) -> None:
         self.terms, self.model, self.given = terms, model, given or GivenAnswers()
         self._synonyms: dict[str, int] = {}
         self._prepared: tuple[TermIndex, TermFeatures] | None = None
@@ -78,7 +80,9 @@ class TermRanker:
             # A rejection alone does not say whether the text's other candidates are right.
             kept = ~ranked.contradicts & (right != UNKNOWN)
             features = {name: values[kept] for name, values in ranked.features.items()}
-            taught.model = adapted(self.model, JudgedTexts(text[kept], features, (term == right)[kept]))
+            taught.model = adapted(
+                self.model, JudgedTexts(text[kept], features, (term == right)[kept])
+            )
         if adds_names:
             answered = ((text, given.terms.get(text_key(text), UNKNOWN)) for text in texts)
             taught._synonyms = {text: term for text, term in answered if term >= 0}
@@ -136,7 +140,9 @@ class TermRanker:
                 asked.append(number)
         rows = np.array(asked, np.intp)
         parts = [rows[block] for block in row_blocks(len(rows), _TEXTS_PER_BLOCK)]
-        blocks = [([texts[n] for n in part.tolist()], term[part, 0], score[part, 0]) for part in parts]
+        blocks = [
+            ([texts[n] for n in part.tolist()], term[part, 0], score[part, 0]) for part in parts
+        ]
         done = map_blocks(_best_terms, blocks, self, top, what="mapping") if blocks else []
         for part, (text, rank, *best) in zip(parts, done, strict=True):
             term[part[text], rank], score[part[text], rank], name[part[text], rank] = best

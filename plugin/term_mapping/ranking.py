@@ -16,6 +16,8 @@ from ontorank.learning.model import Model, load_model
 JOB = "map"
 MODEL = Path(__file__).with_name("model.json")
 
+_FREEDOM = 0.03  # how far a weight is expected to move, per spread of its feature
+
 
 @cache
 def shipped_model() -> Model:
@@ -74,8 +76,39 @@ def calibrated(model: Model, examples: Examples) -> Model:
 
     def loss(line: Floats) -> float:
         chances = probabilities(with_line(line), text, scores)
-        right, none = np.bincount(text, chances * real.labels), 1 - np.bincount(text, chances)
-        truth = np.where(has_term, right, none).clip(min=1e-9)
+        truth = _chance_of_truth(text, chances, real.labels > 0, has_term)
         return -float(np.average(np.log(truth), weights=real.row_weights[first]))
 
     return with_line(minimize(loss, [1.0, 0.0], method="Nelder-Mead", tol=1e-3).x)
+
+
+def adapted(model: Model, judged: JudgedTexts) -> Model:
+    """Return the model with its weights moved as far towards some answers as those justify.
+
+    This maximises the likelihood of the answers under `probabilities`, with the shipped weights as
+    the centre of a Gaussian prior. A weight that may not be negative stays so.
+    """
+    from scipy.optimize import Bounds, minimize
+
+    assert isinstance(model.calibration, Logistic)
+    if not len(judged.text) or model.weights is None or model.scales is None:
+        return model
+    terms, slope = model.terms(model.select(judged.features)), model.calibration.slope
+    text, is_right = np.unique(judged.text, return_inverse=True)[1], judged.is_right
+    before, steps = terms @ model.weights, _FREEDOM / model.scales
+    design, has_term = terms * steps, np.bincount(text, is_right) > 0
+
+    def loss(moves: Floats) -> tuple[float, Floats]:
+        chances = probabilities(model, text, before + design @ moves)
+        value = -np.log(_chance_of_truth(text, chances, is_right, has_term)).sum()
+        return value + moves @ moves / 2, slope * (chances - is_right) @ design + moves
+
+    least = (np.minimum(model.weights, 0) - model.weights) / steps
+    least[model.weights < 0] = -np.inf
+    found = minimize(loss, np.zeros(len(steps)), jac=True, method="L-BFGS-B", bounds=Bounds(least))
+    return replace(model, weights=model.weights + steps * found.x)
+
+
+def _chance_of_truth(text: Ints, chances: Floats, is_right: Bools, has_term: Bools) -> Floats:
+    right, none = np.bincount(text, chances * is_right), 1 - np.bincount(text, chances)
+    return np.where(has_term, right, none).clip(min=1e-9)

@@ -1,6 +1,6 @@
 """Finding each text's candidate terms, each with the name of it that fits best."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +37,7 @@ from ontorank.term_mapping.terms import OfferedTerms
 CANDIDATES = 12
 """How many terms are ranked for a text, unless more are asked for."""
 
-_NO_ROWS = np.zeros(0, dtype=np.intp)
+NO_ROWS = np.zeros(0, dtype=np.intp)
 _BUDGET = 2000
 _NAMES_PER_TERM, _NAMES_PER_KEY = 12, 12
 _LONGEST_SPAN = 8
@@ -83,8 +83,8 @@ class _KeyIndex:
 class TermIndex:
     """The offered terms' names, found by their words, by their letters and by the encoder."""
 
-    def __init__(self, terms: OfferedTerms) -> None:
-        self.analysis = analysis = OntologyAnalysis(terms)
+    def __init__(self, terms: OfferedTerms, synonyms: Mapping[str, int] | None = None) -> None:
+        self.analysis = analysis = OntologyAnalysis(terms, synonyms or {})
         names, lexicon = analysis.names, analysis.lexicon
         self._rows = rows = np.flatnonzero(terms.is_offered[lexicon.owner] & (names.lengths > 0))
         self._words = unit_rows(weigh_columns(names.bags, analysis.vocabulary.weights))
@@ -117,12 +117,12 @@ class TermIndex:
         return unit_vectors(vectors)
 
     def candidates(
-        self, texts: Sequence[str], count: int = CANDIDATES, wanted: Ints = _NO_ROWS
+        self, texts: Sequence[str], count: int = CANDIDATES, wanted: Ints = NO_ROWS
     ) -> TextCandidates:
         """Return up to `count` terms for each text, and always the `wanted` terms."""
         analysis, lexicon = self.analysis, self.analysis.lexicon
         readings = Readings.of(texts)
-        typed = TextSequences(analysis.names, readings.texts, _NO_ROWS)
+        typed = TextSequences(analysis.names, readings.texts, NO_ROWS)
         vectors, queries = encoded(typed), self._queries(typed)
         found = self._proposals(readings, typed, vectors, queries, count)
         whole = run_starts(readings.owner)
@@ -137,7 +137,10 @@ class TermIndex:
             "words_cosine": np.minimum(paired_dots(queries, reading, self._words, name), 1),
             "name_cosine": dense_dots(vectors, reading, analysis.name_vectors(used), place),
             "scope": lexicon.scope[name],
-            "share_unread": np.minimum(weights / weights[whole][readings.owner].clip(1e-9), 1)[reading] - 1,
+            "share_unread": np.minimum(weights / weights[whole][readings.owner].clip(1e-9), 1)[
+                reading
+            ]
+            - 1,
             **{way: np.isin(keys, pair_keys(*found[way])) for way in _EXACT_WAYS},
         }
         promise = (evidence["words_cosine"] + evidence["name_cosine"]) / 2
@@ -159,7 +162,12 @@ class TermIndex:
         return TextCandidates(text, term, reading, name[kept], evidence, readings, vectors)
 
     def _proposals(
-        self, readings: Readings, typed: TextSequences, vectors: Floats, queries: csr_array, count: int
+        self,
+        readings: Readings,
+        typed: TextSequences,
+        vectors: Floats,
+        queries: csr_array,
+        count: int,
     ) -> dict[str, tuple[Ints, Ints]]:
         """Return pairs of a reading and a name, from each way of searching."""
         everyone = np.flatnonzero(typed.lengths > 0)
@@ -176,7 +184,9 @@ class TermIndex:
             "words": (own[asking], self._rows[by_words]),
             "encoder": self._names_of(encodable[near], places),
             "within": self._by_bag.find(reading[is_own], spans[is_own]),
-            "same_letters": self._by_letters.find(np.tile(everyone, 2), letters[:, everyone].ravel()),
+            "same_letters": self._by_letters.find(
+                np.tile(everyone, 2), letters[:, everyone].ravel()
+            ),
             "initials": self._by_initials.find(short, letters[0, short]),
         }
 
@@ -225,7 +235,9 @@ def _letter_keys(names: NameSequences) -> Ints:
     """Return two rows of hashes that ignore spacing, of the written and the normal spelling."""
     return np.stack(
         [
-            _spelling_keys(tokens, [word * (word not in ("/", BREAK)) for word in tokens.vocabulary])
+            _spelling_keys(
+                tokens, [word * (word not in ("/", BREAK)) for word in tokens.vocabulary]
+            )
             for tokens in (names.written, names.tokens)
         ]
     )

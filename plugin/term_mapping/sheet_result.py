@@ -1,6 +1,5 @@
 """A user's sheet with its terms added, and the rule for replacing an earlier one."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import zip_longest
@@ -9,13 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ontorank.adapters.errors import InputError, OutputError
+from ontorank.adapters.errors import OutputError
 from ontorank.adapters.runtime.files import atomic_write
 from ontorank.adapters.tables.text_sheet import SheetSurvey, TextSheet, write_rows
-from ontorank.adapters.writers.earlier_results import ADVICE, check_result_path
-from ontorank.adapters.writers.overwriting import check_output, has_content
-from ontorank.term_mapping.answers import ADDED_COLUMNS, Answers
+from ontorank.adapters.tables.workbooks import write_workbook_rows
+from ontorank.adapters.writers.earlier_results import ADVICE
+from ontorank.adapters.writers.overwriting import has_content
+from ontorank.term_mapping.answers import Answers
 from ontorank.term_mapping.examples import is_computed
+from ontorank.term_mapping.sheet_paths import ADDED_COLUMNS, check_sheet_path
 
 
 class MappedSheet:
@@ -34,6 +35,9 @@ class MappedSheet:
 
     def content(self, suffix: str) -> Iterator[bytes]:
         cells = dict(zip(self.answers.texts, map(list, self.answers.cells()), strict=True))
+        if suffix == ".xlsx":
+            header = len(self.sheet.top) - bool(self.sheet.header)
+            return iter([write_workbook_rows(self._rows(cells), header)])
         added = "".join(cell for row in cells.values() for cell in row if isinstance(cell, str))
         is_ascii = self._survey.is_ascii and added.isascii()
         return write_rows(self._rows(cells), suffix, self.sheet.separator, is_ascii)
@@ -62,7 +66,9 @@ class MappedSheet:
             check_sheet_path(path, (), force)  # It may have been saved while the job ran.
             if path.suffix.lower() != ".xlsx" and (work := self._lost(path, Path(draft.name))):
                 shown = "".join(filter(str.isprintable, work[:200]))
-                raise OutputError(f"{path}: holds someone's work ({shown}), which would be lost; {ADVICE}")
+                raise OutputError(
+                    f"{path}: holds someone's work ({shown}), which would be lost; {ADVICE}"
+                )
 
     def _lost(self, path: Path, draft: Path) -> str:
         """Describe something in an earlier result that a person put there, and the draft lacks."""
@@ -75,37 +81,21 @@ class MappedSheet:
         if old.top[:-1] != new.top[:-1]:
             return "the rows above the header"
         own_rows = {hash(tuple(row[:width])) for row in new.rows()}
-        answers, scores, blank = Counter[tuple[str, ...]](), [], set()
+        answers, scores, blank = set(), [], set()
         for row in filter(any, old.rows()):
             if hash(tuple(row[:width])) not in own_rows or any(row[len(old.header) :]):
                 return f"the row {' '.join(row)}"
-            answers[tuple(old.text(row, at) for at in (place, *range(width, len(old.header))))] += 1
-        for text, *cells in answers:
+            answers.add(tuple(old.text(row, at) for at in (place, *range(width, len(new.header)))))
+        for text, *cells in sorted(answers):
             for at in range(0, len(cells), len(ADDED_COLUMNS)):
                 part = cells[at : at + len(ADDED_COLUMNS)]
                 if any(part) and not is_computed(self.answers.terms, text, *part):
                     return f"the term for {text}"
             if cells[0]:
-                scores.append(old.number(cells[2]))
+                scores.append(float(cells[2].replace(",", ".")))
             else:
                 blank.add(text)
         # The earlier cut-off let its lowest score through, so a higher one was cleared by hand.
         least = min(scores, default=1.0)
         now = zip(self.answers.texts, self.answers.score[:, 0].round(3).tolist(), strict=True)
         return next((f"no term for {t}" for t, score in now if score >= least and t in blank), "")
-
-
-def check_sheet_path(path: Path, inputs: Sequence[object], force: bool) -> None:
-    """Raise OutputError unless `path` is new, empty or an earlier result of `map`, and no input."""
-    if path.suffix.lower() == ".xlsx":
-        check_result_path(path, inputs, force)
-    else:
-        refusal = f"exists, and is not a result of `ontorank map`; {ADVICE}"
-        check_output(path, inputs, None if force else _is_mapped_sheet, refusal)
-
-
-def _is_mapped_sheet(path: Path) -> bool:
-    try:
-        return set(ADDED_COLUMNS) <= set(TextSheet(path, ADDED_COLUMNS[0]).header)
-    except InputError:
-        return False

@@ -67,9 +67,9 @@ class OntologyNames(NameSequences):
     def joined(self, tokens: list[str]) -> list[str]:
         """Join two words that the ontology only writes as one, such as "fore limb"."""
         for at, (one, other) in enumerate(pairwise(tokens)):
-            if one + other in self.word_number and min(len(one), len(other)) > 1:
-                if {role_of(one), role_of(other)} <= {Role.WORD, Role.NEGATION}:
-                    return [*tokens[:at], one + other, *self.joined(tokens[at + 2 :])]
+            is_word = one + other in self.word_number
+            if is_word and {role_of(one), role_of(other)} <= {Role.WORD, Role.NEGATION}:
+                return [*tokens[:at], one + other, *self.joined(tokens[at + 2 :])]
         return tokens
 
     @cached_property

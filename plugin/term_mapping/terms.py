@@ -1,7 +1,7 @@
 """The terms that a text may get: those of one or more ontologies, within the chosen branches."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from enum import IntFlag
 from functools import cached_property
@@ -14,7 +14,7 @@ from ontorank.adapters.families import LEFT_OUT, families_of
 from ontorank.adapters.iris.prefixes import Prefixes, contract_iri
 from ontorank.adapters.lookup import UNKNOWN, CurrentTermFinder
 from ontorank.adapters.numeric.arrays import Bools, Ints, strings
-from ontorank.adapters.ontology import Ontology, Relation, Scope, Texts, local_name
+from ontorank.adapters.ontology import Names, Ontology, Relation, Scope, Texts, local_name
 from ontorank.adapters.text.folding import single_spaced
 
 _OBSOLETE = re.compile(r"^(?:obsolete|deprecated)[\s_:.-]+|\s*\((?:obsolete|deprecated)\)$", re.I)
@@ -59,6 +59,11 @@ class OfferedTerms:
         term = self.identified(text)
         return self._finder.find(text) if term == UNKNOWN else term
 
+    def get(self, text: str) -> int:
+        """Like `find`, but return `UNKNOWN` in place of an error."""
+        term = self.identified(text)
+        return self._finder.get(text) if term == UNKNOWN else term
+
     def identified(self, text: str) -> int:
         """Return the current term that an identifier stands for, or `UNKNOWN`."""
         if numbered := _NUMBERED.fullmatch(text):
@@ -72,7 +77,12 @@ class OfferedTerms:
 
     def labelled(self, text: str) -> int:
         """Return the only offered term that has this label, or `UNKNOWN`."""
-        return self._by_label.get(_label_key(text), UNKNOWN)
+        return self._by_label.get(text_key(text), UNKNOWN)
+
+    def names_of(self, term: int) -> list[str]:
+        """Return all that a term's `matched_name` can be, other than an example's text."""
+        names = [*self._all_names.of(term), local_name(self.ontology.iris[term])]
+        return [name.strip() for name in names + [n.rpartition(m)[0] for n in names for m in "(["]]
 
     def curie(self, term: int) -> str:
         return self._curies[term]
@@ -107,7 +117,7 @@ class OfferedTerms:
         names = self.ontology.names
         rows = (names.scope == Scope.LABEL) & self.is_offered[names.owner]
         found: dict[str, int] = {}
-        keys = map(_label_key, names.text[rows].tolist())
+        keys = map(text_key, names.text[rows].tolist())
         for key, term in zip(keys, names.owner[rows].tolist(), strict=True):
             if found.setdefault(key, term) != term:
                 found[key] = UNKNOWN
@@ -123,8 +133,19 @@ class OfferedTerms:
             is_below[breadth_first_order(children, root, return_predecessors=False)] = True
         return is_below
 
-    def with_all_names(self) -> Ontology:
-        """Return the ontology with broad, narrow and obsolete terms' names as related synonyms."""
+    def with_all_names(self, synonyms: Mapping[str, int]) -> Ontology:
+        """Return the ontology with every name that may lead to a term, and further `synonyms`."""
+        count, names = len(synonyms), self._all_names
+        if synonyms:
+            owner, text = np.fromiter(synonyms.values(), np.intp), strings(list(synonyms))
+            scope, marks = np.full(count, Scope.EXACT, np.uint8), np.zeros(count, np.uint8)
+            added = Names(owner, text, strings([""] * count), scope, marks)
+            names = _joined_texts([names, added], [np.arange(len(self.ontology))] * 2)
+        return replace(self.ontology, names=names)
+
+    @cached_property
+    def _all_names(self) -> Names:
+        """The names, with broad and narrow ones and those of obsolete terms as related synonyms."""
         names = self.ontology.names
         owner, text, marks = names.owner.copy(), names.text.copy(), names.marks.astype(np.uint8)
         old = np.flatnonzero(self.ontology.deprecated[owner])
@@ -136,16 +157,15 @@ class OfferedTerms:
         scope = np.minimum(names.scope, int(Scope.RELATED))
         scope[old] = Scope.RELATED
         changed = replace(names, owner=owner, text=text, scope=scope, marks=marks)
-        return replace(
-            self.ontology, names=_joined_texts([changed], [np.arange(len(self.ontology))])
-        )
+        return _joined_texts([changed], [np.arange(len(self.ontology))])
 
 
 def looks_like_identifier(text: str) -> bool:
     return _IDENTIFIER.fullmatch(text) is not None
 
 
-def _label_key(text: str) -> str:
+def text_key(text: str) -> str:
+    """Return what texts share if they differ only in spacing or, unless they are symbols, case."""
     text = single_spaced(text)
     return text if len(text) <= _LONGEST_SYMBOL else text.casefold()
 
