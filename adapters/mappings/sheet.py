@@ -69,6 +69,7 @@ class Sheet:
         self.preamble, lines = "".join(lines[:start]), lines[start:]
         self.metadata = metadata_of(sssom.sssom_table(self.preamble + lines[0], source), source)
         self.prefixes = self.metadata.prefixes
+        self._growing: dict[Prefixes, Prefixes] = {}  # copies that prefer another sheet's names
         self.separator = separator_of(lines[0])
         self.newline = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
         if not lines[-1].endswith(("\r", "\n")):
@@ -194,15 +195,17 @@ class Sheet:
         iri = theirs.expand(curie) or curie
         if not looks_like_iri(iri):
             return iri
-        grown = Prefixes(self.prefixes.namespaces, preferred=theirs.namespaces)
+        if not (grown := self._growing.get(theirs)):
+            grown = self._growing[theirs] = Prefixes(self.prefixes.namespaces, theirs.namespaces)
         curie = grown.compress(iri)
         if (prefix := curie.partition(":")[0]) in self.prefixes.namespaces:
             return curie
         if not (found := _CURIE_MAP.search(self.preamble)):
             short = contract_iri(iri)
             return short if short.partition(":")[0] in self._undeclared_prefixes else iri
-        self.prefixes, indent = grown, found[2] or found[1] + "  "
-        self.metadata.prefixes = grown
+        indent = found[2] or found[1] + "  "
+        self.prefixes = self.metadata.prefixes = Prefixes(grown.namespaces)
+        self._growing = {theirs: grown}
         entry = f"{indent}{prefix}: {literal(grown.namespaces[prefix])}{self.newline}"
         self.preamble = self.preamble[: found.end()] + entry + self.preamble[found.end() :]
         return curie

@@ -128,7 +128,7 @@ def align(
 
         _refuse("google-kl", unused | {"examples": examples, "model": model})
         source, target = load_all([source, target])
-        task = Task(source, target, match_imports, limits)
+        task = Task(source, target, match_imports, limits=limits)
         return align_by_relatedness(task, top, _cut_off(min_confidence, MIN_RELATEDNESS))
     if (method, measure) != ("default", "learned"):
         raise OntorankError("choose the method 'paper', the measure 'google-kl', or neither")
@@ -178,7 +178,7 @@ def rank(
     ranker = shipped_model(bool(embeddings)) if model is None else load_model(model, "align")
     backgrounds = background if isinstance(background, list | tuple) else [background]
     source, target, *backgrounds = load_all([source, target, *backgrounds])
-    task = Task(source, target, match_imports, Limits(under, namespace, kind))
+    task = Task(source, target, match_imports, limits=Limits(under, namespace, kind))
     decisions = read_decisions(task, examples)
     wanted = np.concatenate([wanted, decisions.pairs])
     candidates = find_candidates(

@@ -29,6 +29,7 @@ class Task:
         source: Ontology,
         target: Ontology,
         match_imports: bool = False,
+        *,
         limits: Limits = NO_LIMITS,
     ) -> None:
         self.source, self.target = source, target

@@ -1,4 +1,4 @@
-"""`ontorank check`: what is wrong with a mapping set. `align --update` reports in the same way."""
+"""`ontorank check`: what is wrong with a mapping set."""
 
 from __future__ import annotations
 

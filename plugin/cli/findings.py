@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ontorank.curation.editor import UpdateSummary
     from ontorank.curation.findings import Finding
-    from ontorank.curation.update import UpdateSummary
 
 _SHOWN = 10
 

@@ -74,6 +74,8 @@ class FateFinder(TermFinder):
     """Finds a term, and says whether the ontology still has it under that identifier."""
 
     def look_up(self, text: str, label: str) -> NamedTerm:
+        if (entity := self._index.get(text)) is not None and not self._is_obsolete[entity]:
+            return NamedTerm(text, label, Fate.CURRENT, entity)
         if text == NO_TERM_FOUND:
             return NamedTerm(text, label, Fate.ABSENT, UNKNOWN)
         written, entity = self._by_identifier(text), self.get(text)

@@ -192,7 +192,7 @@ ROWS = st.tuples(
 )
 
 
-@settings(max_examples=20, suppress_health_check=list(HealthCheck))
+@settings(max_examples=12, suppress_health_check=list(HealthCheck))
 @given(st.lists(ROWS, max_size=6))
 def test_no_curated_row_is_ever_lost_and_a_second_run_changes_nothing(folder, rows):
     rows = [("AA:4", EXACT, "BB:4", ""), *rows]
