@@ -11,7 +11,7 @@ import numpy as np
 
 from ontorank.adapters.errors import UnknownTermError, warn
 from ontorank.adapters.iris.link_vocabulary import legal_iri
-from ontorank.adapters.iris.prefixes import Prefixes, contract_iri, namespace_of
+from ontorank.adapters.iris.prefixes import Prefixes, UsualPrefixes, contract_iri, namespace_of
 from ontorank.adapters.iris.vocabulary import OBO
 from ontorank.adapters.links import Links, Terms
 from ontorank.adapters.numeric.arrays import Bools, Ints
@@ -143,7 +143,10 @@ class ListFinder(Finder):
         return [match[0] for match, rank in zip(matches, ranks, strict=True) if rank == best]
 
     def _by_undeclared_curie(self, text: str) -> list[_Name]:
-        """Take `MA:1` for the local name `MA_1`, and `cmt:Paper` for `http://cmt#Paper`."""
+        """Take `MA:1` for the local name `MA_1`, and `cmt:Paper` for `http://cmt#Paper`.
+
+        A usual prefix, such as `dbo`, needs no declaration either.
+        """
         prefix, colon, local = text.casefold().partition(":")
         if not colon:
             return []
@@ -151,6 +154,7 @@ class ListFinder(Finder):
             (number, rank, name)
             for number, rank, name in self._named.get(fold(local), [])
             if prefix in re.split(r"[\W_]+", namespace_of(self.terms.ids[number]).casefold())
+            or UsualPrefixes().curie(self.terms.ids[number]).casefold() == text.casefold()
         ]
 
     def _names(self) -> Iterable[_Name]:

@@ -124,8 +124,9 @@ class Prefixes:
     def compress(self, iri: str) -> str:
         """Return an IRI's CURIE, and add a prefix for its namespace if there is none."""
         local = iri.removeprefix(self._latest)
-        # Most IRIs are the previous namespace and a number, which is quick to see.
-        if not (local != iri and local.isascii() and local.isdigit()):
+        # Most IRIs are the previous namespace and a number or a word, which is quick to see.
+        is_word = local.isalnum() and local[-1].isalpha() and self._latest.endswith(("#", "/"))
+        if not (local != iri and local.isascii() and (local.isdigit() or is_word)):
             name, namespace = self._usual.split(iri) or ("", namespace_of(iri))
             if namespace.endswith("://"):  # a bare host, as an ontology's own IRI may be
                 name, namespace = f"{self._name_for(iri)}_ontology", iri

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from zlib import crc32
 
 import numpy as np
@@ -20,7 +21,7 @@ from ontorank.adapters.mappings.records import (
 )
 from ontorank.adapters.mappings.set_options import SetOptions
 from ontorank.adapters.mappings.shared_names import SharedName, shared_names
-from ontorank.adapters.numeric.arrays import numbered, strings
+from ontorank.adapters.numeric.arrays import numbered, pair_keys, strings
 from ontorank.adapters.tables.columns import Cells, numbers, texts
 from ontorank.adapters.tables.escaping import cell
 from ontorank.adapters.tables.writer import table
@@ -67,8 +68,12 @@ def write_mapping_set(
     links = writable(links, *Verdict)
     is_alignment = links.provenance.command == "align"
     if is_alignment and Predicate.SIMILAR not in links.predicates:  # candidates stay in rank order
-        pairs = links.pairs()
-        order = np.array(sorted(range(len(pairs)), key=pairs.__getitem__), dtype=np.intp)
+        subjects, objects = (
+            np.argsort(np.argsort(side.ids, kind="stable"))  # each term's place in sorted order
+            for side in (links.subjects, links.objects)
+        )
+        keys = pair_keys(subjects[links.subject_index], objects[links.object_index])
+        order = np.argsort(keys, kind="stable")
         links = with_short_confidences(links.take(order))
     prefixes = _prefixes(links, options)
     columns = _link_columns(links, logical, prefixes)
@@ -91,16 +96,19 @@ def write_mapping_set(
     in_metadata = {} if versions_in_rows else versions
     yield _metadata(links, prefixes, options, in_metadata, "verdict" in columns)
     if is_alignment and not versions_in_rows:
-        rows = b"".join(table(len(links), columns))
-        yield _CHECKSUM % crc32(rows) + rows
+        blocks = list(table(len(links), columns))
+        yield _CHECKSUM % reduce(lambda checksum, block: crc32(block, checksum), blocks, 0)
+        yield from blocks
     else:
         yield from table(len(links), columns)
 
 
-def has_unedited_rows(data: bytes) -> bool:
-    """Tell whether a set's checksum fits its rows, whose short confidences cannot show an edit."""
-    head, header, rows = data.replace(b"\r\n", b"\n").partition(b"subject_id\t")
-    return head.endswith(_CHECKSUM % crc32(header + rows))
+def checksum_fits(data: bytes) -> bool | None:
+    """Tell whether a set's rows are still as they were written, or None if it has no checksum."""
+    head, header, rows = data.replace(b"\r\n", b"\n").partition(b"\nsubject_id\t")
+    if _CHECKSUM.partition(b"%")[0] not in head:
+        return None
+    return _CHECKSUM % crc32(header[1:] + rows) in head + b"\n"
 
 
 def _prefixes(links: Links, options: SetOptions) -> Prefixes:

@@ -23,7 +23,7 @@ from ontorank.adapters.mappings import alignment_format
 from ontorank.adapters.mappings.records import SOURCES
 from ontorank.adapters.mappings.review_sheet import CONTEXT_COLUMNS
 from ontorank.adapters.mappings.shared_names import SharedName
-from ontorank.adapters.mappings.sssom_writer import has_unedited_rows
+from ontorank.adapters.mappings.sssom_writer import checksum_fits
 from ontorank.adapters.runtime.files import atomic_write, file_iri, open_bytes, read_bytes
 from ontorank.adapters.tables.table import is_number, table_text
 from ontorank.adapters.tables.writer import GROUP_COLUMNS, RECTANGLE_CORNER, RECTANGLE_MARK
@@ -115,8 +115,11 @@ def _corrections(path: Path, draft: Path) -> Iterable[_Sign]:
         heads = _head(path), _head(draft)
         if all(GROUP_COLUMNS[0] in head.partition("\n")[0] for head in heads):
             return corrected_groups(path, draft)
-        if all(map(_HAS_MAPPINGS.search, heads)) and not has_unedited_rows(read_bytes(path)):
-            return corrected_mappings(path, draft)
+        if all(map(_HAS_MAPPINGS.search, heads)):
+            # Short confidences are often equal, so in SSSOM the checksum decides.
+            if (fits := checksum_fits(read_bytes(path))) is None:
+                return corrected_mappings(path, draft)
+            return () if fits else [*corrected_mappings(path, draft), "a changed or deleted row"]
     return ()
 
 

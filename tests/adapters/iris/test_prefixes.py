@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from ontorank.adapters.iris.prefixes import Prefixes, UsualPrefixes
 from ontorank.adapters.iris.vocabulary import OBO
+from ontorank.adapters.links import Terms
+from ontorank.adapters.lookup import ListFinder
 
 UNITS = "http://www.ontology-of-units-of-measure.org/resource/om-2/"
 BROAD = {"obo": OBO, "efo": "http://www.ebi.ac.uk/efo/", "ns1": "http://dbpedia.org/ontology/"}
@@ -59,3 +61,8 @@ def test_every_curie_expands_to_its_iri(iris):
 def test_made_up_prefixes_tell_similar_namespaces_apart():
     iris = ["http://x.org/iaml/genre/a", "http://x.org/diabolo/genre/a", "http://cmt"]
     assert list(map(Prefixes({}).compress, iris)) == ["genre:a", "diabolo_genre:a", "cmt_ontology:"]
+
+
+def test_a_term_is_found_by_its_usual_curie():
+    iris = ["http://schema.org/Person", "http://dbpedia.org/ontology/Person"]
+    assert ListFinder(Terms.plain(iris)).meanings("dbo:Person") == [1]

@@ -170,3 +170,13 @@ def test_a_term_that_is_changed_in_one_column_alone_is_refused(folder):
     edit_sheet(folder / "sheet.csv", lambda rows: rows["HP:3"].update(object_curie="EFO:2"))
     with pytest.raises(OntorankError, match="EFO:2 in object_curie is not"):
         aligned(examples="sheet.csv")
+
+
+def test_a_set_from_which_a_row_was_deleted_is_kept(folder):
+    links, path = aligned(), folder / "set.sssom.tsv"
+    links.write(path)
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))  # as git may check it out
+    links.write(path)
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
+    with pytest.raises(OntorankError, match="a changed or deleted row"):
+        links.write(path)
