@@ -74,7 +74,7 @@ class OboFile:
         for number, iri in enumerate(self._iris):
             stanzas_of[iri].append(number)
         ids = dict(zip(self._iris, self._ids, strict=True))
-        spelling = _Spelling(links, ids, self._idspaces, prefix_map, self._header)
+        spelling = _OboNames(links, ids, self._idspaces, prefix_map, self._header)
         wanted: defaultdict[str, dict[Triple, Clause]] = defaultdict(dict)
         for link in new.assertions:
             if stanzas := stanzas_of.get(subject := link.triple[0][1:-1]):
@@ -99,7 +99,7 @@ class OboFile:
         stanzas: list[int],
         wanted: Mapping[Triple, Clause],
         new: LinkTriples,
-        spelling: "_Spelling",
+        spelling: "_OboNames",
     ) -> Counter[str]:
         """Bring one entity's lines up to date, and count what became of its links."""
         lines = {number: self._stanzas[number].split(self._break) for number in stanzas}
@@ -145,7 +145,7 @@ class OboFile:
         return counts
 
 
-class _Spelling:
+class _OboNames:
     """How one file names the properties and the objects of links."""
 
     def __init__(
