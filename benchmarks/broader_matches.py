@@ -17,7 +17,7 @@ from benchmarks.tracks import case, field_of, model_without, tasks_of
 from ontorank.adapters.links import Predicate
 from ontorank.adapters.ontology import Relation
 from ontorank.alignment.task import CLASSES, Task
-from ontorank.alignment.training.self_alignment import restricted
+from ontorank.alignment.training.copies import restricted
 
 TASKS = (
     "anatomy/mouse-human",

@@ -17,7 +17,7 @@ from ontorank.alignment.candidates.search import find_candidates
 from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.decisions import Decisions
 from ontorank.alignment.task import Task
-from ontorank.alignment.training.self_alignment import restricted
+from ontorank.alignment.training.copies import restricted, rows_kept
 from ontorank.learning.model import Model
 
 COPIED = tuple(f"life/{name}" for name in ("mondo", "hp", "uberon", "cl", "efo", "chebi-2013"))
@@ -50,11 +50,10 @@ def wrong_partners(name: str, model: Model) -> tuple[np.ndarray, float]:
 
 def _bare(ontology: Ontology, side: int) -> Ontology:
     names, nothing = ontology.names, restricted(ontology, np.zeros(0, np.intp))
-    columns = {part: values[names.scope == Scope.LABEL] for part, values in vars(names).items()}
     return replace(
         ontology,
         iris=strings([f"urn:side{side}:{number + 10**7}" for number in range(len(ontology))]),
-        names=replace(names, **columns),
+        names=rows_kept(names, names.scope == Scope.LABEL),
         edges={**nothing.edges, Relation.PARENT: ontology.edges[Relation.PARENT]},
         **{p: getattr(nothing, p) for p in ("definitions", "comments", "xrefs", "existentials")},
     )

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import combinations
 from pathlib import Path
 from statistics import fmean
 
@@ -76,8 +75,17 @@ FIELDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
         ("fields/yago-wikidata/target", "fields/dbpedia-schema/source"),
     ),
 }
-# The source of one of these and the target of another have nothing in common.
-_UNRELATED = ("conference/cmt-confof", "anatomy/mouse-human", "mse/mi-emmo", "dh/defc-pactols")
+# Ontologies that have nothing in common but, in the last two pairs, many of their words.
+_UNRELATED = (
+    ("conference/cmt-confof/source", "anatomy/mouse-human/target"),
+    ("conference/cmt-confof/source", "mse/mi-emmo/target"),
+    ("conference/cmt-confof/source", "dh/defc-pactols/target"),
+    ("anatomy/mouse-human/source", "mse/mi-emmo/target"),
+    ("anatomy/mouse-human/source", "dh/defc-pactols/target"),
+    ("mse/mi-emmo/source", "dh/defc-pactols/target"),
+    ("life/hp", "anatomy/mouse-human/source"),
+    ("fields/rice-to/target", "life/zfa"),
+)
 _EMBEDDED = (
     *tasks_of("conference"),
     *tasks_of("mse"),
@@ -85,7 +93,8 @@ _EMBEDDED = (
     "fields/rice-to",
     "life/zfa_ehdaa2",
 )
-_UNRELATED_WEIGHT = 0.2
+_C = 3000
+_UNRELATED_WEIGHT = 0.4
 _CONFERENCE_WEIGHT = 0.25  # Its 21 tasks are made of only seven ontologies.
 
 load_once = cache(load)
@@ -110,11 +119,11 @@ def path_of(ontology: str) -> Path:
 
 
 def field_of(name: str) -> str:
-    """Return the field of a task or of an ontology. MultiFarm translates the Conference track."""
+    """Return the field of a task or of an ontology."""
+    name = name.removesuffix("/source").removesuffix("/target")
     fields = (field for field, (tasks, ontologies) in FIELDS.items() if name in tasks + ontologies)
-    return next(
-        fields, {"multifarm": "conference", "mse": "engineering"}.get(name.split("/")[0], "")
-    )
+    # MultiFarm translates the Conference track.
+    return next(fields, "conference" if name.startswith("multifarm") else "engineering")
 
 
 @dataclass(frozen=True)
@@ -219,7 +228,7 @@ def training_tasks(fields: Sequence[str]) -> Iterator[JudgedTask]:
         yield from (case(name, None).judged for name in tasks)
         for ontology in ontologies:
             yield from _self_judged(ontology)
-    for one, other in combinations(_UNRELATED, 2):
+    for one, other in _UNRELATED:
         if field_of(one) in fields and field_of(other) in fields:
             yield _unrelated(one, other)
 
@@ -234,7 +243,7 @@ def model_without(*left_out: str, dropped: frozenset[str] = frozenset()) -> Mode
     real = examples.take(examples.is_candidate)
     feature_map = FeatureMap.fit(real.features, real.labels, real.weights, real.nonnegative_mask)
     origin = f"reference alignments and self-alignments in {', '.join(fields)}"
-    return train(replace(examples, feature_map=feature_map, trained_on=origin))
+    return train(replace(examples, feature_map=feature_map, trained_on=origin), _C)
 
 
 @cache
@@ -282,5 +291,7 @@ def _self_judged(ontology: str) -> list[JudgedTask]:
 
 @cache
 def _unrelated(one: str, other: str) -> JudgedTask:
-    task = Task(load_once(path_of(f"{one}/source")), load_once(path_of(f"{other}/target")))
-    return judged_completely(find_candidates(task), NO_PAIRS)._replace(weight=_UNRELATED_WEIGHT)
+    candidates = find_candidates(Task(load_once(path_of(one)), load_once(path_of(other))))
+    # Any two ontologies may have a few general classes in common.
+    judged = judged_completely(candidates, NO_PAIRS, candidates.pairs[candidates.are_equal])
+    return judged._replace(weight=_UNRELATED_WEIGHT)

@@ -70,6 +70,7 @@ _MINUS_SIGN = re.compile(
     )""",
     re.VERBOSE,
 )
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
 _ASIDE_START = re.compile(r" [(\[](?<=[\w)\]'+] .)")
 _TOKEN = re.compile(
     rf"""
@@ -110,6 +111,7 @@ def _spaced(text: str) -> str:
     if not text.isascii():
         text = _EXPONENT.sub("^", _OTHER_MARK.sub(lambda mark: _SAME_MARK[mark[0]], text))
     text = _MINUS_SIGN.sub(f" {MINUS} ", f" {text}".replace("_", " "))
+    text = _THOUSANDS.sub("", text)
     text = _ASIDE_START.sub(f" {BREAK} ", text.replace(", ", f" {BREAK} "))
     for mark in "-,:()[]{}":
         text = text.replace(mark, " ")
@@ -119,5 +121,5 @@ def _spaced(text: str) -> str:
 def _split_chunk(chunk: str) -> list[str]:
     if chunk.isascii() and chunk.isalpha() and chunk[1:].islower():
         return [chunk.lower()]
-    tokens = [token.casefold() for token in _TOKEN.findall(plain_chunk(chunk))]
+    tokens = [token.casefold() for token in _TOKEN.findall(plain_chunk(chunk).replace("⁄", "/"))]
     return ["0" + token if token[0] == "." else token for token in tokens]

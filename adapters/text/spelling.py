@@ -33,6 +33,7 @@ _NOTATION = {
     "percent": "%",
     "°": "degree",
     "prime": "'",
+    "♭": "flat",
 }
 _PLURALS = (("ies", "y"), ("es", ""), ("s", ""), ("ae", "a"), ("i", "us"), ("a", "um"))
 _BRITISH = [
@@ -176,7 +177,7 @@ def american_spelling(word: str) -> str:
     respelt = word
     for british, american in _BRITISH:
         respelt = british.sub(american, respelt)
-    entries = wordnet().find([word, respelt])
+    entries = wordnet().lemmas([word, respelt])
     if entries.min() < 0:
         return respelt
     which, senses = wordnet().senses.of(entries)

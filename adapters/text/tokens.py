@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from Stemmer import Stemmer
 
-from ontorank.adapters.numeric.arrays import Ints, expand_ranges, numbered
+from ontorank.adapters.numeric.arrays import Bools, Ints, expand_ranges, numbered
 
 LETTERS = r"""
     [A-Z]{2,}s(?![a-z])       # RNAs
@@ -81,7 +81,13 @@ class Tokens:
             matrix.data[:] = 1
         return matrix
 
-    def sums(self, values: Ints) -> Ints:
+    def take(self, texts: Ints) -> "Tokens":
+        """Return the listed texts, which may repeat."""
+        lengths = np.diff(self.starts)[texts]
+        _, places = expand_ranges(self.starts[texts], lengths)
+        return Tokens(self.vocabulary, self.ids[places], np.append(0, np.cumsum(lengths)))
+
+    def sums(self, values: Ints | Bools) -> Ints:
         """Add up a value for each token within each text. The sums wrap around, as hashes may."""
         return np.diff(np.concatenate([[0], np.cumsum(values)])[self.starts])
 

@@ -13,9 +13,9 @@ import numpy as np
 from ontorank.adapters.numeric.arrays import Bools, Floats
 from ontorank.learning.calibration import sigmoid
 
-_UNITS = 48
-_STEPS, _BATCH = 5000, 512
-_RATE, _DECAY = 0.01, 1e-4
+_UNITS = 96  # About half of them decay to nothing, and are dropped.
+_STEPS, _BATCH = 10_000, 512
+_RATE, _DECAY = 0.01, 5e-5
 _LEAST_SPREAD = 0.1
 
 
@@ -50,7 +50,7 @@ class FeatureMap:
             np.sqrt(np.average((features - means) ** 2, axis=0, weights=weights)) + _LEAST_SPREAD
         )
         rows = ((features - means) / spreads).astype(np.float32)
-        signs = np.resize(np.float32([1, -1]), _UNITS)
+        signs = np.resize(np.array([1, -1], np.float32), _UNITS)
         # The last column is the network's linear part, and the last row holds the biases.
         inner = random.normal(0, width**-0.5, (width + 1, _UNITS + 1)).astype(np.float32)
         outer = np.full(_UNITS, 0.3, np.float32)

@@ -156,7 +156,9 @@ def _model_of(document: Mapping[str, Any]) -> Model:
         scales,
         expansion,
         imputer,
-        *(dict(document.get(key, {})) for key in ("settings", "training", "held_out")),
+        dict(document.get("settings", {})),
+        dict(document.get("training", {})),
+        dict(document.get("held_out", {})),
         feature_map,
     )
 

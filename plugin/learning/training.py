@@ -78,7 +78,7 @@ def train(
     if calibration_rows and kernel.name == "linear":
         scores, is_right, weights = calibration_rows(model)
         if is_right.any() and not is_right.all():
-            model = replace(model, calibration=Logistic.fit(scores, is_right, weights))
+            model = replace(model, calibration=Logistic.fit(scores, 1.0 * is_right, weights))
     record = {"rows": len(examples.labels), "kernel": kernel.name, "two_sided": two_sided}
     return replace(model, training=record | setting._asdict(), held_out=held_out)
 

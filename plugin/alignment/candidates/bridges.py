@@ -120,8 +120,8 @@ class _Shared(NamedTuple):
 
     @classmethod
     def of(cls, task: Task, keys: Ints, carriers: Ints) -> "_Shared":
-        values, numbers = np.unique(keys, return_inverse=True)
-        numbers, carriers = distinct_pairs(numbers, carriers)
+        values, inverse = np.unique(keys, return_inverse=True)
+        numbers, carriers = distinct_pairs(inverse, carriers)
         sides = task.in_target[carriers] * 1
         counts = np.bincount(2 * numbers + sides, minlength=2 * len(values)).reshape(-1, 2)
         pairs = np.zeros((len(values), 2), dtype=np.intp)

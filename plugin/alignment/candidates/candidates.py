@@ -1,5 +1,6 @@
 """The candidate pairs of a task, each with its features."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +21,7 @@ from ontorank.alignment.task import NO_PAIRS, Task
 
 _SUPPORTING_LIKENESS = 0.6
 _NEAR_MEANING = 0.8
+_MANY_ANCHORS = 50
 # With few matches to judge by, a fifth of them are taken to be named differently.
 _USUAL_VARIATION, _USUAL_MATCHES = 0.2, 10
 
@@ -98,6 +100,8 @@ class Candidates:
             # Between ontologies that share much, a near name is likelier to be the same thing.
             "overlap": np.sqrt(self._overlap())[task.family[sources]] * ~self.are_equal,
             "labels_vary": np.full(len(self), self._variation(is_likely)) * ~self.are_equal,
+            # Without anchors, near names have nothing to show that the two mean the same things.
+            "anchors": len(self.anchors) / (len(self.anchors) + _MANY_ANCHORS) * ~self.are_equal,
             "other_kind": -1.0 * other_kind,
             "properties": 1.0 * task.is_property[sources],
             "no_match": -np.ones(len(self)),
@@ -112,18 +116,16 @@ class Candidates:
         """Estimate how often the two ontologies give one thing different labels.
 
         Two releases of one ontology rarely do, so there a different name means a different thing.
-        Only pairs with no unlinked word count, or near misses would vouch for each other.
+        Near misses must not vouch for each other. So a pair counts only if it has no unlinked
+        word, and all such pairs together count for no more than the anchors do.
         """
-        features = self.own_features
-        is_evident = self.are_among(self.anchors) | (is_likely & (features["weakest_link"] > 0.5))
-        is_evident &= features["contrasting_words"] == 0
-        labels = self.lexicon.first_name[self.pairs[is_evident].T]
-        differ = np.not_equal(*self.analysis.names.written_keys[labels])
-        return float(
-            np.sqrt(
-                (differ.sum() + _USUAL_VARIATION * _USUAL_MATCHES) / (len(differ) + _USUAL_MATCHES)
-            )
-        )
+        features, is_anchor = self.own_features, self.are_among(self.anchors)
+        labels = self.lexicon.first_name[self.pairs[is_anchor].T]
+        differing = np.not_equal(*self.analysis.names.written_keys[labels]).sum()
+        is_linked = is_likely & (features["weakest_link"] > 0.5) & (features["other_head"] == 0)
+        linked = min((is_linked & (features["contrasting_words"] == 0)).sum(), is_anchor.sum())
+        usual = _USUAL_VARIATION * _USUAL_MATCHES
+        return math.sqrt((differing + linked + usual) / (is_anchor.sum() + linked + _USUAL_MATCHES))
 
     def _overlap(self) -> Floats:
         """Return, for each family, the share of the smaller side that has an anchor."""

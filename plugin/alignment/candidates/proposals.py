@@ -117,17 +117,19 @@ def in_order(one: Ints, other: Ints) -> Ints:
     return np.column_stack([np.minimum(one, other), np.maximum(one, other)])
 
 
-def wordnet_synonyms(analysis: NameAnalysis) -> csr_array:
+def wordnet_synonyms(analysis: NameAnalysis, is_open: Bools) -> csr_array:
     """Return names by names, with 1 where two share their commonest sense and less for others."""
     names, lexicon = analysis.names, analysis.lexicon
-    is_short = names.is_matchable & (names.lengths <= _LONGEST_WORDNET_PHRASE)
+    is_short = (
+        is_open[lexicon.owner] & (names.lengths > 0) & (names.lengths <= _LONGEST_WORDNET_PHRASE)
+    )
     rows = np.flatnonzero(is_short & (names.bags @ (analysis.vocabulary.wordnet_entries < 0) == 0))
     texts, text_of = numbered(lexicon.text[rows].tolist())
     which, senses = wordnet().senses.of(wordnet().find(texts)[text_of])
     rows, rank = rows[which], place_in_run(which)
     places = _join_sides(lexicon, rows, senses.astype(np.int64) * 2)
     closeness = 1 / (1 + rank[places].sum(axis=1) / 4)
-    return from_largest(*rows[places].T, (len(lexicon),) * 2, closeness)
+    return from_largest(rows[places[:, 0]], rows[places[:, 1]], (len(lexicon),) * 2, closeness)
 
 
 def _join_sides(lexicon: Lexicon, rows: Ints, keys: Ints) -> Ints:

@@ -39,7 +39,7 @@ _PAIRS_PER_BLOCK = 1 << 15
 _WORDNET_WORTH, _COSINE_WORTH, _PARENT_WORTH = 0.8, 0.6, 0.05
 _AGREEING_LIKENESS = 0.5
 _OUTWEIGHING_NAMES = 12  # in log odds: about two rare values in common
-_CONFLICT_RANGE = 2, 4  # in log odds: from what differences in wording give, to a different year
+_CONFLICT_RANGE = 2, 3  # in log odds: from what differences in wording give, to a different year
 
 
 @working("finding candidates")
@@ -81,7 +81,7 @@ class _Search:
         self.is_open = task.is_matchable & (~is_settled | self.for_everyone)
         self.analysis = NameAnalysis(self.names, self.known)
         self.vertices = VertexVectors(self.analysis, task.is_matchable & ~is_settled)
-        self.synonymy = proposals.wordnet_synonyms(self.analysis)
+        self.synonymy = proposals.wordnet_synonyms(self.analysis, self.is_open)
         self.bridges = {
             "identifier": bridges.shared_identifiers(task, self.anchors),
             "background": bridges.through_backgrounds(task, backgrounds),
@@ -103,8 +103,10 @@ class _Search:
     def _by_values(self, values: "ValueComparison") -> bridges.Bridge:
         """Trust two named individuals' values only as far as they could outweigh the names."""
         are_named = (self.names.lengths[self.lexicon.first_name[values.pairs]] > 0).all(axis=1)
-        weight = np.minimum(values.evidence(values.pairs).agreement / _OUTWEIGHING_NAMES, 1)
-        return bridges.Bridge(values.pairs, values.probability * np.where(are_named, weight**2, 1))
+        evidence = values.evidence(values.pairs)
+        weight = np.where(are_named, np.minimum(evidence.agreement / _OUTWEIGHING_NAMES, 1) ** 2, 1)
+        weight *= np.interp(evidence.conflict, _CONFLICT_RANGE, (1, 0))
+        return bridges.Bridge(values.pairs, values.probability * weight)
 
     def name_pairs(self, per_entity: int) -> Iterator[Ints]:
         """Yield rows of a source's name and a target's, from every way of proposing them."""
@@ -145,7 +147,8 @@ class _Search:
         self.entity_pairs = np.column_stack(split_keys(keys))
         self.best = best_per_row(self.row, self.likeness, 1)
         bridged = bridges.Bridge(*map(np.concatenate, zip(*self.bridges.values(), strict=True)))
-        trust = from_largest(*bridged.pairs.T, (task.size, task.size), bridged.trust)
+        sources, targets = bridged.pairs.T
+        trust = from_largest(sources, targets, (task.size, task.size), bridged.trust)
         self.trust = values_at(trust, *self.entity_pairs.T)
 
     def promise(self) -> Floats:

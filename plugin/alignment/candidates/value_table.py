@@ -135,6 +135,7 @@ class ValueTable:
         rows = rows[place_in_run(pair_keys(field[rows], individual[rows])) < _MOST_VALUES]
         self.field, self.individual, self.value = field[rows], individual[rows], value[rows]
         self.texts = strings(values)
+        self._years = np.array(list(map(_year_of, values)), dtype=np.intp)
 
         split = [text.split() for text in values]
         vocabulary, word = numbered(word for words in split for word in words)
@@ -195,6 +196,10 @@ class ValueTable:
         gaps = np.diff(np.sort([0, *map(int, numbers)]))
         return bool(np.median(gaps) < _SERIAL_GAP or max(map(len, numbers)) <= _YEAR_DIGITS)
 
+    def is_dated(self, field: int) -> bool:
+        """Tell whether a field's values are years or dates."""
+        return bool(self._years[self.value[self.rows_in(field)]].all())
+
     def compare(self, fields: Ints, pairs: Ints) -> tuple[Ints, Ints]:
         """Return each pair's best `Closeness` between two fields, and the source's value."""
         left, right = (self.rows_in(field) for field in fields.tolist())
@@ -222,7 +227,16 @@ class ValueTable:
             spelling >= _SIMILAR,
             (spelling >= _PARTLY_SIMILAR) | (shared > fewer / 2),
         ]
-        return np.select(conditions, range(len(conditions)), Closeness.DIFFERENT)
+        levels = np.select(conditions, range(len(conditions)), Closeness.DIFFERENT)
+        one, other = self._years[left], self._years[right]
+        return np.where((one != other) & (one * other > 0), Closeness.DIFFERENT, levels)
+
+
+def _year_of(value: str) -> int:
+    """Return the year of a value that is a year or a date, and otherwise 0."""
+    words = value.split()
+    years = _YEAR.findall(value) if len(words) <= 3 and all(map(str.isdigit, words)) else []
+    return int(years[0]) if len(years) == 1 and max(map(len, words)) == _YEAR_DIGITS else 0
 
 
 def _steps(task: Task) -> Ints:

@@ -68,6 +68,7 @@ class FieldPair:
     def __init__(self, table: ValueTable, fields: Ints) -> None:
         self.fields = fields
         self.is_serial = any(map(table.is_serial, fields.tolist()))
+        self.is_dated = all(map(table.is_dated, fields.tolist()))
         holders = [table.holders(field) for field in fields.tolist()]
         self._all_pairs = len(holders[0]) * len(holders[1])
         self._fewer = min(map(len, holders))
@@ -96,8 +97,10 @@ class FieldPair:
             # usually agrees is a fixed fact, as a year of birth is: where it differs, the other
             # fields have more likely found a namesake than a mistake.
             self._trust = agreeing / (matches.sum() + 1) * min(agreeing, 1)
-            if agreeing > _FACT_AGREEMENT * matches.sum():
-                self._m[Closeness.DIFFERENT] = min(self._m[Closeness.DIFFERENT], _WRONG_FACTS)
+        # A date is taken for a fixed fact until a few pairs show otherwise.
+        is_usual = agreeing + self.is_dated > _FACT_AGREEMENT * matches.sum()
+        if is_usual and (self.is_serial or self.is_dated):
+            self._m[Closeness.DIFFERENT] = min(self._m[Closeness.DIFFERENT], _WRONG_FACTS)
         # Near misses are too rare for the random sample, but the candidates are full of them.
         misses = _level_counts(levels, 1 - is_match) + _PRIOR_RELATIVES * self._fewer
         self._u = np.maximum(self._sampled, misses / self._all_pairs)
@@ -265,7 +268,8 @@ class _Linkage:
         )
         agreement = weights.clip(min=0).sum(axis=0)
         # Two sources word a text differently more often than they disagree on a number.
-        conflict = (-weights[[pair.is_serial for pair in self.field_pairs]]).clip(min=0).sum(axis=0)
+        are_numbers = [pair.is_serial or pair.is_dated for pair in self.field_pairs]
+        conflict = (-weights[are_numbers]).clip(min=0).sum(axis=0)
         return ValueEvidence(odds / (1 + odds + rivals), agreement, conflict)
 
     def _compare(self, pairs: Ints) -> list[tuple[Ints, Ints]]:

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, run_starts
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct
 from ontorank.adapters.numeric.retrieval import nearest_dense
 from ontorank.adapters.numeric.sparse import (
     column_counts,
     from_entries,
     paired_dots,
-    present,
     unit_rows,
     weigh_columns,
 )
@@ -22,6 +21,7 @@ from ontorank.alignment.candidates.proposals import in_order, nearest_sparse
 from ontorank.alignment.names.analysis import NameAnalysis, unit_vectors
 
 _SYNONYM_WEIGHT = 0.5
+_DEFINING = ("definitions", "comments")
 _LONGEST_DEFINITION = 300  # characters; what follows is mostly commentary
 _LEAST_COSINE = 0.5
 _MOST_CELLS = 1 << 26
@@ -54,19 +54,21 @@ class VertexVectors:
                 for asking, offered in self._partition(fewer, more):
                     found = nearest_dense(self._encoded[asking], self._encoded[offered], count)
                     yield self._pairs(asking, offered, *found)
-                found = nearest_sparse(self._defined[fewer], self._defined[more], 1)
-                yield self._pairs(fewer, more, *found)
+                if self._defined.nnz:
+                    found = nearest_sparse(self._defined[fewer], self._defined[more], 1)
+                    yield self._pairs(fewer, more, *found)
 
     def cosines(self, pairs: Ints) -> Floats:
         """Return the cosine of all that the encoder makes of each two entities' names."""
         return np.einsum("ij,ij->i", *self._encoded[self._row[pairs.T]])
 
     def definition_features(self, pairs: Ints) -> dict[str, Floats]:
+        """Compare the definitions. Having two counts against a pair, unless they are alike."""
         one, other = self._row[pairs.T]
         has_words = np.diff(self._defined.indptr) > 0
         return {
             "definitions_alike": paired_dots(self._defined, one, self._defined, other),
-            "both_defined": 1.0 * (has_words[one] & has_words[other]),
+            "both_defined": -1.0 * (has_words[one] & has_words[other]),
         }
 
     def _pairs(
@@ -92,31 +94,24 @@ class VertexVectors:
         )
 
     def _definition_vectors(self, is_open: Bools) -> csr_array:
-        """Weigh the stems of each entity's first definition, or else of its first comment."""
+        """Weigh the stems of each entity's first definition, or else of its first comment.
+
+        The words of its own label are left out, since the names are compared already.
+        """
         task = self._task
-        owners = np.concatenate(
-            [
-                task.numbers(lambda side: side.definitions.owner),
-                task.numbers(lambda side: side.comments.owner),
-            ]
-        )
-        texts = np.concatenate(
-            [
-                task.joined(lambda side: side.definitions.text),
-                task.joined(lambda side: side.comments.text),
-            ]
-        )
+        tables = [getattr(side, kind) for kind in _DEFINING for side in (task.source, task.target)]
+        offsets = [0, task.first_target] * len(_DEFINING)
+        owners = np.concatenate([t.owner + at for t, at in zip(tables, offsets, strict=True)])
         rows = np.flatnonzero(is_open[owners])
-        rows = rows[np.argsort(owners[rows], kind="stable")]
-        rows = rows[run_starts(owners[rows])]
+        rows = rows[np.unique(owners[rows], return_index=True)[1]]
         if len(distinct(task.in_target[owners[rows]])) < 2:
             rows = rows[:0]
-        tokens = tokenize([text[:_LONGEST_DEFINITION] for text in texts[rows].tolist()])
-        tokens = tokens.rewritten([[stem] for stem in stems(tokens.vocabulary)])
-        shape = len(self._entities) + 1, len(tokens.vocabulary) + 1
-        words = present(
-            from_entries(self._row[owners[rows]][tokens.text_numbers], tokens.ids, shape)
-        )
-        return unit_rows(
-            weigh_columns(words, idf(column_counts(words), len(rows) + 1, smooth=False))
-        )
+        texts = np.concatenate([table.text for table in tables])[rows].tolist()
+        labels = task.labels[owners[rows]].tolist()
+        tokens = tokenize([*(text[:_LONGEST_DEFINITION] for text in texts), *labels])
+        stemmed = tokens.rewritten([[stem] for stem in stems(tokens.vocabulary)]).matrix()
+        words = csr_array(stemmed[: len(rows)] > stemmed[len(rows) :], dtype=np.float32)
+        weights = idf(column_counts(words), len(rows) + 1, smooth=False)
+        shape = len(self._entities) + 1, len(rows)
+        placed = from_entries(self._row[owners[rows]], np.arange(len(rows)), shape)
+        return placed @ unit_rows(weigh_columns(words, weights))

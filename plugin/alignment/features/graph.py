@@ -55,7 +55,7 @@ def neighbour_features(
     below = csr_array(task.above[matches.pairs[:, 0]].T @ task.above[matches.pairs[:, 1]])
     common_children = values_at(below, sources, targets)
     children, other_children = agreement(common_children, matches.is_matched @ task.above)
-    parents_partners = task.parents @ (matches.matrix + matches.matrix.T)
+    parents_partners = task.above @ (matches.matrix + matches.matrix.T)
     is_above = values_at(parents_partners, sources, targets)
     is_above += values_at(parents_partners, targets, sources)
     return {
@@ -75,7 +75,8 @@ def signature_features(
     task: Task, matches: Matches, sources: Ints, targets: Ints
 ) -> dict[str, Floats]:
     """Describe how the domains and the ranges of each two properties are matched."""
-    features, rows = {}, np.flatnonzero(task.is_property[sources])
+    features: dict[str, Floats] = {}
+    rows = np.flatnonzero(task.is_property[sources])
     for name, stated in zip(("domains", "ranges"), task.signatures, strict=True):
         same, unrelated = np.zeros((2, len(sources)))
         if len(rows):

@@ -140,7 +140,7 @@ class NameComparison:
     @cached_property
     def _marks(self) -> dict[str, Floats]:
         left_over = self._left_over
-        features = {}
+        features: dict[str, Floats] = {}
         for role in (Role.NUMBER, Role.LETTER, Role.FUNCTION):
             fewer, more = left_over.on_each_side(left_over.is_unlinked & (left_over.role == role))
             name = "function_word" if role == Role.FUNCTION else role.name.lower()

@@ -40,13 +40,13 @@ _EVIDENCE = {
         matched_ranges other_ranges""",
     "standing against its rivals": """behind_a_rival ahead_of_rivals ahead_of_all_rivals
         best_of_its_rivals taken_elsewhere encoded_lead""",
-    "how alike the two ontologies are": "overlap labels_vary",
+    "how alike the two ontologies are": "overlap labels_vary anchors",
     "the bar that every match must clear": "no_match",
 }
 _PHRASE_OF = {name: phrase for phrase, names in _EVIDENCE.items() for name in names.split()}
 
 TWO_SIDED = {
-    *("no_match", "properties", "name_length", "both_defined", "overlap", "labels_vary"),
+    *("no_match", "properties", "name_length", "overlap", "labels_vary"),
     *("turned_round", "moved_words", "rotated"),
     *(name for name in _PHRASE_OF if name.startswith("linked_by_")),
 }

@@ -63,7 +63,7 @@ class Differences:
 
     def total(self, values: Floats | Bools) -> Floats:
         """Return the sum of each pair's values."""
-        return np.bincount(self.pair, values, self._count)
+        return np.bincount(self.pair, values, self._count).astype(np.float64, copy=False)
 
     def on_each_side(self, values: Floats | Bools) -> tuple[Floats, Floats]:
         """Return the smaller and the larger of the two names' sums."""

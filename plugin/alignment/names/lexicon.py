@@ -21,6 +21,7 @@ from ontorank.adapters.numeric.arrays import (
 )
 from ontorank.adapters.numeric.sparse import from_entries, paired_dots, present
 from ontorank.adapters.ontology import NameMark, Ontology, Scope, local_name
+from ontorank.adapters.text.spelling import ROMAN
 from ontorank.adapters.text.tokens import split_words
 from ontorank.alignment.task import Task
 
@@ -56,7 +57,7 @@ class Lexicon:
     def __init__(self, task: Task) -> None:
         self.task = task
         sides = _names(task.source, 0), _names(task.target, task.first_target)
-        names = _Rows(*map(np.concatenate, zip(*sides, strict=True)))
+        names = _Rows._make(map(np.concatenate, zip(*sides, strict=True)))
         # A broad or narrow synonym is, by its own account, the name of something else.
         rows = np.flatnonzero(
             (task.family[names.owner] != LEFT_OUT) & (names.scope <= Scope.RELATED)
@@ -103,9 +104,15 @@ class Lexicon:
         return found | (self.marks & NameMark.ABBREVIATION > 0)
 
     def differ_in_case(self, first: Ints, second: Ints) -> Bools:
-        """Tell which pairs of names are symbols with different capitals, as Co and CO are."""
+        """Tell which pairs of names have symbols with different capitals, as Co and CO are."""
         one, other = self._capitals[first], self._capitals[second]
-        return (one != other) & (one > 0) & (other > 0)
+        differ = (one != other) & (one > 0) & (other > 0)
+        rows = np.flatnonzero((self.lengths[first] == self.lengths[second]) & (one == 0))
+        rows = rows[self.text[first[rows]] != self.text[second[rows]]]
+        differ[rows] = list(
+            map(_differ_in_a_symbol, self.text[first[rows]], self.text[second[rows]])
+        )
+        return differ
 
     @cached_property
     def _capitals(self) -> Ints:
@@ -143,6 +150,16 @@ def capitals_code(text: str) -> int:
     if len(text) > _LONGEST_SYMBOL:
         return 0
     return 1 + any(map(str.isupper, text[1:])) + 2 * (len(text) < 3 and text[:1].isupper())
+
+
+def _differ_in_a_symbol(one: str, other: str) -> bool:
+    """Tell whether two phrases are written alike, but for a symbol that is Mb here and MB there."""
+    if one.lower() != other.lower():
+        return False
+    changed = {(a, b) for a, b in zip(one.split(), other.split(), strict=False) if a != b}
+    return all(
+        len(a) == 2 and a[0] == b[0] and a.lower() not in ROMAN for a, b in changed
+    ) and not (one.istitle() or other.istitle())
 
 
 def _sample(texts: Strings) -> list[str]:

@@ -84,14 +84,11 @@ class _SharedTokens:
         starts = run_starts(self._pair)
         following[np.append(starts[1:], len(written))[: len(starts)] - 1] = starts
         keys = self._names.word_keys[self._word]
-        return _Hashes(
-            *(
-                self._hash(order[kept[order]])
-                for kept in (is_mark | ~is_mark, ~is_mark, is_mark)
-                for order in (written, head_last)
-            ),
-            self._sums(written, keys * (keys[following] >> 7)),
-        )
+        subsets = np.ones_like(is_mark), ~is_mark, is_mark
+        ordered = [
+            self._hash(rows[kept[rows]]) for kept in subsets for rows in (written, head_last)
+        ]
+        return _Hashes._make([*ordered, self._sums(written, keys * (keys[following] >> 7))])
 
     def _hash(self, rows: Ints) -> Ints:
         ranks = place_in_run(self._pair[rows])

@@ -5,7 +5,14 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.numeric.arrays import Bools, Ints, distinct_pairs, run_starts
+from ontorank.adapters.numeric.arrays import (
+    Bools,
+    Ints,
+    distinct_pairs,
+    numbered,
+    run_starts,
+    strings,
+)
 from ontorank.adapters.text.notation import BREAK, PREPOSITIONS, Role, role_of, tokenize_names
 from ontorank.adapters.text.spelling import (
     normal_spellings,
@@ -19,6 +26,7 @@ from ontorank.alignment.names.lexicon import Lexicon
 # These turn a name round without adding to it: "fracture of femur", "artery, renal".
 _TURNS = ("of", BREAK)
 _EMPTY = ("the", "an", "is", "has")
+_CONVERSE = -2  # the voice of "parent of", beside 1 for "has parent" and -1 for "is parent"
 
 
 class NameSequences:
@@ -29,45 +37,34 @@ class NameSequences:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self.written: Tokens = tokenize_names(lexicon.text.tolist())
+        # Two releases of an ontology share most of their names, so each text is read only once.
+        texts, text_of = numbered(lexicon.text.tolist())
+        self.written: Tokens = tokenize_names(texts).take(text_of)
+        written = self.written
         bases = self._singulars()
-        normal = self._normal_form(bases)
-        is_article = _are(normal, ("a",))
-        is_article[1:] &= _are(normal, _EMPTY)[:-1]  # as in "has a name"
-        is_article[normal.starts[:-1][np.diff(normal.starts) > 0]] = False
-        normal = Tokens(
-            [*normal.vocabulary, "the"],
-            np.where(is_article, len(normal.vocabulary), normal.ids),
-            normal.starts,
-        )
-        is_dropped = [word in _TURNS or word in _EMPTY for word in normal.vocabulary]
-        self.tokens: Tokens = normal.rewritten(
-            [
-                [] if dropped else [w]
-                for w, dropped in zip(normal.vocabulary, is_dropped, strict=True)
-            ]
-        )
-        self.words: list[str] = self.tokens.vocabulary
+        normal = _without_articles(self._normal_form(bases))
+        is_turn, dropped = _are(normal, _TURNS), (*_TURNS, *_EMPTY)
+        tokens = normal.rewritten([[] if word in dropped else [word] for word in normal.vocabulary])
+        self.tokens: Tokens = tokens
+        self.words: list[str] = tokens.vocabulary
         self.roles: Ints = np.array(list(map(role_of, self.words)), dtype=np.int8)
-        self.phrase: Ints = np.cumsum(_are(normal, _TURNS))[~np.array(is_dropped, bool)[normal.ids]]
-        """A number for each token, which rises at each "of", comma and bracket."""
-        self.turns: Ints = normal.sums(_are(normal, _TURNS))
-        self.bags: csr_array = self.tokens.matrix(counts=True)
+        self.phrase: Ints = np.cumsum(is_turn, dtype=np.int32)[~_are(normal, dropped)]
+        """A number for each token, which rises within a name at each "of", comma and bracket."""
+        self.turns: Ints = normal.sums(is_turn)
+        self.bags: csr_array = tokens.matrix(counts=True)
         self.lengths: Ints = np.diff(self.tokens.starts)
         self.is_matchable: Bools = lexicon.task.is_matchable[lexicon.owner] & (self.lengths > 0)
 
         self.word_keys: Ints = random_keys(len(self.words))
-        self.bag_keys: Ints = self.tokens.sums(self.word_keys[self.tokens.ids])
+        self.bag_keys: Ints = tokens.sums(self.word_keys[tokens.ids])
         """An order-independent hash of each name: the sum of its words' random keys.
 
         Subtracting one word's key gives the hash of the name without that word.
         """
-        self.sequence_keys: Ints = _sequence_keys(self.tokens)
-        self.written_keys: Ints = _sequence_keys(self.written)
-        is_plural = [
-            base != word for base, word in zip(bases, self.written.vocabulary, strict=True)
-        ]
-        self.plurals: Ints = self.written.sums(np.array(is_plural, np.int8)[self.written.ids])
+        self.sequence_keys: Ints = _sequence_keys(tokens)
+        self.written_keys: Ints = _sequence_keys(written)
+        is_plural = strings(bases) != strings(written.vocabulary)
+        self.plurals: Ints = written.sums(is_plural[written.ids])
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -95,13 +92,15 @@ class NameSequences:
     def are_comparable(self, first: Ints, second: Ints) -> Bools:
         """Rule out a property's converse, and two names that were both made from other text.
 
-        An abbreviation stands for its own entity's label, so it is never spelt out as another's.
+        An abbreviation or the end of an IRI stands for its own entity's label, so it counts only
+        where the other name has the very same words.
         """
         lexicon = self.lexicon
         comparable = self._voices[first] * self._voices[second] >= 0
         comparable &= (self._voices[first] == _CONVERSE) == (self._voices[second] == _CONVERSE)
-        is_short = lexicon.is_abbreviation[first] | lexicon.is_abbreviation[second]
-        comparable &= ~is_short | (self.bag_keys[first] == self.bag_keys[second])
+        is_weak = lexicon.is_abbreviation | lexicon.is_from_iri
+        needs_equal_words = is_weak[first] | is_weak[second]
+        comparable &= ~needs_equal_words | (self.bag_keys[first] == self.bag_keys[second])
         comparable &= ~(lexicon.is_from_iri[first] & lexicon.is_from_iri[second])
         return comparable & ~(lexicon.is_trimmed[first] & lexicon.is_trimmed[second])
 
@@ -147,7 +146,13 @@ class NameSequences:
         return voices
 
 
-_CONVERSE = -2
+def _without_articles(tokens: Tokens) -> Tokens:
+    """Turn the "a" of "has a name" into "the", which is dropped. Elsewhere it is a letter."""
+    is_article = _are(tokens, ("a",))
+    is_article[1:] &= _are(tokens, _EMPTY)[:-1]
+    is_article[tokens.starts[:-1][np.diff(tokens.starts) > 0]] = False
+    ids = np.where(is_article, len(tokens.vocabulary), tokens.ids)
+    return Tokens([*tokens.vocabulary, "the"], ids, tokens.starts)
 
 
 def random_keys(count: int, seed: int = 0) -> Ints:

@@ -35,6 +35,7 @@ class WordSubstitutions:
 
     def __init__(self, names: NameSequences, thing_of: Ints) -> None:
         self._names, lexicon = names, names.lexicon
+        self._head_keys = np.append(names.word_keys, 0)[names.heads]
         self._name, self._word = entry_rows(names.bags), names.bags.indices
         self._frame = names.bag_keys[self._name] - names.word_keys[self._word]
 
@@ -46,7 +47,7 @@ class WordSubstitutions:
         words = self._word[rows]
         self._label_frames = present(from_entries(words[is_contested], frame[is_contested], shape))
         is_whole = np.isin(keys, (names.bag_keys + lexicon.in_target)[is_label])
-        self.addition_counts: Floats = np.bincount(words, is_whole[frame], len(names.words))
+        self.addition_counts: Ints = np.bincount(words[is_whole[frame]], minlength=len(names.words))
         """For each word, how often one label is another label of its ontology plus that word."""
 
         # A translation is no synonym: French "pain" must not link English "pain" with "bread".
@@ -63,8 +64,13 @@ class WordSubstitutions:
         self._variants = np.sort(differences[once])
 
     def difference_keys(self, first: Ints, second: Ints) -> Ints:
-        """Return a hash of the words in which two names differ, or 0 if they have the same."""
-        return np.abs(self._names.bag_keys[first] - self._names.bag_keys[second])
+        """Return a hash of the words in which two names differ, and of their heads if those do.
+
+        That a "neuron" is also listed as "neuron cell" does not make a kidney a "kidney cell".
+        """
+        names = self._names
+        heads = self._head_keys[first] - self._head_keys[second]
+        return np.abs(names.bag_keys[first] - names.bag_keys[second] + heads * _SCRAMBLE)
 
     def variant_counts(self, first: Ints, second: Ints) -> Ints:
         """Count the things that have two names which differ just as each pair of names does."""

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import filterfalse
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -57,7 +58,7 @@ class Vocabulary:
     @cached_property
     def is_acronym(self) -> Bools:
         """Whether each word is somewhere written in capitals."""
-        text = " ".join(text for text in self.names.lexicon.text.tolist() if not text.islower())
+        text = " ".join(filterfalse(str.islower, set(self.names.lexicon.text.tolist())))
         capitals = {run.lower() for run in set(_CAPITALS.findall(text))}
         return np.array([word in capitals for word in self.words], dtype=bool)
 

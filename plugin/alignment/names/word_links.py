@@ -18,7 +18,7 @@ from ontorank.adapters.numeric.arrays import (
     place_in_run,
     split_keys,
 )
-from ontorank.adapters.numeric.sparse import entry_rows, from_largest, values_at
+from ontorank.adapters.numeric.sparse import entry_rows, from_largest, present, values_at
 from ontorank.adapters.text.notation import Role
 from ontorank.adapters.text.spelling import ROMAN
 from ontorank.adapters.text.tokens import stems
@@ -69,9 +69,9 @@ class WordLinks:
         forms, listed = matrices[Bond.STEM].maximum(matrices[Bond.ROOT]), matrices[Bond.LISTED]
         matrices[Bond.LISTED] = listed.maximum(_symmetric(len(words), _followed_by(listed, forms)))
         self.strengths: csr_array = matrices[Bond.NOTATION]
-        self._bonds = csr_array(self.strengths.shape, dtype=np.int32)
+        self._bonds: csr_array = 0 * self.strengths
         for bond, matrix in matrices.items():
-            self._bonds += (matrix > 0).astype(np.int32) * int(bond)
+            self._bonds += present(matrix) * int(bond)
             if bond != Bond.OPPOSITE:
                 self.strengths = self.strengths.maximum(matrix)
         self._forwards = vocabulary.characters
@@ -90,7 +90,8 @@ class WordLinks:
 
     def listed_between(self, one: Ints, other: Ints) -> tuple[Floats, Ints]:
         """Like `between`, for the links that do not follow from comparing letters."""
-        return values_at(self.strengths, one, other), values_at(self._bonds, one, other)
+        bonds = values_at(self._bonds, one, other).astype(np.int32)
+        return values_at(self.strengths, one, other), bonds
 
     def _spelling_bonds(self, one: Ints, other: Ints, known: Ints) -> Ints:
         vocabulary = self._vocabulary

@@ -18,7 +18,7 @@ from ontorank.learning.examples import Examples
 from ontorank.learning.feature_map import FeatureMap
 from ontorank.learning.model import Model
 
-SELF_WEIGHT = 0.15
+SELF_WEIGHT = 0.13
 """What a made-up task counts for, beside a real one of its size."""
 
 _LEVELLING = 0.7  # A task with ten times the candidates weighs twice as much.

@@ -37,7 +37,7 @@ def examples_from(
     """
     tasks = []
     if mappings:
-        task = Task(*ontologies[:2], match_imports=match_imports)  # type: ignore[misc]
+        task = Task(ontologies[0], ontologies[1], match_imports)
         candidates = find_candidates(task, backgrounds=backgrounds, embeddings=embeddings)
         tasks.append(_judged(candidates, mappings, is_complete))
     for ontology in ontologies:

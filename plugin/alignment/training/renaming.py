@@ -212,6 +212,17 @@ def _other_suffix(words: Words, around: Surroundings) -> tuple[Words, Words]:
     ]
 
 
+def _other_syllable(words: Words, around: Surroundings) -> tuple[Words, Words]:
+    """Change two letters early in a word, which is more than a slip of the finger."""
+
+    def changed(word: str) -> str:
+        syllable = around.random.choice("bcdgklmnprst") + around.random.choice("aeiou")
+        is_new = len(word) > 7 and syllable[0] != word[2] and syllable[1] != word[3]
+        return word[:2] + syllable + word[4:] if is_new else word
+
+    return _at_some_word(words, around.random, str, changed)
+
+
 def _look_alike(words: Words, around: Surroundings) -> tuple[Words, Words]:
     """Change one letter so that another word of the dictionary results."""
 
@@ -254,6 +265,8 @@ def _new_modifier(words: Words, around: Surroundings) -> tuple[Words, Words]:
 
 def _other_case(words: Words, around: Surroundings) -> tuple[Words, Words]:
     symbol = words[0][: around.random.choice([2, 2, 3, 4])]
+    if len(symbol) == 2 and around.random.random() < 0.5:
+        return [symbol.upper(), *words[1:]], [symbol.capitalize(), *words[1:]]
     return [symbol.upper()], [around.random.choice([symbol.lower(), symbol.capitalize()])]
 
 
@@ -264,7 +277,7 @@ _VARIANTS: tuple[Change, ...] = (
     *(_unsaid_modifier,) * 3,
 )
 _TWINS: tuple[Change, ...] = (
-    *(_new_head, _new_head, _new_modifier, _new_modifier),
+    *(_new_head, _new_head, _new_modifier, _new_modifier, _other_syllable, _other_case),
     *(_other_sign, _other_sign, _other_mark, _other_mark, _swapped_marks, _swapped_words),
     *(
         _swapped_words,

@@ -16,11 +16,10 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::ontorank.adapters.errors.OntorankWarning"),
 ]
 
-# Three models serve all fields, which is quicker than the benchmark's eight.
+# Two models serve all fields, which is quicker than the benchmark's eight.
 FOLDS = [
-    ("anatomy",),
-    ("chemistry", "conference", "culture", "general"),
-    ("disease", "genes", "engineering"),
+    ("anatomy", "conference", "engineering"),
+    ("chemistry", "culture", "general", "disease", "genes"),
 ]
 
 
@@ -81,6 +80,13 @@ def test_robots_moving_parts(name):
 def test_unrelated_ontologies_give_next_to_nothing(shared, side):
     anatomy = shared / "data/alignment/anatomy/mouse-human" / side
     assert len(ontorank.align(shared / "data/protege/pizza-rdfxml.owl", anatomy)) <= 2
+
+
+def test_cells_are_seldom_taken_for_their_organs(shared):
+    cl, uberon = (shared / f"data/life-sciences/ontologies/{n}.obo.xz" for n in ("cl", "uberon"))
+    scores = ontorank.align(cl, uberon).scores
+    assert len(scores) < 100
+    assert (scores >= 0.9).sum() < 15
 
 
 def test_rejecting_every_wrong_mapping_keeps_the_right_ones():

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 import ontorank
 from ontorank.adapters.ontology import Relation
-from ontorank.alignment.training.self_alignment import restricted, self_alignments
+from ontorank.alignment.training.copies import restricted
+from ontorank.alignment.training.self_alignment import self_alignments
 from tests.sketch import sketch
 
 
