@@ -13,14 +13,16 @@ from ontorank.adapters.numeric.arrays import Floats
 from ontorank.adapters.runtime.files import PathLike, atomic_write, open_bytes, read_bytes
 
 FORMAT = "ontorank-model"
-VERSION = 1
+VERSION = 2
+"""Version 2 added `feature_map`. A model without one is still written as version 1."""
 _SIGNIFICANT_DIGITS = 8
 _LIST_OF_NUMBERS = re.compile(r"\[\n[-+.,\de\s]*\]")
 
 
 def write_model(path: PathLike, job: str, method: str, content: Mapping[str, Any]) -> None:
     """Write `content` under the common header, with each list of numbers on one line."""
-    document = {"format": FORMAT, "version": VERSION, "job": job, "method": method, **content}
+    version = VERSION if "feature_map" in content else 1
+    document = {"format": FORMAT, "version": version, "job": job, "method": method, **content}
     text = json.dumps(_for_json(document), indent=2, ensure_ascii=False, allow_nan=False)
     text = _LIST_OF_NUMBERS.sub(lambda found: f"[{' '.join(found[0][1:-1].split())}]", text)
     with atomic_write(path) as stream:

@@ -37,7 +37,7 @@ _LEAST_PROMISE = 0.25
 _PAIRS_PER_BLOCK = 1 << 15
 # What other evidence is worth beside the names' likeness, when candidates are picked.
 _WORDNET_WORTH, _COSINE_WORTH, _PARENT_WORTH = 0.8, 0.6, 0.05
-_AGREEING_LIKENESS = 0.5
+_AGREEING_LIKENESS = 0.7
 _OUTWEIGHING_NAMES = 12  # in log odds: about two rare values in common
 _CONFLICT_RANGE = 2, 3  # in log odds: from what differences in wording give, to a different year
 
@@ -106,7 +106,8 @@ class _Search:
         evidence = values.evidence(values.pairs)
         weight = np.where(are_named, np.minimum(evidence.agreement / _OUTWEIGHING_NAMES, 1) ** 2, 1)
         weight *= np.interp(evidence.conflict, _CONFLICT_RANGE, (1, 0))
-        return bridges.Bridge(values.pairs, values.probability * weight)
+        trust = values.probability * weight
+        return bridges.Bridge(values.pairs[trust > 0.5], trust[trust > 0.5])
 
     def name_pairs(self, per_entity: int) -> Iterator[Ints]:
         """Yield rows of a source's name and a target's, from every way of proposing them."""

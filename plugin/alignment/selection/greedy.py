@@ -15,10 +15,10 @@ _MOST_NAMESAKES = 4
 
 
 def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accepted: Ints) -> Ints:
-    """The rows to keep beside the `accepted` pairs, strongest first.
+    """Return the rows to keep beside the `accepted` pairs, strongest first.
 
     Classes come before properties and individuals, whose mappings rest on theirs.
-    An entity gets a further partner only if that one is free, has the very same name, and is
+    An entity gets a further partner only if that one is free, has the same name in every language, and is
     likely, and nearly as likely as the first. One with an accepted partner gets no other.
     """
     task, pairs = candidates.task, candidates.pairs
@@ -30,6 +30,7 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
         *(group_max(side[rows], confidence[rows], task.size)[side] for side in pairs.T)
     )
     may_share = candidates.are_equal & (confidence > np.maximum(best - _SECOND_PARTNER, 0.5))
+    may_share &= candidates.plain_features["languages_disagree"] == 0
     is_class = task.family[candidates.sources[rows]] == CLASSES
 
     classes = _greedy(rows[is_class], pairs, may_share, task.size)
@@ -42,8 +43,9 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
 
 
 def _are_toss_ups(candidates: Candidates, rows: Ints, confidence: Floats) -> Bools:
-    """A "hip" fits the left hip and the right hip equally well, and is neither.
+    """Find the pairs that tie with a rival.
 
+    A "hip" fits the left hip and the right hip equally well, and is neither.
     A few namesakes may all be one entity of the other side. Namesakes on both sides that nothing
     tells apart could only be paired at random.
     """
@@ -72,7 +74,7 @@ def _greedy(rows: Ints, pairs: Ints, may_share: Bools, size: int) -> Ints:
 
 
 def _signatures_agree(task: Task, matches: Matches, sources: Ints, targets: Ints) -> Bools:
-    """Where both properties' domains, or ranges, have partners, one lies at or above the other."""
+    """Tell whether one property's domain and range lie at or above the other's, where matched."""
     agree = np.ones(len(sources), dtype=bool)
     for stated in task.signatures:
         widened = task.with_ancestors(stated)
@@ -84,7 +86,7 @@ def _signatures_agree(task: Task, matches: Matches, sources: Ints, targets: Ints
 
 
 def _types_differ(task: Task, matches: Matches, sources: Ints, targets: Ints) -> Bools:
-    """Both individuals are of classes that have a partner, but no partner is the other's."""
+    """Tell where both individuals are of classes that are matched, but not with each other."""
     types = task.with_ancestors(task.matrix(task.edges(Relation.TYPE)))
     is_placed = matches.count_matched(types) > 0
     return is_placed[sources] & is_placed[targets] & (matches.among(types, sources, targets) == 0)
