@@ -18,8 +18,8 @@ def select(candidates: Candidates, confidence: Floats, is_eligible: Bools, accep
     """Return the rows to keep beside the `accepted` pairs, strongest first.
 
     Classes come before properties and individuals, whose mappings rest on theirs.
-    An entity gets a further partner only if that one is free, has the same name in every language, and is
-    likely, and nearly as likely as the first. One with an accepted partner gets no other.
+    An entity gets a further partner only if that one is free, has the same name in every language,
+    and is likely, and nearly as likely as the first. One with an accepted partner gets no other.
     """
     task, pairs = candidates.task, candidates.pairs
     is_decided = np.isin(pairs, accepted).any(axis=1)

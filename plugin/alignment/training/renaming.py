@@ -3,6 +3,7 @@
 The changes are those of notation and of English grammar, so they suit any field.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import compress
 from random import Random
@@ -134,6 +135,15 @@ def _moved_modifier(words: Words, around: Surroundings) -> tuple[Words, Words]:
         return words, words
     first, *middle, head = words
     return words, around.random.choice([[*middle, first, head], [first, head, "of", *middle]])
+
+
+def _adjective(words: Words, around: Surroundings) -> tuple[Words, Words]:
+    """Turn a noun that modifies the head into an adjective, as "thymus" into "thymic"."""
+    at = around.random.randrange(len(words))
+    root = re.sub("(us|um|is|a|y|e)$", "", words[at])
+    if at == len(words) - 1 or len(root) < 4 or root == words[at] or not root.isalpha():
+        return words, words
+    return words, [*words[:at], root + around.random.choice(["ic", "al", "ar"]), *words[at + 1 :]]
 
 
 def _unsaid_modifier(words: Words, around: Surroundings) -> tuple[Words, Words]:
@@ -273,7 +283,7 @@ def _other_case(words: Words, around: Surroundings) -> tuple[Words, Words]:
 _VARIANTS: tuple[Change, ...] = (
     *(_plural, _plural, _inverted, _inverted, _typing_error, _numeral, _run_together),
     *(_with_aside, _spelt_sign, _coordinated, _moved_modifier, _moved_modifier),
-    *(_left_to_parent,) * 3,
+    *(_adjective, _left_to_parent) * 3,
     *(_unsaid_modifier,) * 3,
 )
 _TWINS: tuple[Change, ...] = (

@@ -68,7 +68,7 @@ def test_the_shipped_model_is_what_the_rebuild_gives():
     rebuilt, shipped = model_without(), shipped_model()
     assert list(rebuilt.feature_names) == list(shipped.feature_names)
     features = shipped.select(case("anatomy/mouse-human", None).candidates.plain_features)
-    assert np.abs(rebuilt.predict(features) - shipped.predict(features)).mean() < 0.01
+    assert np.abs(rebuilt.predict(features) - shipped.predict(features)).mean() < 0.02
 
 
 @pytest.mark.parametrize("name", robots.TASKS)

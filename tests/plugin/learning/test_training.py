@@ -174,7 +174,7 @@ def test_version_1_opens_with_numpy_alone(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ({"version": 2}, "newer ontorank"),
+        ({"version": 3}, "newer ontorank"),
         ({"job": "align"}, "a model for `align`, which `relate` cannot use"),
         ({"method": "paper"}, "add `--method paper`"),
         ({"features": ["a", "z"], "weights": {"a": 1, "z": 1}}, "does not have here: z"),
