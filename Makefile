@@ -9,7 +9,7 @@ demo: $(VENV)/.has-product
 
 # One worker per core, so one thread each.
 test: $(VENV)/.has-test
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --dist loadfile --no-loadscope-reorder
 
 # mypy cannot follow setup.cfg's package_dir, so it reads a copy laid out as installed.
 lint: $(VENV)/.has-lint

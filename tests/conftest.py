@@ -63,3 +63,8 @@ def visit(request):
     """Open a URL in each browser in turn: `with visit(url) as tab`."""
     with launched(request.param) as opener:
         yield opener
+
+
+def pytest_collection_modifyitems(items):
+    """Start with the file that trains on real tasks, so that no worker is left alone with it."""
+    items.sort(key=lambda item: item.path.name != "test_real_tasks.py")

@@ -17,6 +17,8 @@ MODELS = Path(__file__).with_name("models")
 MIN_CONFIDENCE = 0.4
 """F1 is highest when the cut-off is half of it, and F1 is about 0.8 on real tasks."""
 
+_SURE_CONTRAST = -0.6
+
 
 @cache
 def shipped_model(with_embeddings: bool = False) -> Model:
@@ -67,6 +69,9 @@ class Ranking:
         candidates, accepted = self.candidates, self.decisions.same
         is_eligible = self.confidence >= self.min_confidence
         is_eligible &= ~candidates.are_among(accepted) & ~self.decisions.rule_out(candidates)
+        if "other_sign" not in self.model.feature_names:
+            # A model from before the features of differences cannot weigh "left" against "right".
+            is_eligible &= candidates.plain_features["contrasting_words"] > _SURE_CONTRAST
         rows = select(candidates, self.confidence, is_eligible, accepted)
         pairs = candidates.pairs[rows]
         conflicts = repair(candidates.task, pairs, accepted) if self.with_repair else {}

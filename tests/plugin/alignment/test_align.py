@@ -77,6 +77,12 @@ def test_signs_numbers_and_direction_count(one, other, are_same):
     assert bool(labelled(one, other)) == are_same
 
 
+def test_a_model_of_the_first_release_still_tells_left_from_right(shared):
+    model = shared / "cases/released-0.1.0/aligner-model/model.json"
+    source, target = "LeftUpperArmJoint<Arm Wrist<Arm", "RightUpperArmJoint<Arm Wrists<Arm"
+    assert aligned(source, target, model=model) == {("Wrist", "Wrists")}
+
+
 def test_a_parent_supplies_the_missing_word():
     source, target = "Muscle<Body Masseter<Muscle", "Muscle<Body MasseterMuscle<Muscle"
     assert ("Masseter", "MasseterMuscle") in aligned(source, target)
