@@ -11,6 +11,7 @@ from ontorank.adapters.numeric.sparse import (
     column_counts,
     from_entries,
     paired_dots,
+    present,
     unit_rows,
     weigh_columns,
 )
@@ -110,7 +111,7 @@ class VertexVectors:
         labels = task.labels[owners[rows]].tolist()
         tokens = tokenize([*(text[:_LONGEST_DEFINITION] for text in texts), *labels])
         stemmed = tokens.rewritten([[stem] for stem in stems(tokens.vocabulary)]).matrix()
-        words = csr_array(stemmed[: len(rows)] > stemmed[len(rows) :], dtype=np.float32)
+        words = present(stemmed[: len(rows)] > stemmed[len(rows) :])
         weights = idf(column_counts(words), len(rows) + 1, smooth=False)
         shape = len(self._entities) + 1, len(rows)
         placed = from_entries(self._row[owners[rows]], np.arange(len(rows)), shape)

@@ -71,7 +71,7 @@ class WordLinks:
         self.strengths: csr_array = matrices[Bond.NOTATION]
         self._bonds: csr_array = 0 * self.strengths
         for bond, matrix in matrices.items():
-            self._bonds += present(matrix) * int(bond)
+            self._bonds = self._bonds + present(matrix) * int(bond)
             if bond != Bond.OPPOSITE:
                 self.strengths = self.strengths.maximum(matrix)
         self._forwards = vocabulary.characters

@@ -168,9 +168,9 @@ class _Copies:
                 if self.random.random() < 0.5:
                     made.names.append(CopiedName(made.names[0].text[::-1], language="xx"))
         for entity in sorted((self.sides[0].keys() & self.sides[1].keys()) - set(self.same)):
-            one, other = (copy[entity].names for copy in self.sides)
+            first, second = (copy[entity].names for copy in self.sides)
             if self.random.random() < 0.5:  # The second language does not tell these twins apart.
-                one[1:] = other[1:] = [CopiedName(one[0].text[::-1], language="xx")]
+                first[1:] = second[1:] = [CopiedName(first[0].text[::-1], language="xx")]
         for _, _, other in self._partners(_COINCIDENCE_SHARE / 3):
             other.names = [other.names[0]._replace(language="yy")]
         for one, other in self._strangers():
