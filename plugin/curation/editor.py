@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from zlib import crc32
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ontorank.adapters.iris.prefixes import contract_iri
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.mappings.records import COLUMNS, CROSS_SPECIES, LABELS, OWN_TOOL
 from ontorank.adapters.mappings.sheet import PROVENANCE, Row, Sheet
+from ontorank.adapters.mappings.sssom_writer import checksum_fits
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.tables.escaping import guarded
 from ontorank.alignment.review.statements import Pair
@@ -52,6 +54,10 @@ class SetEditor:
         self._held_back: set[int] = set()
         self._followed: dict[int, list[str]] = defaultdict(list)  # by the number of the row
         self._outdated: set[Pair] = set()
+        self._width = len(sheet.cells[0])
+        if checksum_fits(str(sheet).encode()):  # It is an unedited result of `-o`.
+            for row in filter(self._is_proposal, self.mappings.rows):
+                self._sign(row)
 
     def follow_terms(self) -> None:
         """Move rows to the terms that have taken their terms' place, and note that in each."""
@@ -86,7 +92,6 @@ class SetEditor:
         found = self._looked_up(proposed)
         places = found.links.details["place"]
         offers = {(row.pair, row.predicate): proposed.row(places[row.number]) for row in found.rows}
-        originals = {part for row in found.rows for part in _parts(row, found)}
         was_decided, is_cross_species = self._was_decided(links), self._is_cross_species()
         unwanted, new = set(), dict(offers)
         for row in self.mappings.rows:
@@ -99,7 +104,7 @@ class SetEditor:
                     unwanted.add(self._withdrawn(row, "another row decides it"))
                     continue
                 elif was_decided(row) and not is_superseded:
-                    if not self._is_touched(row) and not self._seems_corrected(row, originals):
+                    if self._is_signed(row) and not self._is_touched(row):
                         unwanted.add(self._withdrawn(row, "no longer proposed"))
                         continue
                     self._outdated.add(row.pair)
@@ -108,14 +113,15 @@ class SetEditor:
                 new.pop((row.pair, predicate), None)
         taken = {e for row in self.mappings.rows for e in self._unmoved_entities(row) or ()}
         self.sheet.delete(unwanted)
-        width = len(self.sheet.cells[0])
         for row in found.rows:
             if (cells := new.get((row.pair, row.predicate))) and taken.isdisjoint(row.pair or ()):
                 if is_cross_species:
                     cells["predicate_id"] = CROSS_SPECIES[row.predicate]
-                self.sheet.append(self._adopted(cells, proposed))
+                cells = self._adopted(cells, proposed)
+                self.sheet.append(cells | {"other": _checksum(cells)})
                 self.summary.new.append(self._words(row, cells.get("confidence", "")))
-        if len(self.sheet.cells[0]) > width:  # Every line has changed, which need not happen twice.
+        # Every line has changed if there is a new column, and that need not happen twice.
+        if len(self.sheet.cells[0]) > self._width:
             self.sheet.add_column("comment")
 
     def finished(self) -> UpdateSummary:
@@ -125,7 +131,7 @@ class SetEditor:
         audit = Audit(mappings, Task(*self.sides))
         scores = mappings.links.scores[[row.number for row in audit.exact.values()]]
         self.summary.findings = audit.findings(np.nan_to_num(scores, nan=1))
-        message = "it is not proposed now, and stays because someone seems to have edited it"
+        message = "it is not proposed now, and stays because someone may have edited it"
         self.summary.findings += [
             audit.finding(row, "outdated", message)
             for row in mappings.rows
@@ -147,6 +153,8 @@ class SetEditor:
                 notes.append(_NOTE.format(old, verb, changes[f"{role}_id"]))
                 self._followed[row.number].append(self._words(row, notes[-1].partition(" ")[2]))
         comment = "; ".join(filter(None, [cells.get("comment", "").strip(), *notes]))
+        if self._is_signed(row):
+            changes["other"] = _checksum(cells | changes)
         self.sheet.change(self._place(row), changes | {"comment": comment})
 
     def _unmoved_entities(self, row: SetRow) -> list[int] | None:
@@ -172,6 +180,7 @@ class SetEditor:
         if is_renamed or abs(now - before) >= _LEAST_CHANGE:
             offer = self._adopted(offer, proposed)
             self.sheet.change(self._place(row), {n: offer.get(n, "") for n in _COMPUTED_COLUMNS})
+            self._sign(row)
             change = "renamed" if is_renamed else f"from {before:.2f} to {now:.2f}"
             self.summary.refreshed.append(self._words(row, change))
 
@@ -183,10 +192,14 @@ class SetEditor:
         self.summary.withdrawn.append(self._words(row, reason))
         return self._place(row)
 
-    def _seems_corrected(self, row: SetRow, originals: set[tuple[object, ...]]) -> bool:
-        """Tell whether a row differs from a proposal in one cell alone, and has its confidence."""
-        was_moved = _NOTES.search(self.sheet.row(self._place(row)).get("comment", ""))
-        return not was_moved and not originals.isdisjoint(_parts(row, self.mappings))
+    def _sign(self, row: SetRow) -> None:
+        place = self._place(row)
+        self.sheet.change(place, {"other": _checksum(self.sheet.row(place))})
+
+    def _is_signed(self, row: SetRow) -> bool:
+        """Tell whether a row's checksum proves it to be as ontorank wrote it."""
+        cells = self.sheet.row(self._place(row))
+        return cells.get("other", "").strip() == _checksum(cells)
 
     def _adopted(self, cells: Row, proposed: Sheet) -> Row:
         return self.sheet.adopted(self.sheet.with_provenance(cells, proposed), proposed)
@@ -203,6 +216,8 @@ class SetEditor:
         """Tell whether a proposal holds anything that a person has written."""
         cells = self.sheet.row(self._place(row))
         cells["comment"] = _NOTES.sub("", cells.get("comment", ""))
+        if self._is_signed(row):  # A checksum that no longer fits is the sign of an edit.
+            del cells["other"]
         others = cells.keys() - {*COLUMNS, *_COMPUTED_COLUMNS}
         is_annotated = any(cells[name].strip() for name in others)
         return is_annotated or not self.mappings.links.scores[row.number] < 1
@@ -244,8 +259,9 @@ class SetEditor:
         return " to ".join(ends) + f": {remark}" * bool(remark)
 
 
-def _parts(row: SetRow, mappings: MappingSet) -> list[tuple[object, ...]]:
-    """Return what is left of a row after a change to either of its terms, or to its predicate."""
-    cells = row.terms[0].entity, row.predicate, row.terms[1].entity
-    score = float(mappings.links.scores[row.number])
-    return [(score, place, *cells[:place], *cells[place + 1 :]) for place in range(len(cells))]
+def _checksum(cells: Row) -> str:
+    """Return the cell by which a later run knows that nobody has edited a proposal."""
+    texts = [cells.get(name, "").strip() for name in (*COLUMNS, *LABELS)]
+    # A spreadsheet saves 0.90 as 0.9, or as 0,9.
+    texts.append(cells.get("confidence", "").replace(",", ".").strip("0 "))
+    return f"checksum={crc32(repr(texts).encode()):08x}"

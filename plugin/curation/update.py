@@ -44,6 +44,7 @@ class SetFile:
         if self._sheet is None:
             proposed = as_sheet(links := align(source, target, None))
             editor = SetEditor(proposed.emptied(), source, target)
+            editor.sheet.add_column("other")
             editor.sheet.add_column("comment")
         else:
             editor = SetEditor(self._sheet, source, target)

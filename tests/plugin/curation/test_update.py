@@ -99,7 +99,8 @@ def test_other_rows_keep_the_tool_that_the_set_names(folder):
 
 def test_proposals_are_renewed_unless_someone_has_written_in_them(folder):
     folder.update()
-    folder.edit("\tboiler\t\n", "\tboiler\task Kim\n")
+    checksum = folder.rows()[3]["other"]
+    folder.edit(f"{checksum}\t\n", f"{checksum}\task Kim\n")
     folder.release("BB", "1 pumps|20 valve;alt_id: BB:2|4 zebra|5 giraffe|7 flue")
     summary = folder.update()
     assert folder.pairs() == ["AA:1=BB:1", "AA:2=BB:20", "AA:5=BB:5", "AA:6=BB:6", "AA:7=BB:7"]
@@ -116,6 +117,29 @@ def test_a_proposal_that_was_corrected_in_place_stays(folder):
     assert [r["predicate_id"] for r in folder.rows() if r["subject_id"] == "AA:4"] == [
         "skos:broadMatch"
     ]
+
+
+@pytest.mark.parametrize("option", ["--update", "-o"])
+def test_a_correction_outlives_the_proposal_that_it_was_made_in(folder, cli, option):
+    cli("align", folder.source, folder.target, option, folder.set)
+    folder.edit("BB:1\tpump", "BB:3\tfan")
+    folder.release("BB", TARGET.replace("1 pump", "1 zebra"))
+    assert "(outdated): AA:1" in folder.update()
+    assert "AA:1=BB:3" in folder.pairs()
+
+
+def test_a_confidence_that_someone_has_lowered_stays(folder):
+    folder.update()
+    folder.edit(f"\t{folder.rows()[0]['confidence']}\t", "\t0.2\t")
+    assert folder.update().endswith("unchanged\n")
+
+
+def test_proposals_of_an_unedited_result_are_withdrawn(folder, cli):
+    cli("align", folder.source, folder.target, "-o", folder.set)
+    assert folder.update().endswith("unchanged\n")
+    for number, label in ("1", "pump"), ("4", "duct"):
+        folder.release("BB", TARGET.replace("pump", "zebra").replace(label, "giraffe"))
+        assert f"Proposals withdrawn: 1\n  AA:{number}" in folder.update()
 
 
 def test_a_reviews_verdict_takes_the_place_of_the_proposal(folder):
