@@ -166,7 +166,8 @@ def write(links: Links, target: Any, options: WriteOptions) -> LinkCounts | None
         targets = Targets((), target, options._replace(import_source=False))
     else:
         targets = Targets([target], None, options)
-    targets.check(links.inputs)
+    ontologies = [side.ontology for side in (links.subjects, links.objects)]
+    targets.check([*links.inputs, *(each.source for each in ontologies if each is not None)])
     return written.counts if (written := targets.write(links)) else None
 
 

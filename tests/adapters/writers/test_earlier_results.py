@@ -5,6 +5,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+import ontorank
 from ontorank import OntorankError, OntorankWarning, align, relate, similar
 from ontorank.adapters.links import Predicate, Verdict
 from ontorank.adapters.writers.rdf_syntaxes import LAYOUTS
@@ -180,6 +181,15 @@ def test_the_examples_are_never_replaced(tmp_path, sides, top):
     mappings("Arm").write(path := tmp_path / "pruned.tsv")
     with pytest.raises(OntorankError, match="is an input"):
         align(*sides, examples=path, top=top).write(path, force=True)
+
+
+def test_force_does_not_replace_either_ontology(sides):
+    links = align(*sides)
+    for side in sides:
+        with pytest.raises(OntorankError, match="is an input"):
+            links.write(side, force=True)
+    with pytest.raises(OntorankError, match="is an input"):
+        ontorank.similar(ontorank.load(sides[0])).write(sides[0], force=True)
 
 
 def test_rejecting_a_mapping_that_was_accepted_says_that_it_stays(tmp_path, sides):
