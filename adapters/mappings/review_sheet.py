@@ -78,6 +78,11 @@ def _parents(ontology: Ontology, entities: list[int]) -> list[str]:
         for child, parent in ontology.edges[relation].tolist():
             if child in labels:
                 labels[child].append(ontology.labels[parent])
+    # Anatomies often place a term only by what it is part of.
+    orphans = {entity for entity, names in labels.items() if not names}
+    for entity, property_, filler in ontology.existentials.tolist():
+        if entity in orphans:
+            labels[entity].append(f"{ontology.labels[property_]} {ontology.labels[filler]}")
     return [" | ".join(sorted(names)) for names in labels.values()]
 
 

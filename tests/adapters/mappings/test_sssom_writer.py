@@ -180,3 +180,13 @@ def test_a_set_from_which_a_row_was_deleted_is_kept(folder):
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
     with pytest.raises(OntorankError, match="a changed or deleted row"):
         links.write(path)
+
+
+def test_a_sheet_places_a_term_without_parents_by_its_relations(tmp_path):
+    for side in "AB":
+        (tmp_path / f"{side}.obo").write_text(
+            f"[Term]\nid: {side}:1\nname: pons\nrelationship: part_of {side}:2\n\n"
+            f"[Term]\nid: {side}:2\nname: brain\n\n[Typedef]\nid: part_of\nname: part of\n"
+        )
+    ontorank.align(tmp_path / "A.obo", tmp_path / "B.obo").write(tmp_path / "sheet.csv")
+    assert "part of brain,part of brain" in (tmp_path / "sheet.csv").read_text("utf-8-sig")
