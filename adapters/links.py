@@ -48,6 +48,7 @@ class Terms:
     kinds: Ints  # `Kind` flags; 0 where not known
     prefixes: Mapping[str, str] = field(default_factory=dict)
     ontology: Ontology | None = None  # the one whose entities these are, with the same numbers
+    are_literals: bool = False  # typed texts, which are known by their labels alone
 
     @classmethod
     def of(cls, ontology: Ontology) -> Terms:

@@ -15,9 +15,12 @@ from ontorank.adapters.evidence.wordnet.database import wordnet
 from ontorank.adapters.lookup import fold, group
 from ontorank.adapters.ontology import Kind, Ontology, Relation, Scope
 from ontorank.alignment.training.renaming import Surroundings, twin, variant
+from ontorank.term_mapping.readings import REMARKS, dictionary_synonyms
 
 _COUNTS = {"synonym": 300, "variant": 120, "mistyped": 90, "padded": 130, "twin": 170, "lost": 70}
-_FOREIGN = 160
+_COUNTS |= {"dictionary": 40}
+_FOREIGN, _HARD, _CODES = 130, 50, 25
+_INITIALS = "AABCCDEFGHILMMNOPPRSSTV"
 _UNITS = "mg ml h min days weeks % mm kg years".split()
 
 
@@ -47,7 +50,7 @@ def made_up_texts(
         ontology.deprecated.copy(),
     )
     wanted = {kind: int(count * scale) for kind, count in _COUNTS.items()}
-    made = []
+    made, own = [], set(map(fold, names.text.tolist()))
     for term in terms:
         rows, label = names.rows_of(term), labels[term]
         synonyms = [
@@ -57,15 +60,19 @@ def made_up_texts(
         ]
         fits = {"synonym": bool(synonyms), "lost": term not in has_children}
         fits["twin"] = fits["lost"]
+        lay = _lay_names(label, own) if wanted["dictionary"] else []
+        fits["dictionary"] = bool(lay)
         if not (kinds := [k for k, left in wanted.items() if left and fits.get(k, True)]):
             continue
-        kind = random.choices(kinds, [wanted[k] for k in kinds])[0]
+        kind = "dictionary" if lay else random.choices(kinds, [wanted[k] for k in kinds])[0]
         wanted[kind] -= 1
         around = Surroundings(random, labels[parents[term][0]] if term in parents else "", others)
         above = frozenset(parents.get(term, ()))
         if kind == "synonym":
             typed = text[random.choice(synonyms)]
             is_kept[[row for row in synonyms if fold(text[row]) == fold(typed)]] = False
+        elif kind == "dictionary":
+            typed = random.choice(lay)
         elif kind == "variant":
             text[rows.start], typed = variant(label, around)
         elif kind == "twin":
@@ -80,14 +87,26 @@ def made_up_texts(
         made.append(
             MadeUpText(typed, {term}, kind) if has_term else MadeUpText(typed, set(), kind, above)
         )
-    own = set(map(fold, names.text.tolist()))
     strangers = [name for name in foreign if fold(name) not in own]
-    made += [
-        MadeUpText(t, set(), "foreign") for t in random.sample(strangers, int(_FOREIGN * scale))
-    ]
+    # The hardest begin with one of the ontology's names, as "lung cancer" does for an anatomy.
+    hard = [t for t in strangers if (start := fold(t).rpartition(" ")[0]) in own and len(start) > 3]
+    alien = random.sample(strangers, int(_FOREIGN * scale))
+    alien[::4] = [_padded(name, random) for name in alien[::4]]
+    alien += random.sample(hard, min(len(hard), _HARD))
+    codes = ("".join(random.choices(_INITIALS, k=random.randint(2, 4))) for _ in range(_CODES))
+    alien += [code for code in codes if fold(code) not in own]
+    made += [MadeUpText(name, set(), "foreign") for name in alien]
     changed = replace(names, text=text)
     kept = replace(changed, **{f.name: getattr(changed, f.name)[is_kept] for f in fields(changed)})
     return replace(ontology, names=kept, deprecated=deprecated), made
+
+
+def _lay_names(label: str, own: set[str]) -> list[str]:
+    """List WordNet's synonyms of a label that has one sense, if the ontology lacks them."""
+    lexicon = wordnet()
+    if len(lexicon.senses.of(lexicon.find([label]))[1]) != 1:
+        return []
+    return [name for name in dictionary_synonyms(label) if name not in own and len(name) > 4]
 
 
 def _near_miss(label: str, around: Surroundings) -> tuple[str, str]:
@@ -120,6 +139,7 @@ def _padded(name: str, random: Random) -> str:
         word = lexicon.words[np.searchsorted(lexicon.senses.starts, sense, "right") - 1]
         if lexicon.sense_counts[sense] > 1 and word.isalpha() and len(word) > 3:
             words.append(word)
+    words[0] = random.choice([words[0], random.choice(REMARKS)])
     number = random.randint(1, 120)
     remark = random.choice(
         [
@@ -133,4 +153,5 @@ def _padded(name: str, random: Random) -> str:
     layout = random.choice(
         ["{0}, {1}", "{0}, {1}", "{0} ({1})", "{0} - {1}", "{0}; {1}", "{1} {0}"]
     )
-    return layout.format(name, remark)
+    is_clear = remark in REMARKS or remark[0].isdigit()
+    return ("{0} {1}" if is_clear and random.random() < 0.5 else layout).format(name, remark)

@@ -88,7 +88,7 @@ def made_up(name: str) -> JudgedTexts:
     kin = {"life/cl", "life/uberon", "life/zfa", "life/wbbt"}, {"life/hp", "life/mondo"}
     near = next((names for names in kin if name in names), {name}) | {"life/efo"}
     others = [n for n in (*_LIFE, *_OTHERS) if n not in near and (name in _LIFE or n in _LIFE)]
-    foreign = [t for n in others for t in random.choices(load_once(path_of(n)).labels, k=100)]
+    foreign = [t for n in others for t in random.choices(load_once(path_of(n)).labels, k=600)]
     return judged(*made_up_texts(load_once(path_of(name)), foreign), _WEIGHTS["made up"])
 
 

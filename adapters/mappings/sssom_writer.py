@@ -95,7 +95,7 @@ def write_mapping_set(
             columns[slot] = texts(values, codes, cell)
     in_metadata = {} if versions_in_rows else versions
     yield _metadata(links, prefixes, options, in_metadata, "verdict" in columns)
-    if is_alignment and not versions_in_rows:
+    if (is_alignment or links.subjects.are_literals) and not versions_in_rows:
         blocks = list(table(len(links), columns))
         yield _CHECKSUM % reduce(lambda checksum, block: crc32(block, checksum), blocks, 0)
         yield from blocks
@@ -160,6 +160,8 @@ def _link_columns(links: Links, logical: bool, prefixes: Prefixes) -> dict[str, 
     if any(claim.needs_verdict for claim in claims):
         words = [claim.verdict.name.lower() if claim.verdict else "" for claim in claims]
         columns["verdict"] = texts(words, claim_index)
+    if links.subjects.are_literals:
+        columns["subject_type"] = _constant("rdfs literal", len(links))
     if (stated := links.details.get(SPECIES_PREDICATE)) is not None:
         usual = strings([claim.predicate for claim in claims])[claim_index]
         columns["predicate_id"] = texts(*numbered(np.where(stated == "", usual, stated)), curie)

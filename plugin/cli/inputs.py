@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ontorank.adapters.ontology import Ontology
+
+_TABLE_NAME = re.compile(r"-|.*\.(?:csv|tsv|xlsx)(?:\.(?:gz|xz|bz2))?", re.IGNORECASE)
+_ONTOLOGY_MARKS = re.compile(
+    rb'<\w+:\S+>|<[?\w].*xmlns|<\?xml|<robot|^\[Term\]|^\s*[{[]\s*["{]', re.M
+)
 
 
 def adder(parser: ArgumentParser, group: str | None = None) -> Callable[..., None]:
@@ -68,6 +76,19 @@ def add_sheet_option(add: Callable[..., None]) -> None:
         dest="table_choices",
         type=lambda name: ("sheet", name),
     )
+
+
+def names_a_column(words: Sequence[str]) -> bool:
+    """Tell whether a command's first argument is a table or a list, and so is no ontology."""
+    pairs = list(zip(["", *words], words, strict=False))
+    headings = [word for before, word in pairs if before == "--column"]
+    headings += [word.partition("=")[2] for word in words if word.startswith("--column=")]
+    is_value = re.compile(r"--(?!json$|no-)[^=]+").fullmatch
+    first = next((w for before, w in pairs if w[:2] != "--" and not is_value(before)), "")
+    if first.lower().endswith(".txt"):
+        with suppress(OSError), Path(first).open("rb") as file:
+            return not _ONTOLOGY_MARKS.search(file.read(1 << 16))
+    return any("=" not in heading for heading in headings) or bool(_TABLE_NAME.fullmatch(first))
 
 
 def _role_and_heading(text: str) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from ontorank.adapters.tables.choices import choosing
 from ontorank.adapters.version import VERSION
 from ontorank.cli.cluster import add_cluster_option, on_cluster
 from ontorank.cli.ending import standard_streams, stopping_cleanly
-from ontorank.cli.inputs import add_table_options
+from ontorank.cli.inputs import add_table_options, names_a_column
 
 # Each is a module of this package, with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
@@ -26,7 +26,7 @@ COMMANDS = {
     "reduce": "group the redundant terms of an enrichment result",
     "relate": "score how related concepts are, from text and pictures",
     "index": "index a corpus for `relate`",
-    "explain": "say why two entities were mapped, or were not",
+    "explain": "say why two entities, or a text and a term, were mapped or were not",
     "train": "fit a model to your own examples",
     "evaluate": "score a result against a reference",
     "info": "say what an ontology holds",
@@ -36,6 +36,7 @@ COMMANDS = {
 }
 
 _RUN_ON_A_CLUSTER = ("align", "map", "similar", "genes", "relate", "index")
+_TAKE_A_COLUMN = ("explain", "review")  # in place of the source ontology
 _READ_TABLES = (
     "align",
     "similar",
@@ -93,11 +94,14 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if words and words[0] == name:  # the others' imports would only slow the start
-            module = import_module(f"ontorank.cli.{name}")
+            if name in _TAKE_A_COLUMN:
+                command.epilog = f"For a column of texts, see `ontorank {name} TABLE.csv --help`."
+            is_column = name in _TAKE_A_COLUMN and names_a_column(words[1:])
+            module = import_module(f"ontorank.cli.{name}{'_column' * is_column}")
             module.add_arguments(command)
             if name in _RUN_ON_A_CLUSTER:
                 add_cluster_option(command)
-            if name in _READ_TABLES:
+            if name in _READ_TABLES and not is_column:
                 add_table_options(command)
             command.set_defaults(run=module.run)
             if name != "train":  # argparse cannot intermix where there are commands within

@@ -23,25 +23,22 @@ _SHEETS = (".csv", ".tsv", ".xlsx")
 _SSSOM = ".sssom.tsv"
 
 
-def add_column_arguments(parser: ArgumentParser, ontologies: str = "+") -> None:
+def add_column_arguments(parser: ArgumentParser, with_examples: bool = True) -> None:
     """Add the arguments that mapping, explaining and reviewing a column all take."""
     add = adder(parser)
     add("table", "CSV, TSV, .xlsx, a list with one text on each line, or - for standard input")
-    add("ontology", "a file, URL, endpoint or bundled name", nargs=ontologies)
+    add("ontology", "a file, URL, endpoint or bundled name", nargs="+")
     add("--column HEADING", "the column of texts, by heading or by number from 1")
     add_sheet_option(add)
     add("--under TERM ...", "offer only this term and those below it; may repeat")
     add("--min-confidence P", "the least probability of a term (default: 0.5)", type=float)
+    if with_examples:
+        add("--examples FILE", "an earlier result, corrected, or the decisions of a review")
     add_input_options(parser)
-
-
-def add_examples_option(parser: ArgumentParser) -> None:
-    adder(parser)("--examples FILE", "an earlier result, corrected, or the decisions of a review")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_column_arguments(parser)
-    add_examples_option(parser)
     adder(parser)("--top N", "give each text its N likeliest terms", type=int, default=1)
     add = adder(parser, "output (standard output by default)")
     add(

@@ -27,15 +27,21 @@ from ontorank.cli.inputs import adder
 if TYPE_CHECKING:
     from ontorank.adapters.mappings.decision_file import DecisionFile
     from ontorank.adapters.ontology import Ontology
+    from ontorank.web.server import Routes
 
-_SUFFIX = ".decisions.sssom.tsv"
+SUFFIX = ".decisions.sssom.tsv"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_task_arguments(parser)
     add = adder(parser)
-    add("--decisions FILE", f"the SSSOM file to go on from (default: SOURCE-TARGET{_SUFFIX})")
+    add("--decisions FILE", f"the SSSOM file to go on from (default: SOURCE-TARGET{SUFFIX})")
     add_ranking_arguments(parser)
+    add_page_options(parser)
+
+
+def add_page_options(parser: ArgumentParser) -> None:
+    add = adder(parser)
     add("--port PORT", "on 127.0.0.1 (default: a free one)", type=int, default=0)
     add("--no-browser", "only print the page's address")
 
@@ -45,7 +51,6 @@ def run(arguments: Namespace) -> None:
     from ontorank.alignment.aligner import rank
     from ontorank.alignment.review.session import Review
     from ontorank.web.review_routes import MAX_REQUEST_BYTES, review_routes
-    from ontorank.web.server import Server
 
     options = task_options(arguments) | ranking_options(arguments)
     file, note = _decision_file(arguments.decisions, options["source"], options["target"])
@@ -58,20 +63,36 @@ def run(arguments: Namespace) -> None:
         stem = re.sub(r"(\.decisions)?(\.sssom)?\.\w+$", "", path.name)
         examples = ["--examples", str(path)] if review.ranking.decisions.has_verdicts else []
         words = [*aligning, *examples, "-o", str(path.with_name(f"{stem}.final.sssom.tsv"))]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        return shell_line(words)
 
-    routes = review_routes(review, command)
+    serve(review_routes(review, command), MAX_REQUEST_BYTES, arguments, f"{file.path}{note}")
+    if review.ranking.decisions.has_verdicts:
+        print(f"\nThe decisions are saved. To write the mappings:\n{command()}", file=sys.stderr)
+
+
+def serve(routes: Routes, max_bytes: int, arguments: Namespace, decisions: str) -> None:
+    """Show a review's page until Ctrl-C."""
+    from ontorank.web.server import Server
+
     with (
-        Server(routes, max_bytes=MAX_REQUEST_BYTES, port=arguments.port, private=True) as server,
+        Server(routes, max_bytes=max_bytes, port=arguments.port, private=True) as server,
         TemporaryDirectory(prefix="ontorank-") as private_folder,
     ):
         print(f"Review at {server.url}/ until Ctrl-C", file=sys.stderr)
-        print(f"Decisions go to {file.path}{note}", file=sys.stderr, flush=True)
+        print(f"Decisions go to {decisions}", file=sys.stderr, flush=True)
         if not arguments.no_browser:
             _open_browser(f"{server.url}/", Path(private_folder))
         server.wait()
-    if review.ranking.decisions.has_verdicts:
-        print(f"\nThe decisions are saved. To write the mappings:\n{command()}", file=sys.stderr)
+
+
+def shell_line(words: list[str]) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def shell_word(value: object) -> str:
+    """Spell an argument so that it holds in any folder, and shows no password."""
+    text = re.sub(r"(?<=://)[^/]*@", "", str(value))
+    return str(Path(text).absolute()) if os.path.lexists(text) else text
 
 
 def _decision_file(
@@ -85,39 +106,35 @@ def _decision_file(
     def maps_these(file: DecisionFile) -> bool:
         return bool((find_mapped(file.read(), source, target)[0] != UNKNOWN).all(axis=1).any())
 
-    stem = f"{_stem(short_name(source))}-{_stem(short_name(target))}"
-    usual = DecisionFile(name or stem + _SUFFIX)
+    stem = f"{file_stem(short_name(source))}-{file_stem(short_name(target))}"
+    usual = DecisionFile(name or stem + SUFFIX)
     if not len(usual.read()) or maps_these(usual):
         return usual, ""
     if name:
         cause = "maps other ontologies than these two; give --decisions a new name, or leave it out"
         raise InputError(name, cause)
-    numbered = map(DecisionFile, sorted(Path().glob(f"{stem}-[0-9]*{_SUFFIX}")))
-    fresh = (DecisionFile(f"{stem}-{number}{_SUFFIX}") for number in count(2))
+    numbered = map(DecisionFile, sorted(Path().glob(f"{stem}-[0-9]*{SUFFIX}")))
+    fresh = (DecisionFile(f"{stem}-{number}{SUFFIX}") for number in count(2))
     file = next(filter(maps_these, numbered), None) or next(f for f in fresh if not len(f.read()))
     return file, f", since {usual.path} maps other ontologies; --decisions names another file"
 
 
-def _stem(name: str) -> str:
+def file_stem(name: str) -> str:
     return re.sub(r"[^\w.-]", "_", re.sub(r"(?<=.)\.\w+(\.gz|\.xz|\.bz2)?$", "", name))[:80]
 
 
 def _align_words(arguments: Namespace) -> list[str]:
     """Return the `align` command with this review's inputs and options, to run from any folder."""
 
-    def word(value: object) -> str:
-        text = re.sub(r"(?<=://)[^/]*@", "", str(value))  # A password is not shown.
-        return str(Path(text).absolute()) if os.path.lexists(text) else text
-
     shared = ArgumentParser()
     add_task_arguments(shared)
     add_ranking_arguments(shared)
-    words = ["ontorank", "align", word(arguments.source), word(arguments.target)]
+    words = ["ontorank", "align", shell_word(arguments.source), shell_word(arguments.target)]
     for name, default in vars(shared.parse_args([arguments.source, arguments.target])).items():
         given, option = getattr(arguments, name), f"--{name.replace('_', '-')}"
         if given != default:
             for value in given if isinstance(given, list) else [given]:
-                words += [option] if value is True else [option, word(value)]
+                words += [option] if value is True else [option, shell_word(value)]
     return words
 
 

@@ -19,10 +19,10 @@ from ontorank.adapters.errors import OntorankError
 from ontorank.sparql.algebra import LOOK_AHEAD, NAMESPACE, FunctionUses
 from ontorank.sparql.knowledge import Knowledge, knowledge_of
 
-SIMILARITY, RELATEDNESS, BEST_MATCH = (
-    URIRef(NAMESPACE + name) for name in ("similarity", "relatedness", "bestMatch")
+SIMILARITY, RELATEDNESS, BEST_MATCH, MAP_TERM = (
+    URIRef(NAMESPACE + name) for name in ("similarity", "relatedness", "bestMatch", "mapTerm")
 )
-_ARGUMENT_COUNTS = {SIMILARITY: (2, 3), RELATEDNESS: (2,), BEST_MATCH: (1, 2)}
+_ARGUMENT_COUNTS = {SIMILARITY: (2, 3), RELATEDNESS: (2,), BEST_MATCH: (1, 2), MAP_TERM: (1, 2)}
 # Batches start small, so that a LIMIT still ends the work early.
 _FIRST_BATCH, _LARGEST_BATCH = 512, 16_384
 _MOST_REMEMBERED = 250_000
@@ -47,6 +47,7 @@ class _Execution:
         # FROM copies its graphs into a default graph that stands apart from the dataset.
         self._graph = active if dataset is None or active.store is not dataset.store else dataset
         self.scores: dict[_Call, float] = {}
+        self.terms: dict[_Call, str | None] = {}  # the results of `mapTerm`
         self._noted: list[_Call] | None = None
         self._explained: set[Any] = set()
 
@@ -73,17 +74,23 @@ class _Execution:
 
     def score(self, calls: Iterable[_Call]) -> None:
         """Score the calls that are not yet in `scores`, in one batch per function and measure."""
-        if len(self.scores) > _MOST_REMEMBERED:
+        if len(self.scores) + len(self.terms) > _MOST_REMEMBERED:
             self.scores.clear()
+            self.terms.clear()
         batches = defaultdict(list)
         for call in dict.fromkeys(calls):
-            if call not in self.scores:
+            if call not in self.scores and call not in self.terms:
                 batches[call[0], *call[3:]].append(call)
         if self._noted is not None:
             self._noted += batches.pop((RELATEDNESS,), [])
             if len(self._noted) >= _FIRST_BATCH:
                 raise _BatchFullError
         for (function, *measure), batch in batches.items():
+            if function == MAP_TERM:
+                self.terms.update(
+                    zip(batch, self.knowledge.mapped([c[1:] for c in batch]), strict=True)
+                )
+                continue
             first, second = [call[1] for call in batch], [call[2] for call in batch]
             if function == RELATEDNESS:
                 scores = self.knowledge.relatedness(first, second)
@@ -97,6 +104,7 @@ class _Execution:
             return
         # To `relatedness` a string stands for its own words, so it need not be a term.
         named = [term for term in terms if function != RELATEDNESS or isinstance(term, URIRef)]
+        named = terms[1:] if function == MAP_TERM else named
         unknown = [term for term in named if not self.knowledge.knows(str(term))]
         for culprit in unknown or [function]:
             if culprit not in self._explained and len(self._explained) < _MOST_EXPLAINED:
@@ -215,5 +223,16 @@ def _best_match(expression: Any, row: Any) -> URIRef:
     return URIRef(match)
 
 
+def _map_term(expression: Any, row: Any) -> URIRef:
+    execution, call = _Execution.of(row.ctx), (MAP_TERM, *_terms(expression.expr))
+    if call not in execution.terms:
+        execution.score([call])
+    if (term := execution.terms[call]) is None:
+        execution.explain_failure(MAP_TERM, list(call[1:]))
+        raise SPARQLError("no term")
+    return URIRef(term)
+
+
 for _iri in _ARGUMENT_COUNTS:
-    register_custom_function(_iri, _best_match if _iri == BEST_MATCH else _score, True, raw=True)
+    _function = {BEST_MATCH: _best_match, MAP_TERM: _map_term}.get(_iri, _score)
+    register_custom_function(_iri, _function, True, raw=True)

@@ -16,7 +16,7 @@ from rdflib.graph import ReadOnlyGraphAggregate
 from ontorank.adapters.errors import OntorankWarning
 from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.iris.prefixes import namespace_of
-from ontorank.adapters.lookup import UNKNOWN, TermFinder
+from ontorank.adapters.lookup import UNKNOWN, TermFinder, group
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered
 from ontorank.adapters.ontology import Ontology, Texts
 from ontorank.adapters.readers.interpret.interpret import NoEntitiesError
@@ -27,9 +27,11 @@ if TYPE_CHECKING:
     from ontorank.relatedness.entities import EntityComparison
     from ontorank.relatedness.scorer import Scorer
     from ontorank.similarity.terms import TermSpace
+    from ontorank.term_mapping.mapper import TermMapper
 
 SomeTexts = TypeVar("SomeTexts", bound=Texts)
 
+_MOST_MAPPERS = 8  # each holds the graph's names, prepared for one branch
 _NODES_PER_CALL = 200  # a batch costs as much as this many nodes, however small it is
 
 # By store, then by graph. Nothing in here refers to a store, so it goes when its store does.
@@ -70,6 +72,7 @@ class Knowledge:
     def __init__(self, ontology: Ontology | None) -> None:
         self._ontology = ontology
         self._mappings: dict[tuple[str, str], dict[str, str]] = {}
+        self._mappers: dict[str, TermMapper] = {}
         self._asked = 0
 
     def similarity(self, first: Sequence[Any], second: Sequence[Any], *measure: str) -> Floats:
@@ -116,6 +119,24 @@ class Knowledge:
         if sides not in self._mappings:
             self._mappings[sides] = _align_namespaces(self._ontology, *sides)
         return self._mappings[sides].get(iri)
+
+    def mapped(self, calls: Sequence[Sequence[Any]]) -> list[str | None]:
+        """Return the term for each text, which may be followed by the branch to keep to."""
+        from ontorank.term_mapping.mapper import TermMapper, map_terms
+
+        found: list[str | None] = [None] * len(calls)
+        branches = (str(call[1]) if len(call) > 1 else "" for call in calls)
+        for under, places in group(branches, range(len(calls))).items():
+            if self._ontology is None or (under and not self.knows(under)):
+                continue
+            if under not in self._mappers:
+                if len(self._mappers) >= _MOST_MAPPERS:
+                    del self._mappers[next(iter(self._mappers))]
+                self._mappers[under] = TermMapper(self._ontology, under=[under] if under else [])
+            matches = map_terms([str(calls[at][0]) for at in places], self._mappers[under])
+            for at, match in zip(places, matches, strict=True):
+                found[at] = match.iri
+        return found
 
     def knows(self, term: str) -> bool:
         return self._ontology is not None and self._finder.get(term) != UNKNOWN

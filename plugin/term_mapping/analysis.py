@@ -70,6 +70,9 @@ class TextSequences(NameSequences):
         super().__init__(_TextLexicon(whole.lexicon, texts, rows))
         self.known: Ints = np.array([whole.word_number.get(w, NEW) for w in self.words], np.intp)
         """Each word's number in the ontology's vocabulary, or `NEW`."""
+        # Hashes must agree with the ontology's, in which no key is negative.
+        self.word_keys = np.where(self.known == NEW, -self.word_keys, whole.word_keys[self.known])
+        self.bag_keys = self.tokens.sums(self.word_keys[self.tokens.ids])
 
     def _singulars(self) -> list[str]:
         self.spellings = self.whole.spellings(self.written.vocabulary)
@@ -89,11 +92,6 @@ class TextSequences(NameSequences):
     def of_words(self, column: np.ndarray, of_new: float) -> np.ndarray:
         """Return a column of the ontology's vocabulary for these words."""
         return np.where(self.known == NEW, column.dtype.type(of_new), column[self.known])
-
-    @cached_property
-    def ontology_keys(self) -> Ints:
-        """Each word's key in the ontology's hashes. A new word has one that fits no name."""
-        return np.where(self.known == NEW, -self.word_keys, self.whole.word_keys[self.known])
 
     @cached_property
     def namesakes(self) -> Ints:
@@ -135,11 +133,8 @@ def _columns(by_word: csr_array, words: Ints) -> csr_array:
 class _TextSubstitutions(WordSubstitutions):
     def __init__(self, whole: WordSubstitutions, names: TextSequences) -> None:
         self._whole, self._known, self._variants = whole, names.known, whole._variants
-        self._keys = names.tokens.sums(names.ontology_keys[names.tokens.ids])
+        self._names, self._head_keys = names, np.append(names.word_keys, 0)[names.heads]
         self.addition_counts = names.of_words(whole.addition_counts, 0)
-
-    def difference_keys(self, first: Ints, second: Ints) -> Ints:
-        return np.abs(self._keys[first] - self._keys[second])
 
     def contrast_counts(self, first: Ints, second: Ints) -> Floats:
         one, other, counts = self._known[first], self._known[second], np.zeros(len(first))

@@ -1,6 +1,6 @@
 """The terms that some texts got, and the forms in which users receive them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -105,7 +105,7 @@ class Answers:
         predicates = Predicate.EXACT_MATCH, Predicate.SIMILAR
         ontology = self.terms.ontology
         return Links(
-            Terms.plain(self.texts),
+            replace(Terms.plain(self.texts), are_literals=True),
             Terms.of(ontology),
             text,
             self.term[text, rank],

@@ -30,11 +30,16 @@ class GivenAnswers:
     rejected: dict[str, set[int]] = field(default_factory=dict)
     blank: tuple[str, ...] = ()  # the texts whose term cells are all empty
 
+    def joined(self, later: "GivenAnswers") -> "GivenAnswers":
+        """Return both sets of answers. Where they differ, the later ones hold."""
+        parts = self.texts | later.texts, self.terms | later.terms, self.rejected | later.rejected
+        return GivenAnswers(*parts, self.blank + later.blank)
+
     def with_blanks(self, untaught: Answers) -> "GivenAnswers":
         """Give no term to a blank text that would be mapped, since someone must have cleared it."""
         cleared = [text for text, m in zip(untaught.texts, untaught.is_mapped, strict=True) if m]
         texts = {text_key(text): text for text in cleared}
-        terms = dict.fromkeys(texts, NO_TERM) | self.terms
+        terms = self.terms | dict.fromkeys(texts, NO_TERM)
         return replace(self, texts=texts | self.texts, terms=terms, blank=())
 
 
@@ -105,7 +110,7 @@ def _answers_in_table(
             raise InputError(source, f"gives {text[:80]!r} two different terms")
     given.terms.update(edited)
     _warn_of_unknown(unknown)
-    return replace(given, blank=tuple(dict.fromkeys(blank)))
+    return replace(given, blank=tuple(t for t in dict.fromkeys(blank) if text_key(t) not in edited))
 
 
 def _places(source: object, names: list[str], column: object) -> list[int | None]:

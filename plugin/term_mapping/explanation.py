@@ -33,6 +33,13 @@ class TextExplanation:
     def __str__(self) -> str:
         return "\n".join(map(printable, self._lines()))
 
+    def as_json(self) -> dict[str, object]:
+        return vars(self) | {
+            "match": self.match and self.match._asdict(),
+            "points": dict(self.points),
+            "rivals": [rival._asdict() for rival in self.rivals],
+        }
+
     def _lines(self) -> Iterator[str]:
         status = "mapped" if self.is_mapped else "not mapped"
         yield f"“{self.text}”: {status}" + f", since {self.reason}" * bool(self.reason)

@@ -10,7 +10,15 @@ from functools import cached_property
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, group_max, pair_keys, split_keys
+from ontorank.adapters.numeric.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    group_max,
+    pair_keys,
+    run_starts,
+    split_keys,
+)
 from ontorank.adapters.numeric.sparse import column_counts, from_entries, paired_dots, values_at
 from ontorank.adapters.ontology import Scope
 from ontorank.adapters.text.notation import MINUS, Role
@@ -20,7 +28,7 @@ from ontorank.alignment.features.phrases import TWO_SIDED, in_words
 from ontorank.alignment.names.analysis import unit_vectors
 from ontorank.alignment.names.word_links import Bond
 from ontorank.term_mapping.analysis import TextAnalysis
-from ontorank.term_mapping.readings import Reading
+from ontorank.term_mapping.readings import Reading, is_set_phrase
 from ontorank.term_mapping.search import TermIndex, TextCandidates, dense_dots
 from ontorank.term_mapping.spelling import NEW
 from ontorank.term_mapping.terms import Origin
@@ -29,15 +37,9 @@ _CLEAR_LEAD = 0.3
 _RIVALLED = "promise", "likeness", "term_cosine", "meaning", "longest_within", "text_explained"
 _MANY = 20  # Counts of children or names are scaled so that this many give 1.
 _SHORTEST_CUT = 3  # letters of a word that is cut short, as in "sup. temporal gyrus"
-_SCENE_SETTING = {"text_length", "text_known", "text_new_words_left", "label_length", "initials"}
-_SCENE_SETTING |= {
-    "children",
-    "grandchildren",
-    "mentions",
-    "ancestors_fit",
-    "within",
-    "read_without_quantities",
-}
+_SCENE_SETTING = """text_length text_known text_new_words_left label_length initials within children
+    grandchildren mentions ancestors_fit read_without_remarks
+    read_dictionary_synonym""".split()
 
 _SIDE = """covered nearly_covered explained all_linked words_left rarest_left heaviest_left
     head_left meaning_covered"""
@@ -48,7 +50,7 @@ _EVIDENCE = {
     in_words("other_sign"): """text_number_left text_letter_left text_sign_left name_number_left
         name_letter_left name_sign_left""",
     in_words("negation"): "text_opposed name_opposed text_negation_left name_negation_left",
-    in_words("same_text"): "letters_alike same_letters respaced corrected",
+    in_words("same_text"): "letters_alike same_letters same_spelling respaced corrected",
     in_words("same_words"): "words_cosine promise likeness",
     in_words("names_encoded"): "term_cosine whole_text_cosine",
     in_words("supplied_by_synonyms"): "text_in_synonyms text_in_ancestors",
@@ -56,10 +58,11 @@ _EVIDENCE = {
     in_words("synonym"): "is_label narrow_name broad_name obsolete_term_name",
     in_words("labels_alike"): """label_letters_alike label_encoded text_in_label label_in_text
         label_length""",
+    "another term that has this very name": "label_of_a_rival name_of_a_rival",
     in_words("more_equal_names"): "second_name",
     in_words("behind_a_rival"): "share_of_promise children_fit descendants_fit ancestors_fit "
     + " ".join(f"{score}_{way}" for score in _RIVALLED for way in ("behind", "ahead")),
-    "how much of the text was read": "share_unread "
+    "how much of the text was read": "share_unread set_phrase_cut "
     + " ".join(f"read_{kind.name.lower()}" for kind in Reading),
     "how general and how well known the term is": """children grandchildren mentions name_count
         references property""",
@@ -71,7 +74,7 @@ PHRASES = {name: phrase for phrase, names in _EVIDENCE.items() for name in names
 
 def two_sided(names: Sequence[str]) -> set[str]:
     """Return the features that may count either way. More of any other never lowers a score."""
-    return (TWO_SIDED | _SCENE_SETTING) & set(names)
+    return {*TWO_SIDED, *_SCENE_SETTING} & set(names)
 
 
 class TextComparison(NameComparison):
@@ -93,7 +96,10 @@ class TextComparison(NameComparison):
         )
         are_signs_swapped = self._moves.marks & self._agree(self._names.bag_keys)
         are_signs_swapped &= self._names.bags[self._first] @ (is_plus | is_minus) > 0
-        return (typed * named > 0) | are_signs_swapped
+        # A name without the sign must not hide that its term's other names have the opposite one.
+        signs = self._analysis.vocabulary.exact_words @ (1.0 * is_plus - is_minus)
+        is_hidden = (named == 0) & (typed * signs[self._lexicon.owner[self._second]] < 0)
+        return (typed * named > 0) | are_signs_swapped | is_hidden
 
     def _side(self, side: str, is_text: bool) -> dict[str, Floats]:
         """Describe what only the text has, or what only the name has."""
@@ -210,7 +216,7 @@ class TermFeatures:
         del features["scope"], features["name_cosine"], features["other_language"]
         features["same_text"] *= ~is_respaced
         features["respaced"] = -1.0 * is_respaced
-        for kind in list(Reading)[1:]:
+        for kind in list(Reading)[Reading.WITHOUT_ASIDES :]:
             features[f"read_{kind.name.lower()}"] = -1.0 * (readings.kind[found.reading] == kind)
         features |= self._spelling(analysis, found.reading, name, label)
         features |= {kind: values[term] for kind, values in self._standing.items()}
@@ -220,6 +226,16 @@ class TermFeatures:
             )
         features["is_label"] = 1.0 * (analysis.lexicon.scope[name] == Scope.LABEL)
         features["likeness"] = names.likeness
+        # A reading that is one term's very name is not meant for another that only resembles it.
+        for kind, exact in ("label", features["is_label"]), ("name", 1):
+            is_exact = features["same_spelling"] * exact
+            rival = group_max(found.reading, is_exact, len(readings.texts))[found.reading]
+            features[f"{kind}_of_a_rival"] = is_exact - rival
+        wholes = run_starts(readings.owner).tolist()
+        is_phrase = np.array([is_set_phrase(readings.texts[whole]) for whole in wholes])[text]
+        is_cut = (features["text_all_linked"] < 1) | (features["share_unread"] < 0)
+        is_cut &= features["read_dictionary_synonym"] == 0
+        features["set_phrase_cut"] = -1.0 * (is_phrase & is_cut)
         features |= self._rivalry(text, term, features)
         features["no_match"] = -np.ones(len(text))
         return {kind: v.astype(np.float32) for kind, v in features.items()}, names.contradicts

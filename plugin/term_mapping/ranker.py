@@ -14,12 +14,13 @@ from ontorank.learning.model import Model
 from ontorank.term_mapping.answers import Answers
 from ontorank.term_mapping.examples import NO_TERM, GivenAnswers
 from ontorank.term_mapping.features import TermFeatures
-from ontorank.term_mapping.ranking import JudgedTexts, adapted, probabilities
+from ontorank.term_mapping.ranking import adapted, probabilities
 from ontorank.term_mapping.readings import is_placeholder
 from ontorank.term_mapping.search import CANDIDATES, NO_ROWS, TermIndex, TextCandidates
 from ontorank.term_mapping.terms import OfferedTerms, looks_like_identifier, text_key
 
 _TEXTS_PER_BLOCK = 1024
+_ANCHORS = 100
 _MOST_LEARNED = 3000  # answers; more would take longer and hardly move the weights further
 
 
@@ -71,24 +72,33 @@ class TermRanker:
         find that term too. The names are then prepared again.
         """
         given = given.with_blanks(self.answers(list(given.blank)))
-        taught = TermRanker(self.terms, self.model, given)
-        texts = [text for text in given.texts.values() if self.settled(text) is None]
+        taught = TermRanker(self.terms, self.model, self.given.joined(given))
+        texts = [given.texts[key] for key in given.terms if not self.settled(given.texts[key])]
         if judged := texts[:: len(texts) // _MOST_LEARNED + 1]:
-            ranked = self.ranked(judged)
-            text, term = ranked.found.text, ranked.found.term
-            right = np.array([given.terms.get(text_key(t), UNKNOWN) for t in judged])[text]
-            # A rejection alone does not say whether the text's other candidates are right.
-            kept = ~ranked.contradicts & (right != UNKNOWN)
-            features = {name: values[kept] for name, values in ranked.features.items()}
-            taught.model = adapted(
-                self.model, JudgedTexts(text[kept], features, (term == right)[kept])
-            )
+            taught.model = self._adapted(judged, given)
         if adds_names:
-            answered = ((text, given.terms.get(text_key(text), UNKNOWN)) for text in texts)
+            answered = ((text, given.terms[text_key(text)]) for text in texts)
             taught._synonyms = {text: term for text, term in answered if term >= 0}
         if not taught._synonyms:
-            taught._prepared = self._prepared
+            taught._prepared = self._prepared if adds_names else self.prepared()
         return taught
+
+    def _adapted(self, texts: list[str], given: GivenAnswers) -> Model:
+        """Fit the model to the answers, and to what it now gives the plurals of some labels.
+
+        People mostly correct mistakes, from which alone it would learn to doubt everything.
+        """
+        labels = self.terms.ontology.labels[self.terms.is_offered]
+        anchors = [f"{label}s" for label in labels[:: len(labels) // _ANCHORS + 1].tolist()]
+        ranked = self.ranked([*texts, *anchors])
+        if not len(text := ranked.found.text):
+            return self.model
+        right = np.array([given.terms[text_key(t)] for t in texts] + [NO_TERM] * len(anchors))
+        wanted = np.where(text < len(texts), ranked.found.term == right[text], ranked.probability)
+        kept = ranked.probability > 0
+        return adapted(
+            self.model, text[kept], self.model.select(ranked.features)[kept], wanted[kept]
+        )
 
     def settled(self, text: str) -> Settled | None:
         """Answer a text that was answered before, or is a placeholder, an identifier or a label."""

@@ -76,39 +76,35 @@ def calibrated(model: Model, examples: Examples) -> Model:
 
     def loss(line: Floats) -> float:
         chances = probabilities(with_line(line), text, scores)
-        truth = _chance_of_truth(text, chances, real.labels > 0, has_term)
+        right, none = np.bincount(text, chances * real.labels), 1 - np.bincount(text, chances)
+        truth = np.where(has_term, right, none).clip(min=1e-9)
         return -float(np.average(np.log(truth), weights=real.row_weights[first]))
 
     return with_line(minimize(loss, [1.0, 0.0], method="Nelder-Mead", tol=1e-3).x)
 
 
-def adapted(model: Model, judged: JudgedTexts) -> Model:
-    """Return the model with its weights moved as far towards some answers as those justify.
+def adapted(model: Model, text: Ints, features: Floats, wanted: Floats) -> Model:
+    """Return the model with its weights moved towards giving each candidate a `wanted` probability.
 
-    This maximises the likelihood of the answers under `probabilities`, with the shipped weights as
-    the centre of a Gaussian prior. A weight that may not be negative stays so.
+    This maximises the likelihood under `probabilities`, with the model's own weights as the centre
+    of a Gaussian prior. A weight that is not negative stays so.
     """
     from scipy.optimize import Bounds, minimize
 
     assert isinstance(model.calibration, Logistic)
-    if not len(judged.text) or model.weights is None or model.scales is None:
+    if not len(text) or model.weights is None or model.scales is None:
         return model
-    terms, slope = model.terms(model.select(judged.features)), model.calibration.slope
-    text, is_right = np.unique(judged.text, return_inverse=True)[1], judged.is_right
+    terms, slope = model.terms(features), model.calibration.slope
     before, steps = terms @ model.weights, _FREEDOM / model.scales
-    design, has_term = terms * steps, np.bincount(text, is_right) > 0
+    design, without_term = terms * steps, 1 - np.bincount(text, wanted)
 
     def loss(moves: Floats) -> tuple[float, Floats]:
         chances = probabilities(model, text, before + design @ moves)
-        value = -np.log(_chance_of_truth(text, chances, is_right, has_term)).sum()
-        return value + moves @ moves / 2, slope * (chances - is_right) @ design + moves
+        likelihood = wanted @ np.log(chances.clip(min=1e-300))
+        likelihood += without_term @ np.log((1 - np.bincount(text, chances)).clip(min=1e-15))
+        return moves @ moves / 2 - likelihood, slope * (chances - wanted) @ design + moves
 
     least = (np.minimum(model.weights, 0) - model.weights) / steps
     least[model.weights < 0] = -np.inf
     found = minimize(loss, np.zeros(len(steps)), jac=True, method="L-BFGS-B", bounds=Bounds(least))
     return replace(model, weights=model.weights + steps * found.x)
-
-
-def _chance_of_truth(text: Ints, chances: Floats, is_right: Bools, has_term: Bools) -> Floats:
-    right, none = np.bincount(text, chances * is_right), 1 - np.bincount(text, chances)
-    return np.where(has_term, right, none).clip(min=1e-9)

@@ -33,6 +33,12 @@ _QUANTITY = re.compile(
     rf"(?:(?:\ per\ |\ ?/\ ?)(?:{_UNIT}|[lg]\b))*",
     re.VERBOSE | re.IGNORECASE,
 )
+REMARKS = """sample specimen biopsy tissue extract fragment section culture cultured isolated sorted
+    purified derived fresh frozen fixed treated untreated treatment exposure normal healthy control
+    whole total left right bilateral adult human mouse primary approx about suspected possible
+    probable confirmed reported self-reported nos unspecified misc assorted new used spare""".split()
+"""Words that say how a thing was obtained or recorded, and seldom which thing it is."""
+_REMARK = re.compile(rf"(?<![\w-])(?:{'|'.join(REMARKS)})s?(?![\w-])", re.IGNORECASE)
 _ASIDE = re.compile(r"(?<=\s)[(\[]([^()\[\]]*+)[)\]](?![\w-])")
 _PHRASE_END = re.compile(r", |; ?|: | [-–—/+] | ?\| ?")
 _MOST_PHRASES, _MOST_SENSES, _MOST_SYNONYMS = 3, 3, 6
@@ -45,7 +51,8 @@ class Reading(IntEnum):
     WITHOUT_ASIDES = 2
     FIRST_PHRASE = 3
     LATER_PHRASE = 4
-    DICTIONARY_SYNONYM = 5
+    WITHOUT_REMARKS = 5
+    DICTIONARY_SYNONYM = 6
 
 
 class Readings(NamedTuple):
@@ -76,13 +83,19 @@ def _readings(text: str) -> Iterator[tuple[Reading, str]]:
     yield Reading.WITHOUT_QUANTITIES, (text := _QUANTITY.sub(" ", text).strip())
     asides = _ASIDE.findall(text)
     yield Reading.WITHOUT_ASIDES, (text := _ASIDE.sub(" ", text).strip())
+    yield Reading.WITHOUT_REMARKS, _REMARK.sub(" ", text).strip(" ,;")
     first, *later = _PHRASE_END.split(text)
     yield Reading.FIRST_PHRASE, first
     yield from ((Reading.LATER_PHRASE, phrase) for phrase in [*later, *asides][:_MOST_PHRASES])
-    yield from ((Reading.DICTIONARY_SYNONYM, synonym) for synonym in _synonyms(text))
+    yield from ((Reading.DICTIONARY_SYNONYM, synonym) for synonym in dictionary_synonyms(text))
 
 
-def _synonyms(text: str) -> list[str]:
+def is_set_phrase(text: str) -> bool:
+    """Tell whether several words are one entry in WordNet: a kidney bean is no kidney."""
+    return " " in text and bool(wordnet().lemmas([text])[0] >= 0)
+
+
+def dictionary_synonyms(text: str) -> list[str]:
     """List WordNet's other words for a noun's commonest senses."""
     lexicon = wordnet()
     # WordNet's look-up drops signs, which tell things apart.

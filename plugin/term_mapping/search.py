@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
+from ontorank.adapters.lookup import fold
 from ontorank.adapters.numeric.arrays import (
     Floats,
     Ints,
@@ -45,8 +46,15 @@ _LINKED_WORD_SHARE, _SYNONYM_WEIGHT = 0.7, 0.5
 _NAMES_PER_BLOCK = 1 << 15
 _HASH_BASE = 0x1E3779B97F4A7C15
 # These only pick the candidates. The ranker learns its own weights for the same evidence.
-_WORTH = {"within": 0.12, "same_letters": 0.1, "initials": 0.3, "scope": -0.015}
-_TRUST_IN_READING = np.array([1, 0.99, 0.92, 0.82, 0.72, 0.75])
+_WORTH = {
+    "within": 0.12,
+    "same_letters": 0.07,
+    "same_spelling": 0.03,
+    "initials": 0.3,
+    "scope": -0.015,
+}
+_TRUST_IN_READING = np.array([1, 0.99, 0.92, 0.82, 0.72, 0.85, 0.75])
+_COMPLETE_READINGS = Reading.WITHOUT_QUANTITIES, Reading.DICTIONARY_SYNONYM
 _EXACT_WAYS = "within", "same_letters", "initials"
 
 
@@ -133,19 +141,30 @@ class TermIndex:
         used, place = np.unique(name, return_inverse=True)
         keys, kind = pair_keys(reading, name), readings.kind[reading]
         weights = typed.bags @ self._weights(typed)
+        read = np.minimum(weights / weights[whole][readings.owner].clip(min=1e-9), 1)
+        read[np.isin(readings.kind, _COMPLETE_READINGS)] = 1
         evidence = {
             "words_cosine": np.minimum(paired_dots(queries, reading, self._words, name), 1),
             "name_cosine": dense_dots(vectors, reading, analysis.name_vectors(used), place),
             "scope": lexicon.scope[name],
-            "share_unread": np.minimum(weights / weights[whole][readings.owner].clip(1e-9), 1)[
-                reading
-            ]
-            - 1,
+            "share_unread": read[reading] - 1,
             **{way: np.isin(keys, pair_keys(*found[way])) for way in _EXACT_WAYS},
         }
         promise = (evidence["words_cosine"] + evidence["name_cosine"]) / 2
         promise = np.maximum(promise, 0.95 * evidence["same_letters"]) * _TRUST_IN_READING[kind]
+        evidence["same_spelling"] = evidence["same_letters"].copy()
+        rows = np.flatnonzero(evidence["same_letters"])
+        evidence["same_spelling"][rows] = [
+            fold(readings.texts[one]) == fold(other)
+            for one, other in zip(reading[rows].tolist(), lexicon.text[name[rows]], strict=True)
+        ]
         promise += sum(worth * evidence[way] for way, worth in _WORTH.items())
+
+        # A part of a text that is a label means that term, as a whole text would.
+        is_label = evidence["same_spelling"] & (evidence["scope"] == Scope.LABEL)
+        is_taken = np.bincount(reading, is_label, len(readings.texts)) > 0
+        is_outdone = is_taken[reading] & ~evidence["same_spelling"] & (kind != Reading.WHOLE)
+        promise[is_outdone] -= 1
 
         text, term = readings.owner[reading], lexicon.owner[name]
         pair = np.unique(pair_keys(text, term), return_inverse=True)[1]
@@ -154,7 +173,8 @@ class TermIndex:
         others[best] = 0
         evidence |= {"promise": promise, "second_name": group_max(pair, others, len(best))[pair]}
         kept = best[best_per_row(text[best], promise[best], len(best))]
-        kept = kept[(place_in_run(text[kept]) < count) | np.isin(term[kept], wanted)]
+        is_kept = (place_in_run(text[kept]) < count) & ~is_outdone[kept]
+        kept = kept[is_kept | np.isin(term[kept], wanted)]
         evidence = {way: values[kept].astype(np.float32) for way, values in evidence.items()}
         text, term, reading = text[kept], term[kept], reading[kept]
         for way, rows in ("term_cosine", reading), ("whole_text_cosine", whole[text]):
@@ -173,7 +193,7 @@ class TermIndex:
         everyone = np.flatnonzero(typed.lengths > 0)
         # A dictionary's synonym counts only where it is a name as it stands.
         own = everyone[readings.kind[everyone] != Reading.DICTIONARY_SYNONYM]
-        encodable = own[readings.kind[own] <= Reading.FIRST_PHRASE]
+        encodable = own[readings.kind[own] != Reading.LATER_PHRASE]
         asking, by_words, _ = self._by_words.nearest(queries[own], 2 * count, spare=2)
         near, places, _ = nearest_dense(vectors[encodable], self._vectors, count)
         letters = _letter_keys(typed)
@@ -215,7 +235,7 @@ class TermIndex:
 def _spans(typed: TextSequences) -> tuple[Ints, Ints]:
     """Return the text and the order-independent hash of each run of tokens that has a word."""
     tokens = typed.tokens
-    sums = np.append(0, np.cumsum(typed.ontology_keys[tokens.ids]))
+    sums = np.append(0, np.cumsum(typed.word_keys[tokens.ids]))
     words = np.append(0, np.cumsum(typed.roles[tokens.ids] == Role.WORD))
     text, starts = tokens.text_numbers, np.arange(len(tokens.ids))
     room = np.minimum(tokens.starts[text + 1] - starts, _LONGEST_SPAN)

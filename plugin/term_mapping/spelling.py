@@ -27,9 +27,10 @@ NEW = -1
 
 _LETTERS_PER_SLIP = 9  # A word this long may hold a second typing error.
 _SHORTEST_PART = 3
+_LONG_WORDS = range(12, 60)
 
 
-class Spelling(NamedTuple):
+class WordSpelling(NamedTuple):
     """What a typed word stands for."""
 
     singular: str
@@ -52,7 +53,7 @@ class OntologyNames(NameSequences):
         self._spelt = Tokens(normal.vocabulary, normal.ids, normal.starts[len(written) :])
         return Tokens(normal.vocabulary, normal.ids[: starts[-1]], starts)
 
-    def spellings(self, words: list[str]) -> list[Spelling]:
+    def spellings(self, words: list[str]) -> list[WordSpelling]:
         """Return each word's spelling, which depends on the ontology and on no other text."""
         number = self._number_of
         new = [word for word in words if word not in number]
@@ -83,14 +84,14 @@ class OntologyNames(NameSequences):
         written = {word: number for number, word in enumerate(self.written.vocabulary)}
         return {american_spelling(word): number for word, number in written.items()} | written
 
-    def _known(self, word: str) -> Spelling:
+    def _known(self, word: str) -> WordSpelling:
         number, spelt = self._number_of[word], self._spelt
         ids = spelt.ids[spelt.starts[number] : spelt.starts[number + 1]].tolist()
         singular = self._singular[number]
         is_singular = singular == self.written.vocabulary[number]
-        return Spelling(word if is_singular else singular, [spelt.vocabulary[i] for i in ids])
+        return WordSpelling(word if is_singular else singular, [spelt.vocabulary[i] for i in ids])
 
-    def _guesses(self, words: list[str]) -> list[Spelling]:
+    def _guesses(self, words: list[str]) -> list[WordSpelling]:
         forms = list(map(american_spelling, words))
         entries = wordnet().lemmas(words)
         are_real = (entries >= 0) | are_known(words)
@@ -99,16 +100,18 @@ class OntologyNames(NameSequences):
             words, forms, singulars(forms, self._number_of), are_real.tolist(), strict=True
         ):
             if base in self._number_of:
-                guesses.append(Spelling(word if base == form else base, self._known(base).tokens))
+                guesses.append(
+                    WordSpelling(word if base == form else base, self._known(base).tokens)
+                )
                 continue
             tokens = normal_spellings([word])[0]
-            guess = Spelling(word, tokens)
+            guess = WordSpelling(word, tokens)
             if tokens == [word] and word.isalpha() and len(word) >= SHORTEST_MISSPELT:
-                guess = self._split(word) or (None if is_real else self._corrected(word)) or guess
+                guess = self._split(word) or (None if is_real else self._mended(word)) or guess
             guesses.append(guess)
         return guesses
 
-    def _split(self, word: str) -> Spelling | None:
+    def _split(self, word: str) -> WordSpelling | None:
         """Split a word whose two parts stand in a row in some name."""
         for cut in range(1, len(word) - _SHORTEST_PART + 1):
             if (first := self.word_number.get(word[:cut])) is None:
@@ -117,10 +120,28 @@ class OntologyNames(NameSequences):
                 if rest in self.word_number:
                     key = first << 32 | self.word_number[rest]
                     if key in self._neighbours[np.searchsorted(self._neighbours, key) :][:1]:
-                        return Spelling(word, [word[:cut], rest])
+                        return WordSpelling(word, [word[:cut], rest])
         return None
 
-    def _corrected(self, word: str) -> Spelling | None:
+    def _mended(self, word: str) -> WordSpelling | None:
+        """Correct an unheard-of word, or else cut it into words, as a systematic name can be."""
+        if corrected := self._corrected(word):
+            return corrected
+        parts = self._parts(word) if len(word) in _LONG_WORDS else []
+        return (
+            WordSpelling(word, [t for p in parts for t in self._known(p).tokens]) if parts else None
+        )
+
+    def _parts(self, word: str, most: int = 4) -> list[str]:
+        """Cut a word into at most so many written words, with the longest first."""
+        if word in self._number_of:
+            return [word]
+        for cut in range(len(word) - _SHORTEST_PART - 1, _SHORTEST_PART, -1) if most > 1 else ():
+            if word[:cut] in self._number_of and (rest := self._parts(word[cut:], most - 1)):
+                return [word[:cut], *rest]
+        return []
+
+    def _corrected(self, word: str) -> WordSpelling | None:
         """Find the commonest of the nearest words. People rarely mistype the first letter."""
         most, choices = 1 + (len(word) >= _LETTERS_PER_SLIP), self._by_initial.get(word[0], [])
         found = [
@@ -129,7 +150,7 @@ class OntologyNames(NameSequences):
         ]
         if not (near := min(filter(None, found), key=lambda match: match[1], default=None)):
             return None
-        return Spelling(word, self._known(near[0]).tokens, int(near[1]))
+        return WordSpelling(word, self._known(near[0]).tokens, int(near[1]))
 
     @cached_property
     def _neighbours(self) -> Ints:

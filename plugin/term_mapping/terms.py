@@ -48,11 +48,14 @@ class OfferedTerms:
         self.ontology = ontology = merged(ontologies)
         self.is_offered: Bools = (families_of(ontology.kinds) != LEFT_OUT) & ~ontology.deprecated
         self.is_offered &= ~ontology.only_mentioned
-        self._identifiers = _IdentifierFinder(ontology)
         if under:
             self.is_offered &= self._below(list(map(self.find, under)))
         if not self.is_offered.any():
             raise OntorankError("there is no current term to map to")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A cluster's workers make the look-ups again, which is quicker than sending them."""
+        return {"ontology": self.ontology, "is_offered": self.is_offered}
 
     def find(self, text: str) -> int:
         """Return the term with an identifier or a name, or raise an error with near matches."""
@@ -86,6 +89,10 @@ class OfferedTerms:
 
     def curie(self, term: int) -> str:
         return self._curies[term]
+
+    @cached_property
+    def _identifiers(self) -> _IdentifierFinder:
+        return _IdentifierFinder(self.ontology)
 
     @cached_property
     def _finder(self) -> CurrentTermFinder:
