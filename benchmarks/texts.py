@@ -17,6 +17,7 @@ from benchmarks.harness import CACHE, ONTORANK, print_table, run_once
 from benchmarks.text_tasks import CURATED, curated_texts, model_without, ontology_of, target_of
 from benchmarks.tracks import LIFE, load_once, path_of
 from ontorank.adapters.numeric.retrieval import nearest
+from ontorank.adapters.runtime.files import read_bytes
 from ontorank.term_mapping.answers import Answers
 from ontorank.term_mapping.examples import GivenAnswers
 from ontorank.term_mapping.ranker import TermRanker
@@ -57,7 +58,8 @@ class TextTask:
         path = CACHE / f"{target_of(self.name)}.owl"
         if not path.exists():
             CACHE.mkdir(parents=True, exist_ok=True)
-            graph = rdflib.Graph().parse(path_of(ontology_of(self.name)), format="obo")
+            data = read_bytes(path_of(ontology_of(self.name)))
+            graph = rdflib.Graph().parse(data=data, format="obo")
             graph.serialize(path, format="xml")
         return path
 

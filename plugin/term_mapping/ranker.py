@@ -19,7 +19,7 @@ from ontorank.term_mapping.readings import is_placeholder
 from ontorank.term_mapping.search import CANDIDATES, NO_ROWS, TermIndex, TextCandidates
 from ontorank.term_mapping.terms import OfferedTerms, looks_like_identifier, text_key
 
-_TEXTS_PER_BLOCK = 1024
+_TEXTS_PER_BLOCK = 512
 _ANCHORS = 100
 _MOST_LEARNED = 3000  # answers; more would take longer and hardly move the weights further
 

@@ -33,10 +33,11 @@ _QUANTITY = re.compile(
     rf"(?:(?:\ per\ |\ ?/\ ?)(?:{_UNIT}|[lg]\b))*",
     re.VERBOSE | re.IGNORECASE,
 )
-REMARKS = """sample specimen biopsy tissue extract fragment section culture cultured isolated sorted
-    purified derived fresh frozen fixed treated untreated treatment exposure normal healthy control
-    whole total left right bilateral adult human mouse primary approx about suspected possible
-    probable confirmed reported self-reported nos unspecified misc assorted new used spare""".split()
+REMARKS = """sample specimen biopsy tissue extract fragment section culture cultured isolated
+    sorted purified derived fresh frozen fixed treated untreated treatment exposure normal healthy
+    control whole total left right bilateral adult human mouse primary approx about suspected
+    possible probable confirmed reported self-reported nos unspecified misc assorted new used
+    spare""".split()
 """Words that say how a thing was obtained or recorded, and seldom which thing it is."""
 _REMARK = re.compile(rf"(?<![\w-])(?:{'|'.join(REMARKS)})s?(?![\w-])", re.IGNORECASE)
 _ASIDE = re.compile(r"(?<=\s)[(\[]([^()\[\]]*+)[)\]](?![\w-])")

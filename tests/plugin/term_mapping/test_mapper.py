@@ -98,7 +98,7 @@ def test_a_text_is_compared_as_the_aligner_compares_a_name():
     expected = NameComparison(whole, first, second).features()
     found = NameComparison(local, first, first + len(first)).features()
     # These rest on the two names alone, and not on what is known of the first one's entity.
-    for name in "replaced_words names_encoded other_number other_head recurring_difference".split():
+    for name in "replaced_words names_encoded extra_function_word other_head".split():
         assert np.ptp(expected[name])
         np.testing.assert_allclose(found[name], expected[name], atol=1e-5, err_msg=name)
 
