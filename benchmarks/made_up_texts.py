@@ -21,6 +21,7 @@ _COUNTS = {"synonym": 300, "variant": 120, "mistyped": 90, "padded": 130, "twin"
 _COUNTS |= {"dictionary": 40}
 _FOREIGN, _HARD, _CODES = 130, 50, 25
 _INITIALS = "AABCCDEFGHILMMNOPPRSSTV"
+_SMALL = 0.15
 _UNITS = "mg ml h min days weeks % mm kg years".split()
 
 
@@ -32,10 +33,13 @@ class MadeUpText(NamedTuple):
 
 
 def made_up_texts(
-    ontology: Ontology, foreign: Sequence[str], seed: int = 0
+    ontology: Ontology, foreign: Sequence[str], is_small: bool = False
 ) -> tuple[Ontology, list[MadeUpText]]:
-    """Return texts, and the ontology without the names and terms that would give them away."""
-    random, names, labels = Random(seed), ontology.names, ontology.labels
+    """Return texts, and the ontology without the names and terms that would give them away.
+
+    If it `is_small`, it keeps only the terms that have texts, so that a near miss has no rivals.
+    """
+    random, names, labels = Random(is_small), ontology.names, ontology.labels
     child, parent = ontology.edges[Relation.PARENT].T
     parents, has_children = group(child.tolist(), parent.tolist()), set(parent.tolist())
     is_usable = ~ontology.deprecated & ~ontology.is_kind(Kind.ANNOTATION_PROPERTY)
@@ -43,13 +47,17 @@ def made_up_texts(
     random.shuffle(terms)
     # People type short names far more often than an ontology holds them.
     terms.sort(key=lambda term: len(labels[term].split()) * random.random())
-    scale, others = min(len(terms) / 2500, 1), labels[terms[:2000]].tolist()
+    scale, others = min(len(terms) / 2500, _SMALL if is_small else 1), labels[terms[:2000]].tolist()
     text, is_kept, deprecated = (
         names.text.copy(),
         np.ones(len(names), bool),
         ontology.deprecated.copy(),
     )
+    if is_small:
+        deprecated[np.setdiff1d(np.arange(len(ontology)), terms)] = True
     wanted = {kind: int(count * scale) for kind, count in _COUNTS.items()}
+    if is_small:
+        wanted["twin"] *= 4
     made, own = [], set(map(fold, names.text.tolist()))
     for term in terms:
         rows, label = names.rows_of(term), labels[term]
@@ -63,6 +71,7 @@ def made_up_texts(
         lay = _lay_names(label, own) if wanted["dictionary"] else []
         fits["dictionary"] = bool(lay)
         if not (kinds := [k for k, left in wanted.items() if left and fits.get(k, True)]):
+            deprecated[term] = is_small
             continue
         kind = "dictionary" if lay else random.choices(kinds, [wanted[k] for k in kinds])[0]
         wanted[kind] -= 1
@@ -92,8 +101,11 @@ def made_up_texts(
     hard = [t for t in strangers if (start := fold(t).rpartition(" ")[0]) in own and len(start) > 3]
     alien = random.sample(strangers, int(_FOREIGN * scale))
     alien[::4] = [_padded(name, random) for name in alien[::4]]
-    alien += random.sample(hard, min(len(hard), _HARD))
-    codes = ("".join(random.choices(_INITIALS, k=random.randint(2, 4))) for _ in range(_CODES))
+    alien += random.sample(hard, min(len(hard), int(_HARD * scale)))
+    codes = (
+        "".join(random.choices(_INITIALS, k=random.randint(2, 4)))
+        for _ in range(int(_CODES * scale))
+    )
     alien += [code for code in codes if fold(code) not in own]
     made += [MadeUpText(name, set(), "foreign") for name in alien]
     changed = replace(names, text=text)
@@ -110,10 +122,11 @@ def _lay_names(label: str, own: set[str]) -> list[str]:
 
 
 def _near_miss(label: str, around: Surroundings) -> tuple[str, str]:
-    """Return a name and a text for another thing. One that only adds a word may be a remark."""
+    """Return a name and a text for another thing. An added modifier or mark may be a remark."""
     while True:
         name, typed = around.random.sample(twin(label, around), 2)
-        if not set(name.split()) < set(typed.split()) and name.lower() != typed:
+        adds_head = typed.rpartition(" ")[0] == name and len(typed.split()[-1]) > 3
+        if (adds_head or not set(name.split()) < set(typed.split())) and name.lower() != typed:
             return name, typed
 
 

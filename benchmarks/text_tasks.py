@@ -82,14 +82,14 @@ def aligned(name: str) -> JudgedTexts:
 
 
 @cache
-def made_up(name: str) -> JudgedTexts:
+def made_up(name: str, is_small: bool) -> JudgedTexts:
     random = Random(0)
     # These cover the same ground, so that a name from one may well have a term in another.
     kin = {"life/cl", "life/uberon", "life/zfa", "life/wbbt"}, {"life/hp", "life/mondo"}
     near = next((names for names in kin if name in names), {name}) | {"life/efo"}
     others = [n for n in (*_LIFE, *_OTHERS) if n not in near and (name in _LIFE or n in _LIFE)]
     foreign = [t for n in others for t in random.choices(load_once(path_of(n)).labels, k=600)]
-    return judged(*made_up_texts(load_once(path_of(name)), foreign), _WEIGHTS["made up"])
+    return judged(*made_up_texts(load_once(path_of(name)), foreign, is_small), _WEIGHTS["made up"])
 
 
 @cache
@@ -112,7 +112,8 @@ def _without(left_out: str, tasks: Sequence[str]) -> list[str]:
 def training_texts(left_out: str) -> Iterator[JudgedTexts]:
     yield from map(curated, _without(left_out, CURATED))
     yield from map(aligned, _without(left_out, _ALIGNED))
-    yield from map(made_up, _without(left_out, (*_LIFE, *_OTHERS)))
+    for name in _without(left_out, (*_LIFE, *_OTHERS)):
+        yield from (made_up(name, is_small) for is_small in (False, True))
 
 
 @cache

@@ -55,8 +55,10 @@ class _TextLexicon(Lexicon):
 
     @cached_property
     def _capitals(self) -> Ints:
-        """A text that is typed in small letters says nothing by its case."""
-        typed = [capitals_code(t) * (not t.islower()) for t in self.text[: self.text_count]]
+        """A text in small letters says nothing by its case, unless it is as short as mm."""
+        typed = [
+            capitals_code(t) * (len(t) < 3 or not t.islower()) for t in self.text[: self.text_count]
+        ]
         return np.concatenate([np.array(typed, np.int8), self._whole._capitals[self._rows]])
 
 

@@ -83,8 +83,10 @@ def explained(
     if not len(rows := np.flatnonzero(ranked.found.term == term)):
         return TextExplanation(text, None, False, "the term has no name", rivals=rivals)
     row, reason = int(rows[0]), ""
-    if ranked.contradicts[row]:
+    if ranked.ceiling[row] == 0:
         reason = "its signs contradict the term's"
+    elif ranked.ceiling[row] < 1 and not is_mapped:
+        reason = "it differs from the name in a number, letter, sign, negation or case"
     elif not is_mapped:
         reason = (
             "another term is likelier" if term != best else f"the cut-off is {answer.cut_off:g}"

@@ -33,6 +33,7 @@ from ontorank.term_mapping.search import TermIndex, TextCandidates, dense_dots
 from ontorank.term_mapping.spelling import NEW
 from ontorank.term_mapping.terms import Origin
 
+_IF_CONFLICTING = 0.45  # just below the usual cut-off
 _CLEAR_LEAD = 0.3
 _RIVALLED = "promise", "likeness", "term_cosine", "meaning", "longest_within", "text_explained"
 _MANY = 20  # Counts of children or names are scaled so that this many give 1.
@@ -100,6 +101,21 @@ class TextComparison(NameComparison):
         signs = self._analysis.vocabulary.exact_words @ (1.0 * is_plus - is_minus)
         is_hidden = (named == 0) & (typed * signs[self._lexicon.owner[self._second]] < 0)
         return (typed * named > 0) | are_signs_swapped | is_hidden
+
+    @cached_property
+    def conflicts(self) -> Bools:
+        """Whether text and name differ as the names of two things do, by the aligner's rules.
+
+        A mark that only the text has is no conflict, since it may number a sample.
+        """
+        left_over = self._left_over
+        is_left, role = left_over.is_unlinked, left_over.role
+        is_mark = is_left & ((role == Role.LETTER) | (role == Role.NUMBER))
+        is_telling = (role == Role.NEGATION) | (left_over.bonds & Bond.OPPOSITE > 0)
+        is_telling |= (role == Role.SIGN) & ~left_over.in_source
+        are_marks_replaced = left_over.on_each_side(is_mark)[0] > 0
+        is_told = left_over.largest(is_left & is_telling) > 0
+        return are_marks_replaced | is_told | self._moves.marks | self._differ_in_case
 
     def _side(self, side: str, is_text: bool) -> dict[str, Floats]:
         """Describe what only the text has, or what only the name has."""
@@ -201,8 +217,8 @@ class TermFeatures:
         }
         self._standing["property"] = -1.0 * task.is_property
 
-    def of(self, found: TextCandidates) -> tuple[dict[str, Floats], Bools]:
-        """Return the candidates' features, and which of them contradict their texts."""
+    def of(self, found: TextCandidates) -> tuple[dict[str, Floats], Floats]:
+        """Return the candidates' features, and the highest probability that each may get."""
         text, term, readings = found.text, found.term, found.readings
         label = self._whole.lexicon.first_name[term]
         rows, places = np.unique([found.name, label], return_inverse=True)
@@ -238,7 +254,11 @@ class TermFeatures:
         features["set_phrase_cut"] = -1.0 * (is_phrase & is_cut)
         features |= self._rivalry(text, term, features)
         features["no_match"] = -np.ones(len(text))
-        return {kind: v.astype(np.float32) for kind, v in features.items()}, names.contradicts
+        has_digits = np.array([any(map(str.isdigit, readings.texts[w])) for w in wholes])[text]
+        is_unread = has_digits & (readings.kind[found.reading] != Reading.WHOLE)
+        conflicts = names.conflicts | (is_unread & (features["name_number_left"] < 0))
+        ceiling = np.where(conflicts, _IF_CONFLICTING, 1) * ~names.contradicts
+        return {kind: values.astype(np.float32) for kind, values in features.items()}, ceiling
 
     def _spelling(
         self, analysis: TextAnalysis, text: Ints, name: Ints, label: Ints

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.evidence.wordnet.database import NOUN, wordnet
-from ontorank.adapters.numeric.arrays import Ints
+from ontorank.adapters.lookup import group
+from ontorank.adapters.numeric.arrays import Bools, Ints
 
 _PLACEHOLDER = re.compile(
     r"""[\W_]*+(?:
@@ -33,13 +35,17 @@ _QUANTITY = re.compile(
     rf"(?:(?:\ per\ |\ ?/\ ?)(?:{_UNIT}|[lg]\b))*",
     re.VERBOSE | re.IGNORECASE,
 )
-REMARKS = """sample specimen biopsy tissue extract fragment section culture cultured isolated
-    sorted purified derived fresh frozen fixed treated untreated treatment exposure normal healthy
-    control whole total left right bilateral adult human mouse primary approx about suspected
-    possible probable confirmed reported self-reported nos unspecified misc assorted new used
-    spare""".split()
-"""Words that say how a thing was obtained or recorded, and seldom which thing it is."""
-_REMARK = re.compile(rf"(?<![\w-])(?:{'|'.join(REMARKS)})s?(?![\w-])", re.IGNORECASE)
+_HANDLING = """sample specimen biopsy tissue extract fragment section culture cultured isolated sorted
+    purified derived fresh frozen fixed treated untreated treatment exposure approx about suspected
+    possible probable confirmed reported self-reported nos unspecified misc assorted""".split()
+_QUALIFIERS = """normal healthy control whole total left right bilateral adult human mouse primary
+    new used spare""".split()
+REMARKS = [*_HANDLING, *_QUALIFIERS]
+"""Words that say how a thing was obtained or recorded, and words that a term may leave unsaid."""
+_REMARK_PATTERNS = [
+    re.compile(rf"(?<![\w-])(?:{'|'.join(words)})s?(?![\w-])", re.IGNORECASE)
+    for words in (_HANDLING, REMARKS)
+]
 _ASIDE = re.compile(r"(?<=\s)[(\[]([^()\[\]]*+)[)\]](?![\w-])")
 _PHRASE_END = re.compile(r", |; ?|: | [-–—/+] | ?\| ?")
 _MOST_PHRASES, _MOST_SENSES, _MOST_SYNONYMS = 3, 3, 6
@@ -73,6 +79,14 @@ class Readings(NamedTuple):
         owner = np.array([number for number, _ in found], np.intp)
         return cls([text for _, text in found], owner, np.array(list(found.values()), np.intp))
 
+    def are_parts_of(self, is_chosen: Bools) -> Bools:
+        """Tell which readings have only some of the words of a chosen reading of their text."""
+        words = [set(re.findall(r"\w+", text)) for text in self.texts]
+        is_chosen = is_chosen & (self.kind != Reading.DICTIONARY_SYNONYM)
+        chosen = group(self.owner[is_chosen].tolist(), compress(words, is_chosen))
+        pairs = zip(words, self.owner.tolist(), strict=True)
+        return np.array([any(own < other for other in chosen.get(n, ())) for own, n in pairs], bool)
+
 
 def is_placeholder(text: str) -> bool:
     """Tell whether a text only says that there is no value, as "N/A" and "-" do."""
@@ -84,8 +98,9 @@ def _readings(text: str) -> Iterator[tuple[Reading, str]]:
     yield Reading.WITHOUT_QUANTITIES, (text := _QUANTITY.sub(" ", text).strip())
     asides = _ASIDE.findall(text)
     yield Reading.WITHOUT_ASIDES, (text := _ASIDE.sub(" ", text).strip())
-    yield Reading.WITHOUT_REMARKS, _REMARK.sub(" ", text).strip(" ,;")
     first, *later = _PHRASE_END.split(text)
+    for remark in _REMARK_PATTERNS:
+        yield Reading.WITHOUT_REMARKS, remark.sub(" ", text).strip(" ,;")
     yield Reading.FIRST_PHRASE, first
     yield from ((Reading.LATER_PHRASE, phrase) for phrase in [*later, *asides][:_MOST_PHRASES])
     yield from ((Reading.DICTIONARY_SYNONYM, synonym) for synonym in dictionary_synonyms(text))
@@ -100,7 +115,10 @@ def dictionary_synonyms(text: str) -> list[str]:
     """List WordNet's other words for a noun's commonest senses."""
     lexicon = wordnet()
     # WordNet's look-up drops signs, which tell things apart.
-    if not re.fullmatch(r"[\w '-]{3,}\w", text) or (entry := int(lexicon.lemmas([text])[0])) < 0:
+    if (
+        not re.fullmatch(r"(?=.{4})\w++(?:[ '-]\w++)*", text)
+        or (entry := int(lexicon.lemmas([text])[0])) < 0
+    ):
         return []
     senses = lexicon.senses.of(np.array([entry]))[1]
     senses, members = senses[lexicon.parts_of_speech[senses] == NOUN], _members()

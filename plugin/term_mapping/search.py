@@ -164,6 +164,9 @@ class TermIndex:
         is_label = evidence["same_spelling"] & (evidence["scope"] == Scope.LABEL)
         is_taken = np.bincount(reading, is_label, len(readings.texts)) > 0
         is_outdone = is_taken[reading] & ~evidence["same_spelling"] & (kind != Reading.WHOLE)
+        # Nor is a part read any further cut: "left kidney, frozen" is not a mere kidney.
+        is_name = np.bincount(reading, evidence["same_letters"], len(readings.texts)) > 0
+        is_outdone |= readings.are_parts_of(is_name)[reading]
         promise[is_outdone] -= 1
 
         text, term = readings.owner[reading], lexicon.owner[name]

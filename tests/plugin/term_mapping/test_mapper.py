@@ -45,6 +45,7 @@ def mapper(cells):
         "CC:7": 4,
         "http://purl.obolibrary.org/obo/CC_3": 3,
         "left kidney, frozen": 12,
+        "frozen left kidney": 12,
         "kidney 20 mg": 11,
         "artery, renal": 13,
         "oesophagus": 14,
@@ -64,6 +65,20 @@ def test_typed_text_gets_its_term(mapper, text, number):
 )
 def test_text_without_a_term_gets_nothing(mapper, text):
     assert mapper.map(text) == (text.strip(), *[None] * 5, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("mN", "MN"),
+        ("type 3 valve", "type 4 valve"),
+        ("metal", "non-metal"),
+        ("2 ml vial", "9 ml vial"),
+    ],
+)
+def test_a_name_that_conflicts_is_at_best_doubtful(tmp_path, text, label):
+    (tmp_path / "one.obo").write_text(f"format-version: 1.2\n\n[Term]\nid: X:1\nname: {label}\n")
+    assert [m.term_id for m in map_terms([text, label], tmp_path / "one.obo")] == [None, "X:1"]
 
 
 def test_an_opposite_sign_is_never_offered(cells):
