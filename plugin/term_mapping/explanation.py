@@ -86,7 +86,7 @@ def explained(
     if ranked.ceiling[row] == 0:
         reason = "its signs contradict the term's"
     elif ranked.ceiling[row] < 1 and not is_mapped:
-        reason = "it differs from the name in a number, letter, sign, negation or case"
+        reason = "it differs from the name in a mark, a negation, case or its head word"
     elif not is_mapped:
         reason = (
             "another term is likelier" if term != best else f"the cut-off is {answer.cut_off:g}"

@@ -257,6 +257,8 @@ class TermFeatures:
         has_digits = np.array([any(map(str.isdigit, readings.texts[w])) for w in wholes])[text]
         is_unread = has_digits & (readings.kind[found.reading] != Reading.WHOLE)
         conflicts = names.conflicts | (is_unread & (features["name_number_left"] < 0))
+        conflicts |= is_respaced & analysis.lexicon.differ_in_case(found.reading, name)
+        conflicts |= (features["set_phrase_cut"] < 0) & (features["text_head_left"] < 0)
         ceiling = np.where(conflicts, _IF_CONFLICTING, 1) * ~names.contradicts
         return {kind: values.astype(np.float32) for kind, values in features.items()}, ceiling
 

@@ -35,9 +35,10 @@ _QUANTITY = re.compile(
     rf"(?:(?:\ per\ |\ ?/\ ?)(?:{_UNIT}|[lg]\b))*",
     re.VERBOSE | re.IGNORECASE,
 )
-_HANDLING = """sample specimen biopsy tissue extract fragment section culture cultured isolated sorted
-    purified derived fresh frozen fixed treated untreated treatment exposure approx about suspected
-    possible probable confirmed reported self-reported nos unspecified misc assorted""".split()
+_HANDLING = """sample specimen biopsy tissue extract fragment section culture cultured isolated
+    sorted purified derived fresh frozen fixed treated untreated treatment exposure approx about
+    suspected possible probable confirmed reported self-reported nos unspecified misc
+    assorted""".split()
 _QUALIFIERS = """normal healthy control whole total left right bilateral adult human mouse primary
     new used spare""".split()
 REMARKS = [*_HANDLING, *_QUALIFIERS]
