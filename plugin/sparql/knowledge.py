@@ -21,7 +21,7 @@ from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered
 from ontorank.adapters.ontology import Ontology, Texts
 from ontorank.adapters.readers.interpret.interpret import NoEntitiesError
 from ontorank.adapters.readers.load import load
-from ontorank.relatedness.concepts import concepts_of_entities
+from ontorank.relatedness.concepts import concepts_of_entities, in_language
 
 if TYPE_CHECKING:
     from ontorank.relatedness.entities import EntityComparison
@@ -150,7 +150,7 @@ class Knowledge:
         words, numbers = self._scorer.concepts(list(map(str, nodes)))
         concepts = [words[number] for number in numbers.tolist()]
         if len(places := np.flatnonzero(entities != UNKNOWN)):
-            named = concepts_of_entities(self._finder.ontology, entities[places])
+            named = concepts_of_entities(self._in_english, entities[places])
             for place, concept in zip(places.tolist(), named, strict=True):
                 concepts[place] = concept
         return concepts
@@ -159,6 +159,11 @@ class Knowledge:
     def _finder(self) -> TermFinder:
         assert self._ontology is not None
         return TermFinder(self._ontology)
+
+    @cached_property
+    def _in_english(self) -> Ontology:
+        """The ontology with the names that `relate` compares by default."""
+        return in_language(self._finder.ontology)
 
     @cached_property
     def _space(self) -> TermSpace:
@@ -176,13 +181,13 @@ class Knowledge:
     def _scorer(self) -> Scorer:
         from ontorank.relatedness.scorer import Scorer
 
-        return Scorer([] if self._ontology is None else [self._ontology])
+        return Scorer([] if self._ontology is None else [self._in_english])
 
     @cached_property
     def _entities(self) -> EntityComparison:
         from ontorank.relatedness.entities import EntityComparison
 
-        everyone = np.arange(len(ontology := self._finder.ontology))
+        everyone = np.arange(len(ontology := self._in_english))
         return EntityComparison(ontology, everyone, ontology, everyone, self._scorer)
 
 

@@ -68,6 +68,18 @@ def test_relatedness_is_that_of_the_library(monkeypatch, call_cost):
     assert near > far
 
 
+@pytest.mark.parametrize("call_cost", [0, -100])
+def test_relatedness_goes_by_english_names(monkeypatch, call_cost):
+    monkeypatch.setattr(knowledge, "_NODES_PER_CALL", call_cost)
+    graph, bread, ache = Graph(), URIRef("urn:x:1"), URIRef("urn:x:2")
+    for term, english, french in (bread, "bread", "pain"), (ache, "pain", "douleur"):
+        graph.add((term, RDF.type, OWL.Class))
+        graph.add((term, RDFS.label, Literal(english, lang="en")))
+        graph.add((term, RDFS.label, Literal(french, lang="fr")))
+    [expected] = ontorank.relate([(bread, ache)], ontology=graph).scores
+    assert value(graph, f"o:relatedness(<{bread}>, <{ache}>)") == pytest.approx(expected)
+
+
 def test_best_match_within_a_namespace_is_the_aligners():
     query = "SELECT ?x ?y { ?x a ?kind BIND(o:bestMatch(?x, b:) AS ?y) FILTER(BOUND(?y)) }"
     found = rows(robots("a", "b"), query)
