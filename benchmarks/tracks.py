@@ -21,6 +21,7 @@ from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.decisions import Decisions
 from ontorank.alignment.task import INDIVIDUALS, NO_PAIRS, Task
 from ontorank.alignment.training.examples import (
+    REFERENCE_BIAS,
     JudgedTask,
     judged_completely,
     judged_partly,
@@ -238,12 +239,20 @@ def model_without(*left_out: str, dropped: frozenset[str] = frozenset()) -> Mode
     """Train the default model on all the other fields, and without the `dropped` features."""
     fields = [field for field in FIELDS if field not in left_out]
     tasks = list(training_tasks(fields))
-    names = [name for name in tasks[0].candidates.plain_features if name not in dropped]
+    names = [name for name in tasks[0].features if name not in dropped]
     examples = ranking_examples(tasks, names)
     real = examples.take(examples.is_candidate)
     feature_map = FeatureMap.fit(real.features, real.labels, real.weights, real.nonnegative_mask)
     origin = f"reference alignments and self-alignments in {', '.join(fields)}"
-    return train(replace(examples, feature_map=feature_map, trained_on=origin), _C)
+    model = train(replace(examples, feature_map=feature_map, trained_on=origin), _C)
+    at = names.index(REFERENCE_BIAS)  # It is 0 in use, so the model needs no weights for it.
+    return replace(
+        model,
+        feature_names=tuple(name for name in names if name != REFERENCE_BIAS),
+        weights=np.delete(model.weights, at),
+        scales=np.delete(model.scales, at),
+        feature_map=replace(feature_map, weights=np.delete(feature_map.weights, at, axis=0)),
+    )
 
 
 @cache

@@ -21,8 +21,16 @@ from ontorank.learning.model import Model
 SELF_WEIGHT = 0.13
 """What a made-up task counts for, beside a real one of its size."""
 
+REFERENCE_BIAS = "reference_bias"
+"""A feature that tells the learner which kind of reference a row comes from. In use it is 0.
+
+A partial reference shows only entities that have a partner, so there the best candidate is nearly
+always right. Without this feature, the ranker would believe that of every large task.
+"""
+# A complete reference errs the other way, since it omits some right pairs.
+_TRUTH_BETWEEN = 0.22
 _LEVELLING = 0.7  # A task with ten times the candidates weighs twice as much.
-_PARTIAL_WEIGHT = 0.7  # A partial reference never shows an entity that has no partner.
+_PARTIAL_WEIGHT = 0.7
 _MOST_ROWS = 5000  # per task, so that the largest do not set the time
 _LEAST_SELECTED = 0.1
 
@@ -34,6 +42,13 @@ class JudgedTask(NamedTuple):
     is_right: Bools
     is_known: Bools
     weight: float = 1.0
+    is_partial: bool = False
+
+    @property
+    def features(self) -> dict[str, Floats]:
+        """The candidates' features, and the one that only training has."""
+        features = self.candidates.plain_features
+        return features | {REFERENCE_BIAS: (self.is_partial - _TRUTH_BETWEEN) * features["anchors"]}
 
     @property
     def row_weight(self) -> float:
@@ -52,7 +67,7 @@ def judged_completely(candidates: Candidates, right: Ints, doubted: Ints = NO_PA
 def judged_partly(candidates: Candidates, right: Ints, wrong: Ints = NO_PAIRS) -> JudgedTask:
     """Judge by some right and some wrong pairs. The rivals of the right ones are wrong too."""
     is_known = np.isin(candidates.pairs, right).any(axis=1) | candidates.are_among(wrong)
-    return JudgedTask(candidates, candidates.are_among(right), is_known, _PARTIAL_WEIGHT)
+    return JudgedTask(candidates, candidates.are_among(right), is_known, _PARTIAL_WEIGHT, True)
 
 
 def self_judged(
@@ -94,9 +109,8 @@ def _rankings(
     groups, is_right = candidates.pairs[rows, sides], task.is_right[rows]
     entities = distinct(groups)
     features = np.zeros((len(rows) + len(entities), len(names)), dtype=np.float32)
-    features[: len(rows)] = np.column_stack(
-        [candidates.plain_features[name][rows] for name in names]
-    )
+    columns = task.features
+    features[: len(rows)] = np.column_stack([columns[name][rows] for name in names])
     return (
         features,
         np.concatenate([is_right, ~np.isin(entities, groups[is_right])]),
@@ -112,7 +126,7 @@ def _selected(tasks: Sequence[JudgedTask], model: Model) -> tuple[Floats, Bools,
     """
     parts = []
     for task in tasks:
-        scores = model.score(model.select(task.candidates.plain_features))
+        scores = model.score(model.select(task.features))
         confidence = model.calibration(scores)
         rows = select(task.candidates, confidence, confidence > _LEAST_SELECTED, NO_PAIRS)
         rows = rows[task.is_known[rows]]
