@@ -170,7 +170,7 @@ class TextSheet:
             (len(row), separator == _NO_SEPARATOR, separator)
             for separator, rows in parsed.items()
             for row in rows[:TITLE_ROWS]
-            if wanted in map(heading, row)
+            if wanted and wanted in map(heading, row)
         ]
         if headed:
             return max(headed)[2]

@@ -70,11 +70,10 @@ def explained(
     if term != UNKNOWN and not terms.is_offered[term]:
         raise OntorankError(f"“{named}” is not among the terms that are offered")
     is_mapped = term == best and bool(answer.is_mapped[0])
-    listed = ranker.answers([text], CANDIDATES, 0).matches()[0]
-    listed = listed._replace(alternatives=()), *listed.alternatives
+    listed = ranker.likeliest(text, CANDIDATES)
     iri = terms.ontology.iris[term] if term != UNKNOWN else None
-    match = next((match for match in listed if match.iri and match.iri == iri), None)
-    rivals = tuple(rival for rival in listed if rival.iri not in (None, iri))[:_RIVALS_SHOWN]
+    match = next((match for match in listed if match.iri == iri), None)
+    rivals = tuple(rival for rival in listed if rival.iri != iri)[:_RIVALS_SHOWN]
     if term == UNKNOWN or (settled and (term == best or best == UNKNOWN)):
         reason = settled.reason if settled else "nothing resembles it"
         return TextExplanation(text, match, is_mapped, reason, rivals=rivals)

@@ -243,10 +243,10 @@ class TermFeatures:
         features["is_label"] = 1.0 * (analysis.lexicon.scope[name] == Scope.LABEL)
         features["likeness"] = names.likeness
         # A reading that is one term's very name is not meant for another that only resembles it.
-        for kind, exact in ("label", features["is_label"]), ("name", 1):
+        for scope, exact in ("label", features["is_label"]), ("name", 1):
             is_exact = features["same_spelling"] * exact
             rival = group_max(found.reading, is_exact, len(readings.texts))[found.reading]
-            features[f"{kind}_of_a_rival"] = is_exact - rival
+            features[f"{scope}_of_a_rival"] = is_exact - rival
         wholes = run_starts(readings.owner).tolist()
         is_phrase = np.array([is_set_phrase(readings.texts[whole]) for whole in wholes])[text]
         is_cut = (features["text_all_linked"] < 1) | (features["share_unread"] < 0)

@@ -66,7 +66,7 @@ class TermMapper:
         min_confidence: float | None = None,
     ) -> None:
         check_options(1, min_confidence)
-        sources = ontology if isinstance(ontology, list | tuple) else [ontology]
+        sources: Any = ontology if isinstance(ontology, list | tuple) else [ontology]
         if not sources:
             raise OntorankError("give at least one ontology")
         terms = OfferedTerms(load_all(sources), [under] if isinstance(under, str) else under)

@@ -11,7 +11,7 @@ from ontorank.adapters.numeric.arrays import Floats, Ints, Strings, place_in_run
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.learning.model import Model
-from ontorank.term_mapping.answers import Answers
+from ontorank.term_mapping.answers import Answers, TermMatch
 from ontorank.term_mapping.examples import NO_TERM, GivenAnswers
 from ontorank.term_mapping.features import TermFeatures
 from ontorank.term_mapping.ranking import adapted, probabilities
@@ -138,6 +138,11 @@ class TermRanker:
         probability *= ceiling
         return RankedCandidates(found, features, ceiling, probability, names)
 
+    def likeliest(self, text: str, count: int) -> list[TermMatch]:
+        """List a text's likeliest terms, however unlikely they are."""
+        best = self.answers([text], count, 0).matches()[0]
+        return [best._replace(alternatives=()), *best.alternatives] if best.iri else []
+
     def answers(
         self, texts: list[str], top: int = 1, min_confidence: float | None = None
     ) -> Answers:
@@ -155,8 +160,8 @@ class TermRanker:
             ([texts[n] for n in part.tolist()], term[part, 0], score[part, 0]) for part in parts
         ]
         done = map_blocks(_best_terms, blocks, self, top, what="mapping") if blocks else []
-        for part, (text, rank, *best) in zip(parts, done, strict=True):
-            term[part[text], rank], score[part[text], rank], name[part[text], rank] = best
+        for part, (row, rank, *best) in zip(parts, done, strict=True):
+            term[part[row], rank], score[part[row], rank], name[part[row], rank] = best
         return Answers(self.terms, texts, term, score, name, min_confidence)
 
 

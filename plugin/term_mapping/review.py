@@ -11,7 +11,8 @@ from ontorank.adapters.errors import OntorankError, OntorankWarning
 from ontorank.adapters.iris.link_vocabulary import NO_TERM_FOUND
 from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
 from ontorank.adapters.lookup import UNKNOWN
-from ontorank.adapters.mappings.decision_file import DecisionFile, Row
+from ontorank.adapters.mappings.decision_file import DecisionFile
+from ontorank.adapters.mappings.sheet import Row
 from ontorank.term_mapping.answers import DOUBTFUL, TermMatch
 from ontorank.term_mapping.examples import answers_in_links
 from ontorank.term_mapping.ranker import TermRanker
@@ -49,8 +50,7 @@ class ColumnReview:
 
     def options(self, text: str) -> list[TermMatch]:
         """Return the likeliest terms for a text, or for what a person has typed to search."""
-        best = self.ranker.answers([text], _OPTIONS, 0).matches()[0]
-        return [best._replace(alternatives=()), *best.alternatives] if best.iri else []
+        return self.ranker.likeliest(text, _OPTIONS)
 
     def decide(self, text: str, term: str | None) -> None:
         """Save that a text has the term with this identifier, or none."""

@@ -1,5 +1,6 @@
 """A user's sheet with its terms added, and the rule for replacing an earlier one."""
 
+import filecmp
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import zip_longest
@@ -61,7 +62,7 @@ class MappedSheet:
             draft = drafts.enter_context(atomic_write(path))
             draft.writelines(self.content(path.suffix.lower()))
             draft.flush()
-            if force or not has_content(path):
+            if force or not has_content(path) or filecmp.cmp(path, draft.name, shallow=False):
                 continue
             check_sheet_path(path, (), force)  # It may have been saved while the job ran.
             if path.suffix.lower() != ".xlsx" and (work := self._lost(path, Path(draft.name))):

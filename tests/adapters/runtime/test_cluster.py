@@ -100,6 +100,7 @@ def jobs(tmp_path, monkeypatch):
     rows = [f"gene{gene}\t{term}\n" for gene in range(90) for term in chance.choice(terms, 4)]
     (tmp_path / "genes.tsv").write_text("".join(rows))
     (tmp_path / "corpus.txt").write_text("\n".join(go_lines() * 15))
+    (tmp_path / "texts.txt").write_text("DNA reapir\nmismatch repairs\n")
     for concept in ("cat", "dog"):
         (tmp_path / "photos" / concept).mkdir(parents=True)
         for number in range(20):
@@ -110,6 +111,7 @@ def jobs(tmp_path, monkeypatch):
     genes = ["genes", "go-excerpt", "genes.tsv", "--measure", "bma"]
     return {
         "align": (ALIGN, "search"),
+        "map": (["map", "texts.txt", "go-excerpt", "--top", "2"], "best-terms"),
         "similar": (["similar", "go-excerpt", "--top", "3", "--measure", "wang"], "search"),
         "top genes": ([*genes, "--top", "3"], "search"),
         "all genes": ([*genes, "--matrix", "-o", "out.tsv"], "tile"),

@@ -23,6 +23,7 @@ A, B, GO = (BUNDLED[name] for name in ("humanoid-a", "humanoid-b", "go-excerpt")
 # The first file among the words is the first that the command reads.
 WORDS = {
     "align": [A, B],
+    "map": [Path("corpus.txt"), GO, "--column", "1"],
     "check": [HUMANOID_REFERENCE, A, B],
     "similar": [GO, "--top", "3", "--measure", "lin"],
     "genes": [GO, "genes.tsv", "--top", "1", "--measure", "bma"],

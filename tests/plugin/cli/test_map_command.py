@@ -145,6 +145,7 @@ def test_a_correction_is_never_overwritten_and_is_reused(cli, cells, answer):
     assert "holds someone's work" in cli(*MAP, "-o", "out.csv").err
     assert rows_of("out.csv") == rows
     assert cli(*MAP, "--examples", "out.csv", "-o", "next.csv").status == 0
+    assert cli(*MAP, "--examples", "out.csv", "-o", "next.csv").status == 0
     assert [row[2] for row in rows_of("next.csv")[1:]] == [answer, "", "", "CC:11", answer]
 
 
