@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache
 from itertools import repeat
 from operator import add
 from string import digits
@@ -51,7 +50,6 @@ class UsualPrefixes:
             if PREFIX.fullmatch(name) and not _GENERATED.fullmatch(name)
         }
         self._lengths = sorted(set(map(len, self._prefix_of)), reverse=True)
-        self._registered = cache(registered_prefix)
 
     def split(self, iri: str) -> tuple[str, str] | None:
         """Return the prefix and the namespace of an IRI, if it has a known one."""
@@ -64,7 +62,7 @@ class UsualPrefixes:
             plain = namespace_of(iri)
             longer = _BEFORE_ACCESSION.match(iri, len(plain))
             for namespace in (iri[: longer.end()], plain) if longer else (plain,):
-                if len(namespace) > len(declared) and (name := self._registered(namespace)):
+                if len(namespace) > len(declared) and (name := registered_prefix(namespace)):
                     return name, namespace
         is_fit = declared and "#" not in iri[len(declared) :]
         return (self._prefix_of[declared], declared) if is_fit else None

@@ -4,17 +4,18 @@ from threadpoolctl import threadpool_limits
 
 from ontorank.adapters.runtime import blas
 from ontorank.adapters.runtime.blas import blas_threads_for
+from tests.needs import need
 
 
 def threads():
-    return {library["num_threads"] for library in blas._libraries().info()}
+    """Other packages bring BLAS libraries too, some of them with only one thread."""
+    return {max((library["num_threads"] for library in blas._libraries().info()), default=0)}
 
 
 @pytest.fixture(autouse=True)
 def _two_threads():
     with threadpool_limits(2):
-        if threads() != {2}:
-            pytest.skip("NumPy's BLAS has no threads to limit")
+        need(threads() == {2}, "a BLAS library with threads")
         yield
 
 

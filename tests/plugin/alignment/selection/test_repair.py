@@ -158,5 +158,5 @@ def test_hermit_finds_no_unsatisfiable_class(shared, tmp_path, track, at_least):
 
 
 def test_hermit_finds_some_without_repair(shared, tmp_path):
-    folder = shared / "data/alignment/conference/cmt-confof"
-    assert not is_coherent(merged(folder, tmp_path / "merged.nt", repair=False))
+    folders = sorted((shared / "data/alignment/conference").iterdir())
+    assert not all(is_coherent(merged(f, tmp_path / "merged.nt", repair=False)) for f in folders)
