@@ -113,3 +113,9 @@ def group_max(groups: Ints, values: Floats, size: int) -> Floats:
     largest = np.zeros(size, dtype=values.dtype)
     np.maximum.at(largest, groups, values)
     return largest
+
+
+def unit_vectors(vectors: Floats) -> Floats:
+    """Scale dense rows to length 1, in place. Rows of zeros stay as they are."""
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, np.newaxis]
+    return vectors

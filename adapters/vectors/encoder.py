@@ -20,7 +20,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, unit_vectors
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.text.tokens import tokenize
 
@@ -117,9 +117,7 @@ class EncoderTable:
         tokens = tokenize(texts)
         ones = np.ones(len(tokens.ids), np.float32)
         counts = csr_array((ones, tokens.ids, tokens.starts), (len(texts), len(tokens.vocabulary)))
-        vectors = np.asarray(counts @ self.word_vectors(tokens.vocabulary))
-        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, None]
-        return vectors
+        return unit_vectors(np.asarray(counts @ self.word_vectors(tokens.vocabulary)))
 
 
 @cache

@@ -100,6 +100,12 @@ class Task:
         """Return entity numbers of both sides as numbers of the task."""
         return np.concatenate([entities(self.source), entities(self.target) + self.first_target])
 
+    def merged_numbers(self, same: Ints) -> Ints:
+        """Number the entities so that the target of each `same` pair has its source's number."""
+        numbers = np.arange(self.size)
+        numbers[same[:, 1]] = same[:, 0]
+        return numbers
+
     def edges(self, *relations: Relation) -> Ints:
         """Return the rows of (subject, object) that have one of the relations."""
         return self.numbers(lambda side: np.concatenate([side.edges[r] for r in relations]))

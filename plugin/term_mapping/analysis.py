@@ -13,10 +13,18 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.evidence.wordnet.database import wordnet
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered, pair_keys, strings
+from ontorank.adapters.numeric.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    numbered,
+    pair_keys,
+    strings,
+    unit_vectors,
+)
 from ontorank.adapters.text.tokens import Tokens
 from ontorank.adapters.vectors.encoder import are_known
-from ontorank.alignment.names.analysis import NameAnalysis, token_vectors, unit_vectors
+from ontorank.alignment.names.analysis import NameAnalysis, token_vectors
 from ontorank.alignment.names.lexicon import Lexicon, capitals_code
 from ontorank.alignment.names.sequences import NameSequences
 from ontorank.alignment.names.substitutions import WordSubstitutions

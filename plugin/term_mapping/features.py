@@ -18,6 +18,7 @@ from ontorank.adapters.numeric.arrays import (
     pair_keys,
     run_starts,
     split_keys,
+    unit_vectors,
 )
 from ontorank.adapters.numeric.sparse import column_counts, from_entries, paired_dots, values_at
 from ontorank.adapters.ontology import Scope
@@ -25,7 +26,6 @@ from ontorank.adapters.text.notation import MINUS, Role
 from ontorank.alignment.features.graph import best_other
 from ontorank.alignment.features.names import NameComparison
 from ontorank.alignment.features.phrases import TWO_SIDED, in_words
-from ontorank.alignment.names.analysis import unit_vectors
 from ontorank.alignment.names.word_links import Bond
 from ontorank.term_mapping.analysis import TextAnalysis
 from ontorank.term_mapping.readings import Reading, is_set_phrase

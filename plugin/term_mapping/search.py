@@ -16,6 +16,7 @@ from ontorank.adapters.numeric.arrays import (
     pair_keys,
     place_in_run,
     run_starts,
+    unit_vectors,
 )
 from ontorank.adapters.numeric.retrieval import SparseIndex, best_per_row, nearest_dense
 from ontorank.adapters.numeric.sparse import (
@@ -28,7 +29,6 @@ from ontorank.adapters.ontology import Scope
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.text.notation import BREAK, Role
 from ontorank.adapters.text.tokens import Tokens
-from ontorank.alignment.names.analysis import unit_vectors
 from ontorank.alignment.names.sequences import NameSequences
 from ontorank.term_mapping.analysis import OntologyAnalysis, TextSequences, encoded
 from ontorank.term_mapping.readings import Reading, Readings

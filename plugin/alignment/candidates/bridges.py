@@ -86,8 +86,7 @@ def through_assertions(task: Task, known: Ints) -> Bridge:
 
     The same joint has one child link in each robot, whatever the two call it.
     """
-    thing_of = np.arange(task.size)
-    thing_of[known[:, 1]] = known[:, 0]
+    thing_of = task.merged_numbers(known)
     subjects, properties, objects = task.numbers(lambda side: side.assertions).T
     given, sought = np.concatenate([subjects, objects]), np.concatenate([objects, subjects])
     roles = np.concatenate([2 * thing_of[properties], 2 * thing_of[properties] + 1])

@@ -69,8 +69,7 @@ def namesakes_by_parent(names: NameSequences, same: Ints) -> Ints:
     """Pair the names that many entities share, where their parents are among the `same`."""
     lexicon, task = names.lexicon, names.lexicon.task
     rows = np.flatnonzero(names.is_matchable & (names.namesakes > 0))
-    thing_of = np.arange(task.size)
-    thing_of[same[:, 1]] = same[:, 0]
+    thing_of = task.merged_numbers(same)
     owners, above = lexicon.owner[rows], task.above
     which, places = expand_ranges(above.indptr[owners], np.diff(above.indptr)[owners])
     keys = names.bag_keys[rows[which]] + random_keys(task.size, 2)[thing_of[above.indices[places]]]

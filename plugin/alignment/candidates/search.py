@@ -98,7 +98,6 @@ class _Search:
             from ontorank.alignment.candidates.embedded import NameEmbeddings
 
             self.embedded = NameEmbeddings(self.names, embeddings)
-        self.entity_pairs = NO_PAIRS
 
     def _by_values(self, values: "ValueComparison") -> bridges.Bridge:
         """Trust two named individuals' values only as far as they could outweigh the names."""

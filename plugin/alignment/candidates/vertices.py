@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, unit_vectors
 from ontorank.adapters.numeric.retrieval import nearest_dense
 from ontorank.adapters.numeric.sparse import (
     column_counts,
@@ -19,7 +19,7 @@ from ontorank.adapters.ontology import Scope
 from ontorank.adapters.text.idf import idf
 from ontorank.adapters.text.tokens import stems, tokenize
 from ontorank.alignment.candidates.proposals import in_order, nearest_sparse
-from ontorank.alignment.names.analysis import NameAnalysis, unit_vectors
+from ontorank.alignment.names.analysis import NameAnalysis
 
 _SYNONYM_WEIGHT = 0.5
 _DEFINING = ("definitions", "comments")

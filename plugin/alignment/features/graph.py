@@ -80,14 +80,22 @@ def signature_features(
     for name, stated in zip(("domains", "ranges"), task.signatures, strict=True):
         same, unrelated = np.zeros((2, len(sources)))
         if len(rows):
-            one, other, widened = sources[rows], targets[rows], task.with_ancestors(stated)
+            one, other = sources[rows], targets[rows]
             same[rows] = matches.among(stated, one, other) > 0
-            meet = paired_dots(stated @ matches.matrix, one, widened, other)
-            meet += paired_dots(widened @ matches.matrix, one, stated, other)
+            meet = classes_meet(task, matches, stated, one, other)
             is_stated = np.diff(stated.indptr) > 0
-            unrelated[rows] = (meet == 0) & is_stated[one] & is_stated[other]
+            unrelated[rows] = ~meet & is_stated[one] & is_stated[other]
         features |= {f"matched_{name}": same, f"other_{name}": -unrelated}
     return features
+
+
+def classes_meet(
+    task: Task, matches: Matches, classes: csr_array, sources: Ints, targets: Ints
+) -> Bools:
+    """Tell where one of an entity's `classes` is matched with the other's, or with an ancestor."""
+    widened = task.with_ancestors(classes)
+    meet = paired_dots(classes @ matches.matrix, sources, widened, targets)
+    return meet + paired_dots(widened @ matches.matrix, sources, classes, targets) > 0
 
 
 def leads(sources: Ints, targets: Ints, scores: Floats) -> tuple[Floats, Floats]:

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, unit_vectors
 from ontorank.adapters.numeric.sparse import from_entries
 from ontorank.adapters.ontology import Scope
 from ontorank.adapters.text.notation import CONJUNCTIONS, PREPOSITIONS, Role
-from ontorank.alignment.names.analysis import NameAnalysis, unit_vectors
+from ontorank.alignment.names.analysis import NameAnalysis
 from ontorank.alignment.names.differences import LINKED, Differences
 from ontorank.alignment.names.order import Moves, moves
 from ontorank.alignment.names.word_links import Bond

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.numeric.arrays import Floats, Ints, numbered
+from ontorank.adapters.numeric.arrays import Floats, Ints, numbered, unit_vectors
 from ontorank.adapters.text.notation import MINUS
 from ontorank.adapters.vectors.encoder import word_vectors
 from ontorank.alignment.names.sequences import NameSequences
@@ -22,8 +22,7 @@ class NameAnalysis:
     def __init__(self, names: NameSequences, same: Ints) -> None:
         self.names, self.lexicon = names, names.lexicon
         self.vocabulary = Vocabulary(names)
-        thing_of = np.arange(self.lexicon.task.size)
-        thing_of[same[:, 1]] = same[:, 0]
+        thing_of = self.lexicon.task.merged_numbers(same)
         self.substitutions = WordSubstitutions(names, thing_of)
         self.links = WordLinks(self.vocabulary, self.substitutions)
 
@@ -44,9 +43,3 @@ def token_vectors(tokens: list[str]) -> Floats:
     words, numbers = numbered([_SPOKEN.get(token, token) for token in tokens])
     is_word = np.array([word[0].isalnum() for word in words], np.float32)
     return (word_vectors(words) * is_word[:, np.newaxis])[numbers]
-
-
-def unit_vectors(vectors: Floats) -> Floats:
-    """Scale dense rows to length 1, in place. Rows of zeros stay as they are."""
-    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(min=1e-12)[:, np.newaxis]
-    return vectors

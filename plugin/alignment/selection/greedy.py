@@ -3,10 +3,9 @@
 import numpy as np
 
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, group_max, pair_keys
-from ontorank.adapters.numeric.sparse import paired_dots
 from ontorank.adapters.ontology import Relation
 from ontorank.alignment.candidates.candidates import Candidates
-from ontorank.alignment.features.graph import Matches, leads
+from ontorank.alignment.features.graph import Matches, classes_meet, leads
 from ontorank.alignment.task import CLASSES, Task
 
 _SECOND_PARTNER = 0.25  # how far behind the first it may be
@@ -77,11 +76,9 @@ def _signatures_agree(task: Task, matches: Matches, sources: Ints, targets: Ints
     """Tell whether one property's domain and range lie at or above the other's, where matched."""
     agree = np.ones(len(sources), dtype=bool)
     for stated in task.signatures:
-        widened = task.with_ancestors(stated)
-        meet = paired_dots(stated @ matches.matrix, sources, widened, targets)
-        meet += paired_dots(widened @ matches.matrix, sources, stated, targets)
+        meet = classes_meet(task, matches, stated, sources, targets)
         is_placed = matches.count_matched(stated) > 0
-        agree &= (meet > 0) | ~is_placed[sources] | ~is_placed[targets]
+        agree &= meet | ~is_placed[sources] | ~is_placed[targets]
     return agree
 
 
