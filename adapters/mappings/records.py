@@ -34,6 +34,10 @@ _PLAIN_SLOTS = (*COLUMNS, *LABELS, *SOURCES, *SCORES, *REVIEW, *ORIGIN, "comment
 SLOTS = tuple(dict.fromkeys([*_PLAIN_SLOTS, *TOOL, *PEOPLE]))
 """All the headings that mean something here."""
 
+SOURCE_VERSIONS = ("subject_source_version", "object_source_version")
+MOVE_NOTES = re.compile(r"(?:; )?ontorank: \S+ was (?:merged into|replaced by) ([^\s;]+)")
+"""The notes that an update adds to a row's `comment` when it moves the row to a new term."""
+
 OWN_TOOL = "ontorank"
 MAPPINGS = Provenance("align", "")
 """The provenance of links whose file says what relation they state."""

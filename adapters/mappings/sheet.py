@@ -22,6 +22,7 @@ from ontorank.adapters.mappings.records import (
     COLUMNS,
     LABELS,
     RELATIONS,
+    SOURCE_VERSIONS,
     SOURCES,
     TOOL,
     as_records,
@@ -38,7 +39,7 @@ Row: TypeAlias = dict[str, str]
 
 PROVENANCE = (
     *SOURCES,
-    *(f"{slot}_version" for slot in SOURCES),
+    *SOURCE_VERSIONS,
     "subject_match_field",
     "object_match_field",
     *TOOL,

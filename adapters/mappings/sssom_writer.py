@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import reduce
-from zlib import crc32
 
 import numpy as np
 
@@ -26,6 +24,7 @@ from ontorank.adapters.tables.columns import Cells, numbers, texts
 from ontorank.adapters.tables.escaping import cell
 from ontorank.adapters.tables.writer import table
 from ontorank.adapters.version import VERSION
+from ontorank.adapters.writers.checksums import with_set_checksum
 from ontorank.adapters.writers.claims import (
     claims_of,
     iris_of,
@@ -42,7 +41,6 @@ CURIE_COLUMNS = (*COLUMNS, terms.JUSTIFICATION, *SOURCES, *SharedName._fields[:2
 
 _USUAL = {"obo": OBO, "oboInOwl": OBO_IN_OWL, "orcid": "https://orcid.org/"}
 _NO_OPTIONS = SetOptions()
-_CHECKSUM = b"#other: checksum=%08x\n"
 
 
 def write_sssom(links: Links, logical: bool = False) -> Iterator[bytes]:
@@ -95,20 +93,9 @@ def write_mapping_set(
             columns[slot] = texts(values, codes, cell)
     in_metadata = {} if versions_in_rows else versions
     yield _metadata(links, prefixes, options, in_metadata, "verdict" in columns)
-    if (is_alignment or links.subjects.are_literals) and not versions_in_rows:
-        blocks = list(table(len(links), columns))
-        yield _CHECKSUM % reduce(lambda checksum, block: crc32(block, checksum), blocks, 0)
-        yield from blocks
-    else:
-        yield from table(len(links), columns)
-
-
-def checksum_fits(data: bytes) -> bool | None:
-    """Tell whether a set's rows are still as they were written, or None if it has no checksum."""
-    head, header, rows = data.replace(b"\r\n", b"\n").partition(b"\nsubject_id\t")
-    if _CHECKSUM.partition(b"%")[0] not in head:
-        return None
-    return _CHECKSUM % crc32(header[1:] + rows) in head + b"\n"
+    rows = table(len(links), columns)
+    has_checksum = (is_alignment or links.subjects.are_literals) and not versions_in_rows
+    yield from with_set_checksum(rows) if has_checksum else rows
 
 
 def _prefixes(links: Links, options: SetOptions) -> Prefixes:

@@ -1,14 +1,15 @@
-"""Rows of an earlier result that someone has corrected in place.
+"""Rows that someone has corrected or deleted in a table, which has no place for a checksum.
 
-Such a row looks like any other. But it keeps its computed score, and so it shows beside the same
-row of a new result. Nothing shows once the inputs, and with them the scores, have changed.
+The rows keep their computed scores, and so such an edit shows beside a new result of the same job.
+Nothing shows once the inputs, and with them the scores, have changed.
 """
 
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
 
 from ontorank.adapters.links import Predicate
-from ontorank.adapters.runtime.files import read_bytes
+from ontorank.adapters.runtime.files import file_iri, read_bytes
 from ontorank.adapters.tables.headings import Column
 from ontorank.adapters.tables.table import read_table
 from ontorank.adapters.tables.writer import GROUP_COLUMNS
@@ -19,7 +20,7 @@ _Row = tuple[str, ...]
 
 
 def corrected_mappings(path: Path, draft: Path) -> Iterator[str]:
-    """Describe the mappings in `path` that have one end, or the predicate, changed by hand."""
+    """Describe the mappings in `path` that someone has changed by hand, or has deleted."""
     old, new = _mappings(path), _mappings(draft)
     if old.keys().isdisjoint(new):  # another job, whose scores may be equal by chance
         return
@@ -27,12 +28,18 @@ def corrected_mappings(path: Path, draft: Path) -> Iterator[str]:
     for row in sorted(old.keys() - new.keys()):
         if not originals.isdisjoint(_parts(row, old[row])):
             yield f"the corrected row {' '.join(row)}"
+    if old.items() <= new.items():
+        # A higher threshold, or a run without subsumptions, leaves rows out too.
+        lowest = {row[1]: old[row] for row in sorted(old, key=old.__getitem__, reverse=True)}
+        for row in sorted(new.keys() - old.keys()):
+            if new[row] > lowest.get(row[1], inf):
+                yield f"it lacks the row {' '.join(row)}, as if that had been deleted"
 
 
 def _mappings(path: Path) -> dict[_Row, float]:
     from ontorank.adapters.mappings.read import parse_mappings
 
-    links = parse_mappings(read_bytes(path), str(path), path.absolute().as_uri())
+    links = parse_mappings(read_bytes(path), str(path), file_iri(path))
     return {
         (link.subject, link.predicate.name.lower(), link.object): round(link.score, _DIGITS)
         for link in links

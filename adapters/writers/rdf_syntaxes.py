@@ -7,21 +7,23 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from html import escape
+from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
-from zlib import crc32
 
 from ontorank.adapters.iris.link_vocabulary import OWN, PREFIXES, XSD
 from ontorank.adapters.iris.vocabulary import DCTERMS
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.progress import progress
 from ontorank.adapters.writers import triples as rdf
+from ontorank.adapters.writers.checksums import with_footer
 from ontorank.adapters.writers.triples import DOUBLE, TYPE, Assertion, Description, Pair, text_of
 
 _ROWS_PER_BLOCK = 2048
 _PLACEHOLDER = re.compile("[\0-\3]")
 _STRING = f"^^<{XSD}string>"  # a plain literal would take on the language of its document
 SIGNATURE = "Links by ontorank"
+XML_FOOT = f"<!-- {SIGNATURE}, checksum %08x -->\n"
 
 # Most terms and pairs are vocabulary and provenance, which recur in every row.
 _cached = lru_cache(maxsize=1024)
@@ -48,20 +50,14 @@ class Layout(NamedTuple):
         if mapping_set:
             header = *rdf.described(rdf.SET_DECLARATIONS), (mapping_set, rdf.SET_HEADER)
             descriptions = *descriptions, *header
-        yield (chunk := (self.head + "".join(map(self.line, descriptions))).encode())
-        checksum = crc32(chunk)
-        for block in progress(row_blocks(len(assertions), _ROWS_PER_BLOCK), "writing"):
-            lines = (self._lines(assertion, mapping_set) for assertion in assertions[block])
-            yield (chunk := "".join(lines).encode())
-            checksum = crc32(chunk, checksum)
-        # With no triples, N-Triples is known by being its head and nothing else.
-        if self is not N_TRIPLES or chunk != self.head.encode():
-            yield (self.foot % checksum).encode()
-
-    def is_unchanged(self, data: bytes) -> bool:
-        """Tell whether a file is byte for byte as `write` made it, without parsing it."""
-        body = memoryview(data)[: -len(self.foot % 0)]
-        return data.endswith((self.foot % crc32(body)).encode())
+        start = self.head + "".join(map(self.line, descriptions))
+        if start == N_TRIPLES.head and not assertions:  # readers know an empty result by this
+            return iter([start.encode()])
+        blocks = (
+            "".join(self._lines(assertion, mapping_set) for assertion in assertions[block])
+            for block in progress(row_blocks(len(assertions), _ROWS_PER_BLOCK), "writing")
+        )
+        return with_footer(map(str.encode, chain([start], blocks)), self.foot)
 
     def _lines(self, assertion: Assertion, mapping_set: str) -> str:
         """Spell a link and its axiom, by filling in a template that many links share."""
@@ -187,7 +183,7 @@ TURTLE = Layout(f"# {SIGNATURE}\n{_TURTLE_PREFIXES}\n", _turtle, N_TRIPLES.foot)
 RDF_XML = Layout(
     f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->\n<rdf:RDF{_XML_PREFIXES}>\n',
     _rdf_xml,
-    f"<!-- {SIGNATURE}, checksum %08x -->\n</rdf:RDF>\n",
+    f"{XML_FOOT}</rdf:RDF>\n",
     escape,
 )
 # An array, since the OWL API fails on an object. Its first node lets all others begin with a comma.

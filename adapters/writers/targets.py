@@ -18,10 +18,11 @@ from ontorank.adapters.runtime.files import PathLike, atomic_write, locked
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.link_table import link_columns
 from ontorank.adapters.tables.writer import TABLE_SUFFIXES, write_table
+from ontorank.adapters.writers.checksums import with_footer
 from ontorank.adapters.writers.claims import accepted, mapping_set_of
 from ontorank.adapters.writers.earlier_results import check_nothing_is_lost, check_result_path
 from ontorank.adapters.writers.ownership import plan_change
-from ontorank.adapters.writers.rdf_syntaxes import LAYOUTS
+from ontorank.adapters.writers.rdf_syntaxes import LAYOUTS, XML_FOOT
 from ontorank.adapters.writers.renderers import RENDERERS
 from ontorank.adapters.writers.triples import LinkTriples, described
 from ontorank.ontologies import BUNDLED
@@ -88,14 +89,13 @@ class Targets:
     @working("writing")
     def write(self, links: Links) -> Written | None:
         """Write to every target. No file takes its place before all are complete."""
-        source, logical, _, force = self.options[:4]
+        source, logical = self.options.source, self.options.logical
         links = accepted(links) if self.options.accepted_only else links
         with ExitStack() as drafts:
             for path in dict.fromkeys(map(_path, self.files)):
-                draft = _filled(
-                    drafts.enter_context(atomic_write(path)), self._content(links, path)
-                )
-                if not force:
+                stream = drafts.enter_context(atomic_write(path))
+                draft = _filled(stream, self._content(links, path))
+                if not self.options.force:
                     check_nothing_is_lost(path, draft)
             if self._into_endpoint:
                 from ontorank.adapters.endpoints.write import write_endpoint
@@ -125,7 +125,7 @@ class Targets:
                 return write_table(link_columns(links), suffix)
             return write_table(sheet_columns(links, self.options.of_set.prefix_map), suffix)
         if suffix == ".rdf":
-            return alignment_format.write_alignment(links)
+            return with_footer(alignment_format.write_alignment(links), XML_FOOT)
         if suffix in RENDERERS:
             return iter([RENDERERS[suffix](links).encode(errors="replace")])
         triples = LinkTriples.of(links, self.options.logical)

@@ -1,28 +1,29 @@
 """What an update does to each row of a mapping set."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from zlib import crc32
 
 import numpy as np
 
 from ontorank.adapters.iris.link_vocabulary import JUSTIFICATION, legal_iri
 from ontorank.adapters.iris.prefixes import contract_iri
 from ontorank.adapters.links import Links, Predicate, Verdict
-from ontorank.adapters.mappings.records import COLUMNS, CROSS_SPECIES, LABELS, OWN_TOOL
+from ontorank.adapters.mappings.records import COLUMNS, CROSS_SPECIES, LABELS, MOVE_NOTES, OWN_TOOL
 from ontorank.adapters.mappings.sheet import PROVENANCE, Row, Sheet
-from ontorank.adapters.mappings.sssom_writer import checksum_fits
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.tables.escaping import guarded
+from ontorank.adapters.writers.checksums import (
+    row_checksum,
+    set_checksum_fits,
+    without_set_checksum,
+)
 from ontorank.alignment.review.statements import Pair
 from ontorank.alignment.task import Task
 from ontorank.curation.findings import Audit, Finding, contradict
 from ontorank.curation.rows import Fate, MappingSet, SetRow
 
 _NOTE = "ontorank: {} was {} {}"
-_NOTES = re.compile(r"(?:; )?ontorank: \S+ was (?:merged into|replaced by) ([^\s;]+)")
 _COMPUTED_COLUMNS = (*LABELS, JUSTIFICATION, "confidence", "match_string", *PROVENANCE)
 _LEAST_CHANGE = 0.1  # A confidence that has moved less is not worth a line in a diff.
 
@@ -55,7 +56,8 @@ class SetEditor:
         self._followed: dict[int, list[str]] = defaultdict(list)  # by the number of the row
         self._outdated: set[Pair] = set()
         self._width = len(sheet.cells[0])
-        if checksum_fits(str(sheet).encode()):  # It is an unedited result of `-o`.
+        if set_checksum_fits(str(sheet).encode()):  # It is an unedited result of `-o`.
+            sheet.preamble = without_set_checksum(sheet.preamble)
             for row in filter(self._is_proposal, self.mappings.rows):
                 self._sign(row)
 
@@ -118,7 +120,7 @@ class SetEditor:
                 if is_cross_species:
                     cells["predicate_id"] = CROSS_SPECIES[row.predicate]
                 cells = self._adopted(cells, proposed)
-                self.sheet.append(cells | {"other": _checksum(cells)})
+                self.sheet.append(cells | {"other": row_checksum(cells)})
                 self.summary.new.append(self._words(row, cells.get("confidence", "")))
         # Every line has changed if there is a new column, and that need not happen twice.
         if len(self.sheet.cells[0]) > self._width:
@@ -149,23 +151,30 @@ class SetEditor:
                 changes[f"{role}_id"] = iri if old == term.text and "//" in old else curie
                 if f"{role}_label" in cells:
                     changes[f"{role}_label"] = guarded(finder.ontology.labels[term.entity])
+                slot, version = f"{role}_source_version", " ".join(finder.ontology.version.split())
+                # The release that the set names may not have the new term.
+                if cells.get(slot, self.sheet.metadata.defaults.get(slot)) not in (None, version):
+                    changes[slot] = guarded(version)
                 verb = "merged into" if term.fate == Fate.MERGED else "replaced by"
                 notes.append(_NOTE.format(old, verb, changes[f"{role}_id"]))
                 self._followed[row.number].append(self._words(row, notes[-1].partition(" ")[2]))
         comment = "; ".join(filter(None, [cells.get("comment", "").strip(), *notes]))
         if self._is_signed(row):
-            changes["other"] = _checksum(cells | changes)
+            changes["other"] = row_checksum(cells | changes)
         self.sheet.change(self._place(row), changes | {"comment": comment})
 
     def _unmoved_entities(self, row: SetRow) -> list[int] | None:
-        """Return those of an accepted equivalence that a note says was moved, and else None."""
-        if not row.pair or (row.verdict, row.predicate) != (
-            Verdict.ACCEPTED,
-            Predicate.EXACT_MATCH,
+        """Of an accepted equivalence with a note of a move, return the entities that stayed.
+
+        Any other row gives None.
+        """
+        if (
+            not (row.pair and row.verdict == Verdict.ACCEPTED)
+            or row.predicate != Predicate.EXACT_MATCH
         ):
             return None
         cells = self.sheet.row(self._place(row))
-        successors = _NOTES.findall(cells.get("comment", ""))
+        successors = MOVE_NOTES.findall(cells.get("comment", ""))
         ids = [cells[slot].strip() for slot in COLUMNS[::2]][:: -1 if row.is_backward else 1]
         unmoved = [e for e, curie in zip(row.pair, ids, strict=True) if curie not in successors]
         return unmoved if len(unmoved) < 2 else None
@@ -194,12 +203,12 @@ class SetEditor:
 
     def _sign(self, row: SetRow) -> None:
         place = self._place(row)
-        self.sheet.change(place, {"other": _checksum(self.sheet.row(place))})
+        self.sheet.change(place, {"other": row_checksum(self.sheet.row(place))})
 
     def _is_signed(self, row: SetRow) -> bool:
         """Tell whether a row's checksum proves it to be as ontorank wrote it."""
         cells = self.sheet.row(self._place(row))
-        return cells.get("other", "").strip() == _checksum(cells)
+        return cells.get("other", "").strip() == row_checksum(cells)
 
     def _adopted(self, cells: Row, proposed: Sheet) -> Row:
         return self.sheet.adopted(self.sheet.with_provenance(cells, proposed), proposed)
@@ -215,7 +224,7 @@ class SetEditor:
     def _is_touched(self, row: SetRow) -> bool:
         """Tell whether a proposal holds anything that a person has written."""
         cells = self.sheet.row(self._place(row))
-        cells["comment"] = _NOTES.sub("", cells.get("comment", ""))
+        cells["comment"] = MOVE_NOTES.sub("", cells.get("comment", ""))
         if self._is_signed(row):  # A checksum that no longer fits is the sign of an edit.
             del cells["other"]
         others = cells.keys() - {*COLUMNS, *_COMPUTED_COLUMNS}
@@ -257,11 +266,3 @@ class SetEditor:
             for term, finder in zip(row.terms, self.mappings.finders, strict=True)
         )
         return " to ".join(ends) + f": {remark}" * bool(remark)
-
-
-def _checksum(cells: Row) -> str:
-    """Return the cell by which a later run knows that nobody has edited a proposal."""
-    texts = [cells.get(name, "").strip() for name in (*COLUMNS, *LABELS)]
-    # A spreadsheet saves 0.90 as 0.9, or as 0,9.
-    texts.append(cells.get("confidence", "").replace(",", ".").strip("0 "))
-    return f"checksum={crc32(repr(texts).encode()):08x}"

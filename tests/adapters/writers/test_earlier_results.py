@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 import ontorank
 from ontorank import OntorankError, OntorankWarning, align, relate, similar
 from ontorank.adapters.links import Predicate, Verdict
-from ontorank.adapters.writers.rdf_syntaxes import LAYOUTS
+from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.writers.targets import SUFFIXES
 from tests.sample_links import SOURCE, A, B, link, links_of, mappings
 
@@ -124,7 +125,6 @@ def test_triples_of_the_first_release_are_replaced_without_their_checksum(tmp_pa
     mappings(*names).write(path := tmp_path / f"out{suffix}")
     lines = path.read_text().splitlines(keepends=True)
     path.write_text("".join(line for line in lines if ", checksum " not in line))
-    assert not LAYOUTS[suffix].is_unchanged(path.read_bytes())
     mappings("Wrist").write(path)
     assert "Wrist" in path.read_text()
 
@@ -218,6 +218,29 @@ def test_a_row_that_was_corrected_in_place_is_kept(tmp_path, results, suffix, ch
         text = text.replace(before, after, 1)
     path.write_text(text, "utf-8")
     # A sheet whose identifier and CURIE disagree is refused before its rows are compared.
-    with pytest.raises(OntorankError, match="the corrected row" + "|an edit" * (suffix == ".csv")):
+    sign = {".tsv": "the corrected row", ".csv": "the corrected row|an edit"}.get(suffix, "changed")
+    with pytest.raises(OntorankError, match=sign):
         results[0].write(path)
     assert path.read_text("utf-8") == text
+
+
+def graded(*numbers, predicate=Predicate.EXACT_MATCH):
+    return [link(f"{A}x{n}", f"{B}x{n}", n / 10, predicate) for n in numbers]
+
+
+@pytest.mark.parametrize("suffix", [suffix for suffix in DATA if suffix != ".xlsx"])
+def test_a_deleted_mapping_does_not_come_back(tmp_path, suffix):
+    links = links_of(*graded(9, 7, 5))
+    links.write(path := tmp_path / f"out{suffix}")
+    record = r"(?s)  <map>(?:(?!</map>).)*x7.*?</map>\n" if suffix == ".rdf" else r".*x7.*\n"
+    path.write_text(pruned := re.sub(record, "", path.read_text()))
+    with pytest.raises(OntorankError, match="someone's work"):
+        links.write(path)
+    assert path.read_text() == pruned
+
+
+@pytest.mark.parametrize("suffix", DATA)
+def test_a_lower_threshold_or_another_predicate_is_no_deletion(tmp_path, suffix):
+    links_of(*graded(9, 7)).write(path := tmp_path / f"out{suffix}")
+    links_of(*graded(9, 7, 5), *graded(8, predicate=Predicate.BROAD_MATCH)).write(path)
+    assert len(read_mappings(path)) == 4

@@ -227,3 +227,25 @@ def test_no_curated_row_is_ever_lost_and_a_second_run_changes_nothing(folder, ro
     folder.update()
     kept = [(r["subject_id"], r["predicate_id"], r["comment"].split(";")[0]) for r in folder.rows()]
     assert kept[: len(rows)] == [(*row[:2], f"row {n}") for n, row in enumerate(rows)]
+
+
+@pytest.mark.parametrize("first", ["--update", "-o"])
+def test_a_result_replaces_an_updated_set_only_while_nobody_has_edited_it(folder, cli, first):
+    command = "align", folder.source, folder.target
+    cli(*command, first, folder.set)
+    folder.release()
+    assert "Terms followed" in folder.try_update().out
+    folder.edit("BB:1\tpump", "BB:5\tpump")
+    assert "an edit for AA:1 and BB:5" in cli(*command, "-o", folder.set).err
+    folder.edit("BB:5\tpump", "BB:1\tpump")
+    assert cli(*command, "-o", folder.set).status == 0
+
+
+def test_a_moved_row_names_the_release_that_has_its_new_term(folder):
+    head = HEAD + "#object_source_version: first\n"
+    folder.curate(f"AA:1 {EXACT} BB:1", f"AA:3 {EXACT} BB:3", head=head)
+    folder.release()
+    folder.target.write_text("data-version: second\n" + folder.target.read_text())
+    folder.update()
+    first, second = (row["object_source_version"] for row in folder.rows()[:2])
+    assert first == "first" and "/second/" in second
