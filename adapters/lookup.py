@@ -11,6 +11,7 @@ import numpy as np
 
 from ontorank.adapters.errors import UnknownTermError, warn
 from ontorank.adapters.iris.link_vocabulary import legal_iri
+from ontorank.adapters.iris.local_files import LOCAL_FILE, folderless_forms, without_folder
 from ontorank.adapters.iris.prefixes import Prefixes, UsualPrefixes, contract_iri, namespace_of
 from ontorank.adapters.iris.vocabulary import OBO
 from ontorank.adapters.links import Links, Terms
@@ -133,6 +134,8 @@ class ListFinder(Finder):
         declared = self._prefixes.expand(text) or self._prefixes.expand_obo(text, unprefixed="")
         iris = text.strip("<>"), *in_obo, declared
         number = next((self._index[iri] for iri in iris if iri in self._index), None)
+        if number is None and text.startswith(LOCAL_FILE):  # its folder was left out, or has moved
+            number = self._by_file_name.get(without_folder(text))
         return self._escaped.get(text) if number is None and "%" in text else number
 
     def _by_name(self, text: str) -> list[int]:
@@ -167,6 +170,10 @@ class ListFinder(Finder):
         names = [*self._names()]
         names += zip(count(), repeat(_LOCAL_NAME), map(local_name, self.terms.ids))
         return group((fold(name) for _, _, name in names), names)
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, int]:
+        return {form: self._index[iri] for iri, form in folderless_forms(self._index).items()}
 
     @cached_property
     def _escaped(self) -> dict[str, int]:

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.iris.local_files import is_on_this_computer, reference
 from ontorank.adapters.links import Links, Verdict
 from ontorank.adapters.mappings.records import (
     OWN_TOOL,
@@ -13,6 +14,7 @@ from ontorank.adapters.mappings.records import (
     as_records,
     links_of_records,
 )
+from ontorank.adapters.readers.syntaxes.mending import absolute
 from ontorank.adapters.readers.syntaxes.plain_xml import plain_xml
 from ontorank.adapters.tables.columns import lay_out, numbers, texts
 from ontorank.adapters.version import VERSION
@@ -36,13 +38,13 @@ _SIGN_OF_CLASS = {
 _SIGN_OF = {terms.PREDICATE_IRIS[SIGNS[sign]]: escape(sign) for sign in SIGNS}
 
 
-def parse_alignment(data: bytes, source: str) -> Links:
+def parse_alignment(data: bytes, source: str, base: str) -> Links:
     """Read UTF-8 XML by its local names, since many public files are not valid RDF/XML."""
     try:
         root = fromstring(plain_xml(data, source)[0])
     except ParseError as error:
         raise InputError(source, f"not well-formed XML: {error}") from None
-    base = root.get("{http://www.w3.org/XML/1998/namespace}base", "")
+    base = root.get("{http://www.w3.org/XML/1998/namespace}base", base)
     cells = [{_name(part.tag): part for part in e} for e in root.iter() if _name(e.tag) == "cell"]
     columns = {
         "subject_id": [_entity(cell.get("entity1"), base) for cell in cells],
@@ -58,8 +60,15 @@ def parse_alignment(data: bytes, source: str) -> Links:
     return links_of_records(as_records(source, columns))
 
 
-def write_alignment(links: Links) -> Iterator[bytes]:
-    """Write all but the rejected links, since other tools would take those for mappings."""
+def write_alignment(links: Links, base: str = "") -> Iterator[bytes]:
+    """Write all but the rejected links, since other tools would take those for mappings.
+
+    The terms of local files are named relative to `base`, the IRI of the file that is written.
+    """
+
+    def spelled(iri: str) -> str:
+        return escape(reference(iri, base) if is_on_this_computer(iri) else iri)
+
     links = writable(links, Verdict.NONE, Verdict.ACCEPTED, Verdict.UNSURE)
     claims, claim_index = claims_of(links, logical=False)
     digits = numbers(scores_of(links, claims))
@@ -73,14 +82,14 @@ def write_alignment(links: Links) -> Iterator[bytes]:
     for name, iri in ("onto1", job.source), ("onto2", job.target or job.source):
         # Genes are scored by an ontology, but are not its entities.
         if terms.looks_like_iri(iri) and job.command != "genes":
-            head += f'  <{name}><Ontology rdf:about="{escape(terms.legal_iri(iri))}"/></{name}>\n'
+            head += f'  <{name}><Ontology rdf:about="{spelled(terms.legal_iri(iri))}"/></{name}>\n'
     yield head.encode()
     yield from lay_out(
         len(links),
         b'  <map>\n    <Cell>\n      <entity1 rdf:resource="',
-        texts(iris_of(links.subjects, links.subject_index), links.subject_index, escape),
+        texts(iris_of(links.subjects, links.subject_index), links.subject_index, spelled),
         b'"/>\n      <entity2 rdf:resource="',
-        texts(iris_of(links.objects, links.object_index), links.object_index, escape),
+        texts(iris_of(links.objects, links.object_index), links.object_index, spelled),
         b'"/>\n      <relation>',
         texts([_SIGN_OF.get(relation, relation) for relation in relations], claim_index),
         b"</relation>\n",
@@ -113,7 +122,7 @@ def _entity(element: Element | None, base: str) -> str:
     for holder in (element, *element):  # EDOAL names the entity on a child element.
         for key, value in holder.attrib.items():
             if _name(key) in ("resource", "about"):
-                return value.strip() if ":" in value else base.partition("#")[0] + value.strip()
+                return absolute(value.strip(), base.partition("#")[0])
     return _text(element)
 
 

@@ -17,7 +17,7 @@ from ontorank.adapters.mappings.sssom import (
 from ontorank.adapters.mappings.sssom_json import parse_sssom_json
 from ontorank.adapters.mappings.sssom_metadata import metadata_of
 from ontorank.adapters.readers.locations import local_path
-from ontorank.adapters.runtime.files import read_bytes
+from ontorank.adapters.runtime.files import file_iri, read_bytes
 from ontorank.adapters.tables.cells import is_frame
 from ontorank.adapters.tables.table import Table, TableSource, read_table, table_text
 
@@ -48,7 +48,7 @@ def read_mappings(source: TableSource) -> Links:
     """
     if is_frame(source):
         return _of_table(read_table(source, verbatim=LABELS), None)
-    return parse_mappings(read_bytes(source), str(source), Path(source).absolute().as_uri())
+    return parse_mappings(read_bytes(source), str(source), file_iri(source))
 
 
 def parse_mappings(data: bytes, source: str, base: str) -> Links:
@@ -65,7 +65,7 @@ def _parse(data: bytes, text: str, source: str, base: str) -> Links:
     if _NO_TRIPLES.match(text):
         return Links.from_rows([], MAPPINGS)
     if _ALIGNMENT.match(text[:100_000]):
-        return parse_alignment(text.encode(), source)
+        return parse_alignment(text.encode(), source, base)
     if _SSSOM_JSON.match(text):
         return parse_sssom_json(text.encode(), source)
     if _GRAPH.match(text):

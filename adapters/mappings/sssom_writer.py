@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ontorank.adapters.iris import link_vocabulary as terms
+from ontorank.adapters.iris.local_files import without_folders
 from ontorank.adapters.iris.prefixes import Prefixes
 from ontorank.adapters.iris.vocabulary import OBO, OBO_IN_OWL
 from ontorank.adapters.links import Links, Predicate, Verdict
@@ -45,7 +46,7 @@ _NO_OPTIONS = SetOptions()
 
 def write_sssom(links: Links, logical: bool = False) -> Iterator[bytes]:
     """Write links in their order. With `logical`, OWL's equivalences replace skos:exactMatch."""
-    links = writable(links, *Verdict)
+    links = without_folders(writable(links, *Verdict))
     prefixes = _prefixes(links, _NO_OPTIONS)
     columns = _link_columns(links, logical, prefixes)
     yield _metadata(links, prefixes, _NO_OPTIONS, {}, "verdict" in columns)
@@ -63,7 +64,7 @@ def write_mapping_set(
     Mappings are sorted, have short confidences, and say what matched and in which ontologies. The
     ontologies' versions stand once in the metadata, unless the rows are to join older ones.
     """
-    links = writable(links, *Verdict)
+    links = without_folders(writable(links, *Verdict))
     is_alignment = links.provenance.command == "align"
     if is_alignment and Predicate.SIMILAR not in links.predicates:  # candidates stay in rank order
         subjects, objects = (

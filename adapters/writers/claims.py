@@ -11,7 +11,7 @@ import numpy as np
 
 from ontorank.adapters.errors import OutputError, warn
 from ontorank.adapters.iris import link_vocabulary as terms
-from ontorank.adapters.iris.prefixes import Prefixes, namespace_of
+from ontorank.adapters.iris.prefixes import Prefixes, UsualPrefixes, namespace_of
 from ontorank.adapters.links import Links, Predicate, Terms, Verdict
 from ontorank.adapters.numeric.arrays import Floats, Ints, Strings, numbered, strings
 from ontorank.adapters.ontology import Kind
@@ -73,7 +73,13 @@ class DecidedPairs:
         first, second = (
             links.scope[1:3] if links.scope else (links.subject_index, links.object_index)
         )
-        return _kind_of(links.subjects, first), _kind_of(links.objects, second)
+        kinds = _kind_of(links.subjects, first), _kind_of(links.objects, second)
+        for side, kind_of in zip((links.subjects, links.objects), kinds, strict=True):
+            # A run that decides on a term also decides on those that were merged into it.
+            for former, heir in former_iris(side).items():
+                if heir in kind_of:
+                    kind_of.setdefault(former, kind_of[heir])
+        return kinds
 
     @cached_property
     def _rows(self) -> dict[tuple[str, str], list[int]]:
@@ -89,6 +95,19 @@ class DecidedPairs:
 def _kind_of(side: Terms, index: Ints) -> dict[str, int]:
     numbers = used(index, len(side.ids))
     return dict(zip(iris_of(side, numbers)[numbers], side.kinds[numbers].tolist(), strict=True))
+
+
+def former_iris(side: Terms) -> dict[str, str]:
+    """Return the IRI of each term that was merged into another, with the IRI of that heir."""
+    if side.ontology is None:
+        return {}
+    expand, usual = Prefixes(side.prefixes).expand_obo, UsualPrefixes(side.prefixes)
+    alt_ids, heir_of = side.ontology.alt_ids, {}
+    for curie, heir in zip(alt_ids.text, side.ids[alt_ids.owner], strict=True):
+        prefix, namespace = usual.split(heir) or ("", "")
+        is_like_heir = prefix and curie.startswith(prefix + ":")
+        heir_of[namespace + curie[len(prefix) + 1 :] if is_like_heir else expand(curie)] = heir
+    return {former: heir for former, heir in heir_of.items() if former not in side.ontology.index}
 
 
 def writable(links: Links, *verdicts: Verdict) -> Links:

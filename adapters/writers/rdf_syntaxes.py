@@ -5,13 +5,14 @@ Each description takes whole lines, so that it can be added to a file and taken 
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape
 from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple
 
 from ontorank.adapters.iris.link_vocabulary import OWN, PREFIXES, XSD
+from ontorank.adapters.iris.local_files import is_on_this_computer, reference, warn_of_path
 from ontorank.adapters.iris.vocabulary import DCTERMS
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.progress import progress
@@ -58,6 +59,26 @@ class Layout(NamedTuple):
             for block in progress(row_blocks(len(assertions), _ROWS_PER_BLOCK), "writing")
         )
         return with_footer(map(str.encode, chain([start], blocks)), self.foot)
+
+    def relative_to(self, base: str) -> "Layout":
+        """Return this layout for a file at `base`, with local files' terms named relative to it."""
+
+        def spelled(iri: str) -> str:
+            if not is_on_this_computer(iri):
+                return iri
+            if (short := iri if self is N_TRIPLES else reference(iri, base)) == iri:
+                warn_once(iri.partition("#")[0])
+            return short
+
+        def term(text: str) -> str:
+            return f"<{spelled(text[1:-1])}>" if text[0] == "<" else text
+
+        def line(description: Description) -> str:
+            subject, pairs = description
+            return self.line((term(subject), [(name, term(value)) for name, value in pairs]))
+
+        warn_once = cache(warn_of_path)
+        return self._replace(line=line, escape=lambda iri: self.escape(spelled(iri)))
 
     def _lines(self, assertion: Assertion, mapping_set: str) -> str:
         """Spell a link and its axiom, by filling in a template that many links share."""
@@ -126,24 +147,26 @@ def _turtle_pair(pair: Pair) -> str:
     return f"{'a' if predicate == TYPE else _short(predicate)} {value}"
 
 
-def _rdf_xml(description: Description, declarations: str = "") -> str:
+def _rdf_xml(description: Description, declarations: str = "", indent: str = "") -> str:
+    """Spell a description in one line or, with an `indent`, in one for each property."""
     subject, pairs = description
-    content = "".join(map(_xml_pair, pairs))
-    about = f'rdf:about="{escape(subject[1:-1])}"{declarations}'
-    return f"<rdf:Description {about}>{content}</rdf:Description>\n"
+    start = f'<rdf:Description rdf:about="{escape(subject[1:-1])}"{declarations}>'
+    line_break = "\n" if indent else ""
+    content = (line_break + indent).join([start, *map(_xml_pair, pairs)])
+    return f"{content}{line_break}</rdf:Description>\n"
 
 
 def embedded_rdf_xml(description: Description) -> str:
     """Spell a description as RDF/XML that means the same in any document.
 
-    It is in ASCII, and has its own namespaces and datatypes.
+    It is in ASCII, and has its own namespaces and datatypes. An axiom takes several lines.
     """
     prefixes = {"rdf"} | {_short(predicate).partition(":")[0] for predicate, _ in description[1]}
     declarations = "".join(f' xmlns:{prefix}="{PREFIXES[prefix]}"' for prefix in sorted(prefixes))
     subject, pairs = description
     typed = [(name, value + _STRING if value[-1] == '"' else value) for name, value in pairs]
-    line = _rdf_xml((subject, typed), declarations)
-    return line.encode("ascii", "xmlcharrefreplace").decode()
+    lines = _rdf_xml((subject, typed), declarations, indent="    " if len(pairs) > 1 else "")
+    return lines.encode("ascii", "xmlcharrefreplace").decode()
 
 
 @_cached

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from ontorank.adapters.errors import OutputError
+from ontorank.adapters.iris.local_files import without_folders
 from ontorank.adapters.links import LinkCounts, Links
-from ontorank.adapters.mappings import alignment_format
+from ontorank.adapters.mappings.alignment_format import write_alignment
 from ontorank.adapters.mappings.review_sheet import sheet_columns
 from ontorank.adapters.mappings.set_options import SetOptions
 from ontorank.adapters.mappings.sssom_writer import write_mapping_set
 from ontorank.adapters.readers.locations import is_web_url, local_path
-from ontorank.adapters.runtime.files import PathLike, atomic_write, locked
+from ontorank.adapters.runtime.files import PathLike, atomic_write, file_iri, locked
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.link_table import link_columns
 from ontorank.adapters.tables.writer import TABLE_SUFFIXES, write_table
@@ -22,7 +23,7 @@ from ontorank.adapters.writers.checksums import with_footer
 from ontorank.adapters.writers.claims import accepted, mapping_set_of
 from ontorank.adapters.writers.earlier_results import check_nothing_is_lost, check_result_path
 from ontorank.adapters.writers.ownership import plan_change
-from ontorank.adapters.writers.rdf_syntaxes import LAYOUTS, XML_FOOT
+from ontorank.adapters.writers.rdf_syntaxes import LAYOUTS, XML_FOOT, Layout
 from ontorank.adapters.writers.renderers import RENDERERS
 from ontorank.adapters.writers.triples import LinkTriples, described
 from ontorank.ontologies import BUNDLED
@@ -117,34 +118,31 @@ class Targets:
         return self.into is not None and (is_web_url(self.into) or not _is_path(self.into))
 
     def _content(self, links: Links, path: Path) -> Iterator[bytes]:
-        suffix = suffix_of(path)
+        suffix, options = suffix_of(path), self.options
         if suffix == ".sssom.tsv":
-            return write_mapping_set(links, self.options.logical, self.options.of_set)
+            return write_mapping_set(links, options.logical, options.of_set)
         if suffix in TABLE_SUFFIXES:
+            links = without_folders(links)
             if suffix == ".tsv" or links.provenance.command != "align":
                 return write_table(link_columns(links), suffix)
-            return write_table(sheet_columns(links, self.options.of_set.prefix_map), suffix)
+            return write_table(sheet_columns(links, options.of_set.prefix_map), suffix)
         if suffix == ".rdf":
-            return with_footer(alignment_format.write_alignment(links), XML_FOOT)
+            return with_footer(write_alignment(links, file_iri(path)), XML_FOOT)
         if suffix in RENDERERS:
             return iter([RENDERERS[suffix](links).encode(errors="replace")])
-        triples = LinkTriples.of(links, self.options.logical)
-        ends = (end for link in triples.assertions for end in link.triple)
-        if local := next((end for end in ends if end.startswith("<file:///")), None):
-            from ontorank.adapters.writers.into.relative import warn_of_path
+        return self._triples(links, LAYOUTS[suffix].relative_to(file_iri(path)))
 
-            warn_of_path(local[1:-1])
+    def _triples(self, links: Links, layout: Layout) -> Iterator[bytes]:
+        triples = LinkTriples.of(links, self.options.logical)
         if self.options.import_source:
             from ontorank.adapters.writers.into.sources import SourceFile
 
             file = SourceFile.of(self.options.source)
             change = plan_change(triples, file.property_declarations())
-            return LAYOUTS[suffix].write([file.imported_as(triples.job), *change.add])
+            return layout.write([file.imported_as(triples.job), *change.add])
         are_mappings = links.provenance.command == "align" and triples.assertions
         mapping_set = f"<{mapping_set_of(triples.job)}>" if are_mappings else ""
-        return LAYOUTS[suffix].write(
-            described(triples.declarations), triples.assertions, mapping_set
-        )
+        return layout.write(described(triples.declarations), triples.assertions, mapping_set)
 
 
 def write(links: Links, target: Any, options: WriteOptions) -> LinkCounts | None:

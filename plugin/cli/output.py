@@ -110,9 +110,10 @@ def emit(links: Links, arguments: Namespace, source: object = None) -> None:
             lines = terminal_lines(links, shutil.get_terminal_size().columns)
             sys.stdout.buffer.writelines(x.encode(sys.stdout.encoding, "replace") for x in lines)
     else:
+        from ontorank.adapters.iris.local_files import without_folders
         from ontorank.adapters.tables.link_table import write_tsv
 
-        sys.stdout.buffer.writelines(write_tsv(links))
+        sys.stdout.buffer.writelines(write_tsv(without_folders(links)))
 
 
 def _targets(arguments: Namespace, source: object) -> Targets:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ontorank.adapters.iris.link_vocabulary import JUSTIFICATION, legal_iri
+from ontorank.adapters.iris.local_files import shown_iris
 from ontorank.adapters.iris.prefixes import contract_iri
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.mappings.records import COLUMNS, CROSS_SPECIES, LABELS, MOVE_NOTES, OWN_TOOL
@@ -146,7 +147,7 @@ class SetEditor:
         roles = ("subject", "object")[:: -1 if row.is_backward else 1]
         for term, finder, role in zip(row.terms, self.mappings.finders, roles, strict=True):
             if term.has_moved:
-                iri = legal_iri(finder.ontology.iris[term.entity])
+                [iri] = shown_iris([legal_iri(finder.ontology.iris[term.entity])])
                 old, curie = cells[f"{role}_id"].strip(), self.sheet.own_curie(iri)
                 changes[f"{role}_id"] = iri if old == term.text and "//" in old else curie
                 if f"{role}_label" in cells:

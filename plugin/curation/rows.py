@@ -10,6 +10,7 @@ import numpy as np
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.iris.link_vocabulary import NO_TERM_FOUND
+from ontorank.adapters.iris.local_files import without_folder
 from ontorank.adapters.iris.prefixes import contract_iri, namespace_of
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.lookup import UNKNOWN, TermFinder, fold
@@ -101,12 +102,14 @@ class FateFinder(TermFinder):
         if ":" not in text or " " in text:  # It is a label.
             return False
         iri = self._prefixes.expand(text) or self._prefixes.expand_obo(text)
-        return namespace_of(iri).casefold() not in self._namespaces
+        return without_folder(namespace_of(iri)).casefold() not in self._namespaces
 
     @cached_property
     def _namespaces(self) -> set[str]:
         described = self.ontology.iris[~self.ontology.only_mentioned].tolist()
-        return {namespace.casefold() for namespace in set(map(namespace_of, described))}
+        return {
+            without_folder(namespace).casefold() for namespace in set(map(namespace_of, described))
+        }
 
 
 class MappingSet:

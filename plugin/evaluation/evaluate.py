@@ -8,6 +8,7 @@ import numpy as np
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.iris.link_vocabulary import looks_like_iri
+from ontorank.adapters.iris.local_files import LOCAL_FILE
 from ontorank.adapters.links import Links, Predicate
 from ontorank.adapters.lookup import UNKNOWN, ListFinder, find_in_either
 from ontorank.adapters.mappings.plain_table import PLAIN_TABLE
@@ -123,14 +124,15 @@ def _comparable(
 
 def _respelled(links: Links, like: Links) -> Links:
     """Return the links with the identifiers of `like` in place of CURIEs, labels or capitals."""
-    if all(map(looks_like_iri, (*links.subjects.ids, *links.objects.ids))):
+    ids = *links.subjects.ids, *links.objects.ids
+    if all(looks_like_iri(id_) and not id_.startswith(LOCAL_FILE) for id_ in ids):
         return links
     finders, sides = [ListFinder(like.subjects), ListFinder(like.objects)], []
     for terms, order in (links.subjects, finders), (links.objects, finders[::-1]):
-        numbers, ids = find_in_either(order, terms.ids), terms.ids.copy()
+        numbers, respelled = find_in_either(order, terms.ids), terms.ids.copy()
         known = np.concatenate([finder.terms.ids for finder in order])
-        ids[numbers != UNKNOWN] = known[numbers[numbers != UNKNOWN]]
-        sides.append(replace(terms, ids=ids))
+        respelled[numbers != UNKNOWN] = known[numbers[numbers != UNKNOWN]]
+        sides.append(replace(terms, ids=respelled))
     return replace(links, subjects=sides[0], objects=sides[1])
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ontorank.adapters.families import LEFT_OUT
+from ontorank.adapters.iris.local_files import shown_iris
 from ontorank.adapters.links import Links, Predicate, Verdict
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, numbered
 from ontorank.adapters.numeric.retrieval import best_per_row
@@ -111,7 +112,7 @@ def _data(
     rivals = evidence.runners_up
     return {
         "firstTarget": task.first_target,
-        "iris": _encodable(task.iris.tolist()),
+        "iris": _encodable(shown_iris(task.iris.tolist())),
         "labels": _encodable(task.labels.tolist()),
         "links": len(links),
         "removed": len(removed),

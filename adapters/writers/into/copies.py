@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.iris.link_vocabulary import OWN, VERSIONED
+from ontorank.adapters.iris.local_files import reference, warn_of_path
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax, as_document
 from ontorank.adapters.runtime.files import file_iri
 from ontorank.adapters.writers.into import edits, relative
@@ -69,19 +70,19 @@ class RdfSource:
         if syntax == document.syntax and not is_relative:
             return text, self.quads
         if syntax == document.syntax and syntax in TURTLE_FAMILY:
-            base = relative.reference(document.base, self.location)
+            base = reference(document.base, self.location)
             if base.startswith("file:"):
-                relative.warn_of_path(base)
+                warn_of_path(base)
             return f"@base <{base}> .\n".encode() + text, self.quads
         text = self.afresh(self.quads, syntax, is_relative or set())
         return text, self.quads._replace(prefixes={})
 
     def afresh(self, quads: Quads, syntax: Syntax, relative_iris: set[str]) -> bytes:
         """Write statements in a syntax, followed by the source's comments."""
-        references = {iri: relative.reference(iri, self.location) for iri in relative_iris}
+        references = {iri: reference(iri, self.location) for iri in relative_iris}
         text = converted(quads, syntax, references)
         if references and (path := re.search(rb"file:///[^\s<>\"]+", text)):
-            relative.warn_of_path(path[0].decode())
+            warn_of_path(path[0].decode())
         return with_comments(text, syntax, [Comment(c.text, b"") for c in self.comments()])
 
     def check_no_comment_is_lost(self, text: bytes, syntax: Syntax, in_place: bool) -> None:

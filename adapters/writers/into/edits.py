@@ -20,6 +20,12 @@ _ENDS = {
     Syntax.OWL_XML: re.compile(rb"</Ontology\s*>(?>\s|<!--.*?-->)*+\Z", re.DOTALL),
     Syntax.FUNCTIONAL: re.compile(rb"\)[ \t]*+(?>\s|(?<=\s)#.*)*+\Z"),
 }
+# What is added and removed as a whole: a line, or the lines of one of our axioms in RDF/XML.
+_ENTRY = re.compile(
+    rb'[ \t]*<rdf:Description rdf:about="urn:ontorank:[^>]*>\s*\n(?:[ \t]+<[^/].*\n)+'
+    rb"[ \t]*</rdf:Description>[ \t]*\r?\n|[^\r\n]*(?:\r\n?|\n)|.+"
+)
+_INDENTATION = re.compile(rb"\r?\n[ \t]*")
 
 
 def edited(
@@ -33,24 +39,30 @@ def edited(
         return _edited_json(data, change)
     line, names = _LINES[syntax], Abbreviations(data, syntax, prefixes)
     if change.remove:
-        doomed = set(map(names.in_full, "".join(map(line, change.remove)).split("\n"))) - {""}
-        lines = data.splitlines(keepends=True)
-        # Whatever comes before the first mention of ontorank is the author's.
-        first = next((at for at, old in enumerate(lines) if b"ontorank" in old), len(lines))
-        found = {
-            at: in_full
-            for at, old in enumerate(lines[first:], first)
-            if (in_full := names.in_full(old.strip().decode(errors="replace"))) in doomed
-        }
-        if doomed != set(found.values()):
+        if (rest := _without(data, "".join(map(line, change.remove)).encode(), names)) is None:
             return None
-        data = b"".join(old for at, old in enumerate(lines) if at not in found)
+        data = rest
     if not change.add:
         return data
 
     new = names.shorten("".join(map(line, change.add)))
     used = {name: iri for name, iri in PREFIXES.items() if re.search(rf"[ ^]{name}:", new)}
     return appended(data, syntax, declared(used, prefixes, syntax) + new.encode())
+
+
+def _without(data: bytes, unwanted: bytes, names: Abbreviations) -> bytes | None:
+    """Remove some entries from a text, or return None unless all of them are there."""
+
+    def normalised(entry: bytes) -> str:
+        return names.in_full(_INDENTATION.sub(b"", entry.strip()).decode(errors="replace"))
+
+    # Whatever comes before the first mention of ontorank is the author's.
+    start = data.rfind(b"\n", 0, data.find(b"ontorank")) + 1
+    entries = [(entry, normalised(entry)) for entry in _ENTRY.findall(data, start)]
+    doomed = set(map(normalised, _ENTRY.findall(unwanted)))
+    if not doomed.issubset(form for _, form in entries):
+        return None
+    return data[:start] + b"".join(entry for entry, form in entries if form not in doomed)
 
 
 def declared(wanted: Mapping[str, str], bound: Mapping[str, str], syntax: Syntax) -> bytes:

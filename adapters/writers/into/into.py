@@ -128,7 +128,9 @@ def _as_owl(
     links: LinkTriples, file: SourceFile, earlier: SourceFile | None, in_place: bool
 ) -> tuple[bytes, LinkCounts]:
     """Edit the text of a file in Functional syntax or OWL/XML, which is never written afresh."""
-    stamp = None if in_place else quads.fingerprint(file.text)
+    # Stored stamps of Functional syntax are those of its text with line feeds.
+    text = file.document.data if file.document.syntax == Syntax.FUNCTIONAL else file.text
+    stamp = None if in_place else quads.fingerprint(text)
     base = earlier or file
     existing = list(map(_as_triple, parse(base.document).rows()))
     if earlier:

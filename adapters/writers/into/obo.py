@@ -19,7 +19,7 @@ from ontorank.adapters.readers.syntaxes.documents import Document
 from ontorank.adapters.readers.syntaxes.obo import read_stanzas
 from ontorank.adapters.tables.display import printable
 from ontorank.adapters.writers import triples as rdf
-from ontorank.adapters.writers.claims import digest
+from ontorank.adapters.writers.claims import digest, former_iris
 from ontorank.adapters.writers.into.obo_clauses import Clause, place_for
 from ontorank.adapters.writers.into.quads import LossError
 from ontorank.adapters.writers.ownership import check_format_version, warn_of_cross_references
@@ -201,7 +201,8 @@ class _OboNames:
     @cached_property
     def _iri_of(self) -> dict[str, str]:
         """The IRIs of the identifiers that the file's own rules do not expand."""
-        iris = (terms.legal_iri(i) for i in self._objects.ids.tolist() if not i.startswith(OBO))
+        known = *self._objects.ids.tolist(), *former_iris(self._objects)
+        iris = (terms.legal_iri(iri) for iri in known if not iri.startswith(OBO))
         return {self._usual.curie(iri): iri for iri in iris} | {
             id_: iri for iri, id_ in self._id_of.items() if ":" not in id_
         }

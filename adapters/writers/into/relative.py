@@ -1,19 +1,16 @@
-"""Relative IRIs, which name different things when their file moves.
+"""Keeping the relative IRIs of an RDF file relative, in its own statements and in its links."""
 
-A reader resolves `<#heart>` to a `file:` IRI. Written back like that, it would show a path of this
-computer, and part from its entity as soon as the file moved.
-"""
-
-import posixpath
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
-from ontorank.adapters.errors import warn
 from ontorank.adapters.iris.link_vocabulary import OWN, PREDICATE_OF
+from ontorank.adapters.iris.local_files import (
+    LOCAL_FILE,
+    is_on_this_computer,
+    reference,
+    warn_of_path,
+)
 from ontorank.adapters.links import LinkCounts
-from ontorank.adapters.readers.locations import local_path
 from ontorank.adapters.readers.syntaxes.documents import Document, Syntax
 from ontorank.adapters.writers import triples as rdf
 from ontorank.adapters.writers.into.edits import edited
@@ -21,29 +18,12 @@ from ontorank.adapters.writers.into.quads import Quads, default_graph
 from ontorank.adapters.writers.ownership import Change, plan_change
 from ontorank.adapters.writers.triples import Description, LinkTriples, Triple
 
-LOCAL = "<file:///"
+LOCAL = f"<{LOCAL_FILE}"
 """How a term begins that names a file of this computer."""
 
 _ELSEWHERE = "http://elsewhere.invalid/"  # a base to parse with, which is never fetched
 _PROBE = f"<{OWN}base>"
 _IN_LINKS = {rdf.SOURCE, rdf.TARGET, *(f"<{iri}>" for iri in PREDICATE_OF)}
-
-
-def reference(iri: str, base: str) -> str:
-    """Return an IRI relative to a base, or as it is unless both are under one top folder."""
-    (path, *fragment), base = iri.split("#", 1), base.partition("#")[0]
-    if not iri.startswith("file:///") or path.split("/")[:4] != base.split("/")[:4]:
-        return iri
-    folder, _, name = path.removeprefix("file://").rpartition("/")
-    steps = posixpath.relpath(folder or "/", posixpath.dirname(base.removeprefix("file://")))
-    # Without "./", a name with a colon would be read as a scheme.
-    relative = name if steps == "." and name and ":" not in name else f"{steps}/{name}"
-    return "#".join(["" if path == base else relative, *fragment])
-
-
-def warn_of_path(iri: str) -> None:
-    file = iri.partition("#")[0]
-    warn(f"{file} has no base IRI, and this result can name its terms only by that path")
 
 
 def relative_iris(document: Document) -> set[str]:
@@ -64,7 +44,6 @@ class Relocatable:
         # What the author spelled in full is a name like any other, and stays when the file moves.
         self._fixed = named - {f"<{iri}>" for iri in self.iris}
         self._absolute: dict[str, str] = {}
-        self._has_folder = cache(lambda folder: (local_path(folder + "/") or Path()).is_dir())
 
     def plan_change(self, links: LinkTriples, existing: list[Triple]) -> tuple[Change, Change]:
         """Return the change with absolute IRIs, and the same change as the file is to spell it.
@@ -104,9 +83,9 @@ class Relocatable:
 
     def _moves(self, term: str) -> bool:
         """Tell whether a term is an IRI that came from a relative one, here or in another file."""
-        if not term.startswith(LOCAL) or term in self._fixed:
-            return False
-        return self._has_folder(term[1:].partition("#")[0].rpartition("/")[0])
+        return (
+            term.startswith(LOCAL) and term not in self._fixed and is_on_this_computer(term[1:-1])
+        )
 
     def _relative(self, triple: Triple) -> Triple:
         def relative(term: str) -> str:

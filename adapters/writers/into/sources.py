@@ -20,7 +20,7 @@ class SourceFile(NamedTuple):
     """An ontology file that has been read, from this machine or from the web."""
 
     document: Document
-    text: bytes  # what lines are added to; for XML and OBO, the bytes as they were stored
+    text: bytes  # what lines are added to; the bytes as they were stored, where that is possible
     path: Path | None
 
     @classmethod
@@ -36,6 +36,7 @@ class SourceFile(NamedTuple):
         # XML keeps its entities and its encoding, unless that is UTF-16: what we add is ASCII.
         is_raw = document.syntax in (Syntax.RDF_XML, Syntax.OWL_XML) and b"\0" not in data
         is_raw |= document.syntax == Syntax.OBO
+        is_raw |= len(data) > len(document.data) and data.replace(b"\r\n", b"\n") == document.data
         return cls(document, data if is_raw else document.data, path)
 
     def property_declarations(self) -> list[Triple]:

@@ -1,6 +1,7 @@
 import gzip
 import json
 import os
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -366,3 +367,36 @@ def test_an_earlier_link_stays_beside_a_later_cross_reference(pumps):
     source.write_text(source.read_text() + f':pump {XREF} "EFO:1" .\n')
     counts = ontorank.align(*pumps).write(source, source=source)
     assert (counts.added, counts.removed) == (0, 0)
+
+
+@pytest.mark.parametrize("is_one_line", [False, True])
+def test_an_axiom_in_rdf_xml_has_short_lines_and_is_replaced_in_either_layout(
+    tmp_path, is_one_line
+):
+    (tmp_path / "a.ttl").write_text(SOURCE)
+    mappings().write(path := tmp_path / "a.owl", source=tmp_path / "a.ttl")
+    before = path.read_text()
+    mappings("Arm", "Wrist").write(path, source=path)
+    added = path.read_text()[before.rindex("</rdf:RDF>") :]
+    assert max(map(len, added.splitlines())) < 200
+    if is_one_line:  # as release 0.1.0 wrote it
+        joined = re.sub(r"\n +|\n(?=</rdf:Description)", "", added)
+        path.write_text(path.read_text().replace(added, joined))
+    assert mappings("Arm", score=0.5).write(path, source=path) == (0, 1, 1, 0)
+    assert path.read_text().startswith(before[: before.rindex("</rdf:RDF>")])
+    assert matched(path) == ["Arm"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"<{A}Arm> <{RDF.type}> <{OWL.Class}> .\r\n",
+        f"Ontology(<{A}>\r\nDeclaration(Class(<{A}Arm>))\r\n)\r\n",
+    ],
+)
+def test_windows_line_ends_stay(tmp_path, text):
+    (path := tmp_path / "a.owl").write_bytes(text.encode())
+    for score, counts in (0.5, (1, 0, 0, 0)), (0.25, (0, 1, 0, 0)):
+        assert mappings("Arm", score=score).write(path, source=path) == counts
+    data = path.read_bytes()
+    assert data.count(b"\n") == data.count(b"\r\n") > text.count("\n")

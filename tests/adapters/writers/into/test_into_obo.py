@@ -174,3 +174,13 @@ def test_owl_api_reads_each_link_and_saves_it_as_it_was(shared, tmp_path):
     for links in similar, mappings:
         assert links.write(saved, source=saved) == (0, 0, 0, 0)
     assert replace(similar, scores=similar.scores / 2).write(saved, source=saved).changed > 0
+
+
+@pytest.mark.parametrize("idspace", ["", "idspace: EFO http://www.ebi.ac.uk/efo/EFO_\n"])
+def test_a_proposal_follows_its_term_into_a_merge(path, idspace):
+    target = path.with_name("b.obo")
+    for stanza in "id: EFO:1", "id: EFO:2\nalt_id: EFO:1":
+        target.write_text(f"format-version: 1.2\n{idspace}\n[Term]\n{stanza}\nname: valve\n")
+        counts = ontorank.align(path, target).write(path, source=path)
+    assert counts == (1, 0, 1, 0)
+    assert [line for line in lines(path) if "EFO" in line] == ['xref: EFO:2 "valve"']

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
@@ -7,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rdflib import OWL, RDF, SKOS, URIRef
 
-from ontorank import OntorankWarning
-from ontorank.adapters.writers.into.relative import reference
+from ontorank import OntorankWarning, align, evaluate
+from ontorank.adapters.iris.local_files import reference
+from ontorank.adapters.writers.rdf_syntaxes import TURTLE
+from ontorank.adapters.writers.triples import LinkTriples
 from tests.sample_links import B, having_seen, link, links_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -77,9 +80,10 @@ def test_the_working_folder_makes_no_difference(tmp_path, monkeypatch, cli):
 
 
 def test_links_that_the_first_release_wrote_in_full_become_relative(tmp_path):
-    source, alone = tmp_path / "a.ttl", tmp_path / "links.ttl"
-    links_of(*(link(f"{source.as_uri()}#{n}", B + n) for n in ("arm", "leg"))).write(alone)
-    source.write_text(SOURCES[".ttl"] + alone.read_text())
+    source = tmp_path / "a.ttl"
+    links = links_of(*(link(f"{source.as_uri()}#{n}", B + n) for n in ("arm", "leg")))
+    in_full = b"".join(TURTLE.write((), LinkTriples.of(links).assertions))
+    source.write_text(SOURCES[".ttl"] + in_full.decode())
     assert write(source, source, "arm", target=B) == (0, 1, 1, 0)
     assert linked(source) == [(f"{source.as_uri()}#arm", B + "arm")]
     assert "file:" not in source.read_text()
@@ -100,6 +104,39 @@ def test_a_path_that_cannot_be_avoided_is_said(tmp_path):
     assert (URIRef(f"{source.as_uri()}#arm"), None, None) in rdflib.Graph().parse(
         tmp_path / "copy.nt"
     )
+
+
+@pytest.mark.filterwarnings("error::ontorank.OntorankWarning")
+@pytest.mark.parametrize(
+    "suffix", [".ttl", ".owl", ".jsonld", ".rdf", ".tsv", ".csv", ".sssom.tsv"]
+)
+def test_a_result_shows_no_path_and_is_read_after_a_move(tmp_path, suffix):
+    old, new = tmp_path / "private", tmp_path / "new"
+    (old / "out").mkdir(parents=True)
+    for name in "a.ttl", "b.ttl":
+        (old / name).write_text(f"@prefix own: <#> . <> a <{OWL.Ontology}> .\n" + SOURCES[".ttl"])
+    align(old / "a.ttl", old / "b.ttl").write(old / f"out/r{suffix}")
+    old.rename(new)
+    result, links = new / f"out/r{suffix}", align(new / "a.ttl", new / "b.ttl")
+    assert "private" not in result.read_text()
+    assert evaluate(result, links)["correct"] == evaluate(links, result)["correct"] == 2
+    if suffix in FORMATS:
+        graph = rdflib.Graph().parse(result, format=FORMATS[suffix])
+        assert {(str(s), str(o)) for s, o in graph.subject_objects(SKOS.exactMatch)} == {
+            *links.pairs()
+        }
+
+
+def test_a_mapping_set_is_kept_in_a_folder_that_moves(tmp_path, monkeypatch, cli):
+    (tmp_path / "private").mkdir()
+    monkeypatch.chdir(tmp_path / "private")
+    for name in "a.ttl", "b.ttl":
+        Path(name).write_text(SOURCES[".ttl"])
+    assert "file:///a.ttl#arm\tfile:///b.ttl#arm" in cli("align", "a.ttl", "b.ttl").out
+    cli("align", "a.ttl", "b.ttl", "--update", "set.tsv")
+    monkeypatch.chdir((tmp_path / "private").rename(tmp_path / "new"))
+    assert "private" not in Path("set.tsv").read_text()
+    assert cli("align", "a.ttl", "b.ttl", "--update", "set.tsv").out == "set.tsv: unchanged\n"
 
 
 PATHS = st.lists(st.sampled_from(["a", "b", "C:", "x%20y"]), min_size=1, max_size=4).map("/".join)
