@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from ontorank.adapters.errors import OntorankError, OntorankWarning
+from ontorank.adapters.runtime.process import tune_interpreter, tune_numpy
 from ontorank.adapters.runtime.progress import line_cleared
 from ontorank.adapters.tables.choices import choosing
 from ontorank.adapters.version import VERSION
@@ -122,16 +123,19 @@ def main(words: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. Without `words`, run the process's own."""
     if words is not None:
         return _run(words)
+    tune_interpreter()
     with stopping_cleanly(), standard_streams():
-        return _run(sys.argv[1:])
+        return _run(sys.argv[1:], owns_process=True)
 
 
-def _run(words: Sequence[str]) -> int:
+def _run(words: Sequence[str], owns_process: bool = False) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", OntorankWarning)
             warnings.showwarning = _show_warning
             arguments = _parse(words)
+            if owns_process:
+                tune_numpy()
             with on_cluster(arguments.cluster), choosing(getattr(arguments, "table_choices", [])):
                 arguments.run(arguments)
             sys.stdout.flush()
