@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from enum import IntEnum, IntFlag, StrEnum
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
@@ -228,14 +230,22 @@ class Ontology(_ArrayValue):
         described += [rows[:, 0] for rows in (self.existentials, self.universals, self.assertions)]
         described += [t.owner for t in (self.names, self.definitions, self.comments, self.values)]
         is_bare = np.bincount(np.concatenate(described), minlength=len(self)) == 0
-        if not is_bare.any():
-            return is_bare
-        namespaces, namespace = numbered(map(namespace_of, self.iris.tolist()))
-        is_own = np.bincount(namespace, ~is_bare) > 0
-        is_own |= [name.rstrip("#/") == self.iri.rstrip("#/") for name in namespaces]
-        if not is_own.any():  # a bare list of declarations
-            return np.zeros(len(self), dtype=bool)
-        return ~is_own[namespace]
+        described_iris = self.iris[~is_bare].tolist()
+
+        def is_own(namespace: str) -> bool:
+            # The IRIs are in order, so those that begin with the namespace lie together.
+            places = range(bisect_left(described_iris, namespace), len(described_iris))
+            within = takewhile(
+                lambda iri: iri.startswith(namespace), map(described_iris.__getitem__, places)
+            )
+            is_ontology = namespace.rstrip("#/") == self.iri.rstrip("#/")
+            return is_ontology or namespace in map(namespace_of, within)
+
+        namespaces, namespace = numbered(map(namespace_of, self.iris[is_bare].tolist()))
+        are_own = np.array(list(map(is_own, namespaces)), dtype=bool)
+        # A bare list of declarations mentions nothing.
+        is_bare[is_bare] = ~are_own[namespace] & (bool(described_iris) or are_own.any())
+        return is_bare
 
     def is_kind(self, kinds: Kind) -> Bools:
         """Tell which entities are of any of the given kinds.
@@ -292,7 +302,7 @@ class Ontology(_ArrayValue):
 
 def local_name(iri: str) -> str:
     """Return the part of an IRI that follows its namespace, percent-decoded."""
-    return unquote(re.split(r"[#/:]", iri.rstrip("#/"))[-1])
+    return unquote(iri.rstrip("#/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2])
 
 
 def name_letters(name: str) -> str:

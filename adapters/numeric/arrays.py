@@ -87,6 +87,33 @@ def pairs_within(keys: Ints, longest: int) -> tuple[Ints, Ints]:
     return order[earlier], order[later[which]]
 
 
+def stable_order(keys: Ints) -> Ints:
+    """Return `np.argsort(keys, kind="stable")`. It is several times faster for small keys."""
+    bits = len(keys).bit_length()
+    if not len(keys) or keys.min() < 0 or int(keys.max()) >> (63 - bits):
+        return np.argsort(keys, kind="stable")
+    packed = keys.astype(np.int64) << bits | np.arange(len(keys))
+    packed.sort()
+    return packed & ((1 << bits) - 1)
+
+
+def ranked(keys: Ints) -> tuple[Ints, Ints]:
+    """Return `np.unique(keys, return_inverse=True)`. It is several times faster for small keys."""
+    order, ranks = stable_order(keys), np.empty(len(keys), dtype=np.intp)
+    ordered = keys[order]
+    is_new = np.ones(len(keys), dtype=bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    ranks[order] = np.cumsum(is_new) - 1
+    return ordered[is_new], ranks
+
+
+def ranked_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
+    """Return the `distinct_pairs`, and each given pair's place among them."""
+    bits = int(second.max(initial=0)).bit_length()
+    keys, ranks = ranked(first.astype(np.int64) << bits | second)
+    return keys >> bits, keys & ((1 << bits) - 1), ranks
+
+
 def distinct(keys: Ints) -> Ints:
     """Return the distinct keys in order. `np.unique` hashes, which is several times slower."""
     ordered = np.sort(keys)

@@ -3,16 +3,16 @@
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
-from ontorank.adapters.numeric.arrays import Floats, Ints, pair_keys, place_in_run
+from ontorank.adapters.numeric.arrays import Floats, Ints, place_in_run, stable_order
 from ontorank.adapters.numeric.measure import Measure
 from ontorank.adapters.numeric.neighbours import Scored, TopN
-from ontorank.adapters.numeric.sparse import entry_rows, from_entries, heaviest, paired_dots
-from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
+from ontorank.adapters.numeric.sparse import entry_rows, heaviest, kept_entries, row_sums, values_at
+from ontorank.adapters.runtime.blocks import even_blocks, map_blocks
 
 BUDGET = 3000
 """The number of items that one sparse query may visit. Within it, the answer is exact."""
 
-_QUERIES_PER_BLOCK = 8192
+_QUERIES_PER_BLOCK = 4096
 
 
 def nearest(
@@ -38,12 +38,13 @@ class SparseIndex:
 
     def nearest(self, queries: csr_array, count: int, spare: int = 3) -> Scored:
         queries = queries.astype(np.float32, copy=False)
-        blocks = [queries[rows] for rows in row_blocks(queries.shape[0], _QUERIES_PER_BLOCK)]
+        slices = even_blocks(queries.shape[0], _QUERIES_PER_BLOCK)
+        blocks = [queries[rows] for rows in slices]
         if not blocks or not self.items.nnz:
             return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32)
         shared = self.items, self._postings, count, self._budget, spare
         found = list(map_blocks(_search, blocks, *shared, what="retrieving"))
-        rows = [block[0] + number * _QUERIES_PER_BLOCK for number, block in enumerate(found)]
+        rows = [block[0] + at.start for block, at in zip(found, slices, strict=True)]
         _, columns, dots = zip(*found, strict=True)
         return np.concatenate(rows), np.concatenate(columns), np.concatenate(dots)
 
@@ -59,10 +60,11 @@ def best_per_row(rows: Ints, scores: Floats, count: int) -> Ints:
 
     Equal scores keep their order.
     """
-    # One sort of integers: the row, then the score's bits arranged to fall as the score rises.
+    # The score's bits are arranged as an integer that falls as the score rises.
     bits = scores.astype(np.float32).view(np.int32).astype(np.int64)
     falling = -np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
-    order = np.argsort((rows.astype(np.int64) << 32) + falling, kind="stable")
+    order = stable_order(falling + (1 << 31))
+    order = order[stable_order(rows[order])]
     return order[place_in_run(rows[order]) < count]
 
 
@@ -87,7 +89,10 @@ def _search(
     found = csr_array(sp_matmul_topn(csr_matrix(probes), csr_matrix(postings), count * spare))
     found.sort_indices()
     rows, columns = entry_rows(found), found.indices
-    dots = paired_dots(queries, rows, items, columns)
+    # A query may have twenty times an item's entries, so the item's are looked up in the query.
+    products = items[columns]
+    products.data *= values_at(queries, rows[entry_rows(products)], products.indices)
+    dots = row_sums(products)
     best = best_per_row(rows, dots, count)
     return rows[best], columns[best], dots[best]
 
@@ -95,7 +100,10 @@ def _search(
 def _rarest(queries: csr_array, frequencies: Ints, budget: int) -> csr_array:
     """Keep as many of each query's rarest features as fit the budget."""
     rows, costs = entry_rows(queries), frequencies[queries.indices]
-    order = np.argsort(pair_keys(rows, costs), kind="stable")
+    order = stable_order(rows.astype(np.int64) * (budget + 1) + costs)
     spent = np.concatenate([[0], np.cumsum(costs[order])])
-    kept = order[spent[1:] - spent[queries.indptr[rows]] <= budget]
-    return from_entries(rows[kept], queries.indices[kept], queries.shape, queries.data[kept])
+    is_kept = np.empty(len(order), dtype=bool)
+    is_kept[order] = spent[1:] <= (spent[queries.indptr] + budget)[rows]
+    probes = kept_entries(queries, is_kept)
+    probes.sort_indices()  # The order of the sums decides between items that tie.
+    return probes

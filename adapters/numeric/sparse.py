@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.numeric.arrays import (
+    Bools,
     Floats,
     Ints,
     expand_ranges,
@@ -57,6 +58,13 @@ def leading_entries(matrix: csr_array, most: int) -> csr_array:
         return matrix
     rows, kept = expand_ranges(matrix.indptr[:-1], lengths)
     return from_entries(rows, matrix.indices[kept], matrix.shape, matrix.data[kept])
+
+
+def kept_entries(matrix: csr_array, is_kept: Bools) -> csr_array:
+    """Return a matrix with only some of the stored entries."""
+    kept = np.flatnonzero(is_kept)
+    starts = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
+    return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
 
 
 def row_sums(matrix: csr_array) -> Floats:
@@ -124,6 +132,4 @@ def heaviest(matrix: csr_array, count: int, weights: Floats | None = None) -> cs
     bounds = matrix.indptr.tolist()
     for row in np.flatnonzero(lengths > count).tolist():
         least[row] = np.partition(keys[bounds[row] : bounds[row + 1]], -count)[-count]
-    kept = np.flatnonzero(keys >= np.repeat(least, lengths))
-    starts = np.concatenate([[0], np.cumsum(np.minimum(lengths, count))]).astype(np.int32)
-    return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+    return kept_entries(matrix, keys >= np.repeat(least, lengths))

@@ -5,14 +5,29 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
+from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 from ontorank.adapters.runtime.progress import progress
 
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 Runner: TypeAlias = Callable[[Callable[..., Any], Iterable[Any], tuple[Any, ...]], Iterator[Any]]
 """A runner yields `function(block, *shared)` for each block, in order."""
+
+
+class cached_unshared(cached_property[Result]):
+    """A `cached_property` for objects that belong to one block.
+
+    Python 3.11's own holds one lock for all instances, so blocks on threads would take turns.
+    """
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        if instance is None:
+            return self
+        value = instance.__dict__[self.attrname] = self.func(instance)
+        return value
 
 
 def core_count() -> int:
@@ -25,6 +40,21 @@ def row_blocks(row_count: int, rows_per_block: int) -> list[slice]:
     """Split the rows into slices. The split ignores the machine, so that results do too."""
     starts = range(0, row_count, rows_per_block)
     return [slice(start, min(start + rows_per_block, row_count)) for start in starts]
+
+
+def even_blocks(row_count: int, most: int) -> list[slice]:
+    """Split the rows into an even number of equal slices, unless they fill under a tenth of one."""
+    count = 2 * -(-row_count // (2 * most)) if 10 * row_count > most else 1
+    return row_blocks(row_count, max(-(-row_count // count), 1))
+
+
+def together(first: Callable[[], Result], second: Callable[[], Other]) -> tuple[Result, Other]:
+    """Call two independent functions, with the second on another thread if a core may be free."""
+    if core_count() == 1 or _runner.get() is in_turn:
+        return first(), second()
+    with _threads(1) as pool:
+        other = pool.submit(copy_context().run, second)
+        return first(), other.result()
 
 
 def map_blocks(
@@ -71,15 +101,21 @@ def _on_threads(
         yield from in_turn(function, blocks, shared)
         return
     workers = core_count()
-    pool = ThreadPoolExecutor(workers, initializer=_runner.set, initargs=(in_turn,))
     running: deque[Future[Result]] = deque()
-    try:
+    with _threads(workers, initializer=_runner.set, initargs=(in_turn,)) as pool:
         for block in blocks:
             running.append(pool.submit(function, block, *shared))
             if len(running) > workers:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+@contextmanager
+def _threads(count: int, **options: Any) -> Iterator[ThreadPoolExecutor]:
+    pool = ThreadPoolExecutor(count, **options)
+    try:
+        yield pool
     except BaseException:
         pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C waits for no block
         raise

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from Stemmer import Stemmer
 
-from ontorank.adapters.numeric.arrays import Bools, Ints, expand_ranges, numbered
+from ontorank.adapters.numeric.arrays import Bools, Ints, numbered
 
 LETTERS = r"""
     [A-Z]{2,}s(?![a-z])       # RNAs
@@ -66,10 +66,8 @@ class Tokens:
         """Replace word i of the vocabulary, in all texts, by the words `replacements[i]`."""
         vocabulary, replacement_ids = numbered(chain.from_iterable(replacements))
         lengths = np.fromiter(map(len, replacements), np.intp, len(replacements))
-        token_lengths = lengths[self.ids]
-        _, places = expand_ranges((np.cumsum(lengths) - lengths)[self.ids], token_lengths)
-        starts = np.concatenate([[0], np.cumsum(token_lengths)])[self.starts]
-        return Tokens(vocabulary, replacement_ids[places], starts)
+        each = Tokens(vocabulary, replacement_ids, np.append(0, np.cumsum(lengths))).take(self.ids)
+        return Tokens(vocabulary, each.ids, each.starts[self.starts])
 
     def matrix(self, *, counts: bool = False) -> csr_array:
         """Return texts by words, with 1 where the word occurs, or else with its `counts`."""
@@ -83,9 +81,10 @@ class Tokens:
 
     def take(self, texts: Ints) -> "Tokens":
         """Return the listed texts, which may repeat."""
-        lengths = np.diff(self.starts)[texts]
-        _, places = expand_ranges(self.starts[texts], lengths)
-        return Tokens(self.vocabulary, self.ids[places], np.append(0, np.cumsum(lengths)))
+        # SciPy copies rows in one pass, and keeps the order and the repeats of their entries.
+        parts = np.empty(len(self.ids), bool), self.ids, self.starts.astype(np.int32)
+        taken = csr_array(parts, shape=(len(self), len(self.vocabulary) + 1))[texts]
+        return Tokens(self.vocabulary, taken.indices, taken.indptr)
 
     def sums(self, values: Ints | Bools) -> Ints:
         """Add up a value for each token within each text. The sums wrap around, as hashes may."""

@@ -20,7 +20,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, unit_vectors
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, stable_order, unit_vectors
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.text.tokens import tokenize
 
@@ -37,7 +37,7 @@ _LONGEST_MISSPELT = 24  # longer ones are systematic names or sequences
 _CORRECTION_SHARE = 0.7  # of a misspelt word's vector, so that it stays apart from its correction
 _SHORTEST_NGRAM, _LONGEST_NGRAM = 3, 5
 _HASH_FACTOR = np.uint32(0x9E3779B1)  # Knuth's multiplicative hash, whose high bits mix best
-_WORDS_PER_BLOCK = 4096  # bounds the memory of the rows that are unpacked at once
+_WORDS_PER_BLOCK = 16384  # bounds the memory of the rows that are unpacked at once
 # For each byte, its low and its high four bits as numbers centred on zero.
 _UNPACKED = (np.stack(np.divmod(np.arange(256), LEVELS)[::-1], 1) - (LEVELS - 1) / 2).astype("f4")
 
@@ -115,9 +115,7 @@ class EncoderTable:
     def encode(self, texts: Sequence[str]) -> Floats:
         """Return each text's unit vector, or zeros for a text without words."""
         tokens = tokenize(texts)
-        ones = np.ones(len(tokens.ids), np.float32)
-        counts = csr_array((ones, tokens.ids, tokens.starts), (len(texts), len(tokens.vocabulary)))
-        return unit_vectors(np.asarray(counts @ self.word_vectors(tokens.vocabulary)))
+        return unit_vectors(tokens.matrix(counts=True) @ self.word_vectors(tokens.vocabulary))
 
 
 @cache
@@ -202,7 +200,8 @@ def used_columns(matrix: csr_array) -> tuple[Ints, csr_array]:
 
 def _find(keys: Ints, sorted_keys: Ints) -> Ints:
     """Return each key's place among the sorted ones, or -1."""
-    places = np.searchsorted(sorted_keys, keys).clip(max=len(sorted_keys) - 1)
+    order, places = stable_order(keys), np.empty(len(keys), np.intp)  # in order, it stays in cache
+    places[order] = np.searchsorted(sorted_keys, keys[order]).clip(max=len(sorted_keys) - 1)
     return np.where(sorted_keys[places] == keys, places, -1)
 
 

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from ontorank.adapters.errors import OntorankError, warn
+from ontorank.adapters.evidence.wordnet.database import wordnet
 from ontorank.adapters.links import Links
 from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.readers.load import OntologySource, load_all
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import working
+from ontorank.adapters.vectors.encoder import shipped_table
 from ontorank.alignment.candidates.search import find_candidates
 from ontorank.alignment.limits import Limits, Words
 from ontorank.alignment.ranking import MIN_CONFIDENCE, Ranking, shipped_model
@@ -186,6 +189,15 @@ def rank(
     )
     with working("ranking"):
         return Ranking(candidates, ranker, decisions, least, repair)
+
+
+def preload() -> None:
+    """Open what every alignment needs, as a command can while its files are being read."""
+    import_module("sparse_dot_topn")
+    shipped_model(False)
+    shipped_table()
+    for part in ("words", "senses", "parts_of_speech", "irregular", "derivations", "antonyms"):
+        getattr(wordnet(), part)
 
 
 def _cut_off(given: float | None, usual: float) -> float:

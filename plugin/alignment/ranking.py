@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.alignment.candidates.candidates import Candidates
 from ontorank.alignment.review.adaptation import adapted
 from ontorank.alignment.review.decisions import Decisions
@@ -18,6 +19,7 @@ MIN_CONFIDENCE = 0.4
 """F1 is highest when the cut-off is half of it, and F1 is about 0.8 on real tasks."""
 
 _SURE_CONTRAST = -0.6
+_ROWS_IN_CACHE = 512
 
 
 @cache
@@ -47,7 +49,8 @@ class Ranking:
             self.model = adapted(model, model.select(features), *judged)
             features = candidates.features(decisions.same, decisions.different)
         self.features: Floats = self.model.select(features)
-        self.confidence: Floats = self.model.predict(self.features)
+        blocks = [self.features[rows] for rows in row_blocks(len(candidates), _ROWS_IN_CACHE)]
+        self.confidence: Floats = np.concatenate([np.zeros(0), *map(self.model.predict, blocks)])
 
     def given(self, decisions: Decisions) -> "Ranking":
         """Return the ranking of the same task under other decisions."""

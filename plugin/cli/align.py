@@ -45,7 +45,7 @@ def task_options(arguments: Namespace) -> dict[str, Any]:
     """Load the ontologies, and return the task's arguments as keywords of `align` and `rank`."""
     names = arguments.source, arguments.target, *arguments.background
     source, target, *background = load_inputs(
-        arguments, *names, meanwhile=lambda: import_module("ontorank.alignment.aligner")
+        arguments, *names, meanwhile=lambda: import_module("ontorank.alignment.aligner").preload()
     )
     return {
         "source": source,

@@ -1,6 +1,6 @@
 """Finding the candidate pairs of a task, and describing each by the names that agree best."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,13 +11,12 @@ from ontorank.adapters.numeric.arrays import (
     Ints,
     distinct_pairs,
     group_max,
-    pair_keys,
-    split_keys,
+    ranked_pairs,
 )
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.numeric.sparse import entry_rows, from_largest, values_at
 from ontorank.adapters.ontology import Ontology, Scope
-from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
+from ontorank.adapters.runtime.blocks import even_blocks, map_blocks, together
 from ontorank.adapters.runtime.progress import working
 from ontorank.alignment.candidates import bridges, proposals
 from ontorank.alignment.candidates.candidates import Candidates
@@ -55,33 +54,42 @@ def find_candidates(
 
     With `top`, every entity gets that many candidates if it can.
     """
-    search = _Search(task, top, backgrounds, embeddings)
     per_entity = max(top or 0, _PER_ENTITY)
-    search.compare(np.concatenate([*search.name_pairs(per_entity), search.first_names(wanted)]))
-    promise, pairs = search.promise(), search.entity_pairs
+    search = _Search(task, per_entity, top is not None, backgrounds, embeddings)
+    compared = _ComparedNames(
+        search, np.concatenate([search.name_pairs, search.first_names(wanted)])
+    )
+    promise, pairs = compared.promise(), compared.entity_pairs
     kept = np.zeros(len(pairs), dtype=bool)
     for side in pairs.T:
         kept[best_per_row(side, promise, per_entity)] = True
     kept &= promise >= (0 if top else _LEAST_PROMISE)
-    return search.described(kept | Matches(task, wanted).hold(*pairs.T))
+    return compared.described(kept | Matches(task, wanted).hold(*pairs.T))
 
 
 class _Search:
-    """The steps of `find_candidates`, with what they share."""
+    """Proposes `name_pairs`, which are rows of a source's name and a target's, in every way."""
 
     def __init__(
-        self, task: Task, top: int | None, backgrounds: Sequence[Ontology], embeddings: str | None
+        self,
+        task: Task,
+        per_entity: int,
+        for_everyone: bool,
+        backgrounds: Sequence[Ontology],
+        embeddings: str | None,
     ) -> None:
         self.task, self.lexicon = task, Lexicon(task)
         self.names = NameSequences(self.lexicon)
-        self.same_words = proposals.same_words(self.names)
-        self.anchors, is_settled = proposals.anchors(self.names, self.same_words)
+        same_words = proposals.same_words(self.names)
+        self.anchors, is_settled = proposals.anchors(self.names, same_words)
         self.known = np.concatenate([self.anchors, task.shared])
-        self.for_everyone = top is not None
-        self.is_open = task.is_matchable & (~is_settled | self.for_everyone)
         self.analysis = NameAnalysis(self.names, self.known)
-        self.vertices = VertexVectors(self.analysis, task.is_matchable & ~is_settled)
-        self.synonymy = proposals.wordnet_synonyms(self.analysis, self.is_open)
+        is_open = task.is_matchable & (~is_settled | for_everyone)
+        by_words, by_vectors = together(
+            lambda: [*proposals.near_names(self.analysis, is_open, per_entity + 1, for_everyone)],
+            lambda: self._near_vertices(task.is_matchable & ~is_settled, per_entity - 1),
+        )
+        self.synonymy = proposals.wordnet_synonyms(self.analysis, is_open)
         self.bridges = {
             "identifier": bridges.shared_identifiers(task, self.anchors),
             "background": bridges.through_backgrounds(task, backgrounds),
@@ -98,70 +106,80 @@ class _Search:
             from ontorank.alignment.candidates.embedded import NameEmbeddings
 
             self.embedded = NameEmbeddings(self.names, embeddings)
-
-    def _by_values(self, values: "ValueComparison") -> bridges.Bridge:
-        """Trust two named individuals' values only as far as they could outweigh the names."""
-        are_named = (self.names.lengths[self.lexicon.first_name[values.pairs]] > 0).all(axis=1)
-        evidence = values.evidence(values.pairs)
-        weight = np.where(are_named, np.minimum(evidence.agreement / _OUTWEIGHING_NAMES, 1) ** 2, 1)
-        weight *= np.interp(evidence.conflict, _CONFLICT_RANGE, (1, 0))
-        trust = values.probability * weight
-        return bridges.Bridge(values.pairs[trust > 0.5], trust[trust > 0.5])
-
-    def name_pairs(self, per_entity: int) -> Iterator[Ints]:
-        """Yield rows of a source's name and a target's, from every way of proposing them."""
-        lexicon = self.lexicon
         near = [
             np.column_stack([entry_rows(self.synonymy), self.synonymy.indices]),
             proposals.namesakes_by_parent(self.names, self.known),
-            *proposals.near_names(self.analysis, self.is_open, per_entity + 1, self.for_everyone),
-            *map(self.first_names, self.vertices.near_entities(per_entity - 1)),
-            *(self.embedded.near_names(self.is_open, per_entity - 1) if self.embedded else ()),
+            *by_words,
+            *by_vectors,
+            *(self.embedded.near_names(is_open, per_entity - 1) if self.embedded else ()),
         ]
-        pairs = np.concatenate(near)
-        # Entities that have a language in common are compared in that language.
-        is_kept = ~lexicon.are_foreign(*pairs.T)
-        is_kept[~is_kept] = lexicon.shared_languages(*lexicon.owner[pairs[~is_kept]].T) == 0
-        yield pairs[is_kept & self.names.are_comparable(*pairs.T)]
-        yield self.same_words
-        yield from (self.first_names(bridge.pairs) for bridge in self.bridges.values())
+        bridged = (self.first_names(bridge.pairs) for bridge in self.bridges.values())
+        self.name_pairs = np.concatenate(
+            [self._comparable(np.concatenate(near)), same_words, *bridged]
+        )
 
     def first_names(self, entity_pairs: Ints) -> Ints:
         pairs = self.lexicon.first_name[entity_pairs]
         return pairs[(pairs >= 0).all(axis=1)]
 
-    def compare(self, pairs: Ints) -> None:
-        """Give each pair of names a likeness, and find the best for each pair of entities."""
-        lexicon, task = self.lexicon, self.task
+    def _near_vertices(self, is_open: Bools, count: int) -> list[Ints]:
+        self.vertices = VertexVectors(self.analysis, is_open)
+        return list(map(self.first_names, self.vertices.near_entities(count)))
+
+    def _by_values(self, values: "ValueComparison") -> bridges.Bridge:
+        """Trust two named individuals' values only as far as they could outweigh the names."""
+        are_named = (self.names.lengths[self.lexicon.first_name[values.pairs]] > 0).all(axis=1)
+        evidence = values.found
+        weight = np.where(are_named, np.minimum(evidence.agreement / _OUTWEIGHING_NAMES, 1) ** 2, 1)
+        weight *= np.interp(evidence.conflict, _CONFLICT_RANGE, (1, 0))
+        trust = evidence.probability * weight
+        return bridges.Bridge(values.pairs[trust > 0.5], trust[trust > 0.5])
+
+    def _comparable(self, pairs: Ints) -> Ints:
+        """Entities that have a language in common are compared in that language."""
+        lexicon = self.lexicon
+        is_kept = ~lexicon.are_foreign(*pairs.T)
+        is_kept[~is_kept] = lexicon.shared_languages(*lexicon.owner[pairs[~is_kept]].T) == 0
+        return pairs[is_kept & self.names.are_comparable(*pairs.T)]
+
+
+class _ComparedNames:
+    """Pairs of names, each with its likeness, and the best of them for each pair of entities."""
+
+    def __init__(self, search: _Search, pairs: Ints) -> None:
+        self.search, self.analysis = search, search.analysis
+        self.names, self.lexicon = search.names, search.lexicon
+        lexicon, task = search.lexicon, search.task
         self.pairs = pairs = np.column_stack(distinct_pairs(*pairs.T))
         self.are_equal = np.equal(*self.names.sequence_keys[pairs.T])
         self.likeness = self._in_blocks(_likeness, pairs)["likeness"]
-        self.known_synonyms = values_at(self.synonymy, *pairs.T) * ~self.are_equal
-        self.meaning = self.embedded.likeness(pairs) if self.embedded else np.zeros(len(pairs))
+        self.known_synonyms = values_at(search.synonymy, *pairs.T) * ~self.are_equal
+        self.meaning = search.embedded.likeness(pairs) if search.embedded else np.zeros(len(pairs))
         # Across languages the words say nothing, and the embedding model speaks for them.
         self.translation = self.meaning * lexicon.are_foreign(*pairs.T)
         others = _WORDNET_WORTH * self.known_synonyms, _WORDNET_WORTH * self.translation
         self.likeness = np.max([self.likeness, *others], axis=0)
 
-        keys, self.row = np.unique(pair_keys(*lexicon.owner[pairs.T]), return_inverse=True)
-        self.entity_pairs = np.column_stack(split_keys(keys))
+        *entities, self.row = ranked_pairs(*lexicon.owner[pairs.T])
+        self.entity_pairs = np.column_stack(entities)
+        self.cosines = search.vertices.cosines(self.entity_pairs)
         self.best = best_per_row(self.row, self.likeness, 1)
-        bridged = bridges.Bridge(*map(np.concatenate, zip(*self.bridges.values(), strict=True)))
+        bridged = bridges.Bridge(*map(np.concatenate, zip(*search.bridges.values(), strict=True)))
         sources, targets = bridged.pairs.T
         trust = from_largest(sources, targets, (task.size, task.size), bridged.trust)
         self.trust = values_at(trust, *self.entity_pairs.T)
 
     def promise(self) -> Floats:
         """Guess how likely each pair of entities is, to pick the candidates by."""
-        task, pairs = self.task, self.entity_pairs
-        cosines = np.maximum(self.vertices.cosines(pairs), self._largest(self.meaning))
+        task, pairs = self.search.task, self.entity_pairs
+        cosines = np.maximum(self.cosines, self._largest(self.meaning))
         promise = np.max([self.likeness[self.best], self.trust, _COSINE_WORTH * cosines], axis=0)
-        has_parent = Matches(task, self.known).among(task.above, *pairs.T) > 0
+        has_parent = Matches(task, self.search.known).among(task.above, *pairs.T) > 0
         return np.where(task.may_match(*pairs.T), promise * (1 + _PARENT_WORTH * has_parent), -1)
 
     def described(self, kept: Bools) -> Candidates:
         """Return the `kept` pairs of entities with all features that need no other pair."""
-        pairs, best = self.entity_pairs[kept], self.best[kept]
+        search, pairs, best = self.search, self.entity_pairs[kept], self.best[kept]
         names, labels = self.pairs[best], self.lexicon.first_name[pairs]
         features = self._in_blocks(_features, np.hstack([names, labels]))
         difference_keys = features.pop("difference_keys")
@@ -174,12 +192,10 @@ class _Search:
         features |= {name: values[kept] for name, values in overall.items()}
         is_single = self.lexicon.shared_languages(*pairs.T) < 2
         features["labels_alike"] = np.maximum(features["labels_alike"], label_likeness * is_single)
-        features["entities_encoded"] = np.maximum(
-            self.vertices.cosines(pairs), features["labels_encoded"]
-        )
-        conflict = self.values.evidence(pairs).conflict if self.values else np.zeros(len(pairs))
+        features["entities_encoded"] = np.maximum(self.cosines[kept], features["labels_encoded"])
+        conflict = search.values.evidence(pairs).conflict if search.values else np.zeros(len(pairs))
         features["conflicting_values"] = -np.interp(conflict, _CONFLICT_RANGE, (0, 1))
-        features |= self.vertices.definition_features(pairs)
+        features |= search.vertices.definition_features(pairs)
         return Candidates(
             self.analysis,
             pairs,
@@ -188,9 +204,9 @@ class _Search:
             self.are_equal[best] & (self.names.lengths[names[:, 0]] > 0),
             difference_keys,
             features,
-            self._largest(self.meaning)[kept] if self.embedded else None,
-            self.anchors,
-            {kind: bridge.pairs for kind, bridge in self.bridges.items()},
+            self._largest(self.meaning)[kept] if search.embedded else None,
+            search.anchors,
+            {kind: bridge.pairs for kind, bridge in search.bridges.items()},
         )
 
     def _language_features(self) -> dict[str, Floats]:
@@ -202,9 +218,8 @@ class _Search:
             return {"labels_alike": alike, "languages_disagree": np.zeros(count)}
         are_foreign = lexicon.are_foreign(*self.pairs.T)
         language = lexicon.language[self.pairs].max(axis=1, initial=0) * ~are_foreign
-        cells, cell = np.unique(pair_keys(self.row, language), return_inverse=True)
-        cell_row, cell_language = split_keys(cells)
-        best = group_max(cell, self.likeness, len(cells)) * (cell_language > 0)
+        cell_row, cell_language, cell = ranked_pairs(self.row, language)
+        best = group_max(cell, self.likeness, len(cell_row)) * (cell_language > 0)
         languages = lexicon.shared_languages(*self.entity_pairs.T)
         mean = np.bincount(cell_row, best, count) / np.maximum(languages, 1)
         disagreeing = languages - np.bincount(cell_row, best > _AGREEING_LIKENESS, count)
@@ -221,7 +236,7 @@ class _Search:
     def _in_blocks(
         self, describe: Callable[[Ints, NameAnalysis], dict[str, np.ndarray]], pairs: Ints
     ) -> dict[str, np.ndarray]:
-        blocks = [pairs[rows] for rows in row_blocks(len(pairs), _PAIRS_PER_BLOCK)] or [pairs]
+        blocks = [pairs[rows] for rows in even_blocks(len(pairs), _PAIRS_PER_BLOCK)] or [pairs]
         # The analysis would take longer to send to a cluster than the blocks take to compare.
         parts = list(
             map_blocks(describe, blocks, self.analysis, what="comparing names", local=True)

@@ -124,16 +124,9 @@ class ValueComparison:
     """The pairs of individuals that their values suggest, and the model that found them."""
 
     pairs: Ints = field(default_factory=NO_PAIRS.copy)  # rows of the task's (source, target)
-    probability: Floats = field(default_factory=lambda: np.zeros(0))
+    found: ValueEvidence = field(default_factory=lambda: ValueEvidence(*np.zeros((3, 0))))
+    """What the values say about those pairs."""
     _model: "_Linkage | None" = None
-
-    @property
-    def corresponding_paths(self) -> list[tuple[str, str]]:
-        """The (source, target) paths of properties that were found to correspond."""
-        if self._model is None:
-            return []
-        paths = self._model.table.paths
-        return [(paths[pair.fields[0]], paths[pair.fields[1]]) for pair in self._model.field_pairs]
 
     def evidence(self, pairs: Ints) -> ValueEvidence:
         """Return what the values say about any (source, target) rows of the task."""
@@ -168,7 +161,8 @@ def compare_values(task: Task, known_pairs: Ints = NO_PAIRS) -> ValueComparison:
     if model is None:
         return ValueComparison()
     kept = model.probability >= _LEAST_PROBABILITY
-    return ValueComparison(candidates[kept], model.probability[kept], model)
+    found = ValueEvidence(model.probability[kept], *model.for_and_against(model.weights[:, kept]))
+    return ValueComparison(candidates[kept], found, model)
 
 
 def _candidates(task: Task, table: ValueTable) -> tuple[Ints, Floats]:
@@ -243,7 +237,7 @@ class _Linkage:
                 self.field_pairs, compared, by_others, strict=True
             ):
                 pair.fit(levels, self.probability, support)
-            weights = self._weights(compared)
+            self.weights = weights = self._weights(compared)
             as_relatives = self._as_relatives(weights)
             total, relatives = weights.sum(axis=0), as_relatives.sum(axis=0)
             self._odds = self._pair_odds(total, relatives)
@@ -266,11 +260,13 @@ class _Linkage:
         rivals = np.maximum(
             self._claims(self._odds)[pairs].sum(axis=1) - 2 * odds * is_candidate, 0
         )
-        agreement = weights.clip(min=0).sum(axis=0)
+        return ValueEvidence(odds / (1 + odds + rivals), *self.for_and_against(weights))
+
+    def for_and_against(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Return the `agreement` and the `conflict` of pairs whose fields weigh so much."""
         # Two sources word a text differently more often than they disagree on a number.
         are_numbers = [pair.is_serial or pair.is_dated for pair in self.field_pairs]
-        conflict = (-weights[are_numbers]).clip(min=0).sum(axis=0)
-        return ValueEvidence(odds / (1 + odds + rivals), agreement, conflict)
+        return weights.clip(min=0).sum(axis=0), (-weights[are_numbers]).clip(min=0).sum(axis=0)
 
     def _compare(self, pairs: Ints) -> list[tuple[Ints, Ints]]:
         return [self.table.compare(pair.fields, pairs) for pair in self.field_pairs]

@@ -16,6 +16,7 @@ from ontorank.adapters.numeric.sparse import (
     weigh_columns,
 )
 from ontorank.adapters.ontology import Scope
+from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.text.idf import idf
 from ontorank.adapters.text.tokens import stems, tokenize
 from ontorank.alignment.candidates.proposals import in_order, nearest_sparse
@@ -26,6 +27,7 @@ _DEFINING = ("definitions", "comments")
 _LONGEST_DEFINITION = 300  # characters; what follows is mostly commentary
 _LEAST_COSINE = 0.5
 _MOST_CELLS = 1 << 26
+_PAIRS_IN_CACHE = 1024
 
 
 class VertexVectors:
@@ -61,7 +63,12 @@ class VertexVectors:
 
     def cosines(self, pairs: Ints) -> Floats:
         """Return the cosine of all that the encoder makes of each two entities' names."""
-        return np.einsum("ij,ij->i", *self._encoded[self._row[pairs.T]])
+        rows, cosines = self._row[pairs], np.zeros(len(pairs), np.float32)
+        both_open = np.flatnonzero(rows.max(axis=1, initial=0) < len(self._entities))
+        for block in row_blocks(len(both_open), _PAIRS_IN_CACHE):
+            at = both_open[block]
+            cosines[at] = np.einsum("ij,ij->i", *self._encoded[rows[at].T])
+        return cosines
 
     def definition_features(self, pairs: Ints) -> dict[str, Floats]:
         """Compare the definitions. Having two counts against a pair, unless they are alike."""

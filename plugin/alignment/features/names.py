@@ -3,13 +3,12 @@
 A feature is 0 where it has nothing to say, and is signed so that more means a likelier match.
 """
 
-from functools import cached_property
-
 import numpy as np
 
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, unit_vectors
 from ontorank.adapters.numeric.sparse import from_entries
 from ontorank.adapters.ontology import Scope
+from ontorank.adapters.runtime.blocks import cached_unshared
 from ontorank.adapters.text.notation import CONJUNCTIONS, PREPOSITIONS, Role
 from ontorank.alignment.names.analysis import NameAnalysis
 from ontorank.alignment.names.differences import LINKED, Differences
@@ -44,7 +43,7 @@ class NameComparison:
         self.are_equal: Bools = self._agree(self._names.sequence_keys)
         """The names have the same tokens in the same order, in their normal spelling."""
 
-    @cached_property
+    @cached_unshared
     def likeness(self) -> Floats:
         """A first guess from 0 to 1, by which names and rivals are picked before any ranking."""
         left_over, lexicon = self._left_over, self._lexicon
@@ -54,14 +53,16 @@ class NameComparison:
             "rewritten": ~self._agree(self._names.written_keys),
             "trimmed": np.logical_or(*self._both(lexicon.is_trimmed)),
             "foreign": lexicon.are_foreign(self._first, self._second),
-            "doubtful": np.logical_or(*self._both(lexicon.is_abbreviation | lexicon.is_doubtful)),
+            "doubtful": np.any(
+                [*self._both(lexicon.is_abbreviation), *self._both(lexicon.is_doubtful)], axis=0
+            ),
             "clashing": self.clash,
         }
         for case, holds in cases.items():
             likeness[holds] *= _TRUST_IF[case]
-        return likeness * np.multiply(*self._both(_TRUST_BY_SCOPE[lexicon.scope]))
+        return likeness * np.multiply(*(_TRUST_BY_SCOPE[s] for s in self._both(lexicon.scope)))
 
-    @cached_property
+    @cached_unshared
     def clash(self) -> Bools:
         """Whether the names differ in a mark, a negation, an opposite, a repeat, order or case."""
         left_over = self._left_over
@@ -70,7 +71,7 @@ class NameComparison:
         moved = self._moves.marks | (self._moves.words & np.equal(*self._both(self._names.turns)))
         return (left_over.largest(is_clash) > 0) | moved | self._differ_in_case
 
-    @cached_property
+    @cached_unshared
     def cosine(self) -> Floats:
         """The cosine of the names in the name encoder."""
         rows = np.flatnonzero(~self._agree(self._names.written_keys))
@@ -79,7 +80,7 @@ class NameComparison:
         cosine[rows] = np.einsum("ij,ij->i", *vectors)
         return cosine
 
-    @cached_property
+    @cached_unshared
     def difference_keys(self) -> Ints:
         """A hash of the unlinked tokens that are left over on each side, or 0 if there are none."""
         left_over, keys = self._left_over, np.zeros(len(self._first), dtype=np.int64)
@@ -137,7 +138,7 @@ class NameComparison:
             "other_case": -1.0 * self._differ_in_case,
         }
 
-    @cached_property
+    @cached_unshared
     def _marks(self) -> dict[str, Floats]:
         left_over = self._left_over
         features: dict[str, Floats] = {}
@@ -254,31 +255,31 @@ class NameComparison:
         cosines[is_replaced] = np.einsum("ij,ij->i", *sides).clip(min=0)
         return cosines
 
-    @cached_property
+    @cached_unshared
     def _marks_in_names(self) -> Floats:
         return self._names.bags[self._first] @ (self._names.roles >= Role.LETTER)
 
-    @cached_property
+    @cached_unshared
     def _moves(self) -> Moves:
         return moves(self._names, self._first, self._second)
 
-    @cached_property
+    @cached_unshared
     def _differ_in_case(self) -> Bools:
         return self._lexicon.differ_in_case(self._first, self._second) & self.are_equal
 
-    @cached_property
+    @cached_unshared
     def _all_words_explained(self) -> Floats:
         left_over = self._left_over
         # Even a word with no excuse costs less if it is common.
         idf = left_over.idf
         return np.exp(left_over.total(np.log(np.maximum(left_over.excuse, 0.4 * (1.3 - idf)))))
 
-    @cached_property
+    @cached_unshared
     def _unexcused_idf(self) -> Floats:
         left_over = self._left_over
         return left_over.idf * (1 - left_over.excuse) * left_over.is_unlinked
 
-    @cached_property
+    @cached_unshared
     def _weight(self) -> Floats:
         return np.maximum(np.add(*self._both(self._analysis.vocabulary.name_weights)), 1e-9)
 

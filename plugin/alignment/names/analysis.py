@@ -1,11 +1,12 @@
 """Everything that is prepared once about two ontologies' names, for comparing any two of them."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.numeric.arrays import Floats, Ints, numbered, unit_vectors
+from ontorank.adapters.runtime.blocks import together
 from ontorank.adapters.text.notation import MINUS
 from ontorank.adapters.vectors.encoder import word_vectors
 from ontorank.alignment.names.sequences import NameSequences
@@ -21,13 +22,17 @@ class NameAnalysis:
 
     def __init__(self, names: NameSequences, same: Ints) -> None:
         self.names, self.lexicon = names, names.lexicon
-        self.vocabulary = Vocabulary(names)
-        thing_of = self.lexicon.task.merged_numbers(same)
-        self.substitutions = WordSubstitutions(names, thing_of)
-        self.links = WordLinks(self.vocabulary, self.substitutions)
-
-        vectors = token_vectors([*names.words, *names.written.vocabulary])
+        _, vectors = together(
+            partial(self._count_words, same),
+            partial(token_vectors, [*names.words, *names.written.vocabulary]),
+        )
         self.word_vectors, self._written_vectors = np.split(vectors, [len(names.words)])
+
+    def _count_words(self, same: Ints) -> None:
+        thing_of = self.lexicon.task.merged_numbers(same)
+        self.substitutions = WordSubstitutions(self.names, thing_of)
+        self.vocabulary = Vocabulary(self.names)
+        self.links = WordLinks(self.vocabulary, self.substitutions)
 
     def name_vectors(self, rows: Ints) -> Floats:
         """Return the encoder's unit vector for each of the listed names."""

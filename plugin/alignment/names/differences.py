@@ -1,11 +1,18 @@
 """The tokens that are left over between two names, and how far each can be explained away."""
 
-from functools import cached_property
-
 import numpy as np
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, expand_ranges, group_max, join
+from ontorank.adapters.numeric.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    expand_ranges,
+    group_max,
+    join,
+    ranked,
+)
 from ontorank.adapters.numeric.sparse import entry_rows, present, values_at
+from ontorank.adapters.runtime.blocks import cached_unshared
 from ontorank.adapters.text.notation import Role
 from ontorank.alignment.names.analysis import NameAnalysis
 from ontorank.alignment.names.word_links import Bond
@@ -70,18 +77,18 @@ class Differences:
         sums = self.total(values * self.in_source), self.total(values * ~self.in_source)
         return np.minimum(*sums), np.maximum(*sums)
 
-    @cached_property
+    @cached_unshared
     def idf(self) -> Floats:
         """Each token's IDF. A head counts as rare, since it says what kind of thing is named."""
         return np.where(self.is_head, 1, self._analysis.vocabulary.idf[self.word])
 
-    @cached_property
+    @cached_unshared
     def excuse(self) -> Floats:
         """How far each token is accounted for. Only a link accounts for a mark or a repeat."""
         unsaid = np.max([self.in_context, _IN_OTHER_NAME * self.in_other_name, self.spread], axis=0)
         return np.maximum(self.link, unsaid * ((self.role <= Role.FUNCTION) & ~self.is_repeat))
 
-    @cached_property
+    @cached_unshared
     def contrasts(self) -> Floats:
         """For each pair, how often an ontology tells entities apart by just these words."""
         substitutions, left, right = self._analysis.substitutions, self._left, self._right
@@ -90,30 +97,30 @@ class Differences:
         counts = substitutions.contrast_counts(self.word[left[swapped]], self.word[right[swapped]])
         return group_max(self.pair[left[swapped]], counts, self._count)
 
-    @cached_property
+    @cached_unshared
     def added_contrasts(self) -> Floats:
         """For each pair, how often one label is another label plus a word that is added here."""
         fewer, more = self.on_each_side(self.is_unlinked)
         added = self.is_unlinked & ((fewer == 0) & (more <= _FEW_LEFT_OVER))[self.pair]
         return self.largest(added * self._analysis.substitutions.addition_counts[self.word])
 
-    @cached_property
+    @cached_unshared
     def in_context(self) -> Floats:
         """How far the other entity's ancestors supply the word: "masseter" under "muscle"."""
         lexicon, words = self._analysis.lexicon, self._analysis.vocabulary.exact_words
         task = lexicon.task
-        others, rows = np.unique(lexicon.owner[self.other_name], return_inverse=True)
+        others, rows = ranked(lexicon.owner[self.other_name])
         further = task.two_above[others] + task.parents[others] @ task.parents @ task.parents
         near = _IN_PARENT * present(task.above[others] @ words)
         return values_at(near.maximum(_FURTHER_UP * present(further @ words)), rows, self.word)
 
-    @cached_property
+    @cached_unshared
     def in_other_name(self) -> Floats:
         """1 where the other entity has the word in another of its names."""
         owners = self._analysis.lexicon.owner[self.other_name]
         return values_at(self._analysis.vocabulary.entity_words, owners, self.word)
 
-    @cached_property
+    @cached_unshared
     def spread(self) -> Floats:
         """How far a modifier goes without saying, because much of its ontology has it.
 

@@ -38,8 +38,8 @@ class NameSequences:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         # Two releases of an ontology share most of their names, so each text is read only once.
-        texts, text_of = numbered(lexicon.text.tolist())
-        self.written: Tokens = tokenize_names(texts).take(text_of)
+        self.texts, text_of = numbered(lexicon.text.tolist())
+        self.written: Tokens = tokenize_names(self.texts).take(text_of)
         written = self.written
         bases = self._singulars()
         normal = _without_articles(self._normal_form(bases))

@@ -14,8 +14,9 @@ from ontorank.adapters.numeric.arrays import (
     pair_keys,
     pairs_within,
     place_in_run,
+    ranked_pairs,
     run_starts,
-    split_keys,
+    stable_order,
 )
 from ontorank.adapters.numeric.sparse import entry_rows, from_entries, present, values_at
 from ontorank.adapters.ontology import Scope
@@ -51,12 +52,11 @@ class WordSubstitutions:
         """For each word, how often one label is another label of its ontology plus that word."""
 
         # A translation is no synonym: French "pain" must not link English "pain" with "bread".
-        in_language = pair_keys(thing_of[lexicon.owner], np.maximum(lexicon.language, 1))
-        self._thing = np.unique(in_language, return_inverse=True)[1]
+        self._thing = ranked_pairs(thing_of[lexicon.owner], np.maximum(lexicon.language, 1))[2]
         rows = np.flatnonzero((names.lengths > 0) & ~lexicon.is_trimmed & ~lexicon.is_from_iri)
-        rows = rows[_one_of_each(names.bag_keys[rows] + self._thing[rows] * _SCRAMBLE)]
+        rows = np.sort(rows[_one_of_each(names.bag_keys[rows] + self._thing[rows] * _SCRAMBLE)])
         rows = rows[np.bincount(self._thing[rows])[self._thing[rows]] > 1]
-        self._synonyms = rows[np.argsort(pair_keys(self._thing[rows], rows))]
+        self._synonyms = rows[stable_order(self._thing[rows])]
         rows = self._synonyms[place_in_run(self._thing[self._synonyms]) < _MOST_NAMES]
         left, right = (rows[side] for side in pairs_within(self._thing[rows], _MOST_NAMES))
         differences = self.difference_keys(left, right)
@@ -92,15 +92,14 @@ class WordSubstitutions:
 
     def contrast_counts(self, first: Ints, second: Ints) -> Floats:
         """For each two words, count the pairs of one side's labels that differ in just those."""
-        pairs, inverse = np.unique(pair_keys(first, second), return_inverse=True)
-        one, other = split_keys(pairs)
+        one, other, inverse = ranked_pairs(first, second)
         frames = self._label_frames
         sizes = np.diff(frames.indptr)
         rarer = np.where(sizes[one] <= sizes[other], one, other)
         sampled = np.minimum(sizes[rarer], _FRAMES_SAMPLED)
         which, places = expand_ranges(frames.indptr[rarer], sampled)
         is_shared = values_at(frames, (one + other - rarer)[which], frames.indices[places])
-        return np.bincount(which, is_shared, len(pairs))[inverse].astype(float)
+        return np.bincount(which, is_shared, len(one))[inverse].astype(float)
 
 
 def _one_of_each(keys: Ints) -> Ints:

@@ -58,7 +58,7 @@ class Vocabulary:
     @cached_property
     def is_acronym(self) -> Bools:
         """Whether each word is somewhere written in capitals."""
-        text = " ".join(filterfalse(str.islower, set(self.names.lexicon.text.tolist())))
+        text = " ".join(filterfalse(str.islower, self.names.texts))
         capitals = {run.lower() for run in set(_CAPITALS.findall(text))}
         return np.array([word in capitals for word in self.words], dtype=bool)
 

@@ -13,10 +13,9 @@ from ontorank.adapters.numeric.arrays import (
     expand_ranges,
     join,
     numbered,
-    pair_keys,
     pairs_within,
     place_in_run,
-    split_keys,
+    ranked_pairs,
 )
 from ontorank.adapters.numeric.sparse import entry_rows, from_largest, present, values_at
 from ontorank.adapters.text.notation import Role
@@ -79,8 +78,7 @@ class WordLinks:
 
     def between(self, first: Ints, second: Ints) -> tuple[Floats, Ints]:
         """Return the strength of the link between each two words, and their `Bond` flags."""
-        keys, inverse = np.unique(pair_keys(first, second), return_inverse=True)
-        one, other = split_keys(keys)
+        one, other, inverse = ranked_pairs(first, second)
         strength, bonds = self.listed_between(one, other)
         bonds |= self._spelling_bonds(one, other, bonds)
         strength = np.maximum(strength, _TYPING_ERROR * (bonds & Bond.TYPING_ERROR > 0))

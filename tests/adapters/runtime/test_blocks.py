@@ -5,7 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontorank.adapters.runtime.blocks import core_count, map_blocks, row_blocks
+from ontorank.adapters.runtime.blocks import (
+    cached_unshared,
+    core_count,
+    even_blocks,
+    map_blocks,
+    row_blocks,
+    together,
+)
 
 
 @given(st.integers(0, 50), st.integers(1, 20))
@@ -39,3 +46,31 @@ def test_blocks_within_a_block_start_no_more_threads(local):
         return set(inner) == {threading.get_ident()}
 
     assert all(map_blocks(outer, range(3), what=""))
+
+
+@given(st.integers(0, 500), st.integers(1, 60))
+def test_even_blocks_cover_each_row_once_within_the_limit(count, most):
+    parts = [range(count)[block] for block in even_blocks(count, most)]
+    assert [row for part in parts for row in part] == list(range(count))
+    assert all(0 < len(part) <= most for part in parts)
+
+
+def test_functions_called_together_give_both_results_or_either_error():
+    assert together(lambda: 1, lambda: 2) == (1, 2)
+    for functions in ((int, lambda: 1 / 0), (lambda: 1 / 0, int)):
+        with pytest.raises(ZeroDivisionError):
+            together(*functions)
+
+
+def test_two_threads_compute_an_unshared_property_at_once():
+    meeting = threading.Barrier(2, timeout=10)
+
+    class Block:
+        place = cached_unshared(lambda _: meeting.wait())
+
+    blocks = Block(), Block()
+    other = threading.Thread(target=lambda: blocks[0].place)
+    other.start()
+    blocks[1].place  # noqa: B018
+    other.join()
+    assert {block.place for block in blocks} == {0, 1}

@@ -27,10 +27,9 @@ def pair(task, source, target):
 
 
 def likely(task, least=0.5):
-    found = compare_values(task)
-    return [
-        tuple(map(local_name, task.iris[row])) for row in found.pairs[found.probability > least]
-    ]
+    values = compare_values(task)
+    pairs = values.pairs[values.found.probability > least]
+    return [tuple(map(local_name, task.iris[row])) for row in pairs]
 
 
 @pytest.mark.parametrize("kind", [people, books])
@@ -45,7 +44,8 @@ def test_noisy_records_under_other_properties_are_matched(kind):
 
 
 def test_the_properties_that_correspond_are_learned():
-    paths = compare_values(record_task(books, 200, seed=7)).corresponding_paths
+    model = compare_values(record_task(books, 200, seed=7))._model
+    paths = [[model.table.paths[field] for field in pair.fields] for pair in model.field_pairs]
     named = {tuple("/".join(map(local_name, path.split())) for path in pair) for pair in paths}
     assert named >= {("title", "heading"), ("author/name", "by"), ("pages", "extent")}
 
@@ -76,7 +76,7 @@ def test_a_shared_birthplace_says_nothing():
 def test_any_pairs_can_be_scored():
     task = record_task(people, 100)
     found = compare_values(task)
-    assert found.evidence(found.pairs).probability == pytest.approx(found.probability)
+    assert np.array(found.evidence(found.pairs)) == pytest.approx(np.array(found.found))
     assert not np.any(found.evidence(pair(task, "Record", "Record")))
 
 
