@@ -195,13 +195,6 @@ class TermFinder(ListFinder):
         self._replacement = dict(zip(old[single].tolist(), new[single].tolist(), strict=True))
         self._is_obsolete = ontology.deprecated.tolist()
 
-    def get_all(self, texts: Collection[str]) -> Ints:
-        if len(texts) > len(self.ontology) / 4 > len(self._number_of):
-            # Listing every current term's identifier is then quicker than working each one out.
-            current = np.flatnonzero(~self.ontology.deprecated).tolist()
-            self._number_of.update(zip(map(self.curie, current), current, strict=True))
-        return super().get_all(texts)
-
     def meanings(self, text: str) -> list[int]:
         entity = self._by_identifier(text)
         if entity is not None and not self._is_obsolete[entity]:
@@ -220,6 +213,15 @@ class TermFinder(ListFinder):
         names, everyone = self.ontology.names, np.arange(len(self.ontology))
         texts = [*self.ontology.labels, *names.text, *map(self.curie, everyone.tolist())]
         return texts, np.concatenate([everyone, names.owner, everyone])
+
+    def _only_meaning(self, text: str) -> int:
+        if (
+            type(text) is str and ":" in text
+        ):  # most names are a current term's IRI or OBO identifier
+            entity = self._index.get(text, self._index.get(OBO + text.replace(":", "_", 1)))
+            if entity is not None and not self._is_obsolete[entity]:
+                return entity
+        return super()._only_meaning(text)
 
     def _current(self, entity: int) -> int:
         seen = set()

@@ -25,7 +25,7 @@ from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.numeric.arrays import strings
 from ontorank.adapters.ontology import Kind
-from ontorank.adapters.tables.pairs import read_pairs
+from ontorank.adapters.tables.pairs import PairTable
 from ontorank.adapters.writers.targets import SUFFIXES
 
 FEW, MANY, TABLE_ROWS, TERM_COUNT = 1500, 400_000, 1_000_000, 40_000
@@ -135,7 +135,7 @@ def main(folder: Path, full: bool) -> None:
     rows.append(
         beside(
             "reading 10⁶ pairs",
-            seconds(partial(read_pairs, path), 3),
+            seconds(lambda: PairTable.read(path).names(), 3),
             "pandas",
             seconds(read_csv, 3),
         )

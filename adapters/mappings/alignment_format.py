@@ -71,11 +71,10 @@ def write_alignment(links: Links, base: str = "") -> Iterator[bytes]:
 
     links = writable(links, Verdict.NONE, Verdict.ACCEPTED, Verdict.UNSURE)
     claims, claim_index = claims_of(links, logical=False)
-    digits = numbers(scores_of(links, claims))
     relations = ["?" if c.verdict == Verdict.UNSURE else c.predicate for c in claims]
     # The format's own measure must lie in [0, 1].
     tag = "ontorank:score" if claims and claims[0].score_property == terms.RAW_SCORE else "measure"
-    measure = f'      <{tag} rdf:datatype="{terms.XSD}float">%s</{tag}>\n'.encode()
+    measure = f'      <{tag} rdf:datatype="{terms.XSD}float">'.encode(), f"</{tag}>\n".encode()
 
     head = HEAD + f"  <ontorank:tool>ontorank {VERSION}</ontorank:tool>\n"
     job = links.provenance
@@ -93,7 +92,7 @@ def write_alignment(links: Links, base: str = "") -> Iterator[bytes]:
         b'"/>\n      <relation>',
         texts([_SIGN_OF.get(relation, relation) for relation in relations], claim_index),
         b"</relation>\n",
-        lambda block: [score and measure % score for score in digits(block)],
+        numbers(scores_of(links, claims), *measure),
         texts(claims, claim_index, _acceptance),
         b"    </Cell>\n  </map>\n",
     )

@@ -140,8 +140,7 @@ def _link_columns(links: Links, logical: bool, prefixes: Prefixes) -> dict[str, 
     if terms.SIMILARITY_SCORE in score_properties or terms.RAW_SCORE in score_properties:
         columns["similarity_measure"] = _constant(links.provenance.method, len(links))
     if terms.RAW_SCORE in score_properties:
-        digits = numbers(scores)
-        columns["other"] = lambda block: [d and b"score=" + d for d in digits(block)]
+        columns["other"] = numbers(scores, b"score=")
     if links.judged(Verdict.UNSURE).any():
         comments = ["unsure" if claim.verdict == Verdict.UNSURE else "" for claim in claims]
         columns["comment"] = texts(comments, claim_index)

@@ -5,16 +5,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.numeric.arrays import Ints, numbering
+from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.runtime.files import decode
+from ontorank.adapters.tables.byte_cells import MAX_CELL_BYTES, CellNumbers
 from ontorank.adapters.tables.columns import Coded
 
 MAX_LINE_BYTES = 16 << 20
-MAX_NAME_BYTES = 1000
 
 _TAB, _RETURN, _NEWLINE = b"\t\r\n"
 _BYTES_PER_BLOCK = 1 << 20
@@ -95,29 +94,31 @@ def read_fields(
     Cells keep their spaces and quotes.
     """
     synonyms: list[bytes] = []
-    places: list[dict[bytes, int]] = [numbering() for _ in form.fields]
+    numbers = [CellNumbers() for _ in form.fields]
     indexes: list[list[Ints]] = [[np.zeros(0, dtype=np.int32)] for _ in form.fields]
     lines_before, started = 0, False
     for block in _whole_lines(chunks, source):
-        data = np.frombuffer(block + bytes(MAX_NAME_BYTES), dtype=np.uint8)
+        data = np.frombuffer(block + bytes(1), dtype=np.uint8)
         stops, firsts = _rows(data, len(block), form, started, lines_before, source)
-        lines_before += block.count(b"\n")
+        lines_before += int(np.count_nonzero(data[stops[1:]] == _NEWLINE))
         if not len(firsts):
             continue
         started = True
-        for (first, last), place_of, index in zip(form.fields, places, indexes, strict=True):
-            cells = _cells(data, stops[firsts + first] + 1, stops[firsts + last + 1], source)
-            runs = np.flatnonzero(np.append(True, cells[1:] != cells[:-1]))
-            found = np.fromiter(map(place_of.__getitem__, cells[runs].tolist()), np.int32)
-            index.append(found.repeat(np.diff(runs, append=len(cells))))
+        for (first, last), known, index in zip(form.fields, numbers, indexes, strict=True):
+            starts, ends = stops[firsts + first] + 1, stops[firsts + last + 1]
+            if (ends - starts).max() > MAX_CELL_BYTES:
+                raise InputError(
+                    source, f"an identifier passes the limit of {MAX_CELL_BYTES} bytes"
+                )
+            index.append(known.of(block, starts, ends))
         if form.synonyms:
             genes, rows = np.unique(indexes[0][-1], return_index=True)
             before = firsts[rows[genes >= len(synonyms)]] + form.synonyms
             bounds = zip(stops[before].tolist(), stops[before + 1].tolist(), strict=True)
             synonyms += [block[start + 1 : end] for start, end in bounds]
     fields = [
-        Coded(decode(b"\n".join(place_of), source).split("\n"), np.concatenate(index))
-        for place_of, index in zip(places, indexes, strict=True)
+        Coded(decode(b"\n".join(known.number_of), source).split("\n"), np.concatenate(index))
+        for known, index in zip(numbers, indexes, strict=True)
     ]
     # No result depends on a synonym's stray bytes, so they are no reason to refuse the file.
     return fields, [names.decode(errors="replace") for names in synonyms]
@@ -166,13 +167,3 @@ def _rows(
             cause = f"line {number} has {widths[line]} of {form.name}'s {form.width} columns"
             raise InputError(source, cause)
     return stops, firsts[is_whole]
-
-
-def _cells(data: NDArray[np.uint8], starts: Ints, ends: Ints, source: object) -> NDArray[np.bytes_]:
-    lengths = (ends - starts)[:, None]
-    width = int(lengths.max(initial=1))
-    if width > MAX_NAME_BYTES:
-        raise InputError(source, f"an identifier passes the limit of {MAX_NAME_BYTES} bytes")
-    cells = sliding_window_view(data, width)[starts]
-    cells *= np.arange(width, dtype=np.int16) < lengths.astype(np.int16)
-    return cells.view(f"S{width}")[:, 0]

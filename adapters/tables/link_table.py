@@ -21,14 +21,20 @@ def link_columns(links: Links, complete: bool = False) -> dict[str, Values]:
 
     Unless the table is to be `complete`, labels and predicates that say nothing are left out.
     """
+    sides = {
+        terms: (terms.ids.tolist(), terms.labels.tolist())
+        for terms in {links.subjects, links.objects}
+    }
+    subject_ids, subject_labels = sides[links.subjects]
+    object_ids, object_labels = sides[links.objects]
     columns: dict[str, Values] = {
-        "subject_id": Coded(links.subjects.ids.tolist(), links.subject_index),
-        "object_id": Coded(links.objects.ids.tolist(), links.object_index),
+        "subject_id": Coded(subject_ids, links.subject_index),
+        "object_id": Coded(object_ids, links.object_index),
         "score": links.scores,
     }
     if complete or has_labels(links.subjects) or has_labels(links.objects):
-        columns["subject_label"] = Coded(links.subjects.labels.tolist(), links.subject_index)
-        columns["object_label"] = Coded(links.objects.labels.tolist(), links.object_index)
+        columns["subject_label"] = Coded(subject_labels, links.subject_index)
+        columns["object_label"] = Coded(object_labels, links.object_index)
     if complete or links.provenance.command == "align":
         columns["predicate"] = Coded([p.name.lower() for p in Predicate], links.predicates)
     if links.verdicts is not None:

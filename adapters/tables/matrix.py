@@ -16,7 +16,7 @@ from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.runtime.progress import progress
-from ontorank.adapters.tables.columns import numbers
+from ontorank.adapters.tables.columns import listed_numbers
 from ontorank.adapters.tables.escaping import cell, csv_cell
 from ontorank.adapters.tables.link_table import curies_of, frame_class
 from ontorank.adapters.tables.writer import (
@@ -144,8 +144,8 @@ class Matrix:
             escape, mark = (csv_cell, b",") if suffix == ".csv" else (cell, b"\t")
             yield mark.join(escape(name).encode(errors="replace") for name in header) + b"\n"
             for name, row in zip(progress(self.ids, "writing"), self.scores, strict=True):
-                cells = [escape(name).encode(errors="replace"), *numbers(row)(slice(None))]
-                yield mark.join(cells) + b"\n"
+                scores = listed_numbers(row).replace(b",", mark)
+                yield b"".join([escape(name).encode(errors="replace"), mark, scores, b"\n"])
 
     def row_names(self, clusters: Ints | None = None, suffix: str = ".tsv") -> Iterator[bytes]:
         """Yield a table of each row's label and, if given, its cluster. Cluster 0 means none.

@@ -2,22 +2,31 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
 from ontorank.adapters.errors import InputError, warn
-from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.numeric.arrays import Floats, numbered
+from ontorank.adapters.runtime.files import as_utf8, read_bytes
+from ontorank.adapters.tables.cells import is_frame
 from ontorank.adapters.tables.choices import chosen
+from ontorank.adapters.tables.columns import Coded
 from ontorank.adapters.tables.headings import PAIR, RATING, ROW_NUMBER_HEADING, heading, is_header
+from ontorank.adapters.tables.long_tables import NO_CELLS, top_and_rest
 from ontorank.adapters.tables.table import (
     Table,
     TableSource,
     are_row_numbers,
     holds_numbers,
+    is_workbook,
+    parse_table,
     read_table,
     shown_row,
+    table_text,
 )
 
 _ANSWERS = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0, "": np.nan}
@@ -26,18 +35,45 @@ _NO_RATING = re.compile(r"(?:\w+_)?(?:rank|id|index|sd|std|stdev|variance|year|d
 IsKnown = Callable[[str], bool]
 
 
-def read_pairs(source: TableSource, is_known: IsKnown | None = None) -> tuple[list[str], list[str]]:
-    """Read the first two columns, unless a header puts the pair elsewhere."""
-    table = _pair_table(source, is_known)
-    first, second, *further = table.columns
-    if not table.header and (unread := sum(any(c) and not holds_numbers(c) for c in further)):
-        warn(f"{table.source}: read two columns as the pairs, and not the {unread:,} after them")
-    return first, second
+class PairTable(NamedTuple):
+    """A table whose first two columns are pairs, unless a header puts them elsewhere."""
+
+    top: Table  # all of it, unless it is long
+    rest: Coded  # the names of the pairs below `top`, end to end
+
+    @classmethod
+    def read(cls, source: TableSource) -> "PairTable":
+        if is_frame(source):
+            return cls(read_table(source, PAIR), NO_CELLS)
+        data = read_bytes(source)
+        if is_workbook(data, source):
+            return cls(parse_table(table_text(data, source), source, PAIR), NO_CELLS)
+        top, rest = top_and_rest(as_utf8(data, source), pair_first)
+        return cls(parse_table(top.decode(), source, PAIR), rest)
+
+    def names(self, is_known: IsKnown | None = None) -> Coded:
+        """Return the pairs' names end to end."""
+        table = _pair_table(self.top, is_known)
+        first, second, *further = table.columns
+        if not table.header and (unread := sum(any(c) and not holds_numbers(c) for c in further)):
+            cause = f"read two columns as the pairs, and not the {unread:,} after them"
+            warn(f"{table.source}: {cause}")
+        on_top = chain.from_iterable(zip(first, second, strict=True))
+        values, codes = numbered(chain(on_top, self.rest.values))
+        of_top, of_rest = np.split(codes, [2 * len(table)])
+        return Coded(values, np.concatenate([of_top, of_rest.take(self.rest.codes)]))
+
+    def possible_names(self) -> list[str]:
+        """Return all that `names` may hold, whichever terms turn out to be known."""
+        with suppress(InputError):
+            first, second, *_ = pair_first(self.top).columns
+            return [*{*first, *second}, *self.rest.values]
+        return list(chain.from_iterable(self.top.columns))
 
 
 def read_rated_pairs(source: TableSource) -> tuple[list[str], list[str], Floats]:
     """Read pairs and their ratings, which are NaN where a row has none."""
-    table = _pair_table(source, None)
+    table = _pair_table(read_table(source, PAIR), None)
     ratings = ratings_of(table)
     if ratings is None:
         raise InputError(table.source, "no column of ratings after the two columns of terms")
@@ -48,7 +84,7 @@ def read_example_pairs(
     source: TableSource, is_known: IsKnown
 ) -> tuple[list[str], list[str], Floats | None]:
     """Read rated pairs, where yes is 1 and no is 0, or else rows of a query and its neighbours."""
-    table = _pair_table(source, is_known)
+    table = _pair_table(read_table(source, PAIR), is_known)
     first, second, *further = table.columns
     ratings = ratings_of(table)
     if ratings is not None:
@@ -63,14 +99,14 @@ def read_example_pairs(
     return [query for query, _ in pairs], [neighbour for _, neighbour in pairs], None
 
 
-def _pair_table(source: TableSource, is_known: IsKnown | None) -> Table:
-    table = read_table(source, PAIR)
+def _pair_table(table: Table, is_known: IsKnown | None) -> Table:
     if is_known and not table.header and len(table) > 1:
         top, *rest = islice(zip(*table.columns, strict=True), 3)
         # Two unknown terms above known ones are headings, or else both are misspelt.
         if not any(map(is_known, top)) and all(any(map(is_known, row)) for row in rest):
             warn(f"{table.source}: took the row {shown_row(top)} of unknown terms for a header")
-            table = replace(table, header=[heading(column.pop(0)) for column in table.columns])
+            columns = [column[1:] for column in table.columns]
+            table = replace(table, header=list(map(heading, top)), columns=columns)
     for title in filter(is_known, table.titles) if is_known else ():
         warn(f"{table.source}: skipped {title[:80]!r} as a title, since it is in no pair")
     if not len(table):

@@ -6,7 +6,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ontorank.adapters.tables.columns import Cells, Coded, lay_out, numbers, texts
+from ontorank.adapters.tables.columns import (
+    Cells,
+    Coded,
+    columns_of,
+    lay_out,
+    listed_numbers,
+    numbers,
+)
 from ontorank.adapters.tables.escaping import cell, csv_cell
 
 TABLE_SUFFIXES = (".tsv", ".csv", ".xlsx")
@@ -39,7 +46,7 @@ def write_table(columns: Mapping[str, Values], suffix: str = ".tsv") -> Iterator
     if suffix == ".csv" and not all("".join(some).isascii() for some in (coded, *words)):
         yield "\ufeff".encode()  # without this mark, Excel does not read a CSV file as UTF-8
     first = next(iter(coded.values()))
-    cells = {n: texts(*v, escape) if isinstance(v, Coded) else numbers(v) for n, v in coded.items()}
+    cells = _cells(coded, escape)
     yield from table(
         len(first.codes if isinstance(first, Coded) else first), cells, separator, escape
     )
@@ -57,6 +64,19 @@ def table(
     yield from lay_out(count, *parts[:-1], b"\n")
 
 
+def _cells(
+    coded: Mapping[str, Coded | NDArray[Any]], escape: Callable[[str], str]
+) -> dict[str, Cells]:
+    """Encode the columns. Those that share their values, as a link's two ends may, do so once."""
+    cells = {name: numbers(c) for name, c in coded.items() if not isinstance(c, Coded)}
+    words = {name: column for name, column in coded.items() if isinstance(column, Coded)}
+    for name, (values, _) in words.items():
+        if name not in cells:
+            alike = {other: c.codes for other, c in words.items() if c.values is values}
+            cells |= zip(alike, columns_of(values, list(alike.values()), escape), strict=True)
+    return {name: cells[name] for name in coded}
+
+
 def _coded(values: Values) -> Coded | NDArray[Any]:
     """Return a column as text, unless it is an array of numbers."""
     if isinstance(values, Coded) or (
@@ -71,5 +91,5 @@ def _typed(values: Coded | NDArray[Any]) -> list[str | float]:
     if isinstance(values, Coded):
         words = [text.encode(errors="replace").decode() for text in values.values]
         return [words[code] for code in values.codes.tolist()]
-    digits = numbers(values)(slice(None))[: len(values)]
+    digits = listed_numbers(values).split(b",")[: len(values)]
     return [float(d) if d and values.dtype.kind != "b" else d.decode() for d in digits]

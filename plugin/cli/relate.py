@@ -95,16 +95,16 @@ def add_training_arguments(parser: ArgumentParser) -> None:
 
 def training_examples(arguments: Namespace) -> Examples:
     from ontorank.adapters.tables.pairs import read_rated_pairs
+    from ontorank.comparison.names import paired_names
     from ontorank.relatedness.features import rated_examples
     from ontorank.relatedness.relate import Relatedness
     from ontorank.relatedness.scorer import ScorerOptions
 
     first, second, ratings = read_rated_pairs(arguments.ratings)
-    texts = [text for pair in zip(first, second, strict=True) for text in pair]
+    names = paired_names(zip(first, second, strict=True), None)
     options = ScorerOptions(**_evidence(arguments))
-    links = Relatedness.of(options, _ontology(arguments), texts, attrgetter("features")).listed(
-        texts
-    )
+    related = Relatedness.of(options, _ontology(arguments), names.values, attrgetter("features"))
+    links = related.listed(names)
     return rated_examples(dict(links.details), ratings, Path(arguments.ratings).name)
 
 

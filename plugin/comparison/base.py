@@ -12,6 +12,7 @@ from ontorank.adapters.links import Links, LinkScope, Predicate, Provenance, Ter
 from ontorank.adapters.lookup import UNKNOWN, Finder, name_of
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, numbered, strings
 from ontorank.adapters.runtime.progress import working
+from ontorank.adapters.tables.columns import Coded
 from ontorank.comparison.names import Names, checked_names
 
 DEFAULT_TOP = 10
@@ -63,12 +64,15 @@ class Comparison:
         raise NotImplementedError
 
     @working("scoring")
-    def listed(self, texts: Sequence[str], strict: bool = False) -> Links:
+    def listed(self, names: Coded, strict: bool = False) -> Links:
         """Score the pairs whose names are given end to end."""
-        numbers, things = self.look_up(texts, strict)
-        first, second = numbers.reshape(-1, 2).T.copy()
-        is_known = np.maximum(first, second) < len(self.things.ids)
-        pairs = _spread(self.score(first[is_known], second[is_known]), is_known, first, second)
+        numbers, things = self.look_up(names.values, strict)
+        first, second = (numbers.take(names.codes[side::2]) for side in (0, 1))
+        if len(things.ids) == len(self.things.ids):
+            pairs = self.score(first, second)
+        else:
+            is_known = np.maximum(first, second) < len(self.things.ids)
+            pairs = _spread(self.score(first[is_known], second[is_known]), is_known, first, second)
         return self.links(things, pairs, self.identify(things, first, second))
 
     @working("ranking")

@@ -14,6 +14,7 @@ from ontorank.adapters.numeric.measure import Measure, score_matrix, score_pairs
 from ontorank.adapters.numeric.neighbours import Scored, check_size
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.matrix import Matrix
+from ontorank.adapters.tables.pairs import PairTable
 from ontorank.comparison.base import Comparison, ScoredPairs, extended, once_each
 from ontorank.comparison.names import NamePairs, Names, paired_names
 
@@ -32,7 +33,7 @@ class MeasuredComparison(Comparison):
     def answer(
         self,
         names: Names | None,
-        pairs: NamePairs | None = None,
+        pairs: NamePairs | PairTable | None = None,
         top: int | None = None,
         against: Names | None = None,
     ) -> Links:
@@ -85,7 +86,9 @@ class MeasuredComparison(Comparison):
 
     def identify(self, things: Terms, first: Ints, second: Ints) -> tuple[str, ...]:
         """Hash the pairs in a way that depends neither on their order nor on their numbers."""
-        used = np.flatnonzero(np.bincount(np.concatenate([first, second])))
+        is_used = np.zeros(len(things.ids), dtype=bool)
+        is_used[first] = is_used[second] = True
+        used = np.flatnonzero(is_used)
         codes = np.zeros(len(things.ids), dtype=np.uint64)
         codes[used] = [zlib.crc32(name.encode(errors="replace")) for name in things.ids[used]]
         mixed = (codes[first] << np.uint64(32) | codes[second]) * _GOLDEN_RATIO_BITS

@@ -2,13 +2,17 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, filterfalse
 from typing import Any, TypeAlias
 
 from ontorank.adapters.errors import InputError, OntorankError
 from ontorank.adapters.lookup import Finder, name_of
+from ontorank.adapters.numeric.arrays import numbered
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.cells import is_frame
+from ontorank.adapters.tables.columns import Coded
+from ontorank.adapters.tables.pairs import PairTable
 
 Names: TypeAlias = str | os.PathLike[str] | Iterable[Any]
 """One name, several names, a data frame, or the `Path` of a file that lists them."""
@@ -41,20 +45,26 @@ def checked_names(names: Names, finder: Finder) -> list[str]:
     return texts
 
 
-def paired_names(pairs: NamePairs, finder: Finder | None) -> list[str]:
-    """Return the pairs' names end to end. Without a finder, they are words."""
-    if isinstance(pairs, str | os.PathLike) or is_frame(pairs):
-        from ontorank.adapters.tables.pairs import read_pairs
+def opened(pairs: NamePairs | PairTable) -> Iterable[Sequence[Any]] | PairTable:
+    """Read pairs that are in a file or a data frame, and leave others as they are."""
+    return (
+        PairTable.read(pairs) if isinstance(pairs, str | os.PathLike) or is_frame(pairs) else pairs
+    )
 
-        sides = read_pairs(pairs, finder.knows if finder else None)
-        return list(chain.from_iterable(zip(*sides, strict=True)))
+
+def paired_names(pairs: NamePairs | PairTable, finder: Finder | None) -> Coded:
+    """Return the pairs' names end to end. Without a finder, they are words."""
+    if isinstance(pairs := opened(pairs), PairTable):
+        return pairs.names(finder.knows if finder else None)
     rows = list(pairs) if isinstance(pairs, Iterable) else [pairs]
     kinds = set(map(type, rows))
     if all(issubclass(kind, Collection) and not issubclass(kind, str) for kind in kinds):
-        names = list(chain.from_iterable(rows))
-        # A finder also takes an entity of owlready2, or a number such as an Entrez identifier.
-        if set(map(len, rows)) <= {2} and (finder or all(isinstance(n, str) for n in names)):
-            return names
+        with suppress(TypeError):  # a list in place of a name
+            names = Coded(*numbered(chain.from_iterable(rows)))
+            # A finder also takes an entity of owlready2, or a number such as an Entrez identifier.
+            are_names = finder or all(isinstance(name, str) for name in names.values)
+            if set(map(len, rows)) <= {2} and are_names:
+                return names
     raise InputError("pairs", "one is not a pair of strings, as in [('coast', 'forest'), …]")
 
 

@@ -13,7 +13,7 @@ from ontorank.adapters.errors import InputError, UnknownTermError, warn
 from ontorank.adapters.evidence.hits import HitSource
 from ontorank.adapters.links import Links, Predicate, Provenance, Terms
 from ontorank.adapters.lookup import Finder, TermFinder, some
-from ontorank.adapters.numeric.arrays import Ints, numbered
+from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.ontology import Ontology
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.comparison.base import Comparison, ScoredPairs, check_question, once_each
@@ -110,13 +110,14 @@ def relate(
     elif pairs is None:
         raise InputError("relate", "give pairs to score, or an ontology to search")
     finder = None if loaded is None else TermFinder(loaded)
-    texts = [] if pairs is None else paired_names(pairs, finder)
+    names = None if pairs is None else paired_names(pairs, finder)
     options = ScorerOptions(
         corpus, field, hits, images, embeddings, model, method, visual_weight, language=language
     )
-    related = Relatedness.of(options, loaded, texts, lambda j: j.parts if explain else {}, strict)
-    if pairs is not None:
-        return related.listed(texts, strict)
+    words = [] if names is None else names.values
+    related = Relatedness.of(options, loaded, words, lambda j: j.parts if explain else {}, strict)
+    if names is not None:
+        return related.listed(names, strict)
     if terms is None:
         return related.top(related.everyone, related.things, top, ())
     numbers, things = related.look_up(listed_names(terms, related.finder), strict=True)
@@ -146,15 +147,15 @@ class Relatedness(Comparison):
         details: Details,
         strict: bool = False,
     ) -> Relatedness:
-        """Prepare to compare the ontology's terms or, if there is no ontology, the words."""
+        """Prepare to compare the ontology's terms or, without one, the distinct words."""
         finder: Finder
         items: Ints
         everyone: Ints
         if ontology is None:
             if options.language != ENGLISH:
                 raise InputError("language", "chooses among an ontology's names, but none is given")
-            finder = _WordFinder(distinct := numbered(words)[0])
-            things, items, iri = Terms.plain(distinct), np.arange(len(distinct)), ""
+            finder = _WordFinder(words)
+            things, items, iri = Terms.plain(words), np.arange(len(words)), ""
             everyone = items
         else:
             finder = TermFinder(ontology)  # a term is found by its name in any language

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -10,15 +11,24 @@ from scipy.sparse import csr_array
 
 from ontorank.adapters.errors import OntorankError, warn
 from ontorank.adapters.links import Links, Terms
-from ontorank.adapters.lookup import UNKNOWN, Finder, ListFinder, some
+from ontorank.adapters.lookup import UNKNOWN, Finder, ListFinder, name_of, some
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct_pairs
 from ontorank.adapters.numeric.measure import Measure, score_matrix
 from ontorank.adapters.numeric.neighbours import TopN
 from ontorank.adapters.numeric.sparse import from_entries
 from ontorank.adapters.tables.matrix import Matrix
+from ontorank.adapters.tables.pairs import PairTable
 from ontorank.comparison.base import check_question
 from ontorank.comparison.measured import MeasuredComparison
-from ontorank.comparison.names import NamePairs, Names, Sets, checked_names, choose, named_sets
+from ontorank.comparison.names import (
+    NamePairs,
+    Names,
+    Sets,
+    checked_names,
+    choose,
+    named_sets,
+    opened,
+)
 from ontorank.similarity.measures.best_match import BestMatch, Maximum
 
 COMBINATIONS = {"bma": BestMatch, "max": Maximum}
@@ -42,17 +52,28 @@ class Question:
         if self.combine and self.sets is None and self.top:
             raise OntorankError("two lists combine to one score, so a top N does not apply")
 
-    def is_about_everyone(self) -> bool:
-        """Tell whether no name has to be looked up."""
-        return all(given is None for given in (self.names, self.against, self.sets, self.pairs))
+    def labels_only(self) -> bool | list[str]:
+        """Return that keyword of `TermSpace`: all names to look up, if they can be told now."""
+        if self.sets is not None:
+            return False
+        if self.pairs is not None:
+            return isinstance(self._pairs, PairTable) and self._pairs.possible_names()
+        given = [names for names in (self.names, self.against) if names is not None]
+        lists = [[names] if isinstance(names, str) else names for names in given]
+        typed = [names for names in lists if isinstance(names, list | tuple)]
+        return len(typed) == len(lists) and list(map(name_of, chain(*typed)))
+
+    @cached_property
+    def _pairs(self) -> NamePairs | PairTable | None:
+        return None if self.pairs is None else opened(self.pairs)
 
     def links(self, members: MeasuredComparison) -> Links:
+        asked = self.names, self._pairs, self.top, self.against
         if self.sets is None and not self.combine:
-            return members.answer(self.names, self.pairs, self.top, self.against)
+            return members.answer(*asked)
         sets = self._of_sets(members)
-        asked = self.names, self.against, self.pairs, self.top
         if self.sets is not None and any(given is not None for given in asked):
-            return sets.answer(self.names, self.pairs, self.top, self.against)
+            return sets.answer(*asked)
         return sets.among(sets.everyone, sets.things)
 
     def matrix(self, members: MeasuredComparison) -> Matrix:

@@ -100,9 +100,8 @@ def similar(
     """
     question = Question(terms, against, sets, combine, pairs, top)
     name = _measure_name(measure, model, method, examples, dimensions, [annotations, aspect])
-    needs_text = name not in HIERARCHICAL or not question.is_about_everyone()
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
-    space = options.space(ontology, annotations, needs_text)
+    space = options.space(ontology, annotations, name in HIERARCHICAL and question.labels_only())
     return question.links(_comparison(space, name, aspect, model, examples, dimensions))
 
 
@@ -154,8 +153,7 @@ def term_matrix(
     name = _measure_name(measure, model, method, examples, dimensions, [annotations, aspect])
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
     question = Question(terms, against, sets, combine)
-    needs_text = name not in HIERARCHICAL or not question.is_about_everyone()
-    space = options.space(ontology, annotations, needs_text)
+    space = options.space(ontology, annotations, name in HIERARCHICAL and question.labels_only())
     return question.matrix(_comparison(space, name, aspect, model, examples, dimensions))
 
 

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from functools import partial
+from string import digits
 from typing import NamedTuple
 
 import numpy as np
 
 from ontorank.adapters.errors import OntorankError
-from ontorank.adapters.lookup import CurrentTermFinder
-from ontorank.adapters.numeric.arrays import Floats
+from ontorank.adapters.lookup import UNKNOWN, CurrentTermFinder
+from ontorank.adapters.numeric.arrays import Floats, strings
 from ontorank.adapters.numeric.measure import score_pairs
 from ontorank.adapters.readers.load import Imports, OntologySource, load
+from ontorank.adapters.readers.locations import is_file, local_path
 from ontorank.adapters.runtime import parallel
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.associations import AssociationSource, read_associations
@@ -21,6 +24,8 @@ from ontorank.comparison.names import choose
 from ontorank.similarity.annotations import Annotations
 from ontorank.similarity.measures.registry import TermMeasures
 from ontorank.similarity.taxonomy import DEFAULT_RELATIONS, Relations, Taxonomy
+
+_IDENTIFIER = re.compile(r"[A-Za-z][\w.]*+:\S*\d")
 
 
 class TermSpace:
@@ -43,8 +48,10 @@ class TermSpace:
     information : {"genes", "rows", "hierarchy"}, optional
         What information content counts: distinct genes (the default with annotations), the rows of
         the annotations with their repeats, or the terms themselves (the default without).
-    imports, labels_only
+    imports
         As for `load`.
+    labels_only : bool or collection of str, default False
+        As for `load`. Given the only names that will be looked up, it holds if all are identifiers.
 
     Examples
     --------
@@ -64,7 +71,7 @@ class TermSpace:
         keep: Iterable[str] = (),
         information: str | None = None,
         imports: Imports = "local",
-        labels_only: bool = False,
+        labels_only: bool | Collection[str] = False,
     ) -> None:
         information = information or ("hierarchy" if annotations is None else "genes")
         counted = choose(information, ("genes", "rows", "hierarchy"), "count")
@@ -78,11 +85,12 @@ class TermSpace:
                 if read and parallel.can_fork()
                 else read
             )
-            self.ontology = load(ontology, imports=imports, labels_only=labels_only)
+            self.finder = _finder_in(ontology, imports, labels_only)
+            self.ontology = self.finder.ontology
             self.taxonomy = Taxonomy(self.ontology, relations)
-            self.finder = CurrentTermFinder(self.ontology)
             self.annotations = None
             if rows:
+                _ = self.taxonomy.hierarchy  # built while the other process may still be reading
                 with working("reading the annotations"):
                     self.annotations = Annotations(rows(), self.taxonomy, exclude_evidence, keep)
         self.measures = TermMeasures(self.taxonomy, self.annotations, counted)
@@ -125,11 +133,31 @@ class SpaceOptions(NamedTuple):
         self,
         source: OntologySource | TermSpace,
         annotations: AssociationSource | None,
-        needs_text: bool,
+        labels_only: bool | Collection[str] = False,
     ) -> TermSpace:
-        """Prepare the source, unless it is prepared already. Text is only loaded if needed."""
+        """Prepare the source, unless it is prepared already."""
         if not isinstance(source, TermSpace):
-            return TermSpace(source, annotations, **self._asdict(), labels_only=not needs_text)
+            return TermSpace(source, annotations, **self._asdict(), labels_only=labels_only)
         if annotations is not None or self != SpaceOptions():
             raise OntorankError("a TermSpace has its annotations and options; give them to it")
         return source
+
+
+def _finder_in(
+    source: OntologySource, imports: Imports, labels_only: bool | Collection[str]
+) -> CurrentTermFinder:
+    """Load an ontology, and without its text unless one of the names may be a synonym."""
+    if isinstance(labels_only, bool) or not labels_only:
+        return CurrentTermFinder(
+            load(source, imports=imports, labels_only=labels_only is not False)
+        )
+    path = local_path(source)  # only a file is sure to be there for a second reading
+    if path and is_file(path) and all(map(_IDENTIFIER.fullmatch, labels_only)):
+        finder = CurrentTermFinder(load(source, imports=imports, labels_only=True))
+        # An identifier of another vocabulary may be a synonym, and a mistyped one of its own not.
+        names, is_found = strings(list(labels_only)), finder.get_all(labels_only) != UNKNOWN
+        lacking = {name.rstrip(digits) for name in names[~is_found]}
+        own = (name.rstrip(digits) for name in names[is_found] if name[-4:].isdecimal())
+        if not lacking or lacking.issubset(own):
+            return finder
+    return CurrentTermFinder(load(source, imports=imports))

@@ -108,7 +108,7 @@ def genes(
     choice = _Choice.of(measure, term_measure, aspect, model)
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
     is_search = _check_search(profile, profiles, question)
-    space = options.space(ontology, annotations, is_search or choice.needs_text())
+    space = options.space(ontology, annotations, not (is_search or choice.needs_text()))
     comparison, term_sets = _comparison(space, choice, profile, profiles)
     if not is_search:
         return question.links(comparison)
@@ -165,7 +165,7 @@ def gene_matrix(
     choice = _Choice.of(measure, term_measure, aspect, model)
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
     is_search = _check_search(profile, profiles, question)
-    space = options.space(ontology, annotations, is_search or choice.needs_text())
+    space = options.space(ontology, annotations, not (is_search or choice.needs_text()))
     comparison, term_sets = _comparison(space, choice, profile, profiles)
     return (
         profile_matrix(comparison, term_sets, genes) if is_search else question.matrix(comparison)

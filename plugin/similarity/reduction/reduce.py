@@ -78,7 +78,7 @@ def reduce(
             else (*DEFAULT_RELATIONS, REGULATION)
         )
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
-    space = options.space(ontology, annotations, needs_text=True)
+    space = options.space(ontology, annotations)
     rows = read_enrichment(table, cache(space.finder.meanings))
     term_of_row = space.finder.get_all(rows.terms)
     if unknown := [

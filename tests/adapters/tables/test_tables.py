@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ontorank import OntorankError, OntorankWarning
 from ontorank.adapters.tables.choices import choosing
-from ontorank.adapters.tables.pairs import read_pairs, read_rated_pairs
+from ontorank.adapters.tables.pairs import PairTable, read_rated_pairs
 from ontorank.adapters.tables.table import parse_table, read_table
 from ontorank.adapters.tables.vertex_labels import read_vertex_labels
 from tests.workbooks import workbook
@@ -18,6 +18,11 @@ from tests.workbooks import workbook
 pytestmark = pytest.mark.filterwarnings("error::ontorank.OntorankWarning")
 
 PAIRS = (["coast", "ice cream", "café"], ["forest", "cone", "tea"])
+
+
+def read_pairs(source, is_known=None):
+    values, codes = PairTable.read(source).names(is_known)
+    return tuple([values[code] for code in codes[side::2]] for side in (0, 1))
 
 
 def saved(tmp_path, data):

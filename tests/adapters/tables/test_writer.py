@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontorank.adapters.errors import OutputError
-from ontorank.adapters.tables.columns import Coded
+from ontorank.adapters.tables.columns import Coded, lay_out, numbers, texts
 from ontorank.adapters.tables.table import parse_table, table_text
 from ontorank.adapters.tables.writer import TABLE_SUFFIXES, write_table
 
@@ -59,3 +59,14 @@ def test_a_table_without_rows_has_its_header(suffix):
 def test_what_excel_cannot_hold_is_refused_and_not_cut(values):
     with pytest.raises(OutputError, match="Excel's limit"):
         written({"a": values}, ".xlsx")
+
+
+def test_rows_of_every_length_are_laid_out_as_a_join_would():
+    random = np.random.default_rng(0)
+    words = ["".join(random.choice(list("abβ"), length)) for length in range(300)]
+    first, second = random.integers(len(words), size=(2, 33_000))
+    scores = np.where(first % 3, second / 8, np.nan)
+    parts = texts(words, first), b"", numbers(scores, b"<,", b">"), texts(words, second), b"\n"
+    shown = ["" if np.isnan(score) else f"<,{score}>" for score in scores]
+    rows = (f"{words[a]}{s}{words[b]}\n" for a, s, b in zip(first, shown, second, strict=True))
+    assert b"".join(lay_out(len(scores), *parts)).decode().split("\n") == "".join(rows).split("\n")

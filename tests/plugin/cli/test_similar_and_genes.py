@@ -267,3 +267,15 @@ def test_profiles_and_sets_have_a_report_and_can_be_run_twice(cli, folder):
 def test_genes_are_not_said_to_be_entities_of_the_ontology(cli, folder):
     assert cli("genes", "go-excerpt", "a.gaf", "ONE", "TWO", "-o", "g.rdf").status == 0
     assert "onto1" not in (folder / "g.rdf").read_text()
+
+
+def test_a_synonym_is_found_although_it_looks_like_an_identifier(cli, tmp_path):
+    obo, pairs = tmp_path / "acids.obo", tmp_path / "pairs.tsv"
+    obo.write_text(
+        "format-version: 1.2\n\n[Term]\nid: X:0001\nname: C16:1\n\n[Term]\nid: X:0002\n"
+        'name: palmitate\nsynonym: "C16:0" EXACT []\nsynonym: "Y:0009" EXACT []\nis_a: X:0001\n'
+    )
+    for pair in ("C16:1", "C16:0"), ("X:0001", "Y:0009"):
+        pairs.write_text("\t".join(pair))
+        assert "palmitate" in cli("similar", obo, "--pairs", pairs).out
+        assert "palmitate" in cli("similar", obo, *pair).out
