@@ -1,20 +1,22 @@
-"""Similarity on GO: `python -m benchmarks.similarity [speed|growth|shapes|quality]`.
+"""Similarity on GO: `python -m benchmarks.similarity [PART]...`.
 
-`speed`, the default, needs `pip install go3`, which runs on all its threads.
+The parts are pairs, speed, top, pair_growth, growth, shapes and quality. The first two, which run
+by default, need `pip install go3`, which runs on all its threads.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import DATA, ONTORANK, print_table, run_once, side_by_side
+from benchmarks.harness import DATA, ONTORANK, Cost, print_table, run_once, side_by_side
 from ontorank.adapters.runtime.files import read_bytes
 from ontorank.similarity.genes.term_sets import TermSets
 from ontorank.similarity.terms import TermSpace
@@ -22,6 +24,28 @@ from ontorank.similarity.terms import TermSpace
 _JOBS = [sys.executable, Path(__file__).with_name("similarity_jobs.py")]
 _OBO, _GAF = DATA / "go/go-basic-2026-03-25.obo.xz", DATA / "go/goa_human.gaf.gz"
 _PAIRS, _GENES, _COPIES = 1_000_000, 1000, 10
+_PAIRS_JOB = "similar: 10⁶ pairs for each copy"
+_TERMS = {
+    "GO:0006281": "DNA repair",
+    "GO:0006915": "apoptotic process",
+    "GO:0005634": "nucleus",
+    "GO:0016301": "kinase activity",
+}
+
+
+def pairs(folder: Path) -> None:
+    """Three files to a TSV of a million scores, as whole commands."""
+    obo, gaf, listed, _ = _inputs(folder, 1)
+    out, rows = folder / "out.tsv", []
+    similar = [ONTORANK, "similar", obo, "--annotations", gaf, "--pairs", listed, "-o", out]
+    for measure in ("lin", "resnik", "wang"):
+        commands = {
+            "go3": [*_JOBS, "go3", measure, obo, gaf, listed, out],
+            "ontorank": [*similar, "--measure", measure],
+        }
+        costs = _in_turn(commands, out, repeats=3 if measure == "lin" else 1)
+        rows.append(_row(f"three files to a TSV of 10⁶ scores: {measure}", "command", *costs))
+    print_table(["Job", "Through", "go3", "ontorank", "Times faster"], rows)
 
 
 def speed(folder: Path) -> None:
@@ -43,10 +67,6 @@ def speed(folder: Path) -> None:
         for key in theirs:
             title = f"10⁶ pairs: {key}" if name == "pairs" else "best-match average, 1,000 genes"
             rows.append(_row(title, "Python, loaded", theirs[key], ours[key]))
-    for measure in ("lin", "resnik", "wang"):
-        theirs = run_once(job("go3", measure, pairs, out[1]))
-        ours = run_once([*similar, "--pairs", pairs, "--measure", measure, *out])
-        rows.append(_row(f"three files to a TSV of 10⁶ scores: {measure}", "command", theirs, ours))
     theirs = run_once(job("go3", "genes", genes))
     ours = run_once([*bma, "--aspect", "BP", "--list", genes, *npy])
     rows.append(_row("best-match average, 1,000 genes, with loading", "command", theirs, ours))
@@ -59,29 +79,65 @@ def speed(folder: Path) -> None:
     print_table(["Job", "Through", "go3", "ontorank", "Times faster"], rows)
 
 
-def growth(folder: Path) -> None:
+def top(folder: Path) -> None:
+    """The five most related terms of four GO terms, beside the five most similar."""
+    obo = folder / "go.obo"
+    obo.write_bytes(read_bytes(_OBO))
+    rows = []
+    for way, terms in (("labels", _TERMS.values()), ("identifiers", _TERMS)):
+        similar, related = side_by_side(
+            {
+                "similar": [ONTORANK, "similar", obo, *terms, "--top", 5],
+                "relate": [ONTORANK, "relate", "--ontology", obo, *terms, "--top", 5],
+            }
+        ).values()
+        rows.append([way, similar, related, f"{related.seconds / similar.seconds:.1f}"])
+    print_table(["Four terms by their", "`similar`", "`relate`", "Times as long"], rows)
+
+
+def pair_growth(folder: Path) -> None:
+    growth(folder, _PAIRS_JOB)
+
+
+def growth(folder: Path, only: str = "") -> None:
     """Ten renumbered copies of GO and of the genes, under the same three roots."""
     costs = []
     for copies in (1, _COPIES):
         obo, gaf, pairs, genes = _inputs(folder, copies)
-        similar = [ONTORANK, "similar", obo, "--annotations", gaf, "-o", folder / "out.tsv"]
-        bma = [ONTORANK, "genes", obo, gaf, "--measure", "bma", "-o", folder / "out.tsv"]
+        out = folder / "out.tsv"
+        similar = [ONTORANK, "similar", obo, "--annotations", gaf, "-o", out]
+        bma = [ONTORANK, "genes", obo, gaf, "--measure", "bma", "-o", out]
         listed = genes.read_text().split()
         pairs_of_genes = folder / "gene_pairs.tsv"
         _write_pairs(pairs_of_genes, listed, 10 * len(listed))
         genes.write_text("\n".join(listed[:100]))
         jobs = {
             "similar: top 10 of every term": [*similar, "--top", 10],
-            "similar: 10⁶ pairs for each copy": [*similar, "--pairs", pairs],
+            _PAIRS_JOB: [*similar, "--pairs", pairs],
             "genes: 10⁴ pairs for each copy": [*bma, "--pairs", pairs_of_genes],
             "genes: top 10 of 100 genes among all": [*bma, "--list", genes, "--top", 10],
         }
-        costs.append([run_once(command) for command in jobs.values()])
+        jobs = {only: jobs[only]} if only else jobs
+        costs.append(_in_turn(jobs, out, repeats=3 if copies == 1 else 1))
     rows = (
         [name, small, large, *(f"{b / a:.1f}x" for a, b in zip(small, large, strict=True))]
         for name, small, large in zip(jobs, *costs, strict=True)
     )
     print_table(["Job", "GO", f"{_COPIES} times GO", "Time", "Memory"], rows)
+
+
+def _in_turn(commands: Mapping[str, Sequence[object]], output: Path, repeats: int) -> list[Cost]:
+    """Return each command's median cost, where each writes `output` as a new file."""
+    side_by_side({})  # which compiles the source
+    os.sync()  # or else the disk would still be busy with the inputs
+
+    def cost(command: Sequence[object]) -> Cost:
+        spent = run_once(command)
+        output.unlink()
+        return spent
+
+    rounds = [list(map(cost, commands.values())) for _ in range(repeats)]
+    return [Cost(*np.median(costs, axis=0)) for costs in zip(*rounds, strict=True)]
 
 
 def shapes(folder: Path) -> None:
@@ -170,7 +226,9 @@ def _row(job: str, way: str, theirs: object, ours: object) -> list[object]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, growth, shapes, quality)}
+    parts = {
+        part.__name__: part for part in (pairs, speed, top, pair_growth, growth, shapes, quality)
+    }
     with tempfile.TemporaryDirectory() as scratch:
-        for wanted in sys.argv[1:] or ["speed"]:
+        for wanted in sys.argv[1:] or ["pairs", "speed"]:
             parts[wanted](Path(scratch))

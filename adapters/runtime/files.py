@@ -8,7 +8,8 @@ import re
 import shutil
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -24,6 +25,7 @@ MAX_EXPANSION = 500
 """How many times its own size a compressed file may hold. GO's RDF/XML as xz holds 20."""
 _ALWAYS_ALLOWED_BYTES = 64 << 20  # however well they compress
 _CHUNK_BYTES = 4 << 20
+_SYNCED_BYTES = 1 << 20  # smaller chunks are not worth a sync of their own
 _PATIENCE = (0.05, 0.2, 1.0)  # seconds between tries, for a virus scanner or another run
 _LOCK_SECONDS = 600  # ample for another run to save the largest ontologies
 # This is how UTF-8's accents, Greek, punctuation or other scripts look when read as Windows-1252.
@@ -150,6 +152,20 @@ def atomic_write(path: PathLike, copy_of: Path | None = None) -> Iterator[Binary
         raise OutputError(f"{path}: {error.strerror or error}") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_to_disk(stream: BinaryIO, chunks: Iterable[bytes]) -> None:
+    """Write chunks, and wait until they are stored. The disk works while later ones are made."""
+    with ThreadPoolExecutor(1) as disk:
+        syncs: list[Future[None]] = []
+        for chunk in chunks:
+            stream.write(chunk)
+            if len(chunk) > _SYNCED_BYTES and all(sync.done() for sync in syncs[-1:]):
+                syncs.append(disk.submit(os.fsync, stream.fileno()))
+        for sync in syncs:
+            sync.result()  # an error is reported only once
+    stream.flush()
+    os.fsync(stream.fileno())  # some file systems report a full disk no sooner
 
 
 def _replace(final: Path, draft: Path) -> None:

@@ -17,7 +17,7 @@ import numpy as np
 
 from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.mappings import alignment_format
-from ontorank.adapters.runtime.files import atomic_write, open_bytes, read_bytes
+from ontorank.adapters.runtime.files import atomic_write, open_bytes, read_bytes, write_to_disk
 from ontorank.adapters.tables.writer import GROUP_COLUMNS, RECTANGLE_CORNER, RECTANGLE_MARK
 from ontorank.adapters.writers import rdf_syntaxes
 from ontorank.adapters.writers.corrections import corrected_groups, corrected_mappings
@@ -57,8 +57,7 @@ def write_result(
     """Write a result other than links, such as a matrix, under the same rules."""
     check_result_path(path, inputs, force)
     with atomic_write(path) as draft:
-        draft.writelines(chunks)
-        draft.flush()
+        write_to_disk(draft, chunks)
         if not force:
             check_nothing_is_lost(path, Path(draft.name))
 

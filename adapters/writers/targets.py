@@ -15,7 +15,7 @@ from ontorank.adapters.mappings.review_sheet import sheet_columns
 from ontorank.adapters.mappings.set_options import SetOptions
 from ontorank.adapters.mappings.sssom_writer import write_mapping_set
 from ontorank.adapters.readers.locations import is_web_url, local_path
-from ontorank.adapters.runtime.files import PathLike, atomic_write, file_iri, locked
+from ontorank.adapters.runtime.files import PathLike, atomic_write, file_iri, locked, write_to_disk
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.tables.link_table import link_columns
 from ontorank.adapters.tables.writer import TABLE_SUFFIXES, write_table
@@ -179,9 +179,7 @@ def suffix_of(path: Path) -> str:
 
 def _filled(draft: BinaryIO, chunks: Iterable[bytes]) -> Path:
     """Write a draft out to the disk, and return where it is."""
-    draft.writelines(chunks)
-    draft.flush()
-    os.fsync(draft.fileno())  # some file systems report a full disk no sooner
+    write_to_disk(draft, chunks)
     return Path(draft.name)
 
 
