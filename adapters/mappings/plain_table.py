@@ -32,7 +32,7 @@ from ontorank.adapters.tables.table import Table
 PLAIN_TABLE = Provenance("a table", "")
 """The provenance of pairs that may be mappings, rated pairs or expected neighbours."""
 
-_RELATION_OF = {re.sub(".*[#:]", "", relation): relation for relation in RELATIONS} | {
+_RELATION_OF = {re.sub(".*[#:/]", "", relation): relation for relation in RELATIONS} | {
     predicate.name.lower().replace("_", ""): iri for predicate, iri in terms.PREDICATE_IRIS.items()
 }
 _SIGNS = {relation for relation in RELATIONS if len(relation) <= 2}
@@ -117,9 +117,11 @@ def _relation(cell: str, source: object) -> str:
     """Return the sign or the IRI of a relation, be it `exact_match` or `skos:exactMatch`."""
     if relation := _relation_named(cell):
         return relation
-    raise InputError(source, f"the predicate {cell[:80]!r} is none of {', '.join(_RELATION_OF)}")
+    cause = f"the predicate {cell[:80]!r} is unknown" if cell else "a row has no predicate"
+    usual = "exact_match, broad_match, narrow_match, close_match or related_match"
+    raise InputError(source, f"{cause}; write {usual}")
 
 
 def _relation_named(cell: str) -> str:
-    name = re.sub(r".*[#:]|[\s_]", "", cell[:200]).casefold()
+    name = re.sub(r".*[#:/]|[\s_]", "", cell[:200]).casefold()
     return _RELATION_OF.get(name) or _RELATION_OF.get(name + "match", "")

@@ -25,17 +25,18 @@ _REJECTING = {"rejected", "reject", "declined", "decline", "denied", "incorrect"
 _UNDECIDED = {"", "none", "undecided", "pending", "open", "todo", "proposed", "unreviewed"}
 _YES = {"yes", "y", "true", "ok", "right", "keep", *"✓✔☑✅"}
 _NO = {"no", "n", "false", *"✗✘❌"}
+_ONES, _ZEROS = {"1", "1.0"}, {"0", "0.0"}  # pandas saves a column with gaps as decimals
 _VERDICT_OF = (
     dict.fromkeys(_UNDECIDED, Verdict.NONE)
-    | dict.fromkeys(_ACCEPTING | _YES | {"1"}, Verdict.ACCEPTED)
-    | dict.fromkeys(_REJECTING | _NO | {"0"}, Verdict.REJECTED)
+    | dict.fromkeys(_ACCEPTING | _YES | _ONES, Verdict.ACCEPTED)
+    | dict.fromkeys(_REJECTING | _NO | _ZEROS, Verdict.REJECTED)
     | dict.fromkeys(("unsure", "maybe", "?"), Verdict.UNSURE)
 )
 # These are no verdicts to be relied on, but a column of them is no note to be passed over either.
 _OBJECTIONS = _NO | {"bad", "fp", "different", "invalid", "no match", "nein", "non", "nee", "não"}
 _MARKS = {"x", "good", "tp", "same", "valid", "match", "ja", "oui", "si", "sí", "sim"}
 # A column of digits is more often a score.
-_TICKS = _VERDICT_OF.keys() - {"0", "1"} | _OBJECTIONS | _MARKS
+_TICKS = _VERDICT_OF.keys() - _ONES - _ZEROS | _OBJECTIONS | _MARKS
 
 
 def verdict_column(
@@ -92,9 +93,8 @@ def verdicts_of(records: Table, justifications: Strings, is_denial: Bools) -> In
     is_curated = (justifications == MANUAL_CURATION) | (justifications == SEMAPV + "MappingReview")
     verdicts[is_curated] = Verdict.ACCEPTED
     if cells := records.column("comment"):  # A review of ontorank's notes its doubt here.
-        verdicts[is_curated & np.array([cell.split(";")[0] == "unsure" for cell in cells])] = (
-            Verdict.UNSURE
-        )
+        is_unsure = np.array([cell.split(";")[0] == "unsure" for cell in cells])
+        verdicts[is_curated & is_unsure] = Verdict.UNSURE
     if cells := records.column("confidence"):  # To SSSOM, 0 is "fully unsure".
         verdicts[is_curated & (records.numbers(cells) == 0)] = Verdict.UNSURE
     # SSSOM's reviewers confirm by default, but beside an empty verdict one has only been assigned.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from math import isnan
 
+from ontorank.adapters.iris.prefixes import contract_iri
 from ontorank.adapters.links import Links, Predicate
 from ontorank.adapters.ontology import local_name
 from ontorank.adapters.tables.link_table import has_labels
@@ -52,8 +53,7 @@ def _shown_columns(links: Links) -> dict[str, list[str]]:
         ("subject", links.subjects, links.subject_index),
         ("object", links.objects, links.object_index),
     ):
-        ids = terms.ids[index].tolist()
-        columns[side] = [local_name(id_) if "://" in id_ else id_ for id_ in ids]
+        columns[side] = list(map(short_id, terms.ids[index].tolist()))
         if has_labels(terms) and (labels := terms.labels[index].tolist()) != columns[side]:
             columns[f"{side} label"] = labels
     if len(set(links.predicates.tolist())) > 1:
@@ -63,6 +63,12 @@ def _shown_columns(links: Links) -> dict[str, list[str]]:
     columns["score"] = links.scores.tolist()
     columns |= {name: values.tolist() for name, values in links.details.items()}
     return {name: [_shown(value) for value in values] for name, values in columns.items()}
+
+
+def short_id(identifier: str) -> str:
+    """Return an OBO term's CURIE, or the end of any other IRI. Other text stays as it is."""
+    curie = contract_iri(identifier)
+    return local_name(curie) if "://" in curie else curie
 
 
 def _shown(value: object) -> str:

@@ -47,6 +47,8 @@ _P_VALUE = Column(
     rf"(?:{_P}|{_ADJUSTED})_\w+",  # a comparison of several lists has such a column for each
     "value",  # REVIGO's own result, where it is a logarithm
 )
+# Such headings as "p_pathology" and "p_logistic" name no logarithm.
+_LOGARITHM = re.compile(r"(?:^|_)(?:neg|negative|minus|m|n)?log(?!istic|it|_?rank)")
 
 
 class Enrichment(NamedTuple):
@@ -62,12 +64,8 @@ def read_enrichment(source: EnrichmentSource, meanings: Meanings) -> Enrichment:
     """Read a table of terms with p-values, a dict from terms to p-values, or a list of terms."""
     table = _table(source, meanings)
     top = [cells[0] for cells in table.columns if cells]
-    if (
-        not table.header
-        and top[1:]
-        and not any(map(meanings, top))
-        and not any(map(is_number, top))
-    ):
+    is_top_a_header = len(top) > 1 and not any(meanings(cell) or is_number(cell) for cell in top)
+    if not table.header and is_top_a_header:
         table = _headed(table, [cells.pop(0) for cells in table.columns])
     if table.header and not table.written[-1] and table.columns[0] == table.columns[1]:
         table = _headed(table, ["", *table.written[:-1]])  # R's write.table does not head row names
@@ -104,9 +102,8 @@ def _table(source: Any, meanings: Meanings) -> Table:
     text = re.sub(r"(?m)^%.*\n?", "", table_text(read_bytes(source), source))
     text = re.sub(r"(?m)^(\w+:\w+) +(?=[-.\d])", "\\1\t", text)
     lines = [line.strip('" \t,;') for line in text.splitlines()[:SAMPLE_ROWS] if line.strip()]
-    if 2 * sum(bool(meanings(line)) or not re.search(r"[\t,;|]", line) for line in lines) > len(
-        lines
-    ):
+    lone_terms = sum(bool(meanings(line)) or not re.search(r"[\t,;|]", line) for line in lines)
+    if 2 * lone_terms > len(lines):
         return Table(source, [], [read_names(source, meanings)])
     return parse_table(text, source, [_TERM])
 
@@ -134,7 +131,7 @@ def _p_column(table: Table) -> int | None:
 def _significance(table: Table, place: int) -> Floats:
     values = table.numbers([cell.lstrip("< ") for cell in table.columns[place]])
     given = values[~np.isnan(values)]
-    if "log" in table.header[place] or ((given <= 0).all() and given.any()):
+    if _LOGARITHM.search(table.header[place]) or ((given <= 0).all() and given.any()):
         significance: Floats = np.abs(values)
     elif ((given < 0) | (given > 1)).any():
         cause = f"the column {table.written[place]!r} holds {given[(given < 0) | (given > 1)][0]:g}"

@@ -19,6 +19,7 @@ _SET = Column(
 )
 _MEMBERS = r"(?:(?:hpo?|go)(?:_?term)?|term|phenotype|gene|member)"
 _MEMBER = Column("member", rf"{_MEMBERS}_?ids?", rf"{_MEMBERS}s?|(?:gene_?)?symbols?")
+_WEIGHT = re.compile(r",[\d.]+$")  # follows each gene in the GMT files of Enrichr
 
 
 def read_sets(source: TableSource, meanings: Meanings) -> dict[str, list[str]]:
@@ -58,9 +59,7 @@ def _read_gmt(path: TableSource) -> dict[str, list[str]]:
         if name in sets or not cells:
             cause = "is there twice" if cells else "has no tab after its name, as GMT needs"
             raise InputError(path, f"the set {name[:80]!r} {cause}")
-        sets[name] = [
-            re.sub(r",[\d.]+$", "", cell) for cell in cells[1:] if cell
-        ]  # Enrichr's weights
+        sets[name] = [_WEIGHT.sub("", cell) for cell in cells[1:] if cell]
     return sets
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from importlib import import_module
@@ -20,24 +21,14 @@ if TYPE_CHECKING:
 
 def add_task_arguments(parser: ArgumentParser, needs_target: bool = True) -> None:
     """Add the arguments that aligning, explaining, reviewing and training all take."""
-    parser.add_argument("source", help="an ontology: a file, URL, endpoint or bundled name")
-    parser.add_argument(
-        "target", nargs=None if needs_target else "?", help="the ontology to map it to"
-    )
-    evidence = parser.add_argument_group("evidence")
-    evidence.add_argument(
-        "--background",
-        action="append",
-        default=[],
-        metavar="ONTOLOGY",
-        help="bridge the two through this one's synonyms and cross-references; may repeat",
-    )
-    evidence.add_argument(
-        "--embeddings", metavar="MODEL", help="add a sentence-transformers model, by name or folder"
-    )
-    evidence.add_argument(
-        "--match-imports", action="store_true", help="also match entities that come from imports"
-    )
+    add = adder(parser)
+    add("source", "an ontology: a file, URL, endpoint or bundled name")
+    add("target" if needs_target else "[target]", "the ontology to map it to")
+    add = adder(parser, "evidence")
+    bridging = "bridge the two through this one's synonyms and cross-references; may repeat"
+    add("--background ONTOLOGY ...", bridging)
+    add("--embeddings MODEL", "add a sentence-transformers model, by name or folder")
+    add("--match-imports", "also match entities that come from imports")
     add_input_options(parser)
 
 
@@ -57,13 +48,10 @@ def task_options(arguments: Namespace) -> dict[str, Any]:
 
 
 def add_ranking_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="FILE", help="a model from `ontorank train align`")
-    parser.add_argument(
-        "--min-confidence", type=float, metavar="P", help="the least confidence (default: 0.4)"
-    )
-    parser.add_argument(
-        "--no-repair", action="store_true", help="keep mappings that make a class unsatisfiable"
-    )
+    add = adder(parser)
+    add("--model FILE", "a model from `ontorank train align`")
+    add("--min-confidence P", "the least confidence (default: 0.4)", type=float)
+    add("--no-repair", "keep mappings that make a class unsatisfiable")
     add = adder(parser, "limits on what is mapped (each may repeat)")
     add("--under TERM ...", "only this term and what lies below it, on each side that has it")
     add("--namespace NAME ...", "only this prefix, IRI beginning or OBO namespace, likewise")
@@ -83,31 +71,14 @@ def ranking_options(arguments: Namespace) -> dict[str, Any]:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_task_arguments(parser)
-    parser.add_argument(
-        "--top", type=int, metavar="N", help="list up to N candidates for each source entity"
-    )
-    parser.add_argument(
-        "--examples",
-        metavar="MAPPINGS",
-        help="accepted and rejected mappings to keep and learn from",
-    )
-    adder(parser)("--update FILE", "bring this SSSOM file up to date in place, or create it")
+    add = adder(parser)
+    add("--top N", "list up to N candidates for each source entity", type=int)
+    add("--examples MAPPINGS", "accepted and rejected mappings to keep and learn from")
+    add("--update FILE", "bring this SSSOM file up to date in place, or create it")
     add_ranking_arguments(parser)
-    parser.add_argument(
-        "--subsumptions", action="store_true", help="add skos:broadMatch and skos:narrowMatch"
-    )
-    parser.add_argument(
-        "--measure",
-        choices=("learned", "google-kl"),
-        default="learned",
-        help="google-kl maps by relatedness alone (default: learned)",
-    )
-    parser.add_argument(
-        "--method",
-        choices=("default", "paper"),
-        default="default",
-        help="paper ranks candidates by one learned number per vertex",
-    )
+    add("--subsumptions", "add skos:broadMatch and skos:narrowMatch")
+    add("--measure {learned,google-kl}", "google-kl maps by relatedness alone (default: learned)")
+    add("--method {default,paper}", "paper ranks candidates by one learned number per vertex")
     add_dimensions_option(parser)
     add_output_options(parser)
 
@@ -115,9 +86,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     inputs = [arguments.source, arguments.target, *arguments.background]
     examples = arguments.examples or arguments.update
-    if arguments.update and Path(arguments.update).resolve() in (
-        Path(x).resolve() for x in arguments.output
-    ):
+    outputs = (Path(name).resolve() for name in arguments.output)
+    if arguments.update and Path(arguments.update).resolve() in outputs:
         raise OntorankError("--update writes that file itself, so leave out -o")
     check_outputs(arguments, [*inputs, examples, arguments.model], arguments.source)
     options = _update(arguments) if arguments.update else task_options(arguments)
@@ -125,6 +95,8 @@ def run(arguments: Namespace) -> None:
         return
     from ontorank.alignment.aligner import align
 
+    if arguments.accepted_only or arguments.update:  # such a set is meant to hold proposals too
+        warnings.filterwarnings("ignore", ".*: nobody has judged ")
     links = align(
         **options,
         **ranking_options(arguments),
@@ -167,12 +139,9 @@ def _update(arguments: Namespace) -> dict[str, Any]:
 
 def add_training_arguments(parser: ArgumentParser) -> None:
     add_task_arguments(parser, needs_target=False)
-    parser.add_argument(
-        "mappings", nargs="?", help="accepted and rejected mappings: SSSOM or Alignment format"
-    )
-    parser.add_argument(
-        "--complete", action="store_true", help="these are all the mappings: any other is wrong"
-    )
+    add = adder(parser)
+    add("[mappings]", "accepted and rejected mappings: SSSOM or Alignment format")
+    add("--complete", "these are all the mappings: any other is wrong")
 
 
 def training_examples(arguments: Namespace) -> Examples:

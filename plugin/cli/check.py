@@ -37,7 +37,9 @@ def run(arguments: Namespace) -> None:
             print(finding_line(arguments.mappings, finding))
         print(f"Errors: {_tally(errors)}. Doubts: {_tally(doubts)}.", flush=True)
     if errors:
-        raise InputError(arguments.mappings, "did not pass the check")
+        can_follow = not {"merged", "replaced"}.isdisjoint(errors)
+        advice = "; `ontorank align --update` moves SSSOM rows to the new terms" * can_follow
+        raise InputError(arguments.mappings, "did not pass the check" + advice)
 
 
 def _tally(kinds: list[str]) -> str:

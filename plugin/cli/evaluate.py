@@ -1,6 +1,7 @@
 """`ontorank evaluate`."""
 
 import json
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from math import isnan
 
@@ -59,10 +60,9 @@ def run(arguments: Namespace) -> None:
         print(json.dumps({name: None if isnan(x) else x for name, x in measures.items()}, indent=2))
         return
     for name, value in measures.items():
-        shown = (
-            "undefined" if isnan(value) else f"{value:.4f}" if isinstance(value, float) else value
-        )
-        print(f"{name:<9}\t{shown}")
+        shown = f"{value:.4f}" if isinstance(value, float) else value
+        heading = f"{name:<11}" if sys.stdout.isatty() else f"{name}\t"
+        print(f"{heading}{'undefined' if isnan(value) else shown}")
 
 
 def _print_differences(arguments: Namespace) -> None:
@@ -73,18 +73,12 @@ def _print_differences(arguments: Namespace) -> None:
         arguments.result, arguments.reference, arguments.drop_individuals, arguments.partial
     )
     header = "subject_id", "object_id", "only_in", "subject_label", "object_label", "confidence"
-    rows = [
-        (
-            x.subject,
-            x.object,
-            side,
-            x.subject_label,
-            x.object_label,
-            None if isnan(x.score) else x.score,
-        )
-        for side, links in zip(("result", "reference"), sides, strict=True)
-        for x in links
-    ]
+    rows = []
+    for side, links in zip(("result", "reference"), sides, strict=True):
+        for link in links:
+            labels = link.subject_label, link.object_label
+            score = None if isnan(link.score) else link.score
+            rows.append((link.subject, link.object, side, *labels, score))
     rows.sort(key=lambda row: row[:2])  # A wrong partner then stands beside the right one.
     if arguments.json:
         found = [dict(zip(header, row, strict=True)) for row in rows]

@@ -77,11 +77,12 @@ def _facts(ontology: Ontology) -> dict[str, Any]:
 
 
 def _shown(value: Any) -> str:
+    from ontorank.adapters.tables.display import printable
+
     if isinstance(value, int):
         return f"{value:,}" if value else ""
     if isinstance(value, dict):
         value = [f"{name} {count:,}" for name, count in value.items() if count]
     if isinstance(value, list):
         value = ", ".join(value[:_SHOWN_ITEMS]) + ", …" * (len(value) > _SHOWN_ITEMS)
-    # A file's own text must not steer the terminal.
-    return "".join(character if character.isprintable() else " " for character in value)
+    return printable(value)

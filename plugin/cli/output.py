@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ontorank.adapters.errors import OutputError, warn
+from ontorank.cli.inputs import adder
 
 if TYPE_CHECKING:
     from ontorank.adapters.links import Links
@@ -17,50 +18,25 @@ if TYPE_CHECKING:
 
 
 def add_output_options(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("output (standard output by default)")
-    group.add_argument(
-        "-o",
-        "--output",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="write the links alone; may repeat. The suffix picks the format: .sssom.tsv, .rdf "
+    add = adder(parser, "output (standard output by default)")
+    add(
+        "-o --output FILE ...",
+        "write the links alone; may repeat. The suffix picks the format: .sssom.tsv, .rdf "
         "(Alignment format), .ttl .owl .nt .jsonld (triples), .tsv .csv .xlsx (tables), .html",
     )
-    group.add_argument(
-        "--into",
-        metavar="FILE|URL",
-        help="save the source with the links in it, or write them to a SPARQL endpoint",
+    add(
+        "--into FILE|URL",
+        "save the source with the links in it, or write them to a SPARQL endpoint",
     )
-    group.add_argument(
-        "--force",
-        action="store_true",
-        help="let -o replace a file that is not an unedited result of ontorank",
-    )
-    group.add_argument(
-        "--logical",
-        action="store_true",
-        help="write owl:equivalentClass and its kin in place of skos:exactMatch",
-    )
-    group.add_argument(
-        "--import-source",
-        action="store_true",
-        help="make each -o file of triples an ontology that imports the source",
-    )
-    group.add_argument(
-        "--accepted-only", action="store_true", help="write only what a person accepted"
-    )
-    group = parser.add_argument_group("SSSOM")
-    group.add_argument("--prefix-map", metavar="FILE", help="your prefixes, as YAML or JSON")
-    group.add_argument("--license", metavar="URL", help="the licence of the mapping set")
-    group.add_argument("--set-id", metavar="IRI", help="the identifier of the mapping set")
-    group.add_argument(
-        "--creator",
-        action="append",
-        default=[],
-        metavar="ORCID|NAME",
-        help="who publishes the mapping set; may repeat",
-    )
+    add("--force", "let -o replace a file that is not an unedited result of ontorank")
+    add("--logical", "write owl:equivalentClass and its kin in place of skos:exactMatch")
+    add("--import-source", "make each -o file of triples an ontology that imports the source")
+    add("--accepted-only", "write only what a person accepted")
+    add = adder(parser, "SSSOM")
+    add("--prefix-map FILE", "your prefixes, as YAML or JSON")
+    add("--license URL", "the licence of the mapping set")
+    add("--set-id IRI", "the identifier of the mapping set")
+    add("--creator ORCID|NAME ...", "who publishes the mapping set; may repeat")
 
 
 def set_options(arguments: Namespace) -> SetOptions:

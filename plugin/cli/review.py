@@ -125,16 +125,16 @@ def file_stem(name: str) -> str:
 
 def _align_words(arguments: Namespace) -> list[str]:
     """Return the `align` command with this review's inputs and options, to run from any folder."""
-
     shared = ArgumentParser()
     add_task_arguments(shared)
     add_ranking_arguments(shared)
     words = ["ontorank", "align", shell_word(arguments.source), shell_word(arguments.target)]
     for name, default in vars(shared.parse_args([arguments.source, arguments.target])).items():
         given, option = getattr(arguments, name), f"--{name.replace('_', '-')}"
+        spell = shell_word if name in ("background", "embeddings", "model") else str
         if given != default:
             for value in given if isinstance(given, list) else [given]:
-                words += [option] if value is True else [option, shell_word(value)]
+                words += [option] if value is True else [option, spell(value)]
     return words
 
 

@@ -6,20 +6,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ontorank.adapters.errors import InputError, warn
+from ontorank.cli.inputs import adder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("ontologies", nargs="*", metavar="ONTOLOGY", help="what /sparql answers from")
-    add("--host", default="127.0.0.1", help="the address (default: %(default)s)")
-    add("--port", type=int, default=8080, help="0 takes a free one (default: %(default)s)")
+    add = adder(parser)
+    add("ontologies ...", "what /sparql answers from", metavar="ONTOLOGY")
+    add("--host HOST", "the address (default: %(default)s)", default="127.0.0.1")
+    add("--port PORT", "0 takes a free one (default: %(default)s)", type=int, default=8080)
     largest = "the largest request, with its uploads (default: %(default)s)"
-    add("--max-request", type=_positive, default=1000, metavar="MB", help=largest)
+    add("--max-request MB", largest, type=_positive, default=1000)
     longest = "the longest that a query may run (default: %(default)s)"
-    add("--timeout", type=_positive, default=120, metavar="SECONDS", help=longest)
-    files = "let requests name files within this folder; may repeat"
-    add("--allow-files", type=Path, action="append", default=[], metavar="FOLDER", help=files)
-    add("--allow-urls", action="store_true", help="let requests name URLs for the server to fetch")
+    add("--timeout SECONDS", longest, type=_positive, default=120)
+    add("--allow-files FOLDER ...", "let requests name files within it; may repeat", type=Path)
+    add("--allow-urls", "let requests name URLs for the server to fetch")
 
 
 def _positive(text: str) -> float:

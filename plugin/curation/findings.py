@@ -48,9 +48,7 @@ class Finding(NamedTuple):
 def contradict(one: SetRow, other: SetRow) -> bool:
     """Tell whether two rows about one pair of terms cannot both be right."""
     if one.stands and other.stands:
-        return one.predicate != other.predicate and {one.predicate, other.predicate} <= {
-            *_EXCLUSIVE
-        }
+        return len(_EXCLUSIVE.keys() & {one.predicate, other.predicate}) == 2
     is_denied = Verdict.REJECTED in (one.verdict, other.verdict) and (one.stands or other.stands)
     return is_denied and one.predicate == other.predicate != Predicate.RELATED
 

@@ -62,10 +62,8 @@ def _outlines(clusters: Ints) -> Iterator[str]:
     bounds = np.append(run_starts(clusters), len(clusters))
     for start, end in zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True):
         if 1 < end - start < len(clusters):
-            place = (
-                f"--from: {start / len(clusters):.3%}; --side: {(end - start) / len(clusters):.3%}"
-            )
-            yield f'<b style="{place}"></b>'
+            corner, side = start / len(clusters), (end - start) / len(clusters)
+            yield f'<b style="--from: {corner:.3%}; --side: {side:.3%}"></b>'
 
 
 def _branches(tree: Floats, order: Ints) -> Iterator[str]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
-from ontorank.adapters.ontology import local_name
+from ontorank.adapters.tables.display import short_id
 from ontorank.similarity.terms import TermSpace
 
 _MOST_STEPS = 12  # A longer path is drawn without its middle.
@@ -20,8 +20,7 @@ def path_drawing(space: TermSpace, pair: tuple[int, int], ancestor: int) -> str:
     def box(node: int) -> str:
         entity = asked.get(node, int(np.argmax(node_of == node)))
         kind = "common" if node == ancestor else "asked" if node in asked else ""
-        name = space.finder.curie(entity)
-        name = local_name(name) if "://" in name else name
+        name = short_id(space.ontology.iris[entity])
         facts = escape(f"{name} · information {space.measures.information[node]:.2f}")
         label = escape(space.ontology.labels[entity])
         return f'<div class="term {kind}"><bdi>{label}</bdi><small>{facts}</small></div>'

@@ -138,9 +138,8 @@ def _table(reduction: Reduction, members: list[Ints]) -> str:
         (label, name, p), *others = zip(
             *(map(escape, texts) for texts in _described(reduction, group)), strict=True
         )
-        swatch = f'<span class="swatch" style="background:{_colour(rank)}"></span>' * (
-            rank < _MOST_DRAWN
-        )
+        is_drawn = rank < _MOST_DRAWN
+        swatch = f'<span class="swatch" style="background:{_colour(rank)}"></span>' * is_drawn
         items = "".join(
             f'<li>{other} <span class="faint">{id_} {value}</span></li>'
             for other, id_, value in others
@@ -148,13 +147,8 @@ def _table(reduction: Reduction, members: list[Ints]) -> str:
         cell = f"<details><summary>{label}</summary><ul>{items}</ul></details>" if others else label
         cells = f"{swatch}{numbers[group[0]]}", cell, name, p, f"{len(group):,}"
         rows.append("<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>")
-    names = (
-        "Group",
-        "Representative",
-        "Identifier",
-        escape(reduction.rows.p_heading and "p-value"),
-        "Terms",
-    )
+    p_heading = "p-value" if reduction.rows.p_heading else ""
+    names = "Group", "Representative", "Identifier", p_heading, "Terms"
     caption = f"<caption>The best {_MOST_LISTED:,} groups</caption>" * (len(members) > _MOST_LISTED)
     head = "".join(f"<th>{name}</th>" for name in names)
     table = f"<table>{caption}<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"

@@ -17,13 +17,11 @@ _ROUNDS = 200  # of SMACOF; a few dozen points have settled long before
 
 def scatter_plot(groups: Sequence[DrawnGroup], scores: Floats, width: float, height: float) -> str:
     """Draw a circle for each group, with an area for its number of terms, and label what fits."""
-    points = _scaled(1 - np.nan_to_num(scores))
+    points = _embedded(1 - np.nan_to_num(scores))
     room = np.array([width - 4 * _MARGIN, height - 2 * _MARGIN])
     middle = (points.min(axis=0) + points.max(axis=0)) / 2
-    points = (points - middle) * room / np.maximum(np.ptp(points, axis=0), 0.5) + [
-        width / 2,
-        height / 2,
-    ]
+    zoom = room / np.maximum(np.ptp(points, axis=0), 0.5)
+    points = (points - middle) * zoom + [width / 2, height / 2]
     counts = np.array([len(group.labels) for group in groups])
     radii = np.maximum(_LARGEST_RADIUS * np.sqrt(counts / max(counts.max(), 10)), _SMALLEST_RADIUS)
     frame = f'x=".5" y=".5" width="{width - 1}" height="{height - 1}"'
@@ -49,7 +47,7 @@ def scatter_plot(groups: Sequence[DrawnGroup], scores: Floats, width: float, hei
     return "".join(parts)
 
 
-def _scaled(distances: Floats) -> Floats:
+def _embedded(distances: Floats) -> Floats:
     """Place points in the plane by multidimensional scaling, with the SMACOF algorithm."""
     size = len(distances)
     np.fill_diagonal(distances, 0)

@@ -8,8 +8,8 @@ import numpy as np
 
 from ontorank.adapters.links import Links, Terms
 from ontorank.adapters.numeric.arrays import Floats, Ints
-from ontorank.adapters.ontology import local_name
 from ontorank.adapters.runtime.blocks import row_blocks
+from ontorank.adapters.tables.display import short_id
 from ontorank.adapters.tables.matrix import Matrix
 from ontorank.comparison.base import ScoredPairs, once_each
 from ontorank.comparison.measured import MeasuredComparison
@@ -150,8 +150,7 @@ class _Report:
 
     def _scores(self, best: ScoredPairs, total: int) -> Iterator[str]:
         def cell(number: int) -> str:
-            name, label = self._things.ids[number], self._label(number)
-            name = local_name(name) if "://" in name else name
+            name, label = short_id(self._things.ids[number]), self._label(number)
             aside = f" <small>{escape(name)}</small>" * (name != label)
             return f"<td><bdi>{escape(label)}</bdi>{aside}</td>"
 

@@ -1,27 +1,22 @@
 """The page on which a column's texts are reviewed, and the JSON that it asks for."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from threading import Lock
+from collections.abc import Callable
 from typing import Any
-
-from werkzeug import Request, Response
 
 from ontorank.adapters.ontology import Relation
 from ontorank.reports.page import asset, page
 from ontorank.term_mapping.answers import TermMatch
 from ontorank.term_mapping.review import ColumnReview
-from ontorank.web.server import Routes, html_response, json_response
+from ontorank.web.server import Fields, PageHandler, Routes, html_response, page_routes
 
 MAX_REQUEST_BYTES = 1 << 20
 
-_Fields = Mapping[str, str]
 _MOST_PARENTS = 4
 
 
 def column_review_routes(review: ColumnReview, title: str, command: str) -> Routes:
     """Return the routes of a review. `command` is the line that writes the mapped table."""
-    lock, ontology = Lock(), review.ranker.terms.ontology
+    ontology = review.ranker.terms.ontology
 
     def described(match: TermMatch) -> dict[str, Any]:
         term, edges = ontology.index[str(match.iri)], ontology.edges[Relation.PARENT]
@@ -42,16 +37,11 @@ def column_review_routes(review: ColumnReview, title: str, command: str) -> Rout
             "command": command,
         }
 
-    def after(act: Callable[[_Fields], str | None]) -> Callable[[_Fields], Any]:
+    def after(act: Callable[[Fields], str | None]) -> PageHandler:
         return lambda fields: state(act(fields))
 
-    def respond(handler: Callable[[_Fields], Any], request: Request) -> Response:
-        with lock:
-            reply = handler(request.values)
-        return reply if isinstance(reply, Response) else json_response(reply)
-
     html = page(title, asset("column_review.html"), "controls", "column_review")
-    routes: dict[tuple[str, str], Callable[[_Fields], Any]] = {
+    routes: dict[tuple[str, str], PageHandler] = {
         ("GET", "/"): lambda _: html_response(html),
         ("GET", "/next"): lambda _: state(),
         ("GET", "/search"): lambda f: list(map(described, review.options(f["text"].strip()))),
@@ -60,4 +50,4 @@ def column_review_routes(review: ColumnReview, title: str, command: str) -> Rout
         ("POST", "/skip"): after(lambda f: review.skip(f["text"])),
         ("POST", "/undo"): after(lambda _: review.undo()),
     }
-    return {route: partial(respond, handler) for route, handler in routes.items()}
+    return page_routes(routes)

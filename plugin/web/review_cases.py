@@ -20,6 +20,8 @@ _MOST_FOUND = 9
 
 
 class Cases:
+    """Describes the pairs of one alignment task for the page, and searches its entities."""
+
     def __init__(self, candidates: Candidates) -> None:
         self._task, self._lexicon = candidates.task, candidates.lexicon
 

@@ -4,14 +4,13 @@ Several tabs may show one review. Each keeps the numbers of its own answers, to 
 sends the `revision` of the decisions that it shows, so that it overrides none unawares.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 from typing import Any
 
-from werkzeug import Request, Response
+from werkzeug import Response
 
 from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.links import Verdict
@@ -23,25 +22,18 @@ from ontorank.reports.alignment_report import alignment_report
 from ontorank.reports.page import asset, page, short_name
 from ontorank.web.review_cases import Cases
 from ontorank.web.review_lists import listed_mappings, side_effects
-from ontorank.web.server import Routes, html_response, json_response
+from ontorank.web.server import Fields, PageHandler, Routes, html_response, page_routes
 
 MAX_REQUEST_BYTES = 1 << 24  # enough for a selection of a million pairs
 
 _DOUBTFUL = 0.2  # An open pair counts as doubtful above this chance of an error.
 _DOWNLOADS = ("mappings.sssom.tsv", "mappings.rdf", "mappings.ttl")
-_Fields = Mapping[str, str]
 
 
 def review_routes(review: Review, command: Callable[[], str] = str) -> Routes:
     """Return the routes of a review. `command` gives the line that writes the final mappings."""
-    handlers, lock = _Handlers(review, command), Lock()
-
-    def respond(handler: Callable[[_Fields], Any], request: Request) -> Response:
-        with lock:
-            reply = handler(request.values)
-        return reply if isinstance(reply, Response) else json_response(reply)
-
-    routes: dict[tuple[str, str], Callable[[_Fields], Any]] = {
+    handlers = _Handlers(review, command)
+    routes: dict[tuple[str, str], PageHandler] = {
         ("GET", "/"): handlers.page,
         ("GET", "/report"): handlers.report,
         ("GET", "/next"): handlers.next,
@@ -54,7 +46,7 @@ def review_routes(review: Review, command: Callable[[], str] = str) -> Routes:
         ("POST", "/undo"): handlers.undo,
         **{("GET", f"/{name}"): partial(handlers.download, name) for name in _DOWNLOADS},
     }
-    return {route: partial(respond, handler) for route, handler in routes.items()}
+    return page_routes(routes)
 
 
 class _DecisionLog:
@@ -89,42 +81,42 @@ class _Handlers:
         self._answers: list[Answer] = []
         self._log.update(review)
 
-    def page(self, _: _Fields) -> Response:
+    def page(self, _: Fields) -> Response:
         title = f"Review {short_name(self._task.source)} and {short_name(self._task.target)}"
         scripts = "controls", "table", "explanation", "review_case", "review_list", "review"
         return html_response(page(title, asset("review.html"), *scripts))
 
-    def report(self, _: _Fields) -> Response:
+    def report(self, _: Fields) -> Response:
         self._refresh()
         return html_response(alignment_report(self._review.ranking, mappings(self._review.ranking)))
 
-    def download(self, name: str, _: _Fields) -> Response:
+    def download(self, name: str, _: Fields) -> Response:
         self._refresh()
         with TemporaryDirectory(prefix="ontorank-") as folder:
             mappings(self._review.ranking).write(Path(folder, name))
             headers = {"Content-Disposition": f"attachment; filename={name}"}
             return Response(Path(folder, name).read_bytes(), headers=headers)
 
-    def next(self, _: _Fields) -> dict[str, Any]:
+    def next(self, _: Fields) -> dict[str, Any]:
         self._refresh()
         return self._state()
 
-    def search(self, fields: _Fields) -> list[Entity]:
+    def search(self, fields: Fields) -> list[Entity]:
         beside = self._entity(fields, "source") if "source" in fields else None
         return [Entity.of(self._task, e) for e in self._cases.search(fields["text"], beside)]
 
-    def case(self, fields: _Fields) -> dict[str, Any]:
+    def case(self, fields: Fields) -> dict[str, Any]:
         self._refresh()
         if "target" in fields:
             return self._state(self._pair(fields))
         source = self._entity(fields, "source")
         return self._state(self._cases.pair_for(self._review.ranking, source))
 
-    def list_mappings(self, _: _Fields) -> dict[str, Any]:
+    def list_mappings(self, _: Fields) -> dict[str, Any]:
         self._refresh()
         return {"revision": self._log.revision, **listed_mappings(self._review.ranking)}
 
-    def decide(self, verdict: Verdict, fields: _Fields) -> dict[str, Any]:
+    def decide(self, verdict: Verdict, fields: Fields) -> dict[str, Any]:
         """Save a verdict on one pair or on a selection, unless another tab got there first."""
         self._refresh()
         pairs = self._selection(fields["pairs"]) if "pairs" in fields else [self._pair(fields)]
@@ -142,10 +134,10 @@ class _Handlers:
         reply = self._answered(self._review.decide(verdicts))
         return reply | {"effects": side_effects(before, self._review.ranking, list(verdicts))}
 
-    def skip(self, fields: _Fields) -> dict[str, Any]:
+    def skip(self, fields: Fields) -> dict[str, Any]:
         return self._answered(self._review.skip(self._pair(fields)))
 
-    def undo(self, fields: _Fields) -> dict[str, Any]:
+    def undo(self, fields: Fields) -> dict[str, Any]:
         if (number := _number(fields["answer"])) not in range(len(self._answers)):
             raise OntorankError("nothing to undo")
         answer = self._answers[number]
@@ -199,10 +191,10 @@ class _Handlers:
             raise OntorankError("the selection is empty, or is not of this review's pairs")
         return pairs
 
-    def _pair(self, fields: _Fields, prefix: str = "") -> Pair:
+    def _pair(self, fields: Fields, prefix: str = "") -> Pair:
         return self._entity(fields, "source", prefix), self._entity(fields, "target", prefix)
 
-    def _entity(self, fields: _Fields, side: str, prefix: str = "") -> int:
+    def _entity(self, fields: Fields, side: str, prefix: str = "") -> int:
         iri, task = fields[prefix + side], self._task
         ontology, first = (task.source, 0) if side == "source" else (task.target, task.first_target)
         if iri not in ontology.index:

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from typing import Any, Self, TypeAlias
 from urllib.parse import urlsplit
 
@@ -19,6 +20,9 @@ from ontorank.adapters.errors import OntorankError, ServiceError
 
 Routes: TypeAlias = Mapping[tuple[str, str], Callable[[Request], Response]]
 """What answers each method and path. It refuses with an OntorankError or an HTTPException."""
+Fields: TypeAlias = Mapping[str, str]
+PageHandler: TypeAlias = Callable[[Fields], Any]
+"""Takes the fields of a request, and returns a response or else a value to send as JSON."""
 
 LOOPBACK = "127.0.0.1"
 _POLL_SECONDS = 0.05
@@ -130,6 +134,18 @@ class Server:
         if not is_upload and len(request.get_data()) > self._max_bytes:
             raise exceptions.RequestEntityTooLarge
         return self._routes[request.method, path](request)
+
+
+def page_routes(handlers: Mapping[tuple[str, str], PageHandler]) -> Routes:
+    """Return the routes of a page whose handlers share a state, and so must run one at a time."""
+    lock = threading.Lock()
+
+    def respond(handler: PageHandler, request: Request) -> Response:
+        with lock:
+            reply = handler(request.values)
+        return reply if isinstance(reply, Response) else json_response(reply)
+
+    return {route: partial(respond, handler) for route, handler in handlers.items()}
 
 
 def html_response(text: str) -> Response:

@@ -40,6 +40,7 @@ def sssom(headings, *cells, head=HEAD):
         ("Curator decision", "accept", "reject"),
         ("correct?", "yes", "no"),
         ("OK", "1", "0"),
+        ("OK", "1.0", "0.0"),
         ("keep", "TRUE", "FALSE"),
         ("Anna", "correct", "wrong"),
         ("", "accepted", "rejected"),
@@ -214,3 +215,12 @@ def test_rows_that_are_passed_on_keep_their_tool_people_and_predicate(tmp_path):
     assert (pump["mapping_tool_version"], valve["reviewer_id"]) == ("4", "who:1|who:2")
     assert valve["predicate_id"] == "semapv:crossSpeciesNarrowMatch"
     assert sorted(read_mappings(path).details["mapping_tool"]) == ["", "LogMap", "LogMap"]
+
+
+def test_a_plain_table_takes_the_predicates_of_sssom_and_names_a_missing_one():
+    links = read(
+        table("predicate", "semapv:crossSpeciesBroadMatch", SEMAPV + "crossSpeciesExactMatch")
+    )
+    assert links.predicates.tolist() == [Predicate.BROAD_MATCH, Predicate.EXACT_MATCH]
+    with pytest.raises(OntorankError, match="a row has no predicate"):
+        read(table("predicate", "exact", ""))

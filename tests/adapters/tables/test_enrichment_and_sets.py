@@ -55,3 +55,12 @@ def test_hpoa_gives_the_same_with_and_without_its_fixed_columns(tmp_path):
         found = read_associations(tmp_path / "a")
         assert (found.genes.values, found.symbols) == (["OMIM:1", "OMIM:2"], ["B", "A"])
         assert found.negated.tolist() == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("heading", "value"),
+    [("p_pathology", 0.01), ("P logistic", 0.01), ("-log10(p)", 2), ("negLog10P", 2), ("LogP", -2)],
+)
+def test_only_a_heading_that_says_so_is_a_logarithm(tmp_path, heading, value):
+    (path := tmp_path / "x.tsv").write_text(f"term\t{heading}\nGO:1\t{value}\n")
+    assert read_enrichment(path, meanings).significance.tolist() == [2]

@@ -249,3 +249,11 @@ def test_a_moved_row_names_the_release_that_has_its_new_term(folder):
     folder.update()
     first, second = (row["object_source_version"] for row in folder.rows()[:2])
     assert first == "first" and "/second/" in second
+
+
+def test_writing_back_what_was_accepted_does_not_warn_of_the_proposals(folder, cli):
+    folder.curate(f"AA:3 {EXACT} BB:3")
+    folder.update()
+    command = "align", folder.source, folder.target, "--examples", folder.set
+    assert "nobody has judged" in cli(*command).err
+    assert cli(*command, "--accepted-only").err == ""
