@@ -1,3 +1,3 @@
 """The release number, where both the build and the writers of provenance can read it."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
