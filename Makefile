@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint docs refresh-docs
 
 demo: $(VENV)/.has-product
 	$(BIN)/ontorank align humanoid-a humanoid-b
@@ -18,6 +18,16 @@ lint: $(VENV)/.has-lint
 	rm -rf build/typed && mkdir -p build/typed
 	cp -Rp plugin build/typed/ontorank && cp -Rp adapters ontologies build/typed/ontorank
 	MYPYPATH=build/typed $(BIN)/mypy -p ontorank
+
+# Every warning, such as a broken link or docstring, is an error.
+docs: $(VENV)/.has-docs
+	rm -rf build/site
+	$(BIN)/python -m sphinx --quiet --fail-on-warning --conf-dir docs . build/site
+	cp build/site/README.html build/site/index.html
+
+# Writes what the manual's examples print today into its pages. Read the difference afterwards.
+refresh-docs: $(VENV)/.has-test
+	ONTORANK_REFRESH_DOCS=1 $(BIN)/python -m pytest --quiet tests/test_docs.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -39,7 +39,7 @@ _CHECKED_GRAM_ROWS = 300  # enough to tell a kernel from distances, at no notice
 class RankSVM(BaseEstimator):
     """A ranking SVM, which learns a score f from pairs of rows in a known order.
 
-    It minimises ½‖f‖² + C · mean((r − ε)₊), or mean((|r| − ε)₊) if `two_sided`, where a pair
+    It minimises ½‖f‖² + C · mean((r − ε)₊), or mean((abs(r) − ε)₊) if `two_sided`, where a pair
     (i, j) has the residual r = (y[i] − y[j]) − (f(xᵢ) − f(xⱼ)).
 
     Parameters

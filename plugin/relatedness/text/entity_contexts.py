@@ -18,7 +18,7 @@ from ontorank.adapters.numeric.sparse import (
 from ontorank.adapters.text.idf import idf
 
 # What each kind of nearby entity weighs in all, beside the entities that the concept names. These
-# constants were chosen as docs/relate.md describes.
+# constants were chosen as docs/relatedness-method.md describes.
 _PARENTS, _GRANDPARENTS, _CHILDREN, _OTHER_AXIOMS, _MENTIONS = 1, 0.5, 0.2, 2, 8
 _MOST_OF_A_KIND = 100
 _NAME_WORD = 3  # what a word of an entity's name weighs on top of a word of its definition
