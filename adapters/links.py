@@ -95,7 +95,21 @@ class LinkCounts(NamedTuple):
 
 
 class Link(NamedTuple):
-    """One row of `Links`."""
+    """One row of `Links`.
+
+    Attributes
+    ----------
+    subject, object : str
+        The IRIs of the two terms, or the words or gene identifiers.
+    predicate : Predicate
+        How the two are linked, such as `EXACT_MATCH`.
+    score : float
+        A mapping's confidence, or a similarity or relatedness. It is NaN if there is none.
+    subject_label, object_label : str
+        Their labels.
+    verdict : Verdict
+        What a person has decided about the link, if anything.
+    """
 
     subject: str
     predicate: Predicate

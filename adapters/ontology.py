@@ -208,7 +208,7 @@ class Ontology(_ArrayValue):
 
     @cached_property
     def labels(self) -> Strings:
-        """The name to show for each entity: its label, or else the local name of its IRI."""
+        """Each entity's label, or the local name of its IRI if it has none."""
         first = run_starts(self.names.owner)
         first = first[self.names.scope[first] == Scope.LABEL]
         labels = np.empty(len(self), dtype=object)

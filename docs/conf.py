@@ -20,7 +20,7 @@ autodoc_default_options = {
     "exclude-members": "set_fit_request, set_score_request, set_transform_request",
 }
 autodoc_typehints = "none"  # the docstrings give the types in words
-napoleon_use_ivar = True
+napoleon_custom_sections = [("Attributes", "params_style")]  # so that names can share an entry
 napoleon_use_rtype = False
 
 # The type `object` would otherwise be taken for the field of that name.

@@ -24,6 +24,7 @@ from tests.needs import need, need_module
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TEXT = {page: page.read_text(encoding="utf-8") for page in PAGES}
+OPTION = re.compile(r"--[a-z][a-z-]+")
 
 # What the manual has its reader download, and the copies of it in the shared data.
 DOWNLOADS = {
@@ -141,8 +142,10 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_has_help_and_an_example(command, cli):
-    assert cli(command, "--help").out.startswith(f"usage: ontorank {command}")
+def test_every_command_has_help_an_example_and_documented_options(command, cli):
+    usage = cli(command, "--help").out.split("\n\n")[0]
+    assert usage.startswith(f"usage: ontorank {command}")
+    assert set(OPTION.findall(usage)) <= set(OPTION.findall("".join(TEXT.values())))
     examples = (code for text in TEXT.values() for _, code in BLOCK.findall(text))
     assert any(f"ontorank {command}" in code for code in examples)
 

@@ -30,15 +30,31 @@ _EXCLUSIVE = {
 
 
 class Finding(NamedTuple):
-    """One thing that is wrong with a row of a mapping set, or that may be."""
+    """One thing that is wrong with a row of a mapping set, or that may be.
+
+    Attributes
+    ----------
+    severity : {"error", "doubt"}
+        Whether the row is surely wrong, or only worth a look.
+    kind : str
+        What was found, such as "merged" or "unlikely".
+    line : int or None
+        The row's line in the file, if that is an SSSOM table.
+    subject, object : str
+        The IRIs of the row's two terms.
+    message : str
+        The finding in words.
+    replacements : tuple of str
+        The IRIs of terms that could take a term's place.
+    """
 
     severity: Literal["error", "doubt"]
     kind: str
-    line: int | None  # only an SSSOM table has lines of rows
+    line: int | None
     subject: str
     object: str
     message: str
-    replacements: tuple[str, ...] = ()  # the IRIs of terms that could take a term's place
+    replacements: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         ends = f"{contract_iri(self.subject)} to {contract_iri(self.object)}"

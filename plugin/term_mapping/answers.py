@@ -19,15 +19,29 @@ DOUBTFUL = 0.1
 
 
 class TermMatch(NamedTuple):
-    """A text's term. The four fields after `text` are None if it has none."""
+    """The term for one text. If the text has none, the term's fields are None.
+
+    Attributes
+    ----------
+    text : str
+        The text that was mapped.
+    term_id, term_label, iri : str or None
+        The term's CURIE, label and IRI.
+    score : float or None
+        The probability that the term is right.
+    matched_name : str or None
+        The label, synonym or identifier that fits the text best.
+    alternatives : tuple of TermMatch
+        The further terms that `top` asks for.
+    """
 
     text: str
-    term_id: str | None = None  # a CURIE
+    term_id: str | None = None
     term_label: str | None = None
-    score: float | None = None  # the probability that the term is right
-    matched_name: str | None = None  # the label, synonym or identifier that fits best
+    score: float | None = None
+    matched_name: str | None = None
     iri: str | None = None
-    alternatives: tuple["TermMatch", ...] = ()  # the further terms that `top` asks for
+    alternatives: tuple["TermMatch", ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
