@@ -59,10 +59,10 @@ _SAME_MARK = {
     BREAK: ",",
 }
 _OTHER_MARK = re.compile(f"[{''.join(_SAME_MARK)}]")
-_EXPONENT = re.compile("(?<=[0-9])(?=[⁰¹²³⁴-⁹])")
+_EXPONENT = re.compile("[⁰¹²³⁴-⁹](?<=[0-9].)")
 # A hyphen joins two things. Where it has nothing on one side, it is a sign.
 _MINUS_SIGN = re.compile(
-    r"""-(?:
+    r"""-(?![A-Za-z(\[])(?:
         (?<=[\s(\[=<>^]-)(?=\.?\d)   # -10
       | (?<=\de-)(?=\d)              # 1e-3
       | (?<=[^\s-]-)(?=[\s,])        # HER2-
@@ -109,7 +109,7 @@ def role_of(token: str) -> Role:
 def _spaced(text: str) -> str:
     """Replace the punctuation that only separates by spaces, once the signs are told from it."""
     if not text.isascii():
-        text = _EXPONENT.sub("^", _OTHER_MARK.sub(lambda mark: _SAME_MARK[mark[0]], text))
+        text = _EXPONENT.sub(r"^\g<0>", _OTHER_MARK.sub(lambda mark: _SAME_MARK[mark[0]], text))
     text = _MINUS_SIGN.sub(f" {MINUS} ", f" {text}".replace("_", " "))
     text = _THOUSANDS.sub("", text)
     text = _ASIDE_START.sub(f" {BREAK} ", text.replace(", ", f" {BREAK} "))

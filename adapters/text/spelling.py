@@ -36,18 +36,19 @@ _NOTATION = {
     "♭": "flat",
 }
 _PLURALS = (("ies", "y"), ("es", ""), ("s", ""), ("ae", "a"), ("i", "us"), ("a", "um"))
+# Each begins with a letter, since a search can skip to it.
 _BRITISH = [
     (re.compile(british), american)
     for british, american in (
-        (r"[ao]e(?=\w\w)", "e"),
-        (r"(?<=\w\w\w)our", "or"),
-        (r"(?<=\w\w\w[iy])s(?=e|ing|ation)", "z"),
-        (r"(?<=\w[bt])re$", "er"),
-        (r"(?<=\w)mme$", "m"),
+        (r"ae(?=\w\w)|oe(?=\w\w)", "e"),
+        (r"our(?<=\w{6})", "or"),
+        (r"s(?<=\w\w\w[iy]s)(?=e|ing|ation)", "z"),
+        (r"re(?<=\w[bt]re)$", "er"),
+        (r"mme(?<=\w{4})$", "m"),
         (r"ogue$", "og"),
         (r"ence$", "ense"),
         (r"sulph", "sulf"),
-        (r"^grey$", "gray"),
+        (r"grey(?<=^grey)$", "gray"),
     )
 ]
 _ANY_BRITISH = re.compile("|".join(pattern.pattern for pattern, _ in _BRITISH))

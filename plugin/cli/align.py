@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import warnings
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,12 +34,18 @@ def add_task_arguments(parser: ArgumentParser, needs_target: bool = True) -> Non
     add_input_options(parser)
 
 
-def task_options(arguments: Namespace) -> dict[str, Any]:
-    """Load the ontologies, and return the task's arguments as keywords of `align` and `rank`."""
+def task_options(arguments: Namespace, check: Callable[[], None] = lambda: None) -> dict[str, Any]:
+    """Load the ontologies, and return the task's arguments as keywords of `align` and `rank`.
+
+    The function `check` is called as soon as the reading has begun.
+    """
+
+    def meanwhile() -> None:
+        check()
+        import_module("ontorank.alignment.aligner").preload()
+
     names = arguments.source, arguments.target, *arguments.background
-    source, target, *background = load_inputs(
-        arguments, *names, meanwhile=lambda: import_module("ontorank.alignment.aligner").preload()
-    )
+    source, target, *background = load_inputs(arguments, *names, meanwhile=meanwhile)
     return {
         "source": source,
         "target": target,
@@ -89,8 +97,11 @@ def run(arguments: Namespace) -> None:
     outputs = (Path(name).resolve() for name in arguments.output)
     if arguments.update and Path(arguments.update).resolve() in outputs:
         raise OntorankError("--update writes that file itself, so leave out -o")
-    check_outputs(arguments, [*inputs, examples, arguments.model], arguments.source)
-    options = _update(arguments) if arguments.update else task_options(arguments)
+    read = [*inputs, examples, arguments.model]
+    check = partial(check_outputs, arguments, read, arguments.source)
+    if arguments.update:
+        check()
+    options = _update(arguments) if arguments.update else task_options(arguments, check)
     if arguments.update and not (arguments.output or arguments.into):
         return
     from ontorank.alignment.aligner import align

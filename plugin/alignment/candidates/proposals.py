@@ -46,16 +46,17 @@ def anchors(names: NameSequences, pairs: Ints) -> tuple[Ints, Bools]:
     """
     lexicon, task = names.lexicon, names.lexicon.task
     is_weak = lexicon.is_abbreviation | lexicon.is_doubtful | lexicon.is_trimmed
-    is_sure = np.equal(*names.sequence_keys[pairs.T]) & ~is_weak[pairs].any(axis=1)
+    is_sure = np.equal(*names.sequence_keys[pairs.T]) & ~np.logical_or(*is_weak[pairs.T])
     pairs = pairs[is_sure & ~lexicon.differ_in_case(*pairs.T) & ~lexicon.are_foreign(*pairs.T)]
     owners = lexicon.owner[pairs]
-    are_labels = lexicon.scope[pairs].max(axis=1, initial=0) == Scope.LABEL
+    are_labels = np.maximum(*lexicon.scope[pairs.T]) == Scope.LABEL
     are_labels &= np.equal(*task.family[owners.T])
     found = [unambiguous(owners[are_labels & np.equal(*names.written_keys[pairs.T])])]
-    is_settled = np.isin(np.arange(task.size), found[0])
+    is_settled = np.bincount(found[0].ravel(), minlength=task.size) > 0
+    is_taken = is_settled.copy()
     for kept in (are_labels, np.ones(len(pairs), dtype=bool)):
-        is_free = ~np.isin(owners, np.concatenate(found)).any(axis=1)
-        found.append(unambiguous(owners[kept & is_free]))
+        found.append(unambiguous(owners[kept & ~np.logical_or(*is_taken[owners.T])]))
+        is_taken[found[-1]] = True
     return np.concatenate(found), is_settled
 
 

@@ -79,7 +79,8 @@ class _Search:
         embeddings: str | None,
     ) -> None:
         self.task, self.lexicon = task, Lexicon(task)
-        self.names = NameSequences(self.lexicon)
+        # Reading names holds the interpreter's lock, and finding ancestors does not.
+        self.names, _ = together(lambda: NameSequences(self.lexicon), lambda: task.three_above)
         same_words = proposals.same_words(self.names)
         self.anchors, is_settled = proposals.anchors(self.names, same_words)
         self.known = np.concatenate([self.anchors, task.shared])
@@ -212,12 +213,12 @@ class _ComparedNames:
     def _language_features(self) -> dict[str, Floats]:
         """Compare the labels or, with several languages in common, the names in each language."""
         lexicon, count = self.lexicon, len(self.entity_pairs)
-        are_labels = lexicon.scope[self.pairs].max(axis=1, initial=0) == Scope.LABEL
+        are_labels = np.maximum(*lexicon.scope[self.pairs.T]) == Scope.LABEL
         alike = self._largest(self.likeness * are_labels)
         if lexicon.language.max(initial=0) < 2:
             return {"labels_alike": alike, "languages_disagree": np.zeros(count)}
         are_foreign = lexicon.are_foreign(*self.pairs.T)
-        language = lexicon.language[self.pairs].max(axis=1, initial=0) * ~are_foreign
+        language = np.maximum(*lexicon.language[self.pairs.T]) * ~are_foreign
         cell_row, cell_language, cell = ranked_pairs(self.row, language)
         best = group_max(cell, self.likeness, len(cell_row)) * (cell_language > 0)
         languages = lexicon.shared_languages(*self.entity_pairs.T)

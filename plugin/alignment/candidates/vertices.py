@@ -64,7 +64,7 @@ class VertexVectors:
     def cosines(self, pairs: Ints) -> Floats:
         """Return the cosine of all that the encoder makes of each two entities' names."""
         rows, cosines = self._row[pairs], np.zeros(len(pairs), np.float32)
-        both_open = np.flatnonzero(rows.max(axis=1, initial=0) < len(self._entities))
+        both_open = np.flatnonzero(np.maximum(*rows.T) < len(self._entities))
         for block in row_blocks(len(both_open), _PAIRS_IN_CACHE):
             at = both_open[block]
             cosines[at] = np.einsum("ij,ij->i", *self._encoded[rows[at].T])

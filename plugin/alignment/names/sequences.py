@@ -10,9 +10,11 @@ from ontorank.adapters.numeric.arrays import (
     Ints,
     distinct_pairs,
     numbered,
+    ranked,
     run_starts,
     strings,
 )
+from ontorank.adapters.numeric.sparse import with_data
 from ontorank.adapters.text.notation import BREAK, PREPOSITIONS, Role, role_of, tokenize_names
 from ontorank.adapters.text.spelling import (
     normal_spellings,
@@ -106,7 +108,10 @@ class NameSequences:
 
     def has_any(self, rows: Ints, words: frozenset[str]) -> Bools:
         """Tell which of the listed names have one of the words."""
-        return self.bags[rows] @ np.array([word in words for word in self.words], np.float32) > 0
+        bags = self.bags[rows]
+        used, word = ranked(bags.indices)
+        is_listed = np.array([self.words[number] in words for number in used.tolist()], dtype=bool)
+        return with_data(bags, is_listed[word]).sum(axis=1) > 0
 
     @cached_property
     def heads(self) -> Ints:

@@ -123,9 +123,8 @@ class _Subsumptions:
         for node in list(self.disjoint):
             self._mark(node, frozenset([node]))
         self._resolve_unions()
-        self.already_empty = {
-            node for node, marks in self.marks.items() if self._clash(marks, marks)
-        }
+        clashing = {marks for marks in set(self.marks.values()) if self._clash(marks, marks)}
+        self.already_empty = {node for node, marks in self.marks.items() if marks in clashing}
         self._last_edges: list[tuple[int, int]] = []
         self._last_marks: dict[int, frozenset[int]] = {}
 
