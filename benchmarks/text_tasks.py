@@ -12,11 +12,12 @@ from benchmarks.made_up_texts import MadeUpText, made_up_texts
 from benchmarks.tracks import LIFE, case, load_once, path_of
 from ontorank.adapters.lookup import UNKNOWN, group
 from ontorank.adapters.ontology import Ontology
+from ontorank.learning.examples import Examples, Rankings
 from ontorank.learning.feature_map import FeatureMap
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
 from ontorank.term_mapping.features import TermFeatures, two_sided
-from ontorank.term_mapping.ranking import JudgedTexts, calibrated, ranking_examples
+from ontorank.term_mapping.ranking import JOB, calibrated
 from ontorank.term_mapping.search import TermIndex
 from ontorank.term_mapping.terms import OfferedTerms
 
@@ -36,6 +37,7 @@ _OTHERS = tuple(
         *("yago-wikidata/target", "iaml-rameau/target", "gsq-cgi-commodities/target"),
     )
 )
+_NAMES: list[str] = []
 _MOST_TEXTS = 1000
 _WEIGHTS = {"curated": 1.0, "aligned": 0.4, "made up": 0.4}
 
@@ -50,7 +52,7 @@ def ontology_of(task: str) -> str:
     return f"life/{task.partition('_')[2]}"
 
 
-def judged(ontology: Ontology, texts: Sequence[MadeUpText], weight: float) -> JudgedTexts:
+def judged(ontology: Ontology, texts: Sequence[MadeUpText], weight: float) -> Rankings:
     """Find and judge the candidates of those texts that no label settles."""
     terms = OfferedTerms([ontology])
     texts = [text for text in texts if terms.labelled(text.text.strip()) == UNKNOWN]
@@ -60,21 +62,22 @@ def judged(ontology: Ontology, texts: Sequence[MadeUpText], weight: float) -> Ju
     pairs = list(zip(found.text.tolist(), found.term.tolist(), strict=True))
     is_right = np.array([term in texts[text].right for text, term in pairs])
     kept = np.array([term not in texts[text].unjudged for text, term in pairs])
-    features = {name: values[kept] for name, values in features.items()}
-    return JudgedTexts(found.text[kept], features, is_right[kept], weight)
+    _NAMES[:] = features
+    rows = np.column_stack(list(features.values()))
+    return Rankings(rows[kept], is_right[kept], found.text[kept], weight)
 
 
 @cache
-def curated(task: str) -> JudgedTexts:
+def curated(task: str) -> Rankings:
     ontology = load_once(path_of(ontology_of(task)))
     terms = OfferedTerms([ontology])
     texts = [MadeUpText(t, set(map(terms.identified, ids)), "") for t, ids in curated_texts(task)]
     found = judged(ontology, texts, _WEIGHTS["curated"])
-    return found._replace(weight=found.weight * min(_MOST_TEXTS / (found.text.max() + 1), 1))
+    return found._replace(weight=found.weight * min(_MOST_TEXTS / (found.groups.max() + 1), 1))
 
 
 @cache
-def aligned(name: str) -> JudgedTexts:
+def aligned(name: str) -> Rankings:
     task, (source, target) = case(name).task, case(name).right.T
     right = group(task.labels[source].tolist(), (target - task.first_target).tolist())
     texts = [MadeUpText(text, set(terms), "") for text, terms in right.items()]
@@ -82,7 +85,7 @@ def aligned(name: str) -> JudgedTexts:
 
 
 @cache
-def made_up(name: str, is_small: bool) -> JudgedTexts:
+def made_up(name: str, is_small: bool) -> Rankings:
     random = Random(0)
     # These cover the same ground, so that a name from one may well have a term in another.
     kin = {"life/cl", "life/uberon", "life/zfa", "life/wbbt"}, {"life/hp", "life/mondo"}
@@ -109,7 +112,7 @@ def _without(left_out: str, tasks: Sequence[str]) -> list[str]:
     return [task for task in tasks if target_of(task) != left_out]
 
 
-def training_texts(left_out: str) -> Iterator[JudgedTexts]:
+def training_texts(left_out: str) -> Iterator[Rankings]:
     yield from map(curated, _without(left_out, CURATED))
     yield from map(aligned, _without(left_out, _ALIGNED))
     for name in _without(left_out, (*_LIFE, *_OTHERS)):
@@ -120,8 +123,8 @@ def training_texts(left_out: str) -> Iterator[JudgedTexts]:
 def model_without(left_out: str = "") -> Model:
     """Train the model for `map` on no text that is mapped to an ontology, such as "chebi"."""
     tasks = list(training_texts(left_out))
-    names = list(tasks[0].features)
-    examples = replace(ranking_examples(tasks, names), nonnegative=set(names) - two_sided(names))
+    nonnegative = set(_NAMES) - two_sided(_NAMES)
+    examples = Examples.with_no_match(JOB, _NAMES, tasks, nonnegative=nonnegative)
     real = examples.take(examples.is_candidate)
     feature_map = FeatureMap.fit(real.features, real.labels, real.weights, real.nonnegative_mask)
     origin = "curated texts, reference alignments, and texts made from ontologies' own names"

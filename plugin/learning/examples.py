@@ -1,15 +1,24 @@
 """The labelled pair features that a job hands to the learner."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from ontorank.adapters.errors import InputError
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct
 from ontorank.learning.feature_map import FeatureMap
 from ontorank.learning.model import Model
+
+
+class Rankings(NamedTuple):
+    """One task's candidates, of which those with the same group number are rivals."""
+
+    features: Floats
+    is_right: Bools
+    groups: Ints
+    weight: float = 1.0  # of each row
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +47,25 @@ class Examples:
             raise InputError("examples", "need one row per label and one column per feature name")
         if np.isinf(self.features).any() or not np.isfinite(self.labels).all():
             raise InputError("examples", "a feature is infinite, or a label is not a number")
+
+    @classmethod
+    def with_no_match(
+        cls, job: str, names: Sequence[str], parts: Iterable[Rankings], **settings: Any
+    ) -> Self:
+        """Join rankings, and give each a row of zeros that is right if no other row is."""
+        columns = []
+        for number, (features, is_right, groups, weight) in enumerate(parts):
+            listed = distinct(groups)
+            columns.append(
+                (
+                    np.pad(features, ((0, len(listed)), (0, 0))),
+                    np.concatenate([is_right, ~np.isin(listed, groups[is_right])]),
+                    np.concatenate([groups, listed]).astype(np.int64) + (number << 32),
+                    np.full(len(groups) + len(listed), weight),
+                )
+            )
+        features, labels, groups, weights = map(np.concatenate, zip(*columns, strict=True))
+        return cls(job, names, features, labels, groups, no_match=True, weights=weights, **settings)
 
     @property
     def is_binary(self) -> bool:

@@ -1,14 +1,12 @@
 """From a ranker's scores to the probability that each candidate is a text's term."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, group_max
+from ontorank.adapters.numeric.arrays import Floats, Ints, group_max
 from ontorank.learning.calibration import Logistic
 from ontorank.learning.examples import Examples
 from ontorank.learning.model import Model, load_model
@@ -34,33 +32,6 @@ def probabilities(model: Model, text: Ints, scores: Floats) -> Floats:
     largest = group_max(text, log_odds, int(text.max(initial=-1)) + 1)[text]
     odds = np.exp(log_odds - largest)
     return odds / (np.bincount(text, odds)[text] + np.exp(-largest))
-
-
-class JudgedTexts(NamedTuple):
-    """The candidates of some texts whose terms are known."""
-
-    text: Ints
-    features: dict[str, Floats]
-    is_right: Bools
-    weight: float = 1.0  # of each text
-
-
-def ranking_examples(tasks: Sequence[JudgedTexts], names: Sequence[str]) -> Examples:
-    """Make each text's candidates one ranking, with "no term" as one more row of zeros."""
-    parts = []
-    for number, task in enumerate(tasks):
-        texts = distinct(task.text)
-        features = np.column_stack([task.features[name] for name in names])
-        parts.append(
-            (
-                np.pad(features, ((0, len(texts)), (0, 0))),
-                np.concatenate([task.is_right, ~np.isin(texts, task.text[task.is_right])]),
-                np.concatenate([task.text, texts]).astype(np.int64) + (number << 32),
-                np.full(len(features) + len(texts), task.weight),
-            )
-        )
-    features, labels, groups, weights = map(np.concatenate, zip(*parts, strict=True))
-    return Examples(JOB, names, features, labels, groups, no_match=True, weights=weights)
 
 
 def calibrated(model: Model, examples: Examples) -> Model:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
 from ontorank.adapters.ontology import Ontology
 from ontorank.alignment.candidates.candidates import Candidates
 from ontorank.alignment.candidates.search import find_candidates
@@ -14,7 +14,7 @@ from ontorank.alignment.features.phrases import TWO_SIDED
 from ontorank.alignment.selection.greedy import select
 from ontorank.alignment.task import NO_PAIRS
 from ontorank.alignment.training.self_alignment import SIZES, self_alignments
-from ontorank.learning.examples import Examples
+from ontorank.learning.examples import Examples, Rankings
 from ontorank.learning.feature_map import FeatureMap
 from ontorank.learning.model import Model
 
@@ -85,38 +85,23 @@ def ranking_examples(
     tasks: Sequence[JudgedTask], names: Sequence[str], feature_map: FeatureMap | None = None
 ) -> Examples:
     """Make each entity's known candidates one ranking, with "no match" as one more row of zeros."""
-    parts = [_rankings(task, names, number << 32) for number, task in enumerate(tasks)]
-    features, labels, groups, weights = map(np.concatenate, zip(*parts, strict=True))
-    return Examples(
+    return Examples.with_no_match(
         "align",
         names,
-        features,
-        labels,
-        groups,
+        (_rankings(task, names) for task in tasks),
         nonnegative=set(names) - TWO_SIDED,
-        no_match=True,
-        weights=weights,
         feature_map=feature_map,
         calibration_rows=partial(_selected, tasks),
     )
 
 
-def _rankings(
-    task: JudgedTask, names: Sequence[str], first_group: int
-) -> tuple[Floats, Bools, Ints, Floats]:
+def _rankings(task: JudgedTask, names: Sequence[str]) -> Rankings:
     candidates, step = task.candidates, int(task.is_known.sum()) // _MOST_ROWS + 1
     rows, sides = np.nonzero(task.is_known[:, np.newaxis] & (candidates.pairs % step == 0))
-    groups, is_right = candidates.pairs[rows, sides], task.is_right[rows]
-    entities = distinct(groups)
-    features = np.zeros((len(rows) + len(entities), len(names)), dtype=np.float32)
     columns = task.features
-    features[: len(rows)] = np.column_stack([columns[name][rows] for name in names])
-    return (
-        features,
-        np.concatenate([is_right, ~np.isin(entities, groups[is_right])]),
-        np.concatenate([groups, entities]) + first_group,
-        np.full(len(features), task.row_weight * step),
-    )
+    features = np.column_stack([columns[name][rows] for name in names]).astype(np.float32)
+    groups = candidates.pairs[rows, sides]
+    return Rankings(features, task.is_right[rows], groups, task.row_weight * step)
 
 
 def _selected(tasks: Sequence[JudgedTask], model: Model) -> tuple[Floats, Bools, Floats]:
