@@ -39,7 +39,7 @@ from ontorank.adapters.numeric.correlation import pearson, spearman
 from ontorank.adapters.readers.load import load
 from ontorank.evaluation.ratings import compat
 from ontorank.learning.training import train
-from ontorank.relatedness.entities import EntityComparison, topics
+from ontorank.relatedness.entities import EntityComparison, most_related_within, topics
 from ontorank.relatedness.scorer import ConceptComparison, Scorer
 
 IMAGES = DATA / "relatedness" / "images"
@@ -241,21 +241,23 @@ def speed() -> None:
 
 
 def lists() -> None:
-    """Retrieved lists against exact ones, for a sample of terms."""
+    """Lists from shortlists and from retrieval against exact ones, for a sample of terms."""
     go = load(GO)
-    terms = topics(go)
-    sample = np.random.default_rng(1).choice(terms, 50, replace=False)
-    compared = EntityComparison(go, sample, go, terms, Scorer([go]))
-    subjects, objects, judgement = compared.most_related(5)
+    terms, scorer = topics(go), Scorer([go])
+    sample = np.sort(np.random.default_rng(1).choice(terms, 50, replace=False))
+    compared = EntityComparison(go, sample, go, terms, scorer)
+    scores = (compared.judge(np.full(len(terms), t), terms).scores[terms != t] for t in sample)
+    exact = np.array([np.sort(np.nan_to_num(row))[-5:] for row in scores])
+    ways = {
+        "a few terms, from shortlists": most_related_within(go, sample, terms, scorer, 5),
+        "every term, by retrieval": compared.most_related(5),
+    }
     rows = []
-    for term in sample:
-        others, listed = terms[terms != term], subjects == term
-        scores = compared.judge(np.full(len(others), term), others).scores
-        best = np.argsort(-scores, kind="stable")[:5]
-        found = np.isin(others[best], objects[listed]).mean()
-        rows.append([found, scores[best].mean(), judgement.scores[listed].mean()])
-    header = ["Of the exact five, found", "Mean score, exact", "Mean score, retrieved"]
-    print_table([f"{len(rows)} terms of GO", *header], [["`--top 5`", *np.mean(rows, axis=0)]])
+    for way, (subjects, _, found) in ways.items():
+        reached = found.scores >= exact[np.searchsorted(sample, subjects), 0]
+        rows.append([way, reached.sum() / exact.size, exact.mean(), found.scores.mean()])
+    header = ["Of the exact five, found", "Mean score, exact", "Mean score, listed"]
+    print_table([f"`--top 5`, on {len(sample)} terms of GO", *header], rows)
 
 
 def growth() -> None:

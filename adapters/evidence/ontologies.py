@@ -1,11 +1,11 @@
 """Ontologies as a source of hit counts: a document is an entity, with its text and its axioms."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import block_diag, csr_array
+from scipy.sparse import block_diag, csr_array, vstack
 
 from ontorank.adapters.evidence.corpus.segments import (
     MAX_CHARACTERS,
@@ -17,10 +17,12 @@ from ontorank.adapters.evidence.hits import Concept
 from ontorank.adapters.numeric.arrays import Bools, Ints, distinct
 from ontorank.adapters.numeric.sparse import from_entries, present, values_at
 from ontorank.adapters.ontology import Ontology, Relation, Scope
+from ontorank.adapters.runtime.blocks import map_blocks
 from ontorank.adapters.text.folding import split_camel_case
 from ontorank.adapters.text.index_keys import word_keys
 
 _PARENTS = (Relation.PARENT, Relation.TYPE)
+_SPARE_REMEMBERED = 100_000  # concepts, beyond one for each entity
 
 
 class IndexedTexts(NamedTuple):
@@ -44,6 +46,7 @@ class OntologyDocuments:
         self._referrers = csr_array((self.parents + self.others).T)
         firsts = np.cumsum([0, *map(len, ontologies)])
         self._texts = list(chain.from_iterable(map(_indexed, ontologies, firsts)))
+        self._found = dict[Concept, int](), *self._search([])
 
     def document_count(self) -> int:
         return self.parents.shape[0]
@@ -58,6 +61,19 @@ class OntologyDocuments:
 
     def find(self, concepts: Sequence[Concept]) -> tuple[csr_array, csr_array]:
         """Return concepts by the entities that they name, and by those whose text holds them."""
+        # Each step of a comparison asks about the same concepts, and a search costs the most.
+        row_of, named, mentioned = self._found
+        if new := [concept for concept in dict.fromkeys(concepts) if concept not in row_of]:
+            if len(row_of) > self.document_count() + _SPARE_REMEMBERED:
+                return self._search(concepts)
+            row_of = row_of | dict(zip(new, count(len(row_of))))
+            parts = zip((named, mentioned), self._search(new), strict=True)
+            named, mentioned = (vstack(both, format="csr") for both in parts)
+            self._found = row_of, named, mentioned  # at once, since threads share it
+        rows = np.fromiter(map(row_of.__getitem__, concepts), np.intp, len(concepts))
+        return named[rows], mentioned[rows]
+
+    def _search(self, concepts: Sequence[Concept]) -> tuple[csr_array, csr_array]:
         phrases = Phrases(concepts)
         found: list[Ints] = [np.zeros((3, 0), np.intp)]
         for segment, owners, is_exact_name in self._texts if len(phrases.keys) else ():
@@ -112,17 +128,26 @@ def _texts_of(ontology: Ontology) -> tuple[Ints, Bools, list[str]]:
     return owners, is_exact_name, [*texts, *chain.from_iterable(part.text for part in prose)]
 
 
-def _indexed(ontology: Ontology, first_entity: int) -> Iterator[IndexedTexts]:
+def _indexed(ontology: Ontology, first_entity: int) -> list[IndexedTexts]:
     owners, is_exact_name, texts = _texts_of(ontology)
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
     cuts = np.flatnonzero(np.diff(ends // MAX_CHARACTERS, prepend=-1, append=-1))
-    for start, end in pairwise(cuts):
-        lines = (text[:MAX_CHARACTERS].replace("\n", " ") for text in texts[start:end])
-        keys, lengths = word_keys("\n".join(lines))
-        rows = start + documents_of(lengths)[0]
-        if len(keys):
-            segment = Segment.of_words(keys, lengths)
-            yield IndexedTexts(segment, first_entity + owners[rows], is_exact_name[rows])
+
+    def index(rows: slice) -> IndexedTexts | None:
+        lines = "\n".join(texts[rows])
+        if len(lines) > 2 * MAX_CHARACTERS or lines.count("\n") >= rows.stop - rows.start:
+            lines = "\n".join(text[:MAX_CHARACTERS].replace("\n", " ") for text in texts[rows])
+        keys, lengths = word_keys(lines)
+        if not len(keys):
+            return None
+        of_documents = rows.start + documents_of(lengths)[0]
+        segment = Segment.of_words(keys, lengths)
+        return IndexedTexts(
+            segment, first_entity + owners[of_documents], is_exact_name[of_documents]
+        )
+
+    blocks = list(starmap(slice, pairwise(cuts.tolist())))
+    return list(filter(None, map_blocks(index, blocks, what="indexing", local=True)))
 
 
 def _other_axioms(ontology: Ontology) -> csr_array:

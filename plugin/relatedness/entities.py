@@ -12,12 +12,18 @@ from ontorank.adapters.ontology import Kind, Ontology
 from ontorank.relatedness.concepts import concepts_of_entities
 from ontorank.relatedness.features import ONTOLOGY, WORDNET
 from ontorank.relatedness.scorer import ConceptComparison, Judgement, Scorer
+from ontorank.relatedness.shortlist import shortlists
 
 ALL_PAIRS = 50_000
 """Up to this many pairs are all scored. Beyond it, only those that share distinctive contexts."""
 FEW_SUBJECTS = 10
 """Up to this many subjects are compared with every object, which costs less than retrieval."""
+FEW_ITEMS, SHORTLIST = 5000, 300
+"""Among more items than the first, a few subjects each get a shortlist of at least the second."""
 
+_PER_ANSWER = 20
+_LEAST_SHORTLISTS = 4  # fewer subjects get longer lists, which take hardly longer
+_WELL_RELATED, _ENOUGH_RELATED = 0.5, 10  # a shortlist is trusted if it has so many such scores
 # Candidates are retrieved by so many context words of each source, and by the name's own words.
 _PROFILE_WORDS, _NAME_WEIGHT = 16, 0.6
 _ONTOLOGY_WEIGHT = 2  # as in the score, the ontology counts double, with twice as many words
@@ -28,6 +34,30 @@ _TOPICS = Kind.CLASS | Kind.CONCEPT | Kind.INDIVIDUAL
 def topics(ontology: Ontology) -> Ints:
     """Return the classes, concepts and individuals that are not obsolete."""
     return np.flatnonzero(ontology.is_kind(_TOPICS) & ~ontology.deprecated)
+
+
+def most_related_within(
+    ontology: Ontology, queries: Ints, items: Ints, scorer: Scorer, count: int
+) -> tuple[Ints, Ints, Judgement]:
+    """Rank the items for each query. For a few queries, only their shortlists are modelled."""
+
+    def among_all(queries: Ints) -> tuple[Ints, Ints, Judgement]:
+        return EntityComparison(ontology, queries, ontology, items, scorer).most_related(count)
+
+    contexts = scorer.sole_contexts()
+    size = SHORTLIST * max(_LEAST_SHORTLISTS // max(len(queries), 1), 1) + _PER_ANSWER * count
+    if not contexts or len(items) <= FEW_ITEMS or not 0 < size * len(queries) < len(items):
+        return among_all(queries)
+    listed = shortlists(contexts, concepts_of_entities(ontology, queries), items, size).ravel()
+    compared = EntityComparison(ontology, queries, ontology, listed, scorer)
+    subjects, objects, found = compared.best_of(queries.repeat(size), listed, count)
+    # Where the ontology has little to say of a term, WordNet may prefer any item at all.
+    good = np.bincount(subjects[found.scores >= _WELL_RELATED], minlength=len(ontology))
+    if not len(doubtful := queries[good[queries] < min(count, _ENOUGH_RELATED)]):
+        return subjects, objects, found
+    kept, again = np.flatnonzero(~np.isin(subjects, doubtful)), among_all(doubtful)
+    ends = np.append(subjects[kept], again[0]), np.append(objects[kept], again[1])
+    return *ends, found.take(kept).followed_by(again[2])
 
 
 class EntityComparison:
@@ -56,7 +86,10 @@ class EntityComparison:
 
     def most_related(self, count: int) -> tuple[Ints, Ints, Judgement]:
         """Return, for each subject, up to `count` objects that it has anything in common with."""
-        subjects, objects = self._candidates(count)
+        return self.best_of(*self._candidates(count), count)
+
+    def best_of(self, subjects: Ints, objects: Ints, count: int) -> tuple[Ints, Ints, Judgement]:
+        """Do as `most_related` does, among the listed pairs."""
         others = ~((subjects == objects) & self._is_one)
         subjects, objects = subjects[others], objects[others]
         judgement = self.judge(subjects, objects)

@@ -20,7 +20,7 @@ from ontorank.comparison.base import Comparison, ScoredPairs, check_question, on
 from ontorank.comparison.names import NamePairs, Names, listed_names, paired_names
 from ontorank.learning.model import Model
 from ontorank.relatedness.concepts import ENGLISH, in_language
-from ontorank.relatedness.entities import EntityComparison, topics
+from ontorank.relatedness.entities import EntityComparison, most_related_within, topics
 from ontorank.relatedness.features import JOB
 from ontorank.relatedness.scorer import (
     VISUAL_WEIGHT,
@@ -187,8 +187,9 @@ class Relatedness(Comparison):
         assert ontology is not None
         if not len(self.everyone):
             raise InputError(ontology.source, "has no classes, concepts or individuals to relate")
-        entities = EntityComparison(ontology, queries, ontology, self.items, self.scorer)
-        subjects, objects, judgement = entities.most_related(count)
+        subjects, objects, judgement = most_related_within(
+            ontology, queries, self.items, self.scorer, count
+        )
         order = np.argsort(queries)
         places = order[np.searchsorted(queries, subjects, sorter=order)]
         rows = np.argsort(places, kind="stable")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
 from itertools import compress
@@ -111,12 +112,28 @@ class Scorer:
         if texts:
             index = open_corpus(texts, options.field)
             self.sources.append(TextSource("corpus", index, CorpusContexts(index), _NOT_IN_CORPUS))
-        self.ontologies = OntologyDocuments(ontologies) if any(map(len, ontologies)) else None
-        if self.ontologies:
-            contexts = EntityContexts(self.ontologies)
-            silence = _NOT_IN_CORPUS if self._corpus_ontologies and not texts else ""
-            self.sources.append(TextSource(ONTOLOGY, self.ontologies, contexts, silence))
-        self.sources.append(TextSource(WORDNET, gloss_contexts().source, gloss_contexts()))
+        self.ontologies = None
+        # WordNet is unpacked while the ontologies are indexed.
+        with ThreadPoolExecutor(1) as meanwhile:
+            glosses = meanwhile.submit(gloss_contexts)
+            if any(map(len, ontologies)):
+                self.ontologies = OntologyDocuments(ontologies)
+                contexts = EntityContexts(self.ontologies)
+                silence = _NOT_IN_CORPUS if self._corpus_ontologies and not texts else ""
+                self.sources.append(TextSource(ONTOLOGY, self.ontologies, contexts, silence))
+        self.sources.append(TextSource(WORDNET, glosses.result().source, glosses.result()))
+
+    def sole_contexts(self) -> EntityContexts | None:
+        """Return the ontologies' contexts, if the shipped model has only them and WordNet."""
+        options, contexts = self.options, self.sources[0].contexts
+        further = (
+            options.model,
+            options.embeddings,
+            _listed(options.images),
+            self._corpus_ontologies,
+        )
+        is_plain = not any(further) and not self.is_paper
+        return contexts if is_plain and isinstance(contexts, EntityContexts) else None
 
     def concepts(self, texts: Sequence[str]) -> tuple[list[Concept], Ints]:
         """Return the distinct concepts among some texts, and each text's number among them."""
@@ -161,6 +178,14 @@ class Judgement:
         features = {name: column[rows] for name, column in self.features.items()}
         parts = {name: column[rows] for name, column in self.parts.items()}
         return Judgement(self.scores[rows], features, parts)
+
+    def followed_by(self, other: Judgement) -> Judgement:
+        """Append the rows of another judgement by the same scorer."""
+        features, parts = (
+            {name: np.concatenate([column, theirs[name]]) for name, column in own.items()}
+            for own, theirs in ((self.features, other.features), (self.parts, other.parts))
+        )
+        return Judgement(np.concatenate([self.scores, other.scores]), features, parts)
 
 
 class ConceptComparison:

@@ -206,6 +206,12 @@ class Glosses:
         shape = (len(concepts), len(self.lexicon.words))
         return from_entries(owners[lemmas >= 0], lemmas[lemmas >= 0], shape)
 
+    def synonyms(self, concepts: Sequence[Concept]) -> list[Concept]:
+        """Return for each concept all words that share a sense with one of its names."""
+        words = csr_array((self.senses @ (self.lemmas(concepts) @ self.senses).T).T)
+        rows = np.split(words.indices, words.indptr[1:-1])
+        return [tuple(self.lexicon.words[word] for word in row.tolist()) for row in rows]
+
     def document_count(self) -> int:
         return self.glosses.shape[0]
 

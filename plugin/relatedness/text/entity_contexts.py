@@ -30,42 +30,43 @@ class EntityContexts:
     """A `ContextSource` in which a context is a word or an entity.
 
     Near a concept are the entities that it names, those joined to them by an axiom in either
-    direction, and those whose text mentions it.
+    direction, and those whose text mentions it. `links` weighs the entities that axioms put near
+    each entity, and `own` holds the contexts that each entity itself gives.
     """
 
     strength = 0.02
     mixes_words = False  # an entity's own words are among its contexts already
 
     def __init__(self, source: OntologyDocuments) -> None:
-        self._source, count = source, source.document_count()
+        self.source, count = source, source.document_count()
         parents = _sample(source.parents)
         # A property or a filler that most axioms have says little about any of them.
         weights = idf(column_counts(source.others), count, smooth=False)
         others = shares(weigh_columns(_sample(source.others), weights))
-        self._links = (
+        self.links = (
             _PARENTS * parents
             + _GRANDPARENTS * parents @ parents
             + _CHILDREN * _sample(csr_array(source.parents.T))
             + _OTHER_AXIOMS * (others + _sample(csr_array(source.others.T)))
         )
-        in_names, in_texts = source.words()
+        self.in_names, self.in_texts = in_names, in_texts = source.words()
         uses = column_counts(in_texts)
         is_context = (uses > 1) & (uses <= _COMMON_WORD * count**0.5)
         words = weigh_columns(in_texts + _NAME_WORD * in_names, is_context * idf(uses, count))
         words.eliminate_zeros()
         identities = _IDENTITY_SHARE * eye_array(count, dtype=np.float32, format="csr")
-        self._contexts = hstack([(1 - _IDENTITY_SHARE) * shares(words), identities], format="csr")
-        totals = np.bincount(self._contexts.indices, self._contexts.data).astype(float)
+        self.own = hstack([(1 - _IDENTITY_SHARE) * shares(words), identities], format="csr")
+        totals = np.bincount(self.own.indices, self.own.data).astype(float)
         # An entity is the more usual a context, the more axioms lead to it.
-        totals[-count:] *= (1 + np.bincount(self._links.indices, self._links.data, count)) / 2
+        totals[-count:] *= (1 + np.bincount(self.links.indices, self.links.data, count)) / 2
         self.background: Floats = (totals / totals.sum()).astype(np.float32)
 
     def counts(self, concepts: Sequence[Concept], hits: Ints) -> csr_array:
-        named, mentioned = self._source.find(concepts)
+        named, mentioned = self.source.find(concepts)
         senses = _sample(named)
-        near = senses + senses @ self._links + _MENTIONS * _sample(mentioned)
+        near = senses + senses @ self.links + _MENTIONS * _sample(mentioned)
         near.sort_indices()
-        return near @ self._contexts
+        return near @ self.own
 
     def whole_shares(self, hits: Ints) -> Floats:
         return np.sign(hits).astype(np.float32)

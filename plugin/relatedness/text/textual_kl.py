@@ -161,7 +161,7 @@ LOWEST_SIMILARITY = -0.02
 """Contexts that share less than chance would have it fall a little below 0."""
 
 _UNITS_PER_BLOCK = 256
-_CONCEPTS_PER_BLOCK = 2048
+_CONCEPTS_PER_BLOCK = 512
 _PAIRS_PER_BLOCK = 4096
 
 
@@ -223,6 +223,13 @@ class ContextModels:
         to_whole = self._to_whole[first], self._to_whole[second]
         similarity = normalised_kl(between, *to_whole, lowest=LOWEST_SIMILARITY)
         return between * self._source.strength / np.log(10), similarity
+
+
+def context_lifts(source: ContextSource, concepts: Sequence[Concept]) -> csr_array:
+    """Return each concept's lifts v, scaled so that its own context c has c·v = 1."""
+    contexts = _trimmed(source.counts(concepts, np.ones(len(concepts), np.int64)), source)
+    lifts = with_data(contexts, _lifts(contexts, source))
+    return scaled_rows(lifts, 1 / np.maximum(row_sums(lifts.multiply(contexts)), 1e-30))
 
 
 def _lifts(contexts: csr_array, source: ContextSource) -> Floats:

@@ -85,3 +85,33 @@ def test_a_few_terms_are_compared_with_every_concept(monkeypatch):
     monkeypatch.setattr(entities, "ALL_PAIRS", 0)
     monkeypatch.delattr(entities, "nearest")
     assert ontorank.relate(ontology="humanoid-a", terms="camera", top=3).pairs() == exact
+
+
+@pytest.fixture
+def short_shortlists(monkeypatch):
+    for name, value in {"FEW_ITEMS": 0, "SHORTLIST": 20, "_PER_ANSWER": 2}.items():
+        monkeypatch.setattr(entities, name, value)
+
+
+def test_a_shortlist_gives_the_exact_list_from_a_few_models(request, monkeypatch):
+    asked = {"ontology": "go-excerpt", "terms": ["DNA repair", "nucleus"], "top": 3}
+    exact = ontorank.relate(**asked)
+    request.getfixturevalue("short_shortlists")
+    modelled, compare = [], entities.ConceptComparison
+    monkeypatch.setattr(
+        entities, "ConceptComparison", lambda s, c: modelled.append(len(c)) or compare(s, c)
+    )
+    assert list(ontorank.relate(**asked)) == list(exact)
+    assert sum(modelled) < len(exact.objects.ids) / 2
+
+
+def test_a_shortlist_loses_nothing_that_only_wordnet_knows(tmp_path, request):
+    names = [*(f"zq{'x' * n}" for n in range(200)), "road", "truck", "automobile", "car", "zqy"]
+    stanzas = (f"[Term]\nid: X:{n:03}\nname: {name}\n" for n, name in enumerate(names))
+    (path := tmp_path / "flat.obo").write_text("format-version: 1.2\n\n" + "\n".join(stanzas))
+    asked = [{"terms": "car", "top": 1}, {"terms": ["road", "car"], "top": 2, "explain": True}]
+    exact = [list(ontorank.relate(ontology=path, **question)) for question in asked]
+    assert [link.object_label for link in exact[0]] == ["automobile"]
+    assert len(exact[1]) == 4
+    request.getfixturevalue("short_shortlists")
+    assert [list(ontorank.relate(ontology=path, **question)) for question in asked] == exact
