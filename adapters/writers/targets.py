@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from ontorank.adapters.errors import OutputError
-from ontorank.adapters.iris.local_files import without_folders
+from ontorank.adapters.iris.local_files import is_on_this_computer, without_folders
 from ontorank.adapters.links import LinkCounts, Links
 from ontorank.adapters.mappings.alignment_format import write_alignment
 from ontorank.adapters.mappings.review_sheet import sheet_columns
@@ -130,7 +131,10 @@ class Targets:
             return with_footer(write_alignment(links, file_iri(path)), XML_FOOT)
         if suffix in RENDERERS:
             return iter([RENDERERS[suffix](links).encode(errors="replace")])
-        return self._triples(links, LAYOUTS[suffix].relative_to(file_iri(path)))
+        layout, iris = LAYOUTS[suffix], chain(links.subjects.ids, links.objects.ids)
+        if options.import_source or any(map(is_on_this_computer, iris)):
+            layout = layout.relative_to(file_iri(path))
+        return self._triples(links, layout)
 
     def _triples(self, links: Links, layout: Layout) -> Iterator[bytes]:
         triples = LinkTriples.of(links, self.options.logical)

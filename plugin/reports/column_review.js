@@ -3,11 +3,14 @@
 let shown = null;
 let isBusy = false;
 
+// The second half of a double click would answer whichever text the first half brought up, unseen.
+const once = (answer) => (event) => event.detail < 2 && answer();
+
 function drawOptions(options) {
   const option = (term, at) =>
     make(
       "button",
-      { onclick: () => act("POST", "accept", { term: term.iri }) },
+      { onclick: once(() => act("POST", "accept", { term: term.iri })) },
       make("kbd", {}, String(at + 1)),
       " ",
       make("b", {}, make("bdi", {}, term.term_label)),
@@ -41,7 +44,7 @@ async function guarded(work) {
 
 const act = (method, path, fields) => guarded(async () => draw(await ask(method, path, { text: shown?.text, ...fields })));
 
-for (const id of ["none", "skip", "undo"]) byId(id).onclick = () => act("POST", id);
+for (const id of ["none", "skip", "undo"]) byId(id).onclick = once(() => act("POST", id));
 
 byId("search").onkeydown = (event) => {
   event.stopPropagation();

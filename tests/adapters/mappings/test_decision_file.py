@@ -12,7 +12,7 @@ from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.links import Link, Links, Predicate, Provenance, Verdict
 from ontorank.adapters.mappings.decision_file import DecisionFile
 from ontorank.adapters.mappings.read import read_mappings
-from tests.needs import need_module
+from tests.sssom_package import sssom_module
 
 A, B = "http://example.org/a#", "http://example.org/b#"
 CURATED = """\
@@ -55,7 +55,7 @@ def path(tmp_path):
 
 
 def test_a_new_file_is_sssom_that_the_reference_library_reads(path):
-    parsers = need_module("sssom.parsers")
+    parsers = sssom_module("parsers")
     file = DecisionFile(path)
     assert len(file.read()) == 0
     assert not path.exists()

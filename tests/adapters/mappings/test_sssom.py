@@ -16,8 +16,8 @@ from ontorank.adapters.mappings.read import read_mappings
 from ontorank.adapters.mappings.sssom_metadata import MAX_METADATA
 from ontorank.adapters.numeric.arrays import strings
 from tests.adapters.mappings.test_mappings import EXPECTED, SSSOM, alignment, cell, read
-from tests.needs import need_module
 from tests.sample_links import mappings
+from tests.sssom_package import sssom_module
 
 METADATA, ROWS = SSSOM[: SSSOM.index("subject_id")], SSSOM[SSSOM.index("subject_id") :]
 RECORD = {"subject_id": "A:1", "predicate_id": "skos:exactMatch", "object_id": "B:1"}
@@ -27,7 +27,7 @@ PREFIXES = {"A": "http://a/", "B": "http://b/"}
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("form", ["json", "rdf", "owl", "table"])
 def test_what_the_sssom_package_writes_reads_like_its_source(tmp_path, form):
-    parsers, writers = need_module("sssom.parsers"), need_module("sssom.writers")
+    parsers, writers = sssom_module("parsers"), sssom_module("writers")
     source, converted = tmp_path / "x.sssom.tsv", tmp_path / "converted"
     source.write_text(SSSOM + "A:4\tskos:exactMatch\tsssom:NoTermFound\tsemapv:MappingReview\t1\n")
     with converted.open("w") as stream:
@@ -45,7 +45,7 @@ def reviewed():
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", ["ours.sssom.tsv", "ours.ttl"])
 def test_the_sssom_package_reads_what_we_write(tmp_path, caplog, name):
-    io, parsers = need_module("sssom.io"), need_module("sssom.parsers")
+    io, parsers = sssom_module("io"), sssom_module("parsers")
     reviewed().write(tmp_path / name)
     with (tmp_path / "theirs.tsv").open("w") as stream, caplog.at_level(logging.ERROR):
         form = "rdf" if name.endswith("ttl") else "tsv"

@@ -10,6 +10,7 @@ from ontorank import OntorankError
 from ontorank.adapters.links import Verdict
 from ontorank.adapters.mappings.read import read_mappings
 from ontorank.cli.main import main
+from tests.sssom_package import sssom_module
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -56,9 +57,7 @@ def aligned(**options):
 
 
 def test_the_reference_library_finds_a_valid_set_that_says_what_matched(folder):
-    from sssom.parsers import parse_sssom_table
-    from sssom.validators import validate
-
+    parsers, validators = sssom_module("parsers"), sssom_module("validators")
     (folder / "mine.yml").write_text("curie_map:\n  sign: http://purl.obolibrary.org/obo/HP_\n")
     options = [
         "--license",
@@ -71,8 +70,8 @@ def test_the_reference_library_finds_a_valid_set_that_says_what_matched(folder):
     options += ["--creator", "0000-0002-1825-0097", "--creator", "Anatomy group: north"]
     for _ in range(2):
         assert not main(["align", "hp.obo", "efo.ttl", "-o", "set.sssom.tsv", *options])
-    found = parse_sssom_table("set.sssom.tsv")
-    validate(found, fail_on_error=True)
+    found = parsers.parse_sssom_table("set.sssom.tsv")
+    validators.validate(found, fail_on_error=True)
     found.propagate()
     names = ["subject_id", "object_id", "subject_match_field", "object_match_field", "match_string"]
     assert found.df[names].values.tolist() == [
@@ -178,7 +177,7 @@ def test_a_set_from_which_a_row_was_deleted_is_kept(folder):
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))  # as git may check it out
     links.write(path)
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
-    with pytest.raises(OntorankError, match="a changed or deleted row"):
+    with pytest.raises(OntorankError, match="a changed or deleted link"):
         links.write(path)
 
 

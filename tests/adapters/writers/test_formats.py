@@ -19,8 +19,8 @@ from ontorank.adapters.mappings.sssom_writer import write_sssom
 from ontorank.adapters.ontology import Kind
 from ontorank.adapters.tables.display import terminal_lines
 from ontorank.adapters.tables.link_table import write_tsv
-from tests.needs import need_module
 from tests.sample_links import SOURCE, A, B, link, links_of, mappings
+from tests.sssom_package import sssom_module
 
 TRIPLES = {".ttl": "turtle", ".owl": "xml", ".nt": "nt", ".jsonld": "json-ld"}
 READABLE = (".sssom.tsv", ".tsv", ".rdf", *TRIPLES)
@@ -212,20 +212,17 @@ def test_an_iri_cannot_break_out(suffix, tmp_path):
 
 @pytest.mark.filterwarnings("ignore")
 def test_the_sssom_package_validates_every_sample(tmp_path):
-    need_module("sssom")
-    from sssom.parsers import parse_sssom_table
-    from sssom.validators import validate
-
+    parsers, validators = sssom_module("parsers"), sssom_module("validators")
     # Validation takes seconds, however small the file.
     for name, samples in (
         ("bounded", [*SAMPLES[1:4], every_predicate, reviewed, sloppy_iris]),
         ("raw", [resnik]),
     ):
         links = links_of(*(row for sample in samples for row in sample()))
-        parsed = parse_sssom_table(written(links, tmp_path / f"{name}.sssom.tsv"))
+        parsed = parsers.parse_sssom_table(written(links, tmp_path / f"{name}.sssom.tsv"))
         assert len(parsed.df) == len(links)
         assert len(parsed.to_mapping_set().mappings) == len(links)
-        validate(parsed, fail_on_error=True)
+        validators.validate(parsed, fail_on_error=True)
         assert name == "raw" or {"a\tb", 'say "hi"', "Ærø 肘 🦾"} < set(parsed.df["subject_label"])
     assert parsed.df["other"].tolist() == ["score=7.25", "score=0.5"]
 

@@ -10,7 +10,7 @@ import pytest
 import rdflib
 
 from tests.cell_types import write_cells
-from tests.needs import need_module
+from tests.sssom_package import sssom_module
 
 ROWS = [["id", "cell type"], ["007", " nuetrophils"], ["", ""], ["008", "N/A"], ["-", "kidney"]]
 MAP = "map", "in.csv", "cells.obo", "--column", "cell type"
@@ -97,7 +97,7 @@ def test_sssom_triples_and_the_report(cli):
         assert cli(*MAP, *outputs, "--min-confidence", cut_off).status == 0
     assert len(list(rdflib.Graph().parse("o.ttl").subject_objects(rdflib.SKOS.exactMatch))) == 3
     assert "&lt;b&gt;organ" in Path("o.html").read_text()
-    table = need_module("sssom.parsers").parse_sssom_table("o.sssom.tsv").df
+    table = sssom_module("parsers").parse_sssom_table("o.sssom.tsv").df
     assert set(table["subject_type"]) == {"rdfs literal"}
     assert set(table["subject_label"]) == {"nuetrophils", "kidney", "CC:16"}
 

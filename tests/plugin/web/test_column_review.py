@@ -11,6 +11,11 @@ from ontorank.web.server import Server
 from tests.cell_types import write_cells
 
 COUNTS = {"kidney": 9, "N/A": 50, "<i>violin</i>": 7, "blood cell": 2, "Blood Cell": 2, "": 3}
+# The second half of a double click. An answer would clear the message at once.
+SECOND_CLICK = """const message = document.getElementById("message");
+    message.textContent = "no answer was sent";
+    document.getElementById("none").dispatchEvent(new MouseEvent("click", { detail: 2 }));
+    return message.textContent"""
 
 
 @pytest.fixture
@@ -44,6 +49,7 @@ def test_the_page_answers_by_key(start, visit):
         tab.wait("#options button:first-child", "trachea")
         tab.press("1")
         tab.wait("#text", "<i>violin</i>")
+        assert tab.run(SECOND_CLICK) == "no answer was sent"
         tab.press("n")
         tab.wait("#text", "kidney")
         tab.press("u")
