@@ -17,7 +17,7 @@ import numpy as np
 import ontorank
 from benchmarks import robots
 from benchmarks.harness import ONTORANK, SHARED, print_table, side_by_side
-from benchmarks.logmap import OUTPUTS, logmap_command
+from benchmarks.logmap import OUTPUTS, as_rdf_xml, logmap_command
 from benchmarks.near_misses import COPIED, confidence_of, name_pairs, wrong_partners
 from benchmarks.tracks import (
     ANATOMIES,
@@ -56,6 +56,11 @@ ROWS = {
     "MSE mi-emmo": ("mse/mi-emmo",),
     "MSE mi-matonto": ("mse/mi-matonto",),
     "DH, mean of four": tasks_of("dh"),
+}
+TIMED = {
+    **{title: ROWS[title][0] for title in ("Anatomy", "FMA-NCI small")},
+    "ZFA to Uberon": "life/zfa_uberon",
+    **{title: ROWS[title][0] for title in ("GO 2019 to 2026", "ChEBI 2013 to 2026")},
 }
 ENCODER_FEATURES = frozenset(
     ["names_encoded", "differences_encoded", "labels_encoded", "entities_encoded", "encoded_lead"]
@@ -152,13 +157,15 @@ def speed() -> None:
     """Time whole commands, from the two files to a file in the Alignment format."""
 
     def rows(out: Path) -> Iterator[Sequence[object]]:
-        for title in ("Anatomy", "FMA-NCI small", "GO 2019 to 2026"):
-            task = case(ROWS[title][0], None)
-            # LogMap gives no answer on GO in 400 s.
-            peers = ["LogMapLt"] if task.track == "go" else ["LogMapLt", "LogMap"]
-            commands = {peer: logmap_command(peer, *task.files, out) for peer in peers}
-            ours = [ONTORANK, "align", *task.files, "-o", out / "ontorank.rdf"]
-            costs = side_by_side({"ontorank": ours, **commands})
+        for title, name in TIMED.items():
+            task, output = case(name, None), out / "ontorank.rdf"
+            files = list(map(as_rdf_xml, task.files))
+            # LogMap gives no answer on GO in 400 s, so it runs on OAEI's two tasks alone.
+            is_small = task.track in ("anatomy", "largebio")
+            peers = ["LogMapLt", "LogMap"] if is_small else ["LogMapLt"]
+            commands = {peer: logmap_command(peer, *files, out) for peer in peers}
+            ours = [ONTORANK, "align", *files, "-o", output]
+            costs = side_by_side({"ontorank": ours, **commands}, fresh=output)
             yield title, "ontorank", costs["ontorank"], "", ""
             for peer in peers:
                 ratio = f"{costs[peer].seconds / costs['ontorank'].seconds:.1f}x"

@@ -39,11 +39,20 @@ def run_once(command: Sequence[object]) -> Cost:
         return Cost(seconds, int(report.read()) / 1024)
 
 
-def side_by_side(commands: Mapping[str, Sequence[object]], repeats: int = 3) -> dict[str, Cost]:
-    """Each command's median cost. They take turns, so that a busy moment falls on all alike."""
+def side_by_side(
+    commands: Mapping[str, Sequence[object]], repeats: int = 3, fresh: Path | None = None
+) -> dict[str, Cost]:
+    """Each command's median cost. They take turns, so that a busy moment falls on all alike.
+
+    The file `fresh` is removed before each round, since ontorank reads a file that it replaces.
+    """
     for folder in ("adapters", "plugin", "ontologies"):  # as pip does for an installed package
         compileall.compile_dir(ROOT / folder, quiet=2)
-    rounds = [{name: run_once(c) for name, c in commands.items()} for _ in range(repeats)]
+    rounds = []
+    for _ in range(repeats):
+        if fresh:
+            fresh.unlink(missing_ok=True)
+        rounds.append({name: run_once(command) for name, command in commands.items()})
     return {
         name: Cost(*map(statistics.median, zip(*(costs[name] for costs in rounds), strict=True)))
         for name in commands

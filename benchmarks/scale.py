@@ -1,17 +1,18 @@
 """How aligning grows with the task, and what ten million entities would cost on a cluster.
 
-python -m benchmarks.scale [growth | cluster] [--copies N]
+python -m benchmarks.scale [growth | share | cluster] [--copies N]
 
-`cluster` needs `pip install '.[cluster]'` and Linux. docs/cluster.md explains the model.
+`share` and `cluster` need `pip install '.[cluster]'` and Linux. docs/cluster.md explains the model.
 """
 
 import filecmp
 import os
 import re
 import tempfile
+import time
 import warnings
 from argparse import ArgumentParser
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -19,10 +20,12 @@ from typing import NamedTuple
 import numpy as np
 
 import ontorank
+from benchmarks.awkward_tasks import many_languages, near_equal_synonyms
 from benchmarks.grown_task import grow
 from benchmarks.harness import CACHE, DATA, ONTORANK, print_table, run_once, side_by_side
-from benchmarks.tracks import folder_of
+from benchmarks.tracks import CHEBI, Case, folder_of
 from ontorank.adapters.mappings.read import read_mappings
+from ontorank.adapters.ontology import local_name
 from ontorank.adapters.runtime.files import open_bytes
 from ontorank.evaluation.mappings import score_mappings
 from tests.dask_cluster import Cluster
@@ -72,24 +75,67 @@ def alignment(copies: int) -> Run:
 
 
 def growth(copies: int, scratch: Path) -> None:
-    rows, costs, output = [], [], scratch / "result.sssom.tsv"
-    for times, repeats in ((1, 3), (copies, 1)):
-        size, words = alignment(times)
-        cost = side_by_side({"": [ONTORANK, *words, "-o", output]}, repeats)[""]
-        reference = read_mappings(task_of(times) / "reference.rdf")
-        f1 = score_mappings(read_mappings(output), reference).f1
-        costs.append(cost)
-        ratios = (f"{new / old:.1f}x" for new, old in zip(cost, costs[0], strict=True))
-        rows.append([f"GO x {times}", f"{size:,}", cost, *ratios, f1])
-    print_table(["Task", "Classes", "Cost", "Time", "Memory", "F1"], rows)
+    """Align tasks of three shapes, each at two sizes, and compare the costs."""
+
+    def rows() -> Iterator[Sequence[object]]:
+        shapes = {
+            "{:,} near-equal synonyms a class": (near_equal_synonyms, 300, 3000),
+            "{:,} concepts in 24 languages": (many_languages, 3000, 30_000),
+            "GO x {}": (lambda _, times: alignment(times).words[1:], 1, copies),
+        }
+        for title, (files_of, *sizes) in shapes.items():
+            costs = []
+            for size, repeats in zip(sizes, (3, 1), strict=True):
+                output, files = scratch / "result.sssom.tsv", files_of(scratch, size)
+                command = [ONTORANK, "align", *files, "-o", output]
+                costs.append(side_by_side({"": command}, repeats, fresh=output)[""])
+                found = read_mappings(output)
+                if files_of in (near_equal_synonyms, many_languages):
+                    right = sum(local_name(m.subject) == local_name(m.object) for m in found)
+                else:
+                    right = score_mappings(found, read_mappings(task_of(size) / "reference.rdf"))[0]
+                ratios = (f"{new / old:.1f}x" for new, old in zip(costs[-1], costs[0], strict=True))
+                yield title.format(size), costs[-1], *ratios, f"{right:,} of {len(found):,}"
+
+    print_table(["Task", "Cost", "Time", "Memory", "Right mappings"], rows())
+
+
+def processor_seconds(pids: Sequence[int]) -> float:
+    import psutil
+
+    return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
+
+
+def workers_share(_: int, scratch: Path) -> None:
+    """Measure who spends the processor time of aligning, once the ontologies are loaded."""
+
+    def rows(cluster: Cluster) -> Iterator[Sequence[object]]:
+        def clocks() -> np.ndarray:
+            others = map(processor_seconds, ([cluster.scheduler], cluster.worker_ids()))
+            return np.array([time.process_time(), *others])
+
+        with ontorank.cluster(cluster.client):  # so that no import is counted
+            ontorank.align("humanoid-a", "humanoid-b")
+        for name, top in (("go/2019-2026", None), (CHEBI, None), ("go/2019-2026", 5)):
+            sides = Case(name).task.source, Case(name).task.target
+            start = time.process_time()
+            alone = list(ontorank.align(*sides, top=top))
+            seconds, before = time.process_time() - start, clocks()
+            with ontorank.cluster(cluster.client):
+                links = ontorank.align(*sides, top=top)
+            spent = clocks() - before
+            if list(links) != alone:
+                raise RuntimeError(f"{name}: the cluster's output differs from one machine's")
+            title = name + (f", top {top}" if top else "")
+            yield title, *map("{:.1f} s".format, (seconds, *spent)), f"{spent[2] / sum(spent):.0%}"
+
+    with closing(Cluster(scratch)) as cluster, warnings.catch_warnings(action="ignore"):
+        header = ["Task", "One machine", "Client", "Scheduler", "Workers", "Workers' share"]
+        print_table(header, rows(cluster))
 
 
 def on_cluster(words: Sequence[object], output: Path) -> Usage:
     """With a new scheduler and two workers of one thread each."""
-    import psutil
-
-    def seconds(pids: Sequence[int]) -> float:
-        return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
 
     def peak(pids: Sequence[int]) -> float:
         status = "".join(Path(f"/proc/{pid}/status").read_text() for pid in pids)
@@ -97,9 +143,9 @@ def on_cluster(words: Sequence[object], output: Path) -> Usage:
 
     with tempfile.TemporaryDirectory() as folder, closing(Cluster(Path(folder))) as cluster:
         roles = [cluster.scheduler], cluster.worker_ids()
-        before = np.array([sum(os.times()[2:4]), *map(seconds, roles)])
+        before = np.array([sum(os.times()[2:4]), *map(processor_seconds, roles)])
         cost = run_once([ONTORANK, *words, "-o", output, "--cluster", cluster.address])
-        spent = np.array([sum(os.times()[2:4]), *map(seconds, roles)]) - before
+        spent = np.array([sum(os.times()[2:4]), *map(processor_seconds, roles)]) - before
         return Usage(cost.seconds, *spent, cost.megabytes, *map(peak, roles))
 
 
@@ -168,9 +214,9 @@ def cost_model(copies: int, scratch: Path) -> None:
 
 
 def main() -> None:
-    parts = {"growth": growth, "cluster": cost_model}
+    parts = {"growth": growth, "share": workers_share, "cluster": cost_model}
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=parts, help="(default: both)")
+    parser.add_argument("part", nargs="?", choices=parts, help="(default: all)")
     parser.add_argument("--copies", type=int, default=10, help="of the GO task (default: 10)")
     arguments = parser.parse_args()
     if arguments.copies < 2:

@@ -99,3 +99,7 @@ def look_up(block, parcel):
 
 def refuse(block):
     raise InputError("a.owl", f"block {block} is bad")
+
+
+def repeated(block, kept):
+    return block * kept.value

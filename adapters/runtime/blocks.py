@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from ontorank.adapters.runtime.progress import progress
 
@@ -28,6 +29,13 @@ class cached_unshared(cached_property[Result]):
             return self
         value = instance.__dict__[self.attrname] = self.func(instance)
         return value
+
+
+@dataclass(frozen=True, eq=False)
+class Kept(Generic[Result]):
+    """A large value that travels to a cluster once, for all steps that share nothing else."""
+
+    value: Result
 
 
 def core_count() -> int:
@@ -63,17 +71,21 @@ def map_blocks(
     *shared: Any,
     what: str,
     local: bool = False,
+    threads: bool = True,
 ) -> Iterator[Result]:
     """Yield `function(block, *shared)` for each block, in order, with few in memory at once.
 
     The function may run on another machine. It must therefore be defined at the top of a module,
     change none of its arguments, open none of the user's files, and return its warnings. Pass
-    `local` for one that cannot, or whose arguments cost more to send than to use. `what` names
+    `local` for one that cannot, or whose arguments cost more to send than to use. One that holds
+    the interpreter's lock gains only from a cluster, and so does without `threads`. `what` names
     the step on the progress bar.
     """
     run = _runner.get()
     if local and run is not in_turn:
         run = _on_threads
+    if run is _on_threads and not threads:
+        run = in_turn
     total = len(blocks) if isinstance(blocks, Sized) else None
     return iter(progress(run(function, blocks, shared), what, total))
 

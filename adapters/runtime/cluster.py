@@ -19,7 +19,7 @@ from uuid import uuid4
 from weakref import WeakKeyDictionary
 
 from ontorank.adapters.errors import OntorankError, ServiceError
-from ontorank.adapters.runtime.blocks import blocks_run_by, in_turn
+from ontorank.adapters.runtime.blocks import Kept, blocks_run_by, in_turn
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.version import VERSION
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from distributed import Client, Future
 
 Step: TypeAlias = Callable[[], Any]
-"""Calling a step unpickles its function and the arguments that its blocks share."""
+"""Calling a step unpickles the arguments that its blocks share."""
 
 CONNECTING_SECONDS = 10
 SECONDS_WITHOUT_WORKERS = 60
@@ -103,6 +103,7 @@ class _Workers:
         if client.status != "running":
             raise ServiceError(f"the Dask client is {client.status}")
         self._client, self._address = client, client.scheduler.address
+        self._kept: WeakKeyDictionary[Kept[Any], Future] = WeakKeyDictionary()
 
     def check(self) -> None:
         """Refuse workers without this version. Those that join later are checked by each block."""
@@ -118,16 +119,14 @@ class _Workers:
     def run(
         self, function: Callable[..., Any], blocks: Iterable[Any], shared: tuple[Any, ...]
     ) -> Iterator[Any]:
-        # As a task's result, the step reaches each worker once, and is made again if it is lost.
-        # The wrapping hides its size, for which Dask would keep every block on its first holder.
-        step = self._submit("ontorank-shared", partial, pickle.loads, _pickled((function, shared)))
+        step = self._step(shared)
         task = _block_task(VERSION)
         name = f"ontorank-{function.__name__.strip('_').replace('_', '-')}"
         least = _BLOCKS_PER_THREAD * self._threads()
         running: deque[tuple[Future, int]] = deque()
         weight = 0
         try:
-            for block in map(_pickled, blocks):
+            for block in (_pickled((function, block)) for block in blocks):
                 running.append((self._submit(name, task, step, block), len(block)))
                 weight += len(block)
                 while len(running) > least and (weight > _BYTES_AHEAD or len(running) > _AHEAD):
@@ -137,8 +136,21 @@ class _Workers:
             while running:
                 yield self._result(running.popleft()[0])
         finally:  # a traceback may hold them for long, and the workers would go on
-            for future in (step, *(future for future, _ in running)):
+            for future, _ in running:
                 future.release()
+            if step not in self._kept.values():
+                step.release()
+
+    def _step(self, shared: tuple[Any, ...]) -> Future:
+        kept = shared[0] if len(shared) == 1 and isinstance(shared[0], Kept) else None
+        if kept and kept in self._kept:
+            return self._kept[kept]
+        # As a task's result, the step reaches each worker once, and is made again if it is lost.
+        # The wrapping hides its size, for which Dask would keep every block on its first holder.
+        step = self._submit("ontorank-shared", partial, pickle.loads, _pickled(shared))
+        if kept:
+            self._kept[kept] = step
+        return step
 
     def _submit(self, name: str, function: Callable[..., Any], *arguments: Any) -> Future:
         with self._failures_in_words():
@@ -202,6 +214,7 @@ def run_block(step: Step, block: bytes) -> bytes:
     with _opening:
         if step not in _opened:
             _opened[step] = step()
-        function, shared = _opened[step]
+        shared = _opened[step]
+    function, work = pickle.loads(block)
     with blocks_run_by(in_turn):
-        return _pickled(function(pickle.loads(block), *shared))
+        return _pickled(function(work, *shared))

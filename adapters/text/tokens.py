@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -10,7 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from Stemmer import Stemmer
 
-from ontorank.adapters.numeric.arrays import Bools, Ints, numbered
+from ontorank.adapters.numeric.arrays import Bools, Ints, numbered, numbering
+from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 
 LETTERS = r"""
     [A-Z]{2,}s(?![a-z])       # RNAs
@@ -24,6 +25,7 @@ _ACCENTS = re.compile("(?<=[A-Za-zΑ-ω])[\u0300-\u036f]+")
 _ENDINGS = re.compile(r"(?<=\w)['’]s(?![^\W_])|(?<=\d)(?:st|nd|rd|th)(?![^\W_])")
 _END_OF_TEXT = "\0"
 _BATCH = 2000  # texts whose chunks fit the processor's cache
+_BATCHES_PER_BLOCK = 16
 
 
 def split_words(text: str) -> list[str]:
@@ -104,11 +106,22 @@ def tokenize_by(
     `spaced` prepares a batch of texts, joined into one string, for cutting at white space, and
     `split` turns one of the resulting chunks into tokens.
     """
-    batches = (_joined(texts[at : at + _BATCH]) for at in range(0, len(texts), _BATCH))
-    cut = chain.from_iterable(spaced(batch).split() for batch in batches)
+    blocks = [
+        [_joined(texts[at : at + _BATCH]) for at in range(rows.start, rows.stop, _BATCH)]
+        for rows in row_blocks(len(texts), _BATCH * _BATCHES_PER_BLOCK)
+    ]
+    numbers, parts = numbering([_END_OF_TEXT]), [np.zeros(0, np.int32)]
+    options = {"threads": False, "local": len(blocks) < 2}
+    for own, places in map_blocks(_chunks, blocks, spaced, what="splitting texts", **options):
+        parts.append(np.fromiter(map(numbers.__getitem__, own), np.int32, len(own))[places])
+    chunks, ids = list(numbers), np.concatenate(parts)
     # The end mark is chunk 0. It holds no token, so the rewriting drops it.
-    chunks, ids = numbered(chain([_END_OF_TEXT], cut))
-    return Tokens(chunks, ids, np.flatnonzero(ids == 0)).rewritten([[], *map(split, chunks[1:])])
+    starts = np.append(0, np.flatnonzero(ids == 0) + 1)
+    return Tokens(chunks, ids, starts).rewritten([[], *map(split, chunks[1:])])
+
+
+def _chunks(batches: Iterable[str], spaced: Callable[[str], str]) -> tuple[list[str], Ints]:
+    return numbered(chain.from_iterable(spaced(batch).split() for batch in batches))
 
 
 def _joined(texts: Sequence[str]) -> str:

@@ -21,7 +21,7 @@ from scipy.sparse import csr_array
 
 from ontorank.adapters.errors import InputError
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, stable_order, unit_vectors
-from ontorank.adapters.runtime.blocks import row_blocks
+from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.adapters.text.tokens import tokenize
 
 TABLE = Path(__file__).with_name("encoder.npz")
@@ -130,7 +130,10 @@ def word_vectors(words: Sequence[str]) -> Floats:
     The words are in lower case, as `split_words` gives them. Each is computed as often as it is
     listed, so pass a vocabulary rather than running text.
     """
-    return shipped_table().word_vectors(words)
+    blocks = [words[rows] for rows in row_blocks(len(words), _WORDS_PER_BLOCK)]
+    if len(blocks) < 2:
+        return shipped_table().word_vectors(words)
+    return np.concatenate(list(map_blocks(word_vectors, blocks, what="encoding words")))
 
 
 def are_known(words: Sequence[str]) -> Bools:

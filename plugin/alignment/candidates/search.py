@@ -16,7 +16,7 @@ from ontorank.adapters.numeric.arrays import (
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.numeric.sparse import entry_rows, from_largest, values_at
 from ontorank.adapters.ontology import Ontology, Scope
-from ontorank.adapters.runtime.blocks import even_blocks, map_blocks, together
+from ontorank.adapters.runtime.blocks import Kept, even_blocks, map_blocks, together
 from ontorank.adapters.runtime.progress import working
 from ontorank.alignment.candidates import bridges, proposals
 from ontorank.alignment.candidates.candidates import Candidates
@@ -148,7 +148,7 @@ class _ComparedNames:
     """Pairs of names, each with its likeness, and the best of them for each pair of entities."""
 
     def __init__(self, search: _Search, pairs: Ints) -> None:
-        self.search, self.analysis = search, search.analysis
+        self.search, self.analysis = search, Kept(search.analysis)
         self.names, self.lexicon = search.names, search.lexicon
         lexicon, task = search.lexicon, search.task
         self.pairs = pairs = np.column_stack(distinct_pairs(*pairs.T))
@@ -198,7 +198,7 @@ class _ComparedNames:
         features["conflicting_values"] = -np.interp(conflict, _CONFLICT_RANGE, (0, 1))
         features |= search.vertices.definition_features(pairs)
         return Candidates(
-            self.analysis,
+            search.analysis,
             pairs,
             names,
             np.maximum(self.likeness[best], self.trust[kept]),
@@ -235,22 +235,20 @@ class _ComparedNames:
         return group_max(self.row, of_name_pairs, len(self.entity_pairs))
 
     def _in_blocks(
-        self, describe: Callable[[Ints, NameAnalysis], dict[str, np.ndarray]], pairs: Ints
+        self, describe: Callable[[Ints, Kept[NameAnalysis]], dict[str, np.ndarray]], pairs: Ints
     ) -> dict[str, np.ndarray]:
         blocks = [pairs[rows] for rows in even_blocks(len(pairs), _PAIRS_PER_BLOCK)] or [pairs]
-        # The analysis would take longer to send to a cluster than the blocks take to compare.
-        parts = list(
-            map_blocks(describe, blocks, self.analysis, what="comparing names", local=True)
-        )
+        parts = list(map_blocks(describe, blocks, self.analysis, what="comparing names"))
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _likeness(pairs: Ints, analysis: NameAnalysis) -> dict[str, np.ndarray]:
-    return {"likeness": NameComparison(analysis, *pairs.T).likeness}
+def _likeness(pairs: Ints, kept: Kept[NameAnalysis]) -> dict[str, np.ndarray]:
+    return {"likeness": NameComparison(kept.value, *pairs.T).likeness}
 
 
-def _features(pairs: Ints, analysis: NameAnalysis) -> dict[str, np.ndarray]:
+def _features(pairs: Ints, kept: Kept[NameAnalysis]) -> dict[str, np.ndarray]:
     """Describe rows of two best names and two labels. Most often those are the same names."""
+    analysis = kept.value
     names = NameComparison(analysis, pairs[:, 0], pairs[:, 1])
     rows = np.flatnonzero((pairs[:, :2] != pairs[:, 2:]).any(axis=1))
     labels = NameComparison(analysis, pairs[rows, 2], pairs[rows, 3])

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, distinct, unit_vectors
+from ontorank.adapters.numeric.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    distinct,
+    stable_order,
+    unit_vectors,
+)
+from ontorank.adapters.numeric.neighbours import Scored
 from ontorank.adapters.numeric.retrieval import nearest_dense
 from ontorank.adapters.numeric.sparse import (
     column_counts,
@@ -16,7 +24,7 @@ from ontorank.adapters.numeric.sparse import (
     weigh_columns,
 )
 from ontorank.adapters.ontology import Scope
-from ontorank.adapters.runtime.blocks import row_blocks
+from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.adapters.text.idf import idf
 from ontorank.adapters.text.tokens import stems, tokenize
 from ontorank.alignment.candidates.proposals import in_order, nearest_sparse
@@ -54,9 +62,7 @@ class VertexVectors:
             sides = (np.flatnonzero(alike & (task.in_target[entities] == side)) for side in (0, 1))
             fewer, more = sorted(sides, key=len)
             if len(fewer):
-                for asking, offered in self._partition(fewer, more):
-                    found = nearest_dense(self._encoded[asking], self._encoded[offered], count)
-                    yield self._pairs(asking, offered, *found)
+                yield from self._near_in_encoder(fewer, more, count)
                 if self._defined.nnz:
                     found = nearest_sparse(self._defined[fewer], self._defined[more], 1)
                     yield self._pairs(fewer, more, *found)
@@ -85,21 +91,25 @@ class VertexVectors:
         near = cosines > _LEAST_COSINE
         return in_order(self._entities[asking[rows[near]]], self._entities[offered[columns[near]]])
 
-    def _partition(self, asking: Ints, offered: Ints) -> Iterator[tuple[Ints, Ints]]:
+    def _near_in_encoder(self, asking: Ints, offered: Ints, count: int) -> Iterator[Ints]:
         """Split a large search into cells around sampled rows, so that it is not quadratic."""
         if len(asking) * len(offered) <= _MOST_CELLS:
-            yield asking, offered
+            found = nearest_dense(self._encoded[asking], self._encoded[offered], count)
+            yield self._pairs(asking, offered, *found)
             return
         centres = self._encoded[asking[:: int(np.sqrt(len(asking)))]]
-        cells = []
+        sides = []
         for rows, probes in ((asking, 3), (offered, 1)):
             which, cell, _ = nearest_dense(self._encoded[rows], centres, probes)
-            order = np.argsort(cell, kind="stable")
+            order = stable_order(cell)
             bounds = np.searchsorted(cell[order], np.arange(1, len(centres)))
-            cells.append(np.split(rows[which[order]], bounds))
-        yield from (
-            (one, other) for one, other in zip(*cells, strict=True) if len(one) and len(other)
-        )
+            sides.append(np.split(rows[which[order]], bounds))
+        cells = [(one, other) for one, other in zip(*sides, strict=True) if len(one) and len(other)]
+        blocks = ((self._encoded[one], self._encoded[other]) for one, other in cells)
+        for cell_rows, found in zip(
+            cells, map_blocks(_nearest_in_cell, blocks, count, what="retrieving"), strict=True
+        ):
+            yield self._pairs(*cell_rows, *found)
 
     def _definition_vectors(self, is_open: Bools) -> csr_array:
         """Weigh the stems of each entity's first definition, or else of its first comment.
@@ -123,3 +133,7 @@ class VertexVectors:
         shape = len(self._entities) + 1, len(rows)
         placed = from_entries(self._row[owners[rows]], np.arange(len(rows)), shape)
         return placed @ unit_rows(weigh_columns(words, weights))
+
+
+def _nearest_in_cell(vectors: tuple[Floats, Floats], count: int) -> Scored:
+    return nearest_dense(*vectors, count)

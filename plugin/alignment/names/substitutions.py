@@ -11,6 +11,7 @@ from ontorank.adapters.numeric.arrays import (
     Floats,
     Ints,
     expand_ranges,
+    join,
     pair_keys,
     pairs_within,
     place_in_run,
@@ -37,31 +38,35 @@ class WordSubstitutions:
     def __init__(self, names: NameSequences, thing_of: Ints) -> None:
         self._names, lexicon = names, names.lexicon
         self._head_keys = np.append(names.word_keys, 0)[names.heads]
-        self._name, self._word = entry_rows(names.bags), names.bags.indices
-        self._frame = names.bag_keys[self._name] - names.word_keys[self._word]
+        name, word = entry_rows(names.bags), names.bags.indices
+        frames = names.bag_keys[name] - names.word_keys[word]
 
         is_label = (lexicon.scope == Scope.LABEL) & ~lexicon.is_trimmed & (names.lengths > 0)
-        rows = np.flatnonzero((is_label & (names.lengths > 1))[self._name])
-        frames = self._frame[rows] + lexicon.in_target[self._name[rows]]
-        keys, frame, fillers = np.unique(frames, return_inverse=True, return_counts=True)
+        rows = np.flatnonzero((is_label & (names.lengths > 1))[name])
+        in_side, words = frames[rows] + lexicon.in_target[name[rows]], word[rows]
+        keys, frame, fillers = np.unique(in_side, return_inverse=True, return_counts=True)
         is_contested, shape = fillers[frame] > 1, (len(names.words), len(fillers) + 1)
-        words = self._word[rows]
         self._label_frames = present(from_entries(words[is_contested], frame[is_contested], shape))
-        is_whole = np.isin(keys, (names.bag_keys + lexicon.in_target)[is_label])
+        labels = (names.bag_keys + lexicon.in_target)[is_label]
+        is_whole = np.zeros(len(keys), dtype=bool)
+        is_whole[join(labels, keys, len(labels))[1]] = True
         self.addition_counts: Ints = np.bincount(words[is_whole[frame]], minlength=len(names.words))
         """For each word, how often one label is another label of its ontology plus that word."""
 
         # A translation is no synonym: French "pain" must not link English "pain" with "bread".
-        self._thing = ranked_pairs(thing_of[lexicon.owner], np.maximum(lexicon.language, 1))[2]
+        thing = ranked_pairs(thing_of[lexicon.owner], np.maximum(lexicon.language, 1))[2]
         rows = np.flatnonzero((names.lengths > 0) & ~lexicon.is_trimmed & ~lexicon.is_from_iri)
-        rows = np.sort(rows[_one_of_each(names.bag_keys[rows] + self._thing[rows] * _SCRAMBLE)])
-        rows = rows[np.bincount(self._thing[rows])[self._thing[rows]] > 1]
-        self._synonyms = rows[stable_order(self._thing[rows])]
-        rows = self._synonyms[place_in_run(self._thing[self._synonyms]) < _MOST_NAMES]
-        left, right = (rows[side] for side in pairs_within(self._thing[rows], _MOST_NAMES))
+        rows = np.sort(rows[_one_of_each(names.bag_keys[rows] + thing[rows] * _SCRAMBLE)])
+        rows = rows[np.bincount(thing[rows])[thing[rows]] > 1]
+        entries = np.flatnonzero((np.bincount(rows, minlength=len(names)) > 0)[name])
+        self.synonym_counts = self._swaps(thing[name[entries]], frames[entries], word[entries])
+        """For each two words, how many things have two names which differ in just those."""
+
+        rows = rows[stable_order(thing[rows])]
+        rows = rows[place_in_run(thing[rows]) < _MOST_NAMES]
+        left, right = (rows[side] for side in pairs_within(thing[rows], _MOST_NAMES))
         differences = self.difference_keys(left, right)
-        once = _one_of_each(differences + self._thing[left] * _SCRAMBLE)
-        self._variants = np.sort(differences[once])
+        self._variants = np.sort(differences[_one_of_each(differences + thing[left] * _SCRAMBLE)])
 
     def difference_keys(self, first: Ints, second: Ints) -> Ints:
         """Return a hash of the words in which two names differ, and of their heads if those do.
@@ -79,13 +84,9 @@ class WordSubstitutions:
             self._variants, keys
         )
 
-    def synonym_counts(self) -> csr_array:
-        """For each two words, count the things that have two names which differ in just those."""
-        is_synonym = np.zeros(len(self._names), dtype=bool)
-        is_synonym[self._synonyms] = True
-        rows = np.flatnonzero(is_synonym[self._name])
-        thing, word = self._thing[self._name[rows]], self._word[rows]
-        left, right = pairs_within(self._frame[rows] + thing * _SCRAMBLE, _MOST_FILLERS)
+    def _swaps(self, thing: Ints, frame: Ints, word: Ints) -> csr_array:
+        """For each two words, count the things in which both fill one frame."""
+        left, right = pairs_within(frame + thing * _SCRAMBLE, _MOST_FILLERS)
         one, other = np.minimum(word[left], word[right]), np.maximum(word[left], word[right])
         once = _one_of_each(pair_keys(one, other) + thing[left] * _SCRAMBLE)
         return from_entries(one[once], other[once], (len(self._names.words),) * 2)

@@ -185,7 +185,7 @@ def _related(lists: tuple[Ints, Ints], entries: Ints) -> tuple[Ints, Ints]:
 
 def _listed(vocabulary: Vocabulary, substitutions: WordSubstitutions) -> _WordPairs:
     """Link the words that synonyms swap, with doubt if they also contrast or are much used."""
-    counts = substitutions.synonym_counts()
+    counts = substitutions.synonym_counts
     first, second = entry_rows(counts), counts.indices
     uses, roles = vocabulary.uses.sum(axis=0), vocabulary.names.roles
     doubt = 0.5 + 0.5 * substitutions.contrast_counts(first, second)

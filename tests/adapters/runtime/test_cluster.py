@@ -18,8 +18,9 @@ from ontorank.adapters.evidence.pictures.collection import find_pictures
 from ontorank.adapters.evidence.pictures.pixels import read_views
 from ontorank.adapters.numeric import retrieval
 from ontorank.adapters.runtime import cluster as module
-from ontorank.adapters.runtime.blocks import map_blocks
+from ontorank.adapters.runtime.blocks import Kept, map_blocks
 from ontorank.adapters.runtime.cluster import cluster
+from ontorank.adapters.text import tokens
 from ontorank.adapters.version import VERSION
 from ontorank.alignment.candidates import embedded
 from ontorank.alignment.candidates.search import find_candidates
@@ -28,7 +29,7 @@ from ontorank.ontologies import BUNDLED, HUMANOID_REFERENCE
 from ontorank.similarity.genes.compare import GENE_MEASURES
 from ontorank.similarity.measures.best_match import BestMatch
 from ontorank.similarity.measures.registry import MEASURES
-from tests.dask_cluster import Cluster, Parcel, look_up, refuse
+from tests.dask_cluster import Cluster, Parcel, look_up, refuse, repeated
 from tests.needs import need_module
 
 need_module("distributed")
@@ -110,7 +111,7 @@ def jobs(tmp_path, monkeypatch):
     (tmp_path / "photos" / "cat" / "gone.png").symlink_to("nowhere")
     genes = ["genes", "go-excerpt", "genes.tsv", "--measure", "bma"]
     return {
-        "align": (ALIGN, "search"),
+        "align": (ALIGN, "likeness"),
         "map": (["map", "texts.txt", "go-excerpt", "--top", "2"], "best-terms"),
         "similar": (["similar", "go-excerpt", "--top", "3", "--measure", "wang"], "search"),
         "top genes": ([*genes, "--top", "3"], "search"),
@@ -291,3 +292,21 @@ def test_without_dask_the_extra_is_named(cli, monkeypatch):
     status, _, err = cli(*ALIGN, "--cluster", "127.0.0.1:8786")
     assert status == 1
     assert "extra [cluster]" in err
+
+
+def test_long_lists_of_texts_are_split_on_the_workers(dask, monkeypatch):
+    texts = [f"term {number % 7} of kind-{number}" for number in range(50)] + ["", "last"]
+    monkeypatch.setattr(tokens, "_BATCH", 1)
+    with cluster(dask.client):
+        found = tokens.tokenize(texts)
+    words = [[found.vocabulary[n] for n in ids] for ids in np.split(found.ids, found.starts[1:-1])]
+    assert words == list(map(tokens.split_words, texts))
+    assert dask.finished()["ontorank-chunks"]
+
+
+def test_a_kept_value_is_sent_once_for_several_steps(dask):
+    kept, before = Kept(3), dask.finished()
+    with cluster(dask.client):
+        for _ in range(2):
+            assert list(map_blocks(repeated, "ab", kept, what="")) == ["aaa", "bbb"]
+    assert (dask.finished() - before)["ontorank-shared"] == 1
