@@ -28,8 +28,8 @@ _LINKED_WORD_SHARE = 0.8
 _LEAST_COSINE = 0.35
 _FEW_NAMES = 2000
 _LONGEST_WORDNET_PHRASE = 3
-# A third of retrieval's usual effort moves F1 by under 0.001 on Anatomy, FMA-NCI and GO.
-nearest_sparse = partial(nearest, budget=1000, spare=2)
+# A sixth of retrieval's usual effort moves F1 by about 0.001 on Anatomy, FMA-NCI and GO.
+nearest_sparse = partial(nearest, budget=500, spare=2)
 
 
 def same_words(names: NameSequences) -> Ints:
@@ -82,7 +82,7 @@ def near_names(
 ) -> Iterator[Ints]:
     """For each name of an open entity, find the other side's names that share the most words.
 
-    The side with fewer open names asks first. If the other side is far larger, only the entities
+    The side with fewer open names asks first. If the other has twice as many, only the entities
     that were found ask back, for their rivals, unless `everyone` is to have candidates.
     """
     names, owner = analysis.names, analysis.lexicon.owner
@@ -92,7 +92,7 @@ def near_names(
     is_found, asked = np.zeros(len(is_open), dtype=bool), np.zeros(len(is_open), dtype=np.intp)
     for asking, offered in sorted(both_ways(names, is_open), key=lambda sides: len(sides[0])):
         opposite = asked[owner[offered]].max()
-        if opposite and len(asking) > 3 * opposite + _FEW_NAMES and not everyone:
+        if opposite and len(asking) > 2 * opposite + _FEW_NAMES and not everyone:
             asking = asking[is_found[owner[asking]]]
         rows, columns, cosines = nearest_sparse(vectors[asking] @ widening, vectors[offered], count)
         near = cosines > _LEAST_COSINE
