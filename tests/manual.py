@@ -13,6 +13,7 @@ import io
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
@@ -21,6 +22,7 @@ from pathlib import Path
 import requests
 
 from ontorank.cli.main import main
+from tests.needs import need
 
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _TRANSCRIPT = {
@@ -96,6 +98,7 @@ class Reader(ExitStack):
             printed = terminal.buffer.getvalue().decode()
         else:
             path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+            need(shutil.which(words[0], path=path), f"the program {words[0]}")
             done = subprocess.run(
                 ["bash", "-o", "pipefail", "-c", line],
                 stdout=subprocess.PIPE,
