@@ -25,8 +25,8 @@ _CHUNK_BYTES = 1 << 14
 _SCAN_BYTES = 1 << 18
 _TAIL_BYTES = 1 << 12
 _MAX_NESTED_ENTITIES = 5000  # older versions of expat recurse on a chain of them
-_COMMENT_OR_CDATA = re.compile(rb"(?s)(<!(?:--.*?(?:-->|\Z)|\[CDATA\[.*?(?:\]\]>|\Z)))")
-_REFERENCE = re.compile(rb"&([^\s#&;<]++);")
+_COMMENT_OR_CDATA = re.compile(rb"(?s)(<!(?:--[^-]*+.*?(?:-->|\Z)|\[CDATA\[.*?(?:\]\]>|\Z)))")
+_REFERENCE = re.compile(rb"&([^\s#&;<\0]++);")
 _DECLARATION = re.compile(rb"<\?xml\s[^>]*>")
 _PREDEFINED = (b"amp", b"lt", b"gt", b"quot", b"apos")
 _ENDED_EARLY = ("no element found", "unclosed token", "partial character", "unclosed CDATA section")
@@ -182,13 +182,13 @@ class _Entities(dict[bytes, bytes]):
         if self._depth > MAX_NESTING:
             raise InputError(self._source, f"its XML entities are {TOO_DEEP}")
         stretches = _COMMENT_OR_CDATA.split(text)
-        for place in range(0, len(stretches), 2):
-            parts = _REFERENCE.split(stretches[place])
-            parts[1::2] = values = [self[name] for name in parts[1::2]]
-            self._allowance -= sum(map(len, values))
-            if self._allowance < 0:
-                raise InputError(self._source, _RUNAWAY)
-            stretches[place] = b"".join(parts)
+        # Protégé writes a comment for each class. XML has no NUL, so one marks each such gap.
+        parts = _REFERENCE.split(b"\0".join(stretches[::2]))
+        parts[1::2] = values = list(map(self.__getitem__, parts[1::2]))
+        self._allowance -= sum(map(len, values))
+        if self._allowance < 0:
+            raise InputError(self._source, _RUNAWAY)
+        stretches[::2] = b"".join(parts).split(b"\0")
         self._depth -= 1
         return b"".join(stretches)
 

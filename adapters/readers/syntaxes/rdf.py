@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
 from itertools import chain
+from sys import intern
 from typing import Any, TypeVar
 
 import numpy as np
@@ -102,7 +103,6 @@ def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:
     numbers = triples.numbers
     links: defaultdict[str, list[int]] = defaultdict(list)
     literals: defaultdict[str, list[Any]] = defaultdict(list)
-    languages: dict[str | None, str] = {None: ""}  # one string for each, not one for each literal
     unwanted = None if with_axioms else OWL + "Axiom"
     skipped: list[Any] = []  # the quads of the current axiom
     synonym_type, typed_synonyms = NamedNode(SYNONYM_TYPE), []
@@ -120,16 +120,16 @@ def from_quads(quads: Iterable[Any], with_axioms: bool = True) -> Triples:
         value = quad.object
         kind = type(value)
         if kind is Literal:
-            tag = value.language
-            literals[quad.predicate.value] += number, value.value, languages.setdefault(tag, tag)
+            tag = value.language  # interned, so that there is not one string for each literal
+            literals[quad.predicate.value].extend((number, value.value, intern(tag) if tag else ""))
         elif kind is BlankNode:
-            links[quad.predicate.value] += number, numbers[BLANK + value.value]
+            links[quad.predicate.value].extend((number, numbers[BLANK + value.value]))
         elif kind is NamedNode:
             iri = value.value
             if iri == unwanted and quad.predicate.value == TYPE:
                 number, skipped = -1, []
             else:
-                links[quad.predicate.value] += number, numbers[iri]
+                links[quad.predicate.value].extend((number, numbers[iri]))
     for predicate, pairs in links.items():
         triples.add_links(predicate, *np.array(pairs, np.int32).reshape(-1, 2).T)
     for predicate, cells in literals.items():

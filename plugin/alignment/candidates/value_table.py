@@ -21,6 +21,7 @@ from ontorank.adapters.numeric.arrays import (
     numbered,
     pair_keys,
     place_in_run,
+    ranked_pairs,
     split_keys,
     strings,
 )
@@ -206,13 +207,9 @@ class ValueTable:
         pair, left_row = rows_of(pairs[:, 0], self.individual[left])
         which, right_row = rows_of(pairs[pair, 1], self.individual[right])
         pair, left_values = pair[which], self.value[left][left_row[which]]
-        keys, inverse = np.unique(
-            pair_keys(left_values, self.value[right][right_row]), return_inverse=True
-        )
+        *values, inverse = ranked_pairs(left_values, self.value[right][right_row])
         closest = np.full(len(pairs), pair_keys(np.array([Closeness.MISSING]), np.array([0])))
-        np.minimum.at(
-            closest, pair, pair_keys(self._levels(*split_keys(keys))[inverse], left_values)
-        )
+        np.minimum.at(closest, pair, pair_keys(self._levels(*values)[inverse], left_values))
         return split_keys(closest)
 
     def _levels(self, left: Ints, right: Ints) -> Ints:

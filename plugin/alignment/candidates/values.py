@@ -10,11 +10,13 @@ fields support, so that no field vouches for itself. And a pair may also be two 
 the members of a household, who share many values at once.
 """
 
+import math
+from copy import copy
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
 from ontorank.adapters.numeric.arrays import (
     Floats,
@@ -32,6 +34,7 @@ from ontorank.adapters.ontology import local_name
 from ontorank.adapters.text.folding import run_together
 from ontorank.alignment.candidates.value_table import Closeness, Shape, ValueTable
 from ontorank.alignment.task import NO_PAIRS, Task
+from ontorank.learning.calibration import sigmoid
 
 _CANDIDATES = 5  # for each individual
 _LEAST_PROBABILITY = 0.02  # of a pair that is returned
@@ -62,11 +65,19 @@ class ValueEvidence(NamedTuple):
     conflict: Floats  # the same for the numbers that speak against it, as a positive number
 
 
+class _Agreement(NamedTuple):
+    """How two fields agree in those of some pairs of individuals that have both."""
+
+    rows: Ints  # among the pairs
+    levels: Ints  # of `Closeness`
+    chance: Floats  # that a stranger has the source's value
+
+
 class FieldPair:
     """A source field, the target field that corresponds to it, and what their agreement weighs."""
 
-    def __init__(self, table: ValueTable, fields: Ints) -> None:
-        self.fields = fields
+    def __init__(self, table: ValueTable, fields: Ints, candidates: Ints) -> None:
+        self.fields, self._table = fields, table
         self.is_serial = any(map(table.is_serial, fields.tolist()))
         self.is_dated = all(map(table.is_dated, fields.tolist()))
         holders = [table.holders(field) for field in fields.tolist()]
@@ -86,10 +97,20 @@ class FieldPair:
         self._namesakes = 2 if self.is_serial else (2 * np.sum(counts > 1) + 1) / (len(counts) + 4)
         self._m, self._u, self._trust = _PRIOR_M, np.ones(len(_PRIOR_M)), 1.0
         self.among_relatives = 0.5  # how often relatives share this field's value
+        self.of_candidates = self.compare(candidates)
 
-    def fit(self, levels: Ints, is_match: Floats, by_others: Floats) -> None:
+    def compare(self, pairs: Ints) -> _Agreement:
+        """Compare the two fields in each pair of individuals that has both."""
+        levels, values = self._table.compare(self.fields, pairs)
+        rows = np.flatnonzero(levels != Closeness.MISSING)
+        places = np.searchsorted(self._values, values[rows]).clip(max=len(self._uses) - 1)
+        chance = (np.maximum(self._uses[places] - 2, 0) + self._namesakes) / self._uses.sum()
+        return _Agreement(rows, levels[rows], chance)
+
+    def fit(self, is_match: Floats, by_others: Floats) -> None:
         """Estimate m and u, given each candidate's probability with and without this field."""
-        matches = _level_counts(levels, by_others)
+        rows, levels, _ = self.of_candidates
+        matches = _level_counts(levels, by_others[rows])
         self._m = (matches + _PRIOR_PAIRS * _PRIOR_M) / (matches.sum() + _PRIOR_PAIRS)
         agreeing = matches[: Closeness.SIMILAR].sum()
         if self.is_serial:
@@ -102,19 +123,17 @@ class FieldPair:
         if is_usual and (self.is_serial or self.is_dated):
             self._m[Closeness.DIFFERENT] = min(self._m[Closeness.DIFFERENT], _WRONG_FACTS)
         # Near misses are too rare for the random sample, but the candidates are full of them.
-        misses = _level_counts(levels, 1 - is_match) + _PRIOR_RELATIVES * self._fewer
+        misses = _level_counts(levels, 1 - is_match[rows]) + _PRIOR_RELATIVES * self._fewer
         self._u = np.maximum(self._sampled, misses / self._all_pairs)
         self._u[Closeness.DIFFERENT] = max(1 - self._u[: Closeness.DIFFERENT].sum(), 0.3)
 
-    def weights(self, levels: Ints, values: Ints) -> Floats:
+    def weights(self, levels: Ints, chance: Floats) -> Floats:
         """Return the log-likelihood ratio of each comparison. A rare equal value weighs more."""
         by_level = np.log(self._m / self._u)
         by_level[Closeness.DIFFERENT] = min(by_level[Closeness.DIFFERENT], 0)
         by_level[Closeness.SIMILAR :] = np.minimum.accumulate(by_level[Closeness.SIMILAR :])
-        uses = self._uses[np.searchsorted(self._values, values).clip(max=len(self._uses) - 1)]
-        chance = (np.maximum(uses - 2, 0) + self._namesakes) / self._uses.sum()
         if_equal = np.log(self._m[Closeness.EQUAL] / chance).clip(min=0)
-        weights = np.minimum(np.append(by_level, 0)[levels], if_equal)
+        weights = np.minimum(by_level[levels], if_equal)
         weights = np.where(levels == Closeness.EQUAL, if_equal, weights)
         return np.where(weights > 0, self._trust * weights, weights)
 
@@ -152,11 +171,13 @@ def compare_values(task: Task, known_pairs: Ints = NO_PAIRS) -> ValueComparison:
     best = [group_max(side, cosines, task.size)[side] for side in candidates.T]
     seeds = np.concatenate([candidates[cosines >= np.maximum(*best)], known_pairs])
     model = None
+    # Most fields correspond in both rounds, and are compared only once.
+    field_pair = cache(lambda *fields: FieldPair(table, np.array(fields), candidates))
     for _ in range(2):  # the first model's matches are cleaner seeds than the cosines give
         fields = _corresponding_fields(task, table, seeds, known_pairs)
         if not len(fields) or (model and model.has_fields(fields)):
             break
-        model = _Linkage(task, table, fields, candidates)
+        model = _Linkage(task, table, [copy(field_pair(*row)) for row in fields], candidates)
         seeds = candidates[model.probability > model.probability.max() / 2]
     if model is None:
         return ValueComparison()
@@ -221,41 +242,45 @@ def _namesake_fields(task: Task, table: ValueTable, known_pairs: Ints) -> Ints:
 class _Linkage:
     """The model of one set of corresponding fields, fitted to the candidates."""
 
-    def __init__(self, task: Task, table: ValueTable, fields: Ints, candidates: Ints) -> None:
-        self.table, self._candidates = table, candidates
-        self.field_pairs = [FieldPair(table, row) for row in fields]
+    def __init__(
+        self, task: Task, table: ValueTable, field_pairs: list[FieldPair], candidates: Ints
+    ) -> None:
+        self.table, self.field_pairs, self._candidates = table, field_pairs, candidates
+        fields = np.array([pair.fields for pair in field_pairs])
         self.has_values = np.zeros(task.size, dtype=bool)
         self.has_values[table.individual[np.isin(table.field, fields)]] = True
         fewer, self._more = np.sort(np.bincount(task.in_target[self.has_values]))
         self._overlap, self._relatives = 0.5, _PRIOR_RELATIVES
 
-        compared = self._compare(candidates)
+        compared = [pair.of_candidates for pair in field_pairs]
         self.probability: Floats = np.zeros(len(candidates))
         by_others = np.zeros((len(fields), len(candidates)))
         for iteration in range(1, _ITERATIONS + 1):
-            for pair, (levels, _), support in zip(
-                self.field_pairs, compared, by_others, strict=True
-            ):
-                pair.fit(levels, self.probability, support)
-            self.weights = weights = self._weights(compared)
-            as_relatives = self._as_relatives(weights)
+            for pair, support in zip(field_pairs, by_others, strict=True):
+                pair.fit(self.probability, support)
+            weights, as_relatives = self._weights(compared, len(candidates))
+            self.weights = weights
             total, relatives = weights.sum(axis=0), as_relatives.sum(axis=0)
             self._odds = self._pair_odds(total, relatives)
             self.probability = self._against_rivals(self._odds)
             if iteration == _ITERATIONS:
                 break
-            for n, (own, own_relatives) in enumerate(zip(weights, as_relatives, strict=True)):
-                others = self._pair_odds(total - own, relatives - own_relatives)
-                by_others[n] = self._against_rivals(others)
+            for n, (rows, *_) in enumerate(compared):
+                odds = self._odds.copy()
+                odds[rows] = self._pair_odds(
+                    total[rows] - weights[n, rows], relatives[rows] - as_relatives[n, rows]
+                )
+                by_others[n] = self._against_rivals(odds)
             self._overlap = np.clip((self.probability.sum() + 1) / (fewer + 2), *_OVERLAP)
-            self._fit_relatives(weights, compared)
+            self._fit_relatives(weights)
 
     def has_fields(self, fields: Ints) -> bool:
         return {tuple(pair.fields) for pair in self.field_pairs} == set(map(tuple, fields))
 
     def evidence(self, pairs: Ints) -> ValueEvidence:
-        weights = self._weights(self._compare(pairs))
-        odds = self._pair_odds(weights.sum(axis=0), self._as_relatives(weights).sum(axis=0))
+        compared = [pair.compare(pairs) for pair in self.field_pairs]
+        weights, as_relatives = self._weights(compared, len(pairs))
+        odds = self._pair_odds(weights.sum(axis=0), as_relatives.sum(axis=0))
         is_candidate = np.isin(pair_keys(*pairs.T), pair_keys(*self._candidates.T))
         rivals = np.maximum(
             self._claims(self._odds)[pairs].sum(axis=1) - 2 * odds * is_candidate, 0
@@ -268,22 +293,22 @@ class _Linkage:
         are_numbers = [pair.is_serial or pair.is_dated for pair in self.field_pairs]
         return weights.clip(min=0).sum(axis=0), (-weights[are_numbers]).clip(min=0).sum(axis=0)
 
-    def _compare(self, pairs: Ints) -> list[tuple[Ints, Ints]]:
-        return [self.table.compare(pair.fields, pairs) for pair in self.field_pairs]
+    def _weights(self, compared: list[_Agreement], count: int) -> tuple[Floats, Floats]:
+        """Return a row of log-likelihood ratios against strangers for each pair of fields.
 
-    def _weights(self, compared: list[tuple[Ints, Ints]]) -> Floats:
-        """Return a row of log-likelihood ratios for each pair of fields."""
-        return np.array([p.weights(*c) for p, c in zip(self.field_pairs, compared, strict=True)])
-
-    def _as_relatives(self, weights: Floats) -> Floats:
-        """Return the ratios of relatives against strangers: each value is shared, or is random."""
-        shared = np.array([[pair.among_relatives] for pair in self.field_pairs])
-        return np.log(1 - shared + shared * np.exp(weights))
+        The first are of one thing. The second are of relatives, whose value is shared or random.
+        """
+        weights, as_relatives = np.zeros((2, len(compared), count))
+        for n, (rows, levels, chance) in enumerate(compared):
+            pair = self.field_pairs[n]
+            weights[n, rows] = own = pair.weights(levels, chance)
+            as_relatives[n, rows] = np.log1p(pair.among_relatives * np.expm1(own))
+        return weights, as_relatives
 
     def _pair_odds(self, as_one: Floats, as_relatives: Floats) -> Floats:
         """Return the odds of being one thing against strangers or relatives; 0 with no evidence."""
         otherwise = np.logaddexp(np.log(self._more), np.log(self._relatives) + as_relatives)
-        log_odds = np.minimum(logit(self._overlap) + as_one - otherwise, _SURE)
+        log_odds = np.minimum(_logit(self._overlap) + as_one - otherwise, _SURE)
         return np.where(as_one > 1e-9, np.exp(log_odds), 0)
 
     def _claims(self, odds: Floats) -> Floats:
@@ -293,20 +318,26 @@ class _Linkage:
 
     def _against_rivals(self, odds: Floats) -> Floats:
         """Return the candidates' probabilities, given at most one partner for each individual."""
-        return odds / (1 + self._claims(odds)[self._candidates].sum(axis=1) - odds)
+        return odds / (1 + np.add(*self._claims(odds)[self._candidates.T]) - odds)
 
-    def _fit_relatives(self, weights: Floats, compared: list[tuple[Ints, Ints]]) -> None:
+    def _fit_relatives(self, weights: Floats) -> None:
         """Learn what relatives share from pairs that agree beyond chance, but lost to a match."""
         taken = self._claims(self.probability)[self._candidates].max(axis=1) - self.probability
-        beyond_chance = expit(weights.clip(min=0).sum(axis=0) - np.log(self._more) - _BEYOND_CHANCE)
+        beyond_chance = sigmoid(
+            weights.clip(min=0).sum(axis=0) - np.log(self._more) - _BEYOND_CHANCE
+        )
         is_relative = beyond_chance * taken.clip(0, 1)
         self._relatives = _PRIOR_RELATIVES + is_relative.sum() / (
             2 * self.probability.sum() + _PRIOR_PAIRS
         )
-        for pair, row, (levels, _) in zip(self.field_pairs, weights, compared, strict=True):
-            counted = is_relative * (levels != Closeness.MISSING)
-            shared = counted @ expit(logit(pair.among_relatives) + row)
+        for pair, own in zip(self.field_pairs, weights, strict=True):
+            counted = is_relative[rows := pair.of_candidates.rows]
+            shared = counted @ sigmoid(_logit(pair.among_relatives) + own[rows])
             pair.among_relatives = (shared + _PRIOR_PAIRS / 2) / (counted.sum() + _PRIOR_PAIRS)
+
+
+def _logit(probability: float) -> float:
+    return math.log(probability / (1 - probability))
 
 
 def _level_counts(levels: Ints, weights: Floats | None) -> Floats:
