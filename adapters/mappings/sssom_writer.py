@@ -44,11 +44,11 @@ _USUAL = {"obo": OBO, "oboInOwl": OBO_IN_OWL, "orcid": "https://orcid.org/"}
 _NO_OPTIONS = SetOptions()
 
 
-def write_sssom(links: Links, logical: bool = False) -> Iterator[bytes]:
-    """Write links in their order. With `logical`, OWL's equivalences replace skos:exactMatch."""
+def write_sssom(links: Links) -> Iterator[bytes]:
+    """Write links in their order and with their whole scores, as a review's decisions are kept."""
     links = without_folders(writable(links, *Verdict))
     prefixes = _prefixes(links, _NO_OPTIONS)
-    columns = _link_columns(links, logical, prefixes)
+    columns = _link_columns(links, False, prefixes)
     yield _metadata(links, prefixes, _NO_OPTIONS, {}, "verdict" in columns)
     yield from table(len(links), columns)
 

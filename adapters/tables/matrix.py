@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ontorank.adapters.errors import OutputError
+from ontorank.adapters.iris.local_files import shown_iris
 from ontorank.adapters.numeric.arrays import Floats, Ints
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.runtime.files import PathLike
@@ -119,7 +120,8 @@ class Matrix:
     def content(self, suffix: str = ".tsv") -> Iterator[bytes]:
         """Yield what `write` saves in a file with that suffix."""
         is_square = self.ids == self.column_ids
-        header = ["id" if is_square else RECTANGLE_CORNER, *self.column_ids]
+        ids = shown_iris(self.ids)
+        header = ["id" if is_square else RECTANGLE_CORNER, *shown_iris(self.column_ids)]
         if suffix == ".npy":
             head = io.BytesIO()
             np.lib.format.write_array_header_1_0(
@@ -133,7 +135,7 @@ class Matrix:
         elif suffix == ".xlsx":
             from ontorank.adapters.tables.workbooks import write_workbook
 
-            columns = [self.ids, *self.scores.astype(float).round(7).T.tolist()]
+            columns = [ids, *self.scores.astype(float).round(7).T.tolist()]
             yield write_workbook(
                 [
                     [name, *("" if v != v else v for v in values)]
@@ -143,7 +145,7 @@ class Matrix:
         else:
             escape, mark = (csv_cell, b",") if suffix == ".csv" else (cell, b"\t")
             yield mark.join(escape(name).encode(errors="replace") for name in header) + b"\n"
-            for name, row in zip(progress(self.ids, "writing"), self.scores, strict=True):
+            for name, row in zip(progress(ids, "writing"), self.scores, strict=True):
                 scores = listed_numbers(row).replace(b",", mark)
                 yield b"".join([escape(name).encode(errors="replace"), mark, scores, b"\n"])
 
@@ -156,6 +158,7 @@ class Matrix:
         if self.ids != self.column_ids:
             columns = {"id": self.ids + self.column_ids, "label": self.labels + self.column_labels}
             columns["axis"] = ["row"] * len(self.ids) + ["column"] * len(self.column_ids)
+        columns["id"] = shown_iris(columns["id"])
         if clusters is not None:
             columns["cluster"] = [str(number or "") for number in clusters.tolist()]
         return write_table(columns, suffix)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from math import inf
 from pathlib import Path
 
+from ontorank.adapters.iris.prefixes import contract_iri
 from ontorank.adapters.links import Predicate
 from ontorank.adapters.runtime.files import file_iri, read_bytes
 from ontorank.adapters.tables.headings import Column
@@ -27,13 +28,13 @@ def corrected_mappings(path: Path, draft: Path) -> Iterator[str]:
     originals = {part for row in new.keys() - old.keys() for part in _parts(row, new[row])}
     for row in sorted(old.keys() - new.keys()):
         if not originals.isdisjoint(_parts(row, old[row])):
-            yield f"the corrected row {' '.join(row)}"
+            yield f"the corrected row {' '.join(map(contract_iri, row))}"
     if old.items() <= new.items():
         # A higher threshold, or a run without subsumptions, leaves rows out too.
         lowest = {row[1]: old[row] for row in sorted(old, key=old.__getitem__, reverse=True)}
         for row in sorted(new.keys() - old.keys()):
             if new[row] > lowest.get(row[1], inf):
-                yield f"it lacks the row {' '.join(row)}, as if that had been deleted"
+                yield f"what looks like the deletion of {' '.join(map(contract_iri, row))}"
 
 
 def _mappings(path: Path) -> dict[_Row, float]:

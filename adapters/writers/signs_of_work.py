@@ -38,6 +38,7 @@ _NAMING_COLUMNS = ("subject_label", "object_label", "similarity_measure", "id", 
 _OWN_COLUMNS = {*_PAIR_COLUMNS, *_SCORE_COLUMNS, *_JUDGING_COLUMNS, *_NAMING_COLUMNS}
 _OWN_COLUMNS |= {"subject_type", *SOURCES, *SharedName._fields, *CONTEXT_COLUMNS}
 _OWN_COLUMNS |= {*SOURCE_VERSIONS, "mapping_tool_version"}  # in a file of `--update`
+_ALL_BUT_MARKS = bytes(set(range(256)) - set(b"\t\n"))
 _ROUND_SCORES = {"", "1"}  # as a person types them; a job writes 1.0
 _OWN_METADATA = re.compile(
     r"#(?:curie_map:|  [\w.-]+: \S+|(?:mapping_tool|subject_source|object_source)_version: .+|"
@@ -75,6 +76,8 @@ def with_tabs(text: str) -> str:
 
 def signs_in_table(path: Path) -> Iterator[str]:
     data = read_bytes(path)
+    if _holds_only_scored_pairs(data):
+        return
     lines = io.StringIO(with_tabs(table_text(data, path)), newline="")
     while (line := lines.readline().rstrip("\r\n")).startswith("#"):
         if not _OWN_METADATA.fullmatch(line):
@@ -94,6 +97,16 @@ def signs_in_table(path: Path) -> Iterator[str]:
     yield from _signs_in_links(header, rows)
     if set_checksum_fits(data) is False:
         yield _CHANGED
+
+
+def _holds_only_scored_pairs(data: bytes) -> bool:
+    """Tell, without parsing its millions of rows, that a TSV file has no cell for a remark."""
+    names = data[: data.find(b"\n")].decode(errors="replace").split("\t")
+    if not {*_PAIR_COLUMNS} <= {*names} <= _OWN_COLUMNS.difference(_JUDGING_COLUMNS):
+        return False
+    row = b"\t" * (len(names) - 1) + b"\n"
+    marks = data.translate(None, _ALL_BUT_MARKS)
+    return data.endswith(b"\n") and marks == row * (len(marks) // len(row))
 
 
 def _signs_in_links(header: list[str], rows: Iterator[list[str]]) -> Iterator[str]:

@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
-import shlex
-import subprocess
 import sys
-import webbrowser
 from argparse import ArgumentParser, Namespace
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from threading import Thread
 from typing import TYPE_CHECKING
 
 from ontorank.adapters.errors import InputError
@@ -23,13 +17,18 @@ from ontorank.cli.align import (
     task_options,
 )
 from ontorank.cli.inputs import adder
+from ontorank.cli.reviewing import (
+    SUFFIX,
+    add_page_options,
+    file_stem,
+    serve,
+    shell_line,
+    shell_word,
+)
 
 if TYPE_CHECKING:
     from ontorank.adapters.mappings.decision_file import DecisionFile
     from ontorank.adapters.ontology import Ontology
-    from ontorank.web.server import Routes
-
-SUFFIX = ".decisions.sssom.tsv"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,12 +37,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--decisions FILE", f"the SSSOM file to go on from (default: SOURCE-TARGET{SUFFIX})")
     add_ranking_arguments(parser)
     add_page_options(parser)
-
-
-def add_page_options(parser: ArgumentParser) -> None:
-    add = adder(parser)
-    add("--port PORT", "on 127.0.0.1 (default: a free one)", type=int, default=0)
-    add("--no-browser", "only print the page's address")
 
 
 def run(arguments: Namespace) -> None:
@@ -70,31 +63,6 @@ def run(arguments: Namespace) -> None:
         print(f"\nThe decisions are saved. To write the mappings:\n{command()}", file=sys.stderr)
 
 
-def serve(routes: Routes, max_bytes: int, arguments: Namespace, decisions: str) -> None:
-    """Show a review's page until Ctrl-C."""
-    from ontorank.web.server import Server
-
-    with (
-        Server(routes, max_bytes=max_bytes, port=arguments.port, private=True) as server,
-        TemporaryDirectory(prefix="ontorank-") as private_folder,
-    ):
-        print(f"Review at {server.url}/ until Ctrl-C", file=sys.stderr)
-        print(f"Decisions go to {decisions}", file=sys.stderr, flush=True)
-        if not arguments.no_browser:
-            _open_browser(f"{server.url}/", Path(private_folder))
-        server.wait()
-
-
-def shell_line(words: list[str]) -> str:
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-
-def shell_word(value: object) -> str:
-    """Spell an argument so that it holds in any folder, and shows no password."""
-    text = re.sub(r"(?<=://)[^/]*@", "", str(value))
-    return str(Path(text).absolute()) if os.path.lexists(text) else text
-
-
 def _decision_file(
     name: str | None, source: Ontology, target: Ontology
 ) -> tuple[DecisionFile, str]:
@@ -119,10 +87,6 @@ def _decision_file(
     return file, f", since {usual.path} maps other ontologies; --decisions names another file"
 
 
-def file_stem(name: str) -> str:
-    return re.sub(r"[^\w.-]", "_", re.sub(r"(?<=.)\.\w+(\.gz|\.xz|\.bz2)?$", "", name))[:80]
-
-
 def _align_words(arguments: Namespace) -> list[str]:
     """Return the `align` command with this review's inputs and options, to run from any folder."""
     shared = ArgumentParser()
@@ -136,13 +100,3 @@ def _align_words(arguments: Namespace) -> list[str]:
             for value in given if isinstance(given, list) else [given]:
                 words += [option] if value is True else [option, spell(value)]
     return words
-
-
-def _open_browser(url: str, folder: Path) -> None:
-    """Open the page by way of a private file, since all users can read a browser's arguments."""
-    launcher = folder / "review.html"
-    launcher.write_text(
-        f'<meta http-equiv="refresh" content="0;url={url}"><a href="{url}">Review</a>'
-    )
-    # A browser in the terminal would not return until it is closed.
-    Thread(target=webbrowser.open, args=[launcher.as_uri()], daemon=True).start()

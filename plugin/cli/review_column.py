@@ -7,7 +7,14 @@ from pathlib import Path
 from ontorank.adapters.errors import OutputError
 from ontorank.cli.inputs import adder
 from ontorank.cli.map import add_column_arguments, opened_column
-from ontorank.cli.review import SUFFIX, add_page_options, file_stem, serve, shell_line, shell_word
+from ontorank.cli.reviewing import (
+    SUFFIX,
+    add_page_options,
+    file_stem,
+    serve,
+    shell_line,
+    shell_word,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

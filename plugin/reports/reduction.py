@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontorank.adapters.iris.local_files import shown_iris
 from ontorank.adapters.numeric.arrays import Ints
 from ontorank.adapters.numeric.measure import score_matrix
 from ontorank.adapters.tables.display import printable
@@ -108,7 +109,7 @@ def _described(reduction: Reduction, group: Ints) -> tuple[list[str], list[str],
         "" if np.isnan(s) else f"{10**-s:.2g}" for s in reduction.grouped.significance[group]
     ]
     labels = [printable(space.ontology.labels[term]) for term in terms]
-    return labels, [printable(space.finder.curie(term)) for term in terms], p_values
+    return labels, shown_iris([printable(space.finder.curie(term)) for term in terms]), p_values
 
 
 def _colour(rank: int) -> str:

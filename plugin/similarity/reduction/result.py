@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ontorank.adapters.errors import OutputError
+from ontorank.adapters.iris.local_files import shown_iris
 from ontorank.adapters.numeric.arrays import Floats, Ints, strings
 from ontorank.adapters.runtime.files import PathLike
 from ontorank.adapters.tables.enrichment import Enrichment
@@ -75,7 +76,7 @@ class Reduction:
     def representatives(self) -> list[str]:
         """The identifier of each group's representative, in the order of the groups."""
         leaders = self.grouped.terms[np.unique(self.grouped.leader)]
-        return list(map(self.space.finder.curie, leaders.tolist()))
+        return shown_iris(list(map(self.space.finder.curie, leaders.tolist())))
 
     def to_pandas(self) -> DataFrame:
         """Convert the result to a data frame. This needs pandas.

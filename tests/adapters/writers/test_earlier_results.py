@@ -244,3 +244,11 @@ def test_a_lower_threshold_or_another_predicate_is_no_deletion(tmp_path, suffix)
     links_of(*graded(9, 7)).write(path := tmp_path / f"out{suffix}")
     links_of(*graded(9, 7, 5), *graded(8, predicate=Predicate.BROAD_MATCH)).write(path)
     assert len(read_mappings(path)) == 4
+
+
+@pytest.mark.parametrize(("old", "new"), [("0.5\n", "0.5\ttoo high\n"), ("0.5\n", "0.5\nask Kim")])
+def test_a_remark_in_a_table_of_similarities_is_kept(tmp_path, old, new):
+    links = links_of(link("a", "b", 0.5, Predicate.SIMILAR), command="similar")
+    links.write(path := tmp_path / "out.tsv")
+    path.write_text(path.read_text().replace(old, new))
+    check_is_kept(path, "the row")

@@ -139,6 +139,15 @@ def test_a_mapping_set_is_kept_in_a_folder_that_moves(tmp_path, monkeypatch, cli
     assert cli("align", "a.ttl", "b.ttl", "--update", "set.tsv").out == "set.tsv: unchanged\n"
 
 
+def test_matrices_and_groups_show_no_path(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    Path("a.ttl").write_text(f"<#arm> <{SKOS.broader}> <#limb> . <#leg> <{SKOS.broader}> <#limb> .")
+    Path("terms.txt").write_text("arm\nleg\n")
+    for words in ["--matrix"], ["--clusters", "1"]:
+        assert "\nfile:///a.ttl#arm\t" in cli("similar", "a.ttl", "arm", "leg", *words).out
+    assert "\tfile:///a.ttl#arm\t" in cli("reduce", "a.ttl", "terms.txt").out
+
+
 PATHS = st.lists(st.sampled_from(["a", "b", "C:", "x%20y"]), min_size=1, max_size=4).map("/".join)
 
 
