@@ -43,7 +43,9 @@ def lay_out(count: int, *parts: bytes | Cells) -> Iterator[bytes]:
 def _rows(block: slice, parts: Sequence[bytes | Cells]) -> bytes:
     made = {part: part(block) for part in set(parts) if not isinstance(part, bytes)}
     sizes = [len(part) if isinstance(part, bytes) else made[part].lengths for part in parts]
-    lengths = sum(sizes, np.zeros(block.stop - block.start, np.intp))
+    lengths = np.zeros(block.stop - block.start, np.intp)
+    for size in sizes:
+        lengths += size
     places, rows = lengths.cumsum() - lengths, np.empty(lengths.sum(), np.uint8)
     for part, size in zip(parts, sizes, strict=True):
         if not isinstance(part, bytes):
