@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from ontorank.adapters.runtime.blas import blas_threads_for
 from ontorank.adapters.runtime.progress import progress
 
 Result = TypeVar("Result")
@@ -126,12 +127,13 @@ def _on_threads(
 @contextmanager
 def _threads(count: int, **options: Any) -> Iterator[ThreadPoolExecutor]:
     pool = ThreadPoolExecutor(count, **options)
-    try:
-        yield pool
-    except BaseException:
-        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C waits for no block
-        raise
-    pool.shutdown()
+    with blas_threads_for(0):  # The cores are taken, and BLAS's own threads would spin for them.
+        try:
+            yield pool
+        except BaseException:
+            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C waits for no block
+            raise
+        pool.shutdown()
 
 
 _runner: ContextVar[Runner] = ContextVar("runner", default=_on_threads)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.runtime.blas import blas_threads_for
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.alignment.candidates.candidates import Candidates
 from ontorank.alignment.review.adaptation import adapted
@@ -50,7 +51,8 @@ class Ranking:
             features = candidates.features(decisions.same, decisions.different)
         self.features: Floats = self.model.select(features)
         blocks = [self.features[rows] for rows in row_blocks(len(candidates), _ROWS_IN_CACHE)]
-        self.confidence: Floats = np.concatenate([np.zeros(0), *map(self.model.predict, blocks)])
+        with blas_threads_for(self.features[:_ROWS_IN_CACHE].size):
+            self.confidence: Floats = np.concatenate([[], *map(self.model.predict, blocks)])
 
     def given(self, decisions: Decisions) -> "Ranking":
         """Return the ranking of the same task under other decisions."""

@@ -1,10 +1,12 @@
 import threading
 import time
 
+import numpy  # noqa: F401 (loads BLAS)
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ontorank.adapters.runtime import blas
 from ontorank.adapters.runtime.blocks import (
     cached_unshared,
     core_count,
@@ -74,3 +76,12 @@ def test_two_threads_compute_an_unshared_property_at_once():
     blocks[1].place  # noqa: B018
     other.join()
     assert {block.place for block in blocks} == {0, 1}
+
+
+def test_blocks_on_threads_start_no_threads_of_blas():
+    def blas_threads(_):
+        return {found["num_threads"] for found in blas._libraries().info()}
+
+    with blas._libraries().limit(limits=2):
+        assert list(map_blocks(blas_threads, range(2), what="")) == [{1}, {1}]
+        assert blas_threads(0) == {2}
