@@ -1,7 +1,7 @@
 """Links for people to read: a table on a terminal or in a notebook."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from math import isnan
 
@@ -16,8 +16,12 @@ _GAP = "  "
 
 
 def terminal_lines(links: Links, width: int) -> Iterator[str]:
+    return aligned_lines(_shown_columns(links), width)
+
+
+def aligned_lines(values: Mapping[str, Iterable[object]], width: int) -> Iterator[str]:
     """Yield lines of aligned columns. Where they are too wide, only the labels are cut."""
-    columns = _shown_columns(links)
+    columns = {name: list(map(_shown, column)) for name, column in values.items()}
     widths = {name: max(map(len, [name, *cells])) for name, cells in columns.items()}
     labels = [name for name in columns if name.endswith("label")]
     while labels and sum(widths.values()) + len(_GAP) * (len(widths) - 1) > width:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ontorank.adapters.errors import OutputError, warn
@@ -83,13 +84,18 @@ def emit(links: Links, arguments: Namespace, source: object = None) -> None:
         from ontorank.adapters.tables.display import terminal_lines
 
         if len(links):
-            lines = terminal_lines(links, shutil.get_terminal_size().columns)
-            sys.stdout.buffer.writelines(x.encode(sys.stdout.encoding, "replace") for x in lines)
+            show(partial(terminal_lines, links))
     else:
         from ontorank.adapters.iris.local_files import without_folders
         from ontorank.adapters.tables.link_table import write_tsv
 
         sys.stdout.buffer.writelines(write_tsv(without_folders(links)))
+
+
+def show(lines: Callable[[int], Iterable[str]]) -> None:
+    """Print on the terminal the lines that a function makes for its width."""
+    fitted = lines(shutil.get_terminal_size().columns)
+    sys.stdout.buffer.writelines(line.encode(sys.stdout.encoding, "replace") for line in fitted)
 
 
 def _targets(arguments: Namespace, source: object) -> Targets:

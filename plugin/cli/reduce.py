@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ontorank.cli import comparing
 from ontorank.cli.inputs import adder
+from ontorank.cli.output import show
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,5 +48,10 @@ def run(arguments: Namespace) -> None:
     )
     for path in arguments.output:
         reduction.write(path, force=arguments.force)
-    if not arguments.output:
+    if not arguments.output and sys.stdout.isatty():
+        show(reduction.terminal_lines)
+    elif not arguments.output:
         sys.stdout.buffer.writelines(reduction.content())
+    elif sys.stderr.isatty():
+        where = ", ".join(arguments.output)
+        print(f"ontorank: wrote {reduction.summary()} to {where}", file=sys.stderr)

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontorank.adapters.errors import OntorankError
 from ontorank.cli.inputs import add_input_options, adder, load_inputs
-from ontorank.cli.output import add_output_options, check_outputs, emit
+from ontorank.cli.output import add_output_options, check_outputs, emit, show
 
 if TYPE_CHECKING:
+    from ontorank.adapters.links import Links
     from ontorank.adapters.ontology import Ontology
     from ontorank.learning.examples import Examples
 
@@ -83,7 +88,27 @@ def run(arguments: Namespace) -> None:
     else:
         pairs = [terms] if terms else arguments.pairs
         links = relate(pairs, ontology=ontology, strict=bool(terms), **options)
-    emit(links, arguments, arguments.ontology)
+    is_shown = sys.stdout.isatty() and not (arguments.output or arguments.into)
+    if arguments.explain and is_shown and len(links):
+        show(partial(_explained, links))
+    else:
+        emit(links, arguments, arguments.ontology)
+
+
+def _explained(links: Links, width: int) -> Iterator[str]:
+    """Yield each pair's score, and below it a line for each source of text."""
+    from ontorank.adapters.tables.display import aligned_lines, terminal_lines
+
+    sources = [name.removesuffix("_ngd") for name in links.details if name.endswith("_ngd")]
+    prefixes = tuple(f"{source}_" for source in sources)
+    parts = dict.fromkeys(n.partition("_")[2] for n in links.details if n.startswith(prefixes))
+    further = {name: v for name, v in links.details.items() if not name.startswith(prefixes)}
+    for row in range(len(links)):
+        yield "\n" * (row > 0)
+        yield from terminal_lines(replace(links, details=further).take(slice(row, row + 1)), width)
+        known = {name: column[row].item() for name, column in links.details.items()}
+        columns = {part: [known.get(prefix + part) for prefix in prefixes] for part in parts}
+        yield from ("  " + line for line in aligned_lines({"source": sources, **columns}, width))
 
 
 def add_training_arguments(parser: ArgumentParser) -> None:

@@ -14,6 +14,7 @@ from ontorank.similarity.measures.common import compact, meeting_table, meetings
 _WHOLE_GO_CELLS = 2.5e9
 """Up to this many pairs, which covers all of GO against itself, every one is scored."""
 
+_SMALL_TILE = (4096, 128)  # for measures that pass over a tile often, so that it stays in the cache
 _NEGLIGIBLE = 1e-12  # smaller shares are left out of Wang's sums, which keeps deep chains cheap
 _RETRIEVED_SHARE = 0.01  # smaller shares play no part in retrieving candidates
 _NEAR_ANCESTORS = 20  # candidates are retrieved by this many of the lowest ancestors on each chain
@@ -66,7 +67,7 @@ class Cover(Overlap):
 
 
 class Jaccard(Overlap):
-    most_cells = _WHOLE_GO_CELLS
+    tile, most_cells = _SMALL_TILE, _WHOLE_GO_CELLS
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         super().__init__(hierarchy, hierarchy.lowest[hierarchy.node_of], np.ones(len(hierarchy)))
@@ -79,7 +80,7 @@ class Jaccard(Overlap):
 class Wang(Measure):
     """Each ancestor counts for the largest product of edge weights on a path to it."""
 
-    most_cells = _WHOLE_GO_CELLS
+    tile, most_cells = _SMALL_TILE, _WHOLE_GO_CELLS
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy, self._lowest = hierarchy, hierarchy.lowest

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +15,7 @@ from ontorank.adapters.errors import OutputError
 from ontorank.adapters.iris.local_files import shown_iris
 from ontorank.adapters.numeric.arrays import Floats, Ints, strings
 from ontorank.adapters.runtime.files import PathLike
+from ontorank.adapters.tables.display import aligned_lines, short_id
 from ontorank.adapters.tables.enrichment import Enrichment
 from ontorank.adapters.tables.link_table import as_frame
 from ontorank.adapters.tables.table import is_number
@@ -65,7 +67,28 @@ class Reduction:
     frame: DataFrame | None  # the data frame that the rows came from
 
     def __repr__(self) -> str:
-        return f"<Reduction: {len(self.grouped.terms):,} terms in {self.groups.max():,} groups>"
+        return f"<Reduction: {self.summary()}>"
+
+    def summary(self) -> str:
+        """Count the terms and the groups in words."""
+        terms, groups = len(self.grouped.terms), int(self.groups.max())
+        return f"{terms:,} term{'s' * (terms > 1)} in {groups:,} group{'s' * (groups > 1)}"
+
+    def terminal_lines(self, width: int) -> Iterator[str]:
+        """Yield a table for people to read, with each group's members below its representative."""
+        grouped, ontology = self.grouped, self.space.ontology
+        order = np.argsort(grouped.leader, kind="stable")
+        terms, leads = grouped.terms[order], grouped.leader[order] == order
+        columns: dict[str, Iterable[object]] = {
+            "group": np.where(leads, grouped.numbers()[order].astype(str), ""),
+            "term": map(short_id, ontology.iris[terms]),
+            "label": np.where(leads, ontology.labels[terms], "  " + ontology.labels[terms]),
+        }
+        if self.rows.p_heading:
+            p_values = (10 ** -grouped.significance[order]).tolist()
+            columns["p"] = ["" if isnan(p) else f"{p:.2g}" for p in p_values]
+        columns["similarity"] = np.where(leads, np.nan, grouped.scores[order]).tolist()
+        return aligned_lines(columns, width)
 
     @property
     def groups(self) -> Ints:

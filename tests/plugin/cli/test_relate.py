@@ -117,3 +117,11 @@ def test_a_failure_is_one_line_and_changes_nothing(cli, folder, command, cause):
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert cause in err
     assert contents() == before
+
+
+def test_a_terminal_gets_a_line_for_each_source(cli, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    out = cli("relate", "--ontology", "humanoid-a", "camera", "--top", 2, "--explain").out
+    starts = [line.split()[0] for line in out.splitlines() if line.startswith("  ")]
+    assert starts == ["source", "ontology", "wordnet"] * 2
+    assert out.count("117659") == 2  # WordNet's documents

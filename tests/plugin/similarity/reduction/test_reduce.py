@@ -227,3 +227,12 @@ def test_a_cell_that_someone_changed_is_not_lost(cli, folder, before, after):
     (folder / "out.tsv").write_text((folder / "out.tsv").read_text().replace(before, after, 1))
     assert "--force" in cli(*words).err
     assert after in (folder / "out.tsv").read_text()
+
+
+def test_a_terminal_shows_the_members_below_their_representative():
+    p_values = {"DNA repair": 0.02, "nucleus": 1e-5, "double-strand break repair": 1e-8}
+    assert list(ontorank.reduce("go-excerpt", p_values).terminal_lines(80))[1:] == [
+        "1      GO:0006302  double-strand break repair  1e-08\n",
+        "       GO:0006281    DNA repair                0.02   0.707\n",
+        "2      GO:0005634  nucleus                     1e-05\n",
+    ]
