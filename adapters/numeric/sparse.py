@@ -15,6 +15,7 @@ from ontorank.adapters.numeric.arrays import (
 from ontorank.adapters.runtime.blocks import row_blocks
 
 _PAIRS_PER_BLOCK = 50_000
+_LONGEST_SCAN = 200  # entries of a row
 
 
 def from_entries(
@@ -103,8 +104,24 @@ def values_at(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
     """Return the value at each (row, column) pair."""
     if not len(rows):  # SciPy would answer with a sparse array
         return np.zeros(0, dtype=matrix.dtype)
-    matrix.sum_duplicates()  # lets SciPy bisect long rows
+    matrix.sum_duplicates()
+    # SciPy bisects rows only if it is asked for a tenth as many values as the matrix has entries.
+    if 10 * len(rows) <= matrix.nnz:
+        first, ends = matrix.indptr[rows], matrix.indptr[rows + 1]
+        if (ends - first).mean() > _LONGEST_SCAN:
+            return _by_bisection(matrix, first, ends, columns)
     return matrix[rows, columns]
+
+
+def _by_bisection(matrix: csr_array, first: Ints, ends: Ints, columns: Ints) -> Floats:
+    """Seek each column among the stored entries from `first` up to `ends`."""
+    places = first.astype(np.intp)
+    for power in reversed(range(int((ends - first).max()).bit_length())):
+        last = places + ((1 << power) - 1)
+        is_before = (last < ends) & (matrix.indices.take(last, mode="clip") < columns)
+        places += is_before * (1 << power)
+    is_found = (places < ends) & (matrix.indices.take(places, mode="clip") == columns)
+    return np.where(is_found, matrix.data.take(places, mode="clip"), matrix.dtype.type(0))
 
 
 def paired_dots(left: csr_array, left_rows: Ints, right: csr_array, right_rows: Ints) -> Floats:
