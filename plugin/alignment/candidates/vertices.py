@@ -106,10 +106,9 @@ class VertexVectors:
             sides.append(np.split(rows[which[order]], bounds))
         cells = [(one, other) for one, other in zip(*sides, strict=True) if len(one) and len(other)]
         blocks = ((self._encoded[one], self._encoded[other]) for one, other in cells)
-        for cell_rows, found in zip(
-            cells, map_blocks(_nearest_in_cell, blocks, count, what="retrieving"), strict=True
-        ):
-            yield self._pairs(*cell_rows, *found)
+        nearest = map_blocks(_nearest_in_cell, blocks, count, what="retrieving")
+        for (one, other), found in zip(cells, nearest, strict=True):
+            yield self._pairs(one, other, *found)
 
     def _definition_vectors(self, is_open: Bools) -> csr_array:
         """Weigh the stems of each entity's first definition, or else of its first comment.
