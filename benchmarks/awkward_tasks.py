@@ -5,7 +5,6 @@ Entity number n of the source is entity number n of the target.
 
 import random
 from collections.abc import Iterable, Iterator
-from itertools import product
 from pathlib import Path
 
 from ontorank.adapters.iris.vocabulary import OBO_IN_OWL, OWL, RDFS, SKOS
@@ -16,17 +15,20 @@ _PREFIXES = {"owl": OWL, "rdfs": RDFS, "oio": OBO_IN_OWL, "skos": SKOS}
 
 
 def near_equal_synonyms(folder: Path, synonyms: int) -> list[Path]:
-    """Give each of 50 classes a side up to 4,096 synonyms: four places, each for one of 8 words.
+    """Give each of 50 classes a side so many synonyms, in threes that differ in the last word.
 
-    Each synonym thus differs in one word from many others, of its own class and of other classes.
+    One of the three has a word that all classes use, which thus seems to have countless synonyms.
     """
     chance = random.Random(0)
-    labels, words = _words(chance, _CLASSES), _words(chance, 3 * _CLASSES + 32)
+    labels, words = _words(chance, _CLASSES), _words(chance, 2 * synonyms)
 
     def side(last_word: str) -> Iterator[str]:
         for number, label in enumerate(labels):
-            places = (words[3 * number + start :][:8] for start in range(0, 32, 8))
-            names = (f'"{" ".join(n)}"' for n in chance.sample([*product(*places)], synonyms))
+            names = (
+                f'"{label} {first} {last}"'
+                for first in chance.sample(words, synonyms // 3)
+                for last in ("subunit", *chance.sample(words, 2))
+            )
             yield (
                 f':e{number:07} a owl:Class ; rdfs:label "{label} {last_word}" ;'
                 f" oio:hasExactSynonym {', '.join(names)} ."

@@ -17,7 +17,7 @@ from ontorank.adapters.numeric.arrays import (
     place_in_run,
 )
 from ontorank.adapters.numeric.retrieval import nearest
-from ontorank.adapters.numeric.sparse import from_largest, unit_rows, weigh_columns
+from ontorank.adapters.numeric.sparse import from_largest, heaviest, unit_rows, weigh_columns
 from ontorank.adapters.ontology import Scope
 from ontorank.alignment.names.analysis import NameAnalysis
 from ontorank.alignment.names.lexicon import Lexicon
@@ -25,6 +25,8 @@ from ontorank.alignment.names.sequences import NameSequences, random_keys
 
 _MOST_PAIRS_PER_NAME = 400
 _LINKED_WORD_SHARE = 0.8
+# A common word gains links with every synonym, so widening names by all would be quadratic.
+_MOST_LINKS = 20
 _LEAST_COSINE = 0.35
 _FEW_NAMES = 2000
 _LONGEST_WORDNET_PHRASE = 3
@@ -88,7 +90,7 @@ def near_names(
     names, owner = analysis.names, analysis.lexicon.owner
     vectors = unit_rows(weigh_columns(names.bags, analysis.vocabulary.weights))
     itself = eye_array(len(names.words), dtype=np.float32, format="csr")
-    widening = itself + _LINKED_WORD_SHARE * analysis.links.strengths
+    widening = itself + _LINKED_WORD_SHARE * heaviest(analysis.links.strengths, _MOST_LINKS)
     is_found, asked = np.zeros(len(is_open), dtype=bool), np.zeros(len(is_open), dtype=np.intp)
     for asking, offered in sorted(both_ways(names, is_open), key=lambda sides: len(sides[0])):
         opposite = asked[owner[offered]].max()
