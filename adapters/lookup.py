@@ -92,11 +92,16 @@ class Finder:
             return f"{text!r} could be {some(map(self.describe, choices), 20)}: give the identifier"
         from rapidfuzz import fuzz, process
 
-        names, owners = self.spellings()
-        near = process.extract(text, names, scorer=fuzz.ratio, processor=fold, limit=4 * _SHOWN)
+        names, owners = self._folded_spellings
+        near = process.extract(fold(text), names, scorer=fuzz.ratio, limit=4 * _SHOWN)
         numbers = list(dict.fromkeys(int(owners[at]) for _, ratio, at in near if ratio >= _NEAR))
         advice = f"; near matches: {some(map(self.describe, numbers[:_SHOWN]))}" if numbers else ""
         return f"unknown {self.noun} {text!r}{advice}"
+
+    @cached_property
+    def _folded_spellings(self) -> tuple[list[str], Ints]:
+        names, owners = self.spellings()
+        return list(map(fold, names)), owners
 
     def _only_meaning(self, text: str) -> int:
         meanings = self.meanings(name_of(text).strip())

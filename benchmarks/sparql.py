@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from rdflib import OWL, RDF, Graph, URIRef
+from rdflib import OWL, RDF, RDFS, Graph, URIRef
 from rdflib.plugins.sparql import CUSTOM_EVALS, prepareQuery
 
 import ontorank
@@ -21,7 +21,8 @@ from ontorank.sparql.hook import evaluate
 from tests.sparql_servers import OXIGRAPH, oxigraph
 
 GO = DATA / "go" / "go-basic-2026-03-25"
-ROWS = 100_000
+HPO = DATA / "life-sciences/ontologies/hp.obo.xz"
+ROWS = 20_000
 PREFIX = "PREFIX o: <urn:ontorank:> "
 PAIR = URIRef("urn:benchmark:pair")
 
@@ -37,6 +38,7 @@ FILTERS = {
     "similarity": "o:similarity(?a, ?b) > 0.5",
     "relatedness": "o:relatedness(?a, ?b) > 0.5",
     "bestMatch": "o:bestMatch(?a) = ?b",
+    "mapTerm": "o:mapTerm(?name) = ?b",
 }
 OTHERS = {
     "one pattern": "SELECT * { ?s rdfs:subClassOf ?o }",
@@ -88,15 +90,16 @@ def functions() -> None:
     CUSTOM_EVALS["ontorank"] = evaluate
     graphs = {
         "humanoid-a, 100 rows": lambda: with_pairs(Graph().parse(BUNDLED["humanoid-a"]), 100),
-        f"GO, {ROWS:,} rows": lambda: with_pairs(
-            Graph().parse(data=read_bytes(f"{GO}.obo.xz"), format="obo"), ROWS
+        f"HPO, {ROWS:,} rows": lambda: with_pairs(
+            Graph().parse(data=read_bytes(HPO), format="obo"), ROWS
         ),
     }
     rows = []
     for name, make in graphs.items():
         graph = make()
         for function, condition in FILTERS.items():
-            query = f"{PREFIX} SELECT (COUNT(*) AS ?n) {{ ?a <{PAIR}> ?b FILTER({condition}) }}"
+            pattern = f"?a <{PAIR}> ?b" + f"; <{RDFS.label}> ?name" * ("?name" in condition)
+            query = f"{PREFIX} SELECT (COUNT(*) AS ?n) {{ {pattern} FILTER({condition}) }}"
             run = partial(answer, graph, prepareQuery(query))
             rows.append([name, function, seconds(run), seconds(run)])
     print_table(["Graph", "FILTER", "First query, s", "Next query, s"], rows)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -55,6 +56,7 @@ HEDGED = "hedged"
 Thin evidence then counts for less, and ontologies are weighed apart from the corpus.
 """
 _PAIRS_PER_BLOCK = 20_000
+_INDEXED: dict[tuple[int, ...], EntityContexts] = {}
 _NOT_IN_CORPUS = "none of the terms occurs in the corpus"
 
 Paths: TypeAlias = PathLike | Sequence[PathLike] | None
@@ -117,8 +119,8 @@ class Scorer:
         with ThreadPoolExecutor(1) as meanwhile:
             glosses = meanwhile.submit(gloss_contexts)
             if any(map(len, ontologies)):
-                self.ontologies = OntologyDocuments(ontologies)
-                contexts = EntityContexts(self.ontologies)
+                contexts = _contexts_in(ontologies)
+                self.ontologies = contexts.source
                 silence = _NOT_IN_CORPUS if self._corpus_ontologies and not texts else ""
                 self.sources.append(TextSource(ONTOLOGY, self.ontologies, contexts, silence))
         self.sources.append(TextSource(WORDNET, glosses.result().source, glosses.result()))
@@ -264,6 +266,15 @@ class ConceptComparison:
     def _ontology_blend(self) -> OntologyBlend:
         assert self.scorer.ontologies
         return OntologyBlend(self.scorer.ontologies, self.concepts, self.evidence[ONTOLOGY].trust)
+
+
+def _contexts_in(ontologies: Sequence[Ontology]) -> EntityContexts:
+    """Index ontologies. The index is kept for later questions for as long as they all live."""
+    if (key := tuple(map(id, ontologies))) not in _INDEXED:
+        _INDEXED[key] = EntityContexts(OntologyDocuments(ontologies))
+        for ontology in ontologies:
+            weakref.finalize(ontology, _INDEXED.pop, key, None)
+    return _INDEXED[key]
 
 
 def _split_corpus(corpus: Corpus) -> tuple[list[TableSource], list[Ontology]]:

@@ -101,7 +101,9 @@ def similar(
     question = Question(terms, against, sets, combine, pairs, top)
     name = _measure_name(measure, model, method, examples, dimensions, [annotations, aspect])
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
-    space = options.space(ontology, annotations, name in HIERARCHICAL and question.labels_only())
+    space = options.space(
+        ontology, annotations, name in HIERARCHICAL and question.labels_only(), aspect
+    )
     return question.links(_comparison(space, name, aspect, model, examples, dimensions))
 
 
@@ -153,7 +155,9 @@ def term_matrix(
     name = _measure_name(measure, model, method, examples, dimensions, [annotations, aspect])
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
     question = Question(terms, against, sets, combine)
-    space = options.space(ontology, annotations, name in HIERARCHICAL and question.labels_only())
+    space = options.space(
+        ontology, annotations, name in HIERARCHICAL and question.labels_only(), aspect
+    )
     return question.matrix(_comparison(space, name, aspect, model, examples, dimensions))
 
 

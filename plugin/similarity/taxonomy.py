@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
@@ -53,8 +54,8 @@ class Taxonomy:
     and properties another. No edge leaves a partition, and each has its own information content.
     """
 
-    def __init__(self, ontology: Ontology, relations: Relations) -> None:
-        self.ontology = ontology
+    def __init__(self, finder: CurrentTermFinder, relations: Relations) -> None:
+        self.finder, self.ontology = finder, (ontology := finder.ontology)
         self.is_property: Bools = ontology.is_kind(PROPERTIES) & ~ontology.is_kind(_THINGS)
         # Datatypes are not terms, nor is owl:Thing, which is only there as a restriction's filler.
         self.is_term: Bools = ~ontology.deprecated & ontology.is_kind(_THINGS | PROPERTIES)
@@ -84,8 +85,7 @@ class Taxonomy:
         wanted = next((whole for whole, short in GO_ASPECTS.items() if name in short), aspect)
         if found := tuple(known for known in self.aspect_names[1:] if fold(known) == fold(wanted)):
             return found
-        finder = CurrentTermFinder(self.ontology)
-        if (top := finder.get(_HPO_ASPECTS.get(name, aspect))) != UNKNOWN:
+        if (top := self.finder.get(_HPO_ASPECTS.get(name, aspect))) != UNKNOWN:
             return (self.ontology.iris[top],)
         known = some(self.aspect_names[1:]) or "no namespaces"
         raise OntorankError(f"unknown aspect {aspect!r}; the ontology has {known}, or name a term")
@@ -125,6 +125,13 @@ class Taxonomy:
             component = connected_components(joined, directed=False)[1]
             group = np.unique(component, return_index=True)[1][component[group]]
         return np.where(self.is_property, named, np.where(group < named, group, 0))
+
+
+def needs_look_up(aspect: str | None, relations: Relations) -> bool:
+    """Tell whether the aspect or a relation has to be looked up, and so may be a synonym."""
+    fixed = {"all", *_HPO_ASPECTS, *map(fold, GO_ASPECTS), *chain(*GO_ASPECTS.values())}
+    own = relation_weights(relations).keys() - {"is_a", *_SPELLINGS}
+    return bool(own) or fold(aspect or "all") not in fixed
 
 
 def listed(names: Iterable[str]) -> list[str]:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from contextlib import ExitStack
 from functools import partial
 from string import digits
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,13 @@ from ontorank.adapters.tables.associations import AssociationSource, read_associ
 from ontorank.comparison.names import choose
 from ontorank.similarity.annotations import Annotations
 from ontorank.similarity.measures.registry import TermMeasures
-from ontorank.similarity.taxonomy import DEFAULT_RELATIONS, Relations, Taxonomy
+from ontorank.similarity.taxonomy import (
+    DEFAULT_RELATIONS,
+    Relations,
+    Taxonomy,
+    needs_look_up,
+    relation_weights,
+)
 
 _IDENTIFIER = re.compile(r"[A-Za-z][\w.]*+:\S*\d")
 
@@ -87,13 +93,17 @@ class TermSpace:
             )
             self.finder = _finder_in(ontology, imports, labels_only)
             self.ontology = self.finder.ontology
-            self.taxonomy = Taxonomy(self.ontology, relations)
+            self.taxonomy = Taxonomy(self.finder, relations)
             self.annotations = None
             if rows:
                 _ = self.taxonomy.hierarchy  # built while the other process may still be reading
                 with working("reading the annotations"):
                     self.annotations = Annotations(rows(), self.taxonomy, exclude_evidence, keep)
         self.measures = TermMeasures(self.taxonomy, self.annotations, counted)
+        self.prepared: dict[Hashable, Any] = {}  # what a job keeps for its next question
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"prepared": {}}
 
     def __repr__(self) -> str:
         genes = f", {len(self.annotations):,} genes" if self.annotations else ""
@@ -134,10 +144,13 @@ class SpaceOptions(NamedTuple):
         source: OntologySource | TermSpace,
         annotations: AssociationSource | None,
         labels_only: bool | Collection[str] = False,
+        aspect: str | None = None,
     ) -> TermSpace:
         """Prepare the source, unless it is prepared already."""
         if not isinstance(source, TermSpace):
-            return TermSpace(source, annotations, **self._asdict(), labels_only=labels_only)
+            options = self._replace(relations=relation_weights(self.relations))  # read only once
+            labels_only = not needs_look_up(aspect, options.relations) and labels_only
+            return TermSpace(source, annotations, **options._asdict(), labels_only=labels_only)
         if annotations is not None or self != SpaceOptions():
             raise OntorankError("a TermSpace has its annotations and options; give them to it")
         return source

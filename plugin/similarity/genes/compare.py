@@ -108,7 +108,7 @@ def genes(
     choice = _Choice.of(measure, term_measure, aspect, model)
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
     is_search = _check_search(profile, profiles, question)
-    space = options.space(ontology, annotations, not (is_search or choice.needs_text()))
+    space = options.space(ontology, annotations, not (is_search or choice.needs_text()), aspect)
     comparison, term_sets = _comparison(space, choice, profile, profiles)
     if not is_search:
         return question.links(comparison)
@@ -165,7 +165,7 @@ def gene_matrix(
     choice = _Choice.of(measure, term_measure, aspect, model)
     options = SpaceOptions(relations, exclude_evidence, keep, information, imports)
     is_search = _check_search(profile, profiles, question)
-    space = options.space(ontology, annotations, not (is_search or choice.needs_text()))
+    space = options.space(ontology, annotations, not (is_search or choice.needs_text()), aspect)
     comparison, term_sets = _comparison(space, choice, profile, profiles)
     return (
         profile_matrix(comparison, term_sets, genes) if is_search else question.matrix(comparison)
@@ -209,6 +209,16 @@ def _check_search(profile: object, profiles: object, question: Question) -> bool
 
 
 def _comparison(
+    space: TermSpace, choice: _Choice, profile: Names | None, profiles: Sets | None
+) -> tuple[MeasuredComparison, TermSets]:
+    if any(own is not None for own in (profile, profiles, choice.model)):
+        return _new_comparison(space, choice, profile, profiles)
+    if choice not in space.prepared:
+        space.prepared[choice] = _new_comparison(space, choice, None, None)
+    return space.prepared[choice]
+
+
+def _new_comparison(
     space: TermSpace, choice: _Choice, profile: Names | None, profiles: Sets | None
 ) -> tuple[MeasuredComparison, TermSets]:
     name, term_measure, aspect, model = choice

@@ -279,3 +279,4 @@ def test_a_synonym_is_found_although_it_looks_like_an_identifier(cli, tmp_path):
         pairs.write_text("\t".join(pair))
         assert "palmitate" in cli("similar", obo, "--pairs", pairs).out
         assert "palmitate" in cli("similar", obo, *pair).out
+    assert "palmitate" in cli("similar", obo, "X:0001", "--aspect", "C16:0").out

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
@@ -115,3 +118,12 @@ def test_a_shortlist_loses_nothing_that_only_wordnet_knows(tmp_path, request):
     assert len(exact[1]) == 4
     request.getfixturevalue("short_shortlists")
     assert [list(ontorank.relate(ontology=path, **question)) for question in asked] == exact
+
+
+def test_an_ontology_is_indexed_once_and_its_index_goes_with_it():
+    ontology = ontorank.load("humanoid-a")
+    index = weakref.ref(Scorer([ontology]).ontologies)
+    assert Scorer([ontology]).ontologies is index()
+    del ontology
+    gc.collect()
+    assert index() is None

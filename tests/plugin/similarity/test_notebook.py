@@ -1,5 +1,7 @@
 """What a notebook passes in, and does with the results."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -78,3 +80,11 @@ def test_a_matrix_is_an_array_and_a_frame(go):
         [BREAKS, NUCLEUS, REPAIR],
     )
     assert matrix.to_pandas(labels=True).loc["DNA repair", "DNA repair"] == 1
+
+
+def test_a_space_answers_alike_again_and_in_another_process():
+    space = ontorank.TermSpace("go-excerpt", {"A": ["DNA repair", "nucleus"], "B": "DNA repair"})
+    first = list(ontorank.genes(space, genes=["A", "B"]))
+    assert ontorank.genes(space, genes=["A", "B"], measure="max").scores[0] == 1 > first[0].score
+    for again in space, pickle.loads(pickle.dumps(space)):
+        assert list(ontorank.genes(again, genes=["A", "B"])) == first
