@@ -54,8 +54,10 @@ class Taxonomy:
     and properties another. No edge leaves a partition, and each has its own information content.
     """
 
-    def __init__(self, finder: CurrentTermFinder, relations: Relations) -> None:
-        self.finder, self.ontology = finder, (ontology := finder.ontology)
+    def __init__(
+        self, ontology: Ontology, relations: Relations, finder: CurrentTermFinder | None = None
+    ) -> None:
+        self.ontology, self._finder = ontology, finder or CurrentTermFinder(ontology)
         self.is_property: Bools = ontology.is_kind(PROPERTIES) & ~ontology.is_kind(_THINGS)
         # Datatypes are not terms, nor is owl:Thing, which is only there as a restriction's filler.
         self.is_term: Bools = ~ontology.deprecated & ontology.is_kind(_THINGS | PROPERTIES)
@@ -85,7 +87,7 @@ class Taxonomy:
         wanted = next((whole for whole, short in GO_ASPECTS.items() if name in short), aspect)
         if found := tuple(known for known in self.aspect_names[1:] if fold(known) == fold(wanted)):
             return found
-        if (top := self.finder.get(_HPO_ASPECTS.get(name, aspect))) != UNKNOWN:
+        if (top := self._finder.get(_HPO_ASPECTS.get(name, aspect))) != UNKNOWN:
             return (self.ontology.iris[top],)
         known = some(self.aspect_names[1:]) or "no namespaces"
         raise OntorankError(f"unknown aspect {aspect!r}; the ontology has {known}, or name a term")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from functools import partial
 from string import digits
@@ -93,14 +93,14 @@ class TermSpace:
             )
             self.finder = _finder_in(ontology, imports, labels_only)
             self.ontology = self.finder.ontology
-            self.taxonomy = Taxonomy(self.finder, relations)
+            self.taxonomy = Taxonomy(self.ontology, relations, self.finder)
             self.annotations = None
             if rows:
                 _ = self.taxonomy.hierarchy  # built while the other process may still be reading
                 with working("reading the annotations"):
                     self.annotations = Annotations(rows(), self.taxonomy, exclude_evidence, keep)
         self.measures = TermMeasures(self.taxonomy, self.annotations, counted)
-        self.prepared: dict[Hashable, Any] = {}  # what a job keeps for its next question
+        self.prepared: dict[object, Any] = {}  # what a job keeps for its next question
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"prepared": {}}
