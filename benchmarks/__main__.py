@@ -7,7 +7,7 @@ PARTS = (
     "commands",
     "alignment speed",
     "review speed",
-    "similarity speed",
+    "similarity pairs speed top",
     "relatedness speed",
     "ranksvm",
     "reading",
