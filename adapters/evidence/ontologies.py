@@ -91,14 +91,18 @@ class OntologyDocuments:
         """Return entities by the words of their exact names, and by the words of all their text."""
         keys = distinct(np.concatenate([np.zeros(0, "u8"), *(t.segment.keys for t in self._texts)]))
         shape = self.document_count(), len(keys)
-        in_names = in_texts = from_entries(keys[:0], keys[:0], shape)
-        for segment, owners, is_exact_name in self._texts:
+
+        def of_segment(texts: IndexedTexts) -> tuple[csr_array, csr_array]:
+            segment, owners, is_exact_name = texts
             columns = np.searchsorted(keys, segment.keys).astype(np.int32)[segment.words]
             parts = np.ones(len(columns), "f4"), columns, segment.document_starts.astype(np.int32)
             words = csr_array(parts, shape=(len(owners), len(keys)))
             owned = from_entries(owners, np.arange(len(owners)), (shape[0], len(owners)))
-            in_names = in_names + csr_array(owned[:, is_exact_name] @ words[is_exact_name])
-            in_texts = in_texts + owned @ words
+            return present(owned[:, is_exact_name] @ words[is_exact_name]), present(owned @ words)
+
+        in_names = in_texts = from_entries(keys[:0], keys[:0], shape)
+        for names, texts in map_blocks(of_segment, self._texts, what="indexing", local=True):
+            in_names, in_texts = in_names + names, in_texts + texts
         return present(in_names), present(in_texts)
 
     def documents(self, named: csr_array, mentioned: csr_array) -> csr_array:

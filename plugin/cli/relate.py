@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ontorank.adapters.errors import OntorankError
-from ontorank.cli.inputs import add_input_options, adder, load_inputs
+from ontorank.cli.inputs import add_input_options, adder
 from ontorank.cli.output import add_output_options, check_outputs, emit, show
 
 if TYPE_CHECKING:
@@ -134,7 +134,11 @@ def training_examples(arguments: Namespace) -> Examples:
 
 
 def _ontology(arguments: Namespace) -> Ontology | None:
-    return load_inputs(arguments, arguments.ontology)[0] if arguments.ontology else None
+    from ontorank.relatedness.relate import load_beside_wordnet
+
+    return (
+        load_beside_wordnet(arguments.ontology, arguments.imports) if arguments.ontology else None
+    )
 
 
 def _evidence(arguments: Namespace) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -31,9 +32,10 @@ from ontorank.relatedness.scorer import (
     Scorer,
     ScorerOptions,
 )
+from ontorank.relatedness.text.textual_kl import gloss_contexts
 
 if TYPE_CHECKING:
-    from ontorank.adapters.readers.load import OntologySource
+    from ontorank.adapters.readers.load import Imports, OntologySource
 
 
 def relate(
@@ -104,9 +106,7 @@ def relate(
     check_question(terms, pairs, top)
     loaded = None
     if ontology is not None:
-        from ontorank.adapters.readers.load import load
-
-        loaded = load(ontology)
+        loaded = load_beside_wordnet(ontology)
     elif pairs is None:
         raise InputError("relate", "give pairs to score, or an ontology to search")
     finder = None if loaded is None else TermFinder(loaded)
@@ -122,6 +122,16 @@ def relate(
         return related.top(related.everyone, related.things, top, ())
     numbers, things = related.look_up(listed_names(terms, related.finder), strict=True)
     return related.top(once_each(numbers), things, top, things.ids[numbers].tolist())
+
+
+def load_beside_wordnet(source: OntologySource, imports: Imports = "local") -> Ontology:
+    """Load an ontology, while another core unpacks WordNet."""
+    from ontorank.adapters.readers.load import load
+
+    with ThreadPoolExecutor(1) as meanwhile:
+        # Looking up an inflected word unpacks the tables that every later look-up needs.
+        meanwhile.submit(lambda: gloss_contexts().source.hits([("words",)]))
+        return load(source, imports=imports)
 
 
 Details = Callable[[Judgement], Mapping[str, NDArray[Any]]]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
 from itertools import compress
@@ -115,15 +114,12 @@ class Scorer:
             index = open_corpus(texts, options.field)
             self.sources.append(TextSource("corpus", index, CorpusContexts(index), _NOT_IN_CORPUS))
         self.ontologies = None
-        # WordNet is unpacked while the ontologies are indexed.
-        with ThreadPoolExecutor(1) as meanwhile:
-            glosses = meanwhile.submit(gloss_contexts)
-            if any(map(len, ontologies)):
-                contexts = _contexts_in(ontologies)
-                self.ontologies = contexts.source
-                silence = _NOT_IN_CORPUS if self._corpus_ontologies and not texts else ""
-                self.sources.append(TextSource(ONTOLOGY, self.ontologies, contexts, silence))
-        self.sources.append(TextSource(WORDNET, glosses.result().source, glosses.result()))
+        if any(map(len, ontologies)):
+            contexts = _contexts_in(ontologies)
+            self.ontologies = contexts.source
+            silence = _NOT_IN_CORPUS if self._corpus_ontologies and not texts else ""
+            self.sources.append(TextSource(ONTOLOGY, self.ontologies, contexts, silence))
+        self.sources.append(TextSource(WORDNET, gloss_contexts().source, gloss_contexts()))
 
     def sole_contexts(self) -> EntityContexts | None:
         """Return the ontologies' contexts, if the shipped model has only them and WordNet."""
