@@ -1,7 +1,7 @@
 """A user's sheet with one column of texts, read row by row and with nothing tidied away.
 
 Unlike `read_table`, this keeps titles, empty rows, spaces and a workbook's number formats, so that
-the rows can be written again as they were. A text file is never held in memory whole.
+the rows can be written again as they were. A file is never held in memory whole.
 """
 
 import codecs
@@ -17,12 +17,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ontorank.adapters.errors import InputError, warn
 from ontorank.adapters.lookup import some
-from ontorank.adapters.runtime.files import PathLike, decode, read_bytes, read_chunks
-from ontorank.adapters.tables.cells import MAX_COLUMNS, SAMPLE_ROWS, SEPARATORS, TITLE_ROWS
+from ontorank.adapters.runtime.files import PathLike, decode, open_bytes, read_chunks
+from ontorank.adapters.tables.cells import MAX_COLUMNS, SAMPLE_ROWS, SEPARATORS, TITLE_ROWS, as_text
 from ontorank.adapters.tables.escaping import cell, csv_cell, unguarded
 from ontorank.adapters.tables.headings import heading
 from ontorank.adapters.tables.table import is_number, is_workbook, shown_row
-from ontorank.adapters.tables.workbook_rows import formatted_rows, written_text
+from ontorank.adapters.tables.workbooks import Formatted, workbook_rows
 
 SheetRow: TypeAlias = list[Any]
 """Cells are text. Those of a workbook may also be numbers and dates, with their formats."""
@@ -36,6 +36,7 @@ _HEADING = re.compile(
 _TABLE_SUFFIX = re.compile(r"\.(csv|tsv|tab)(?:\.(?:gz|xz|bz2))?$", re.IGNORECASE)
 _NO_SEPARATOR = "\0"  # No text that `decode` accepts holds it.
 _HARMLESS = re.compile(r"[-+]+|[-+]?[\d.,]+%?")  # These begin as formulas do, and run nothing.
+_DIGITS = re.compile(r"(0+)(?:\.(0+))?(%?)")
 _MOST_HEADINGS_SHOWN = 40
 _ROWS_PER_CHUNK = 4096
 
@@ -67,18 +68,17 @@ class TextSheet:
         name: object = None,
     ) -> None:
         self.path, self.name, self.separator = path, name or path, "\t"
-        self._cells: list[SheetRow] | None = None
         self._quoting: Any = csv.QUOTE_MINIMAL
         self._skipped_lines = 0
         suffix = _TABLE_SUFFIX.search(Path(path).name)
-        if is_workbook(next(read_chunks(path, streamed=True), b""), self.name):
-            self._cells = formatted_rows(read_bytes(path), self.name)
-        else:
+        self._is_workbook = is_workbook(next(read_chunks(path, streamed=True), b""), self.name)
+        if not self._is_workbook:
             self._find_dialect(column, suffix[1].lower() if suffix else "")
-        sample = [[written_text(c).strip() for c in r] for r in islice(self._all(), SAMPLE_ROWS)]
-        is_table = bool(suffix) or self._cells is not None or self.separator != _NO_SEPARATOR
+        first_rows = list(islice(self._all(), SAMPLE_ROWS))
+        sample = [[written_text(cell).strip() for cell in row] for row in first_rows]
+        is_table = bool(suffix) or self._is_workbook or self.separator != _NO_SEPARATOR
         start, self.place = self._find_column(sample, column, is_text, is_table)
-        self.top: list[SheetRow] = list(islice(self._all(), start))
+        self.top: list[SheetRow] = first_rows[:start]
         self.header: list[str] = sample[start - 1] if start else []
 
     def rows(self) -> Iterator[SheetRow]:
@@ -95,7 +95,7 @@ class TextSheet:
         """Read all rows once, and raise InputError if none has a text."""
         counts: Counter[str] = Counter()
         width = max(map(len, self.top), default=1)
-        is_ascii = self._cells is None and all("".join(row).isascii() for row in self.top)
+        is_ascii = not self._is_workbook and all("".join(row).isascii() for row in self.top)
         for row in self.rows():
             counts[self.text(row)] += 1
             width = max(width, len(row))
@@ -108,8 +108,9 @@ class TextSheet:
         return SheetSurvey(counts, width, is_ascii)
 
     def _all(self) -> Iterator[SheetRow]:
-        if self._cells is not None:
-            yield from self._cells
+        if self._is_workbook:
+            with open_bytes(self.path) as stream:
+                yield from workbook_rows(stream, self.name, formatted=True)
             return
         rows = self._parsed(islice(self._lines(), self._skipped_lines, None), self.separator)
         try:
@@ -131,17 +132,26 @@ class TextSheet:
         )
 
     def _lines(self) -> Iterator[str]:
-        chunks, rest = read_chunks(self.path, streamed=True), b""
-        first = next(chunks, b"")
-        if first.startswith(
-            (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        ):  # It has no byte to cut at.
-            rest = b"".join([first, *chunks])
-        else:
-            for chunk in chain([first], chunks):
-                whole, end, rest = (rest + chunk).rpartition(b"\n")
-                yield from io.StringIO(decode(whole + end, self.name) if end else "", newline="")
+        rest = b""
+        for chunk in self._chunks():
+            rest += chunk
+            # A carriage return at the very end may have its line feed in the next chunk.
+            end = (rest.rfind(b"\n") + 1) or (rest.rfind(b"\r", 0, -1) + 1)
+            yield from io.StringIO(decode(rest[:end], self.name) if end else "", newline="")
+            rest = rest[end:]
         yield from io.StringIO(decode(rest, self.name) if rest else "", newline="")
+
+    def _chunks(self) -> Iterator[bytes]:
+        """Yield the file's bytes. UTF-16 comes as UTF-8, since it has no byte to cut lines at."""
+        chunks = read_chunks(self.path, streamed=True)
+        chunks = chain([first := next(chunks, b"")], chunks)
+        if not first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            yield from chunks
+            return
+        try:
+            yield from map(str.encode, codecs.iterdecode(chunks, "utf-16"))
+        except UnicodeError as error:
+            raise InputError(self.name, f"not text in UTF-16: {error}") from None
 
     def _find_dialect(self, column: str | None, suffix: str) -> None:
         lines = list(islice(self._lines(), SAMPLE_ROWS))
@@ -229,6 +239,28 @@ class TextSheet:
             numbers = " or ".join(str(place + 1) for place in places)
             raise InputError(self.name, f"several columns are {column!r}: give --column {numbers}")
         return places[0] if places else None
+
+
+def written_text(value: Any) -> str:
+    """Spell a cell as text, with the zeros that its format adds. No digit is rounded off."""
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, Formatted):
+        return str(value).upper() if isinstance(value, bool) else as_text(value)
+    digits = _DIGITS.fullmatch(value.format)
+    if not digits or not isinstance(value.value, int | float):
+        return as_text(value.value)
+    text = f"{value.value * 100:.15g}" if digits[3] else as_text(value.value)
+    if "e" in text:
+        return text + digits[3]
+    whole, _, fraction = text.partition(".")
+    fraction = fraction.ljust(len(digits[2] or ""), "0")
+    return (
+        whole.zfill(len(digits[1]) + (whole[0] == "-"))
+        + "." * bool(fraction)
+        + fraction
+        + digits[3]
+    )
 
 
 def write_rows(

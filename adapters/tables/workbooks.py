@@ -1,29 +1,24 @@
 """Excel workbooks (.xlsx), read by calamine and written by XlsxWriter."""
 
 import io
-import re
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import cache, partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from string import digits
+from typing import Any, BinaryIO, NamedTuple
+from xml.etree import ElementTree
 
 from ontorank.adapters.errors import InputError, OutputError
 from ontorank.adapters.runtime.progress import progress
-from ontorank.adapters.tables.cells import MAX_COLUMNS, as_text
+from ontorank.adapters.tables.cells import as_text
 from ontorank.adapters.tables.choices import chosen, mark_used
+from ontorank.adapters.tables.workbook_parts import MAX_CELLS, WorkbookParts, column_number
 
-MAX_WORKBOOK_BYTES = 1 << 30
-"""The most that a workbook may hold once unpacked, and the most text that its cells may hold."""
-MAX_CELLS = 30_000_000
-"""The most cells, empty ones included, from a sheet's first cell to its last row and column."""
-
-_MAX_EXPANSION = 100  # real workbooks unpack to between 5 and 30 times their size
-_ALWAYS_ALLOWED_BYTES = 32 << 20
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _WIDEST_COLUMN = 50
 _VERDICTS = ["accepted", "rejected", "unsure"]  # offered in a column of verdicts
@@ -31,9 +26,7 @@ _VERDICTS = ["accepted", "rejected", "unsure"]  # offered in a column of verdict
 _AUTHOR, _WRITTEN_ON = "ontorank", datetime(1980, 1, 1)
 
 _BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, UnicodeError)
-_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7}+)(\d{1,9}+)["'][^<>/]{0,200}+>""")
-_SHARED_STRING = re.compile(rb"<(?:\w+:)?si\b")
-_WHOLE_VALUE = re.compile(rb"v>(\d{1,9}+)<")
+_PLAIN_FORMATS = ("General", "@")
 
 
 class Formatted(NamedTuple):
@@ -48,88 +41,111 @@ def read_workbook(data: bytes, source: object) -> list[list[Any]]:
 
     A formula gives its last result, and a cell that is merged over rows stands in each of them.
     """
-    return read_named_sheet(data, source)[1]
+    rows = list(workbook_rows(io.BytesIO(data), source))
+    width = max(map(len, rows), default=0)
+    for row in rows:
+        row += [""] * (width - len(row))
+    return rows
 
 
-def read_named_sheet(data: bytes, source: object) -> tuple[str, list[list[Any]]]:
-    """Do the work of `read_workbook`, and return the sheet's name too."""
-    from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+def workbook_rows(stream: BinaryIO, source: object, formatted: bool = False) -> Iterator[list[Any]]:
+    """Yield the rows of `read_workbook` in bounded memory, with empty cells at their ends or not.
+
+    If they are `formatted`, numbers and dates that have a number format are `Formatted`.
+    """
+    from python_calamine import CalamineError
 
     try:
-        book = CalamineWorkbook.from_filelike(unpacked(data, source))
-        names = [name for name in chosen("sheet") if name in book.sheet_names]
-        for name in names:
-            mark_used("sheet", name)
-        names = names or [
-            s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible
-        ]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        if len(names) > 1:
-            names = [sheet.name for sheet in sheets if sheet.start is not None]
-        if len(names) > 1:
-            listed = ", ".join(repr(name) for name in names[:20])
-            raise InputError(source, f"has the sheets {listed}: choose one with --sheet")
-        if not names:
-            return "", []
-        sheet = book.get_sheet_by_name(names[0], load_merged_cells=True)
-        rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    except (CalamineError, *_BROKEN_ARCHIVE) as error:
+        book = WorkbookParts(stream, source)
+        if name := _chosen_sheet(book, source):
+            formats = _number_formats(book) if formatted else {}
+            yield from _sheet_rows(book, name, formats, source)
+    except (CalamineError, SyntaxError, LookupError, ValueError, *_BROKEN_ARCHIVE) as error:
+        if isinstance(error, InputError):
+            raise
         raise InputError(source, f"not a readable .xlsx workbook: {error}") from None
-    room = MAX_CELLS
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
-        covered = rows[top : bottom + 1]
-        if (room := room - len(covered)) < 0:
-            raise InputError(source, f"its merged cells pass the limit of {MAX_CELLS:,}")
-        if covered and column < len(covered[0]):
-            for row in covered:
-                row[column] = covered[0][column]
-    return names[0], [[c.value if isinstance(c, CellError) else c for c in row] for row in rows]
 
 
-def unpacked(data: bytes, source: object) -> io.BytesIO:
-    """Check a workbook against the limits, and return its XML parts in an uncompressed archive.
+def _chosen_sheet(parts: WorkbookParts, source: object) -> str:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    calamine is given this copy, since it would unpack more than an archive declares.
-    """
-    limit = min(max(len(data) * _MAX_EXPANSION, _ALWAYS_ALLOWED_BYTES), MAX_WORKBOOK_BYTES)
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = [m for m in archive.infolist() if m.filename.lower().endswith((".xml", ".rels"))]
-        if not any(member.filename.lower().endswith("workbook.xml") for member in members):
-            raise InputError(source, "an archive, but no .xlsx workbook: save it as .xlsx or CSV")
-        if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
-            raise zipfile.BadZipFile("it is compressed in a way that Excel does not use")
-        if sum(member.file_size for member in members) > limit:
-            raise InputError(source, f"unpacks to more than the limit of {limit >> 20} MB")
-        parts = {m.filename: archive.open(m).read(m.file_size) for m in members}
-    shared = b"".join(part for name, part in parts.items() if "sharedstrings" in name.lower())
-    lengths = list(map(len, _SHARED_STRING.split(shared)[1:]))
-    copy = io.BytesIO()
-    with zipfile.ZipFile(copy, "w") as plain:
-        for name, part in parts.items():
-            _check_sheet(part, lengths, source)
-            plain.writestr(name, part)
-    copy.seek(0)
-    return copy
+    book = CalamineWorkbook.from_filelike(parts.archive({}))
+    names = [name for name in chosen("sheet") if name in book.sheet_names]
+    for name in names:
+        mark_used("sheet", name)
+    names = names or [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    if len(names) > 1:
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        names = [sheet.name for sheet in sheets if sheet.start is not None]
+    if len(names) > 1:
+        listed = ", ".join(repr(name) for name in names[:20])
+        raise InputError(source, f"has the sheets {listed}: choose one with --sheet")
+    return names[0] if names else ""
 
 
-def _check_sheet(xml: bytes, shared_lengths: Sequence[int], source: object) -> None:
-    """Refuse a small sheet that would fill the memory, by far-off cells or by repeated text."""
-    letters, height = set(), 0
-    for match in _FILLED_CELL.finditer(xml):
-        letters.add(match[1])
-        height = max(height, int(match[2]))
-    width = max(map(_column_number, letters), default=0)
-    if width > MAX_COLUMNS or width * height > MAX_CELLS:
-        cause = f"passes the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells"
-        raise InputError(source, f"a sheet of {height:,} rows and {width:,} columns {cause}")
-    if max(shared_lengths, default=0) * xml.count(b"v>") > MAX_WORKBOOK_BYTES:
-        numbers = (int(match[1]) for match in _WHOLE_VALUE.finditer(xml))
-        if sum(shared_lengths[n] for n in numbers if n < len(shared_lengths)) > MAX_WORKBOOK_BYTES:
-            raise InputError(source, f"its text passes the limit of {MAX_WORKBOOK_BYTES >> 20} MB")
+def _sheet_rows(
+    book: WorkbookParts, name: str, formats: dict[str, str], source: object
+) -> Iterator[list[Any]]:
+    from python_calamine import CalamineWorkbook, CellError
+
+    part, done, merged = book.part_of(name), 0, dict[tuple[int, int], Any]()
+    for window in book.windows(part):
+        copy = CalamineWorkbook.from_filelike(book.archive({part: window}))
+        sheet = copy.get_sheet_by_name(name, load_merged_cells=True)
+        if sheet.start is None:
+            continue
+        first, left = sheet.start
+        if first < done:
+            raise InputError(source, "its rows are out of order: save it again")
+        rows: list[list[Any]] = [[""] * (left + sheet.width) for _ in range(done, first)]
+        rows += (
+            [""] * left + [c.value if isinstance(c, CellError) else c for c in row]
+            for row in sheet.to_python(preserve_errors=True)
+        )
+        for number, column, shown in _formatted_cells(window, formats) if formats else ():
+            row = rows[number - done] if 0 <= number - done < len(rows) else []
+            if column < len(row) and not isinstance(row[column], str | bool):
+                row[column] = Formatted(row[column], shown)
+        room = MAX_CELLS
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+            covered = rows[max(top - done, 0) : max(bottom + 1 - done, 0)]
+            if (room := room - len(covered)) < 0:
+                raise InputError(source, f"its merged cells pass the limit of {MAX_CELLS:,}")
+            if covered and top >= done and column < len(covered[0]):
+                merged[top, column] = covered[0][column]
+            for row in covered if (top, column) in merged else ():
+                row += [""] * (column + 1 - len(row))
+                row[column] = merged[top, column]
+        done += len(rows)
+        yield from rows
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**n for n, letter in enumerate(letters.upper()[::-1]))
+def _number_formats(book: WorkbookParts) -> dict[str, str]:
+    """Return the number format of each style that has one. calamine tells none."""
+    if not any(name.lower().endswith("styles.xml") for name in book.parts):
+        return {}
+    styles = book.tree("styles.xml")
+    numbers = [int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/{*}xf")]
+    if set(numbers) <= {0, 49}:  # General and text. This spares the import.
+        return {}
+    from openpyxl.styles.numbers import BUILTIN_FORMATS
+
+    own = styles.iterfind("{*}numFmts/{*}numFmt")
+    codes = BUILTIN_FORMATS | {int(f.attrib["numFmtId"]): f.attrib["formatCode"] for f in own}
+    found = {str(style): codes.get(number, "General") for style, number in enumerate(numbers)}
+    return {style: code for style, code in found.items() if code not in _PLAIN_FORMATS}
+
+
+def _formatted_cells(sheet: bytes, formats: dict[str, str]) -> Iterator[tuple[int, int, str]]:
+    """Yield rows, columns and formats. A row or a cell without a place follows the last one."""
+    column_of, number = cache(lambda letters: column_number(letters.encode())), 0
+    for row in ElementTree.fromstring(sheet).iterfind("{*}sheetData/{*}row"):
+        number, column = int(row.get("r", number + 1)), 0
+        for cell in row:
+            place = cell.get("r")
+            column = column_of(place.rstrip(digits)) if place else column + 1
+            if shown := formats.get(cell.get("s", "0")):
+                yield number - 1, column - 1, shown
 
 
 def write_workbook(columns: Sequence[Sequence[str | float]]) -> bytes:
