@@ -1,9 +1,12 @@
 """Texts whose terms are known because they were made from an ontology's own names.
 
-Curated lists hold only texts that have a term. These add typing errors and extra words, and above
-all texts that must get nothing: near misses, terms that the ontology lacks, and foreign names.
+Curated lists hold only texts that have a term. These add typing errors, extra words and missing
+ones, and above all texts that must get nothing: near misses, terms that the ontology lacks, and
+foreign names.
 """
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from random import Random
@@ -17,11 +20,14 @@ from ontorank.adapters.ontology import Kind, Ontology, Relation, Scope
 from ontorank.alignment.training.renaming import Surroundings, twin, variant
 from ontorank.term_mapping.readings import REMARKS, dictionary_synonyms
 
-_COUNTS = {"synonym": 300, "variant": 120, "mistyped": 90, "padded": 130, "twin": 170, "lost": 70}
-_COUNTS |= {"dictionary": 40}
+_COUNTS = {"synonym": 300, "variant": 120, "mistyped": 90, "padded": 130, "dictionary": 40}
+_COUNTS |= {"shortened": 150, "twin": 330, "lost": 70, "narrower": 120, "narrowed": 120}
+_COUNTS |= {"listed": 30}
 _FOREIGN, _HARD, _CODES = 130, 50, 25
 _INITIALS = "AABCCDEFGHILMMNOPPRSSTV"
 _SMALL = 0.15
+_SYMBOLS = 0.05  # the share of near misses that differ in capitals alone, as mW and MW do
+_JOINTS = " and ", " and ", " + ", "/", " with ", ", "
 _UNITS = "mg ml h min days weeks % mm kg years".split()
 
 
@@ -29,7 +35,8 @@ class MadeUpText(NamedTuple):
     text: str
     right: set[int]
     kind: str
-    unjudged: frozenset[int] = frozenset()  # A curator might accept a lost term's parent, or not.
+    # A curator might accept these or not, as with a lost term's parent, but would take no other.
+    next_best: frozenset[int] = frozenset()
 
 
 def made_up_texts(
@@ -57,8 +64,9 @@ def made_up_texts(
         deprecated[np.setdiff1d(np.arange(len(ontology)), terms)] = True
     wanted = {kind: int(count * scale) for kind, count in _COUNTS.items()}
     if is_small:
-        wanted["twin"] *= 4
+        wanted["twin"] *= 3
     made, own = [], set(map(fold, names.text.tolist()))
+    family = _Family(ontology, parents)
     for term in terms:
         rows, label = names.rows_of(term), labels[term]
         synonyms = [
@@ -68,12 +76,19 @@ def made_up_texts(
         ]
         fits = {"synonym": bool(synonyms), "lost": term not in has_children}
         fits["twin"] = fits["lost"]
+        inherited = [p for p in parents.get(term, ()) if _words(labels[p]) < _words(label)]
+        fits["narrower"] = fits["lost"] and bool(inherited)
+        # A shortened name is hardest to place if its term has children, which also fit.
+        is_tried = wanted["shortened"] and (term in has_children or random.random() < 0.1)
+        short = family.shortened(term, random) if is_tried else ""
+        fits["shortened"] = bool(short) and fold(short) not in own
         lay = _lay_names(label, own) if wanted["dictionary"] else []
         fits["dictionary"] = bool(lay)
         if not (kinds := [k for k, left in wanted.items() if left and fits.get(k, True)]):
             deprecated[term] = is_small
             continue
-        kind = "dictionary" if lay else random.choices(kinds, [wanted[k] for k in kinds])[0]
+        rare = [kind for kind in ("dictionary", "shortened") if kind in kinds]
+        kind = rare[0] if rare else random.choices(kinds, [wanted[k] for k in kinds])[0]
         wanted[kind] -= 1
         around = Surroundings(random, labels[parents[term][0]] if term in parents else "", others)
         above = frozenset(parents.get(term, ()))
@@ -87,12 +102,23 @@ def made_up_texts(
         elif kind == "twin":
             text[rows.start], typed = _near_miss(label, around)
             is_kept[rows.start + 1 : rows.stop] = False
-        elif kind == "lost":
+            above = frozenset()
+        elif kind == "shortened":
+            typed = short
+        elif kind == "narrowed":
+            typed, above = _narrowed(label, around), frozenset([term])
+            if fold(typed) in own:
+                continue
+        elif kind == "listed":
+            other = random.choice(terms)
+            typed, above = label + random.choice(_JOINTS) + labels[other], frozenset([term, other])
+        elif kind in ("lost", "narrower"):
+            above = frozenset(inherited) if kind == "narrower" else above
             typed, deprecated[term] = label, True
         else:
             name = text[random.choice([rows.start, rows.start, *synonyms[:1]])]
             typed = _mistyped(name, random) if kind == "mistyped" else _padded(name, random)
-        has_term = kind not in ("twin", "lost")
+        has_term = kind not in ("twin", "lost", "narrower", "narrowed", "listed")
         made.append(
             MadeUpText(typed, {term}, kind) if has_term else MadeUpText(typed, set(), kind, above)
         )
@@ -113,6 +139,45 @@ def made_up_texts(
     return replace(ontology, names=kept, deprecated=deprecated), made
 
 
+class _Family:
+    """Tells which terms have some words, and whether they all lie below one."""
+
+    def __init__(self, ontology: Ontology, parents: dict[int, list[int]]) -> None:
+        self._labels, self._parents = ontology.labels, parents
+        self._users = defaultdict[str, set[int]](set)
+        for term, name in zip(ontology.names.owner.tolist(), ontology.names.text, strict=True):
+            for word in _words(name):
+                self._users[word].add(term)
+
+    def shortened(self, term: int, random: Random) -> str:
+        """Drop a modifier of the label, if the term is still the most general that fits."""
+        words = self._labels[term].split()
+        if len(words) < 3:
+            return ""
+        dropped = words.pop(random.randrange(len(words) - 1))
+        rest = " ".join(words).strip(" ,")
+        if words[0] == "of" or not re.fullmatch(r"\D{3,}", dropped):
+            return ""
+        users = sorted((self._users[word] for word in _words(rest)), key=len)
+        is_meant = users and all(self._is_below(o, term) for o in set.intersection(*users))
+        return rest if is_meant else ""
+
+    def _is_below(self, term: int, above: int, steps: int = 5) -> bool:
+        parents = self._parents.get(term, ()) if steps else ()
+        return term == above or any(self._is_below(parent, above, steps - 1) for parent in parents)
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", name.lower()))
+
+
+def _narrowed(label: str, around: Surroundings) -> str:
+    """Add a modifier, if possible one that a similar label has."""
+    others, words = around.random.sample(around.labels, min(len(around.labels), 300)), _words(label)
+    similar = (o for o in others if _words(o) & words and not _words(o.split()[0]) & words)
+    return f"{next(similar, others[0]).split()[0]} {label}"
+
+
 def _lay_names(label: str, own: set[str]) -> list[str]:
     """List WordNet's synonyms of a label that has one sense, if the ontology lacks them."""
     lexicon = wordnet()
@@ -123,6 +188,12 @@ def _lay_names(label: str, own: set[str]) -> list[str]:
 
 def _near_miss(label: str, around: Surroundings) -> tuple[str, str]:
     """Return a name and a text for another thing. An added modifier or mark may be a remark."""
+    if around.random.random() < _SYMBOLS:
+        letters = (label.replace(" ", "") + "xy")[: around.random.choice([2, 2, 3])].lower()
+        forms = [letters.upper(), letters[0] + letters[1:].upper(), letters.capitalize()]
+        if letters.isalpha():
+            name, typed = around.random.sample(forms[:: 1 + (len(letters) > 2)], 2)
+            return name, typed
     while True:
         name, typed = around.random.sample(twin(label, around), 2)
         adds_head = typed.rpartition(" ")[0] == name and len(typed.split()[-1]) > 3

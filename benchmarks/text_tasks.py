@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks.made_up_texts import MadeUpText, made_up_texts
 from benchmarks.tracks import LIFE, case, load_once, path_of
 from ontorank.adapters.lookup import UNKNOWN, group
+from ontorank.adapters.numeric.arrays import Bools
 from ontorank.adapters.ontology import Ontology
 from ontorank.learning.examples import Examples, Rankings
 from ontorank.learning.feature_map import FeatureMap
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
-from ontorank.term_mapping.features import TermFeatures, two_sided
+from ontorank.term_mapping.features import TermFeatures
+from ontorank.term_mapping.phrases import two_sided
 from ontorank.term_mapping.ranking import JOB, calibrated
 from ontorank.term_mapping.search import TermIndex
 from ontorank.term_mapping.terms import OfferedTerms
@@ -26,7 +29,7 @@ CURATED = tuple(
 )
 # The source's labels serve as texts, and the reference gives their terms.
 _ALIGNED = (
-    *("anatomy/mouse-human", "life/mba_uberon", "life/ehdaa2_uberon", "life/zfa_ehdaa2"),
+    *("anatomy/mouse-human", "life/zfa_uberon", "life/ehdaa2_uberon", "life/zfa_ehdaa2"),
     *("fields/rice-to", "fields/qudt-om", "fields/thinkhome-brick", "fields/dbpedia-schema"),
 )
 _LIFE = tuple(f"life/{name}" for name in "cl uberon efo hp mondo chebi-2013 zfa wbbt".split())
@@ -37,9 +40,8 @@ _OTHERS = tuple(
         *("yago-wikidata/target", "iaml-rameau/target", "gsq-cgi-commodities/target"),
     )
 )
-_NAMES: list[str] = []
 _MOST_TEXTS = 1000
-_WEIGHTS = {"curated": 1.0, "aligned": 0.4, "made up": 0.4}
+_WEIGHTS = {"curated": 1.0, "aligned": 0.4, "made up": 0.55}
 
 
 def curated_texts(task: str) -> list[tuple[str, list[str]]]:
@@ -52,32 +54,57 @@ def ontology_of(task: str) -> str:
     return f"life/{task.partition('_')[2]}"
 
 
-def judged(ontology: Ontology, texts: Sequence[MadeUpText], weight: float) -> Rankings:
+class JudgedTexts(NamedTuple):
+    """The candidates of some texts, with what is known of them."""
+
+    feature_names: list[str]
+    rankings: Rankings  # of all the candidates, of which those that are right are marked
+    is_next_best: Bools
+    is_trusted: Bools
+
+    def only(self, rows: Bools, is_right: Bools) -> Rankings:
+        features, _, text, weight = self.rankings
+        return Rankings(features[rows], is_right[rows], text[rows], weight)
+
+    def against_no_term(self, only_trusted: bool) -> Rankings:
+        rows = ~self.is_next_best & (self.is_trusted | (not only_trusted))
+        return self.only(rows, self.rankings.is_right)
+
+    def against_each_other(self) -> Rankings:
+        text = self.rankings.groups
+        return self.only(np.isin(text, text[self.is_next_best]), self.is_next_best)
+
+
+def judged(ontology: Ontology, texts: Sequence[MadeUpText], weight: float) -> JudgedTexts:
     """Find and judge the candidates of those texts that no label settles."""
     terms = OfferedTerms([ontology])
     texts = [text for text in texts if terms.labelled(text.text.strip()) == UNKNOWN]
-    index, typed = TermIndex(terms), [text.text for text in texts]
-    found = index.candidates(typed)
+    index = TermIndex(terms)
+    found = index.candidates([text.text for text in texts])
     features, _ = TermFeatures(index).of(found)
     pairs = list(zip(found.text.tolist(), found.term.tolist(), strict=True))
     is_right = np.array([term in texts[text].right for text, term in pairs])
-    kept = np.array([term not in texts[text].unjudged for text, term in pairs])
-    _NAMES[:] = features
-    rows = np.column_stack(list(features.values()))
-    return Rankings(rows[kept], is_right[kept], found.text[kept], weight)
+    is_next_best = np.array([term in texts[text].next_best for text, term in pairs])
+    # Where a curator passed over a term with the text's very name, that term is mostly newer.
+    is_named = (features["same_spelling"] > 0) & (features["share_unread"] == 0)
+    is_outdated = np.array([bool(text.right) for text in texts])[found.text]
+    is_outdated &= np.isin(found.text, found.text[is_named])
+    is_outdated &= ~np.isin(found.text, found.text[is_named & is_right])
+    rows = np.column_stack(list(features.values())).astype(np.float32)
+    rankings = Rankings(rows, is_right, found.text, weight * min(_MOST_TEXTS / len(texts), 1))
+    return JudgedTexts(list(features), rankings, is_next_best, ~is_outdated)
 
 
 @cache
-def curated(task: str) -> Rankings:
+def curated(task: str) -> JudgedTexts:
     ontology = load_once(path_of(ontology_of(task)))
     terms = OfferedTerms([ontology])
     texts = [MadeUpText(t, set(map(terms.identified, ids)), "") for t, ids in curated_texts(task)]
-    found = judged(ontology, texts, _WEIGHTS["curated"])
-    return found._replace(weight=found.weight * min(_MOST_TEXTS / (found.groups.max() + 1), 1))
+    return judged(ontology, texts, _WEIGHTS["curated"])
 
 
 @cache
-def aligned(name: str) -> Rankings:
+def aligned(name: str) -> JudgedTexts:
     task, (source, target) = case(name).task, case(name).right.T
     right = group(task.labels[source].tolist(), (target - task.first_target).tolist())
     texts = [MadeUpText(text, set(terms), "") for text, terms in right.items()]
@@ -85,7 +112,7 @@ def aligned(name: str) -> Rankings:
 
 
 @cache
-def made_up(name: str, is_small: bool) -> Rankings:
+def made_up(name: str, is_small: bool) -> JudgedTexts:
     random = Random(0)
     # These cover the same ground, so that a name from one may well have a term in another.
     kin = {"life/cl", "life/uberon", "life/zfa", "life/wbbt"}, {"life/hp", "life/mondo"}
@@ -112,7 +139,7 @@ def _without(left_out: str, tasks: Sequence[str]) -> list[str]:
     return [task for task in tasks if target_of(task) != left_out]
 
 
-def training_texts(left_out: str) -> Iterator[Rankings]:
+def training_texts(left_out: str) -> Iterator[JudgedTexts]:
     yield from map(curated, _without(left_out, CURATED))
     yield from map(aligned, _without(left_out, _ALIGNED))
     for name in _without(left_out, (*_LIFE, *_OTHERS)):
@@ -123,11 +150,16 @@ def training_texts(left_out: str) -> Iterator[Rankings]:
 def model_without(left_out: str = "") -> Model:
     """Train the model for `map` on no text that is mapped to an ontology, such as "chebi"."""
     tasks = list(training_texts(left_out))
-    nonnegative = set(_NAMES) - two_sided(_NAMES)
-    examples = Examples.with_no_match(JOB, _NAMES, tasks, nonnegative=nonnegative)
-    real = examples.take(examples.is_candidate)
+    names = tasks[0].feature_names
+    joined = partial(Examples.with_no_match, JOB, names, nonnegative=set(names) - two_sided(names))
+    trusted = [task.against_no_term(only_trusted=True) for task in tasks]
+    examples = joined([*trusted, *(task.against_each_other() for task in tasks)])
+    is_open = examples.groups >> 32 >= len(tasks)  # It is left open if these have a term.
+    real = examples.take(examples.is_candidate & ~is_open)
     feature_map = FeatureMap.fit(real.features, real.labels, real.weights, real.nonnegative_mask)
+    examples = examples.take(examples.is_candidate | ~is_open)
     origin = "curated texts, reference alignments, and texts made from ontologies' own names"
     settings = {"label_probability": fmean(map(label_precision, _without(left_out, CURATED)))}
     examples = replace(examples, feature_map=feature_map, trained_on=origin, settings=settings)
-    return calibrated(train(examples), examples)
+    everything = joined(task.against_no_term(only_trusted=False) for task in tasks)
+    return calibrated(train(examples), everything)

@@ -1,11 +1,15 @@
-"""`ontorank map` beside trigrams and text2term: `python -m benchmarks.texts [quality|speed]`.
+"""`ontorank map` beside trigrams and text2term: `python -m benchmarks.texts [PART]`.
 
-text2term runs in the Python that the variable TEXT2TERM_PYTHON names, or else in this one.
+The parts are quality, near-misses, speed [TASK...] and rows [COUNT...]. For speed, text2term runs
+in the Python that the variable TEXT2TERM_PYTHON names, or else in this one, REPEATS times (3).
 """
 
 import os
 import sys
 import time
+from collections import Counter
+from datetime import date
+from itertools import chain, product, starmap
 from pathlib import Path
 from statistics import fmean, median
 
@@ -13,11 +17,15 @@ import numpy as np
 import rdflib
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from benchmarks.harness import CACHE, ONTORANK, print_table, run_once
+from benchmarks.harness import CACHE, ONTORANK, SHARED, print_table, run_once, side_by_side
+from benchmarks.near_misses import name_pairs, only_children
 from benchmarks.text_tasks import CURATED, curated_texts, model_without, ontology_of, target_of
 from benchmarks.tracks import LIFE, load_once, path_of
 from ontorank.adapters.numeric.retrieval import nearest
 from ontorank.adapters.runtime.files import read_bytes
+from ontorank.adapters.tables.text_sheet import write_rows
+from ontorank.adapters.tables.workbooks import Formatted, write_workbook_rows
+from ontorank.learning.model import Model
 from ontorank.term_mapping.answers import Answers
 from ontorank.term_mapping.examples import GivenAnswers
 from ontorank.term_mapping.ranker import TermRanker
@@ -99,12 +107,35 @@ def quality() -> None:
     )
 
 
+def mapped_name_pairs(model: Model) -> list[tuple[dict[str, str], bool]]:
+    """Tell whether either name of a pair gets the other's term, in an ontology without its own."""
+    found = []
+    for pair in name_pairs(SHARED / "cases" / "names.tsv"):
+        task, is_mapped = only_children(pair["one"], pair["other"]).task, False
+        for text, ontology in (pair["one"], task.target), (pair["other"], task.source):
+            answers = TermRanker(OfferedTerms([ontology]), model).answers([text])
+            is_mapped |= bool(answers.is_mapped[0] and answers.term[0, 0] == 0)
+        found.append((pair, is_mapped))
+    return found
+
+
+def near_misses() -> None:
+    counts = Counter((pair["same"], mapped) for pair, mapped in mapped_name_pairs(shipped_model()))
+    print_table(
+        ["The names are the same", "Pairs", "Mapped either way"],
+        ([s, counts[s, True] + counts[s, False], counts[s, True]] for s in ("yes", "no")),
+    )
+
+
 def speed(*names: str) -> None:
     def row(task: TextTask) -> list[object]:
         texts, found = LIFE / "texts" / f"{task.name}.tsv", CACHE / "text2term.tsv"
-        own = run_once([ONTORANK, "map", texts, task.rdf_xml(), "--column", "text"])
         python = os.environ.get("TEXT2TERM_PYTHON", sys.executable)
-        peer = run_once([python, "-c", _TEXT2TERM, texts, task.rdf_xml().as_uri(), found])
+        commands = {
+            "own": [ONTORANK, "map", texts, task.rdf_xml(), "--column", "text"],
+            "peer": [python, "-c", _TEXT2TERM, texts, task.rdf_xml().as_uri(), found],
+        }
+        own, peer = side_by_side(commands, int(os.environ.get("REPEATS", 3))).values()
         first = dict(line.split("\t") for line in reversed(found.read_text("utf-8").splitlines()))
         terms = np.array([task.terms.identified(first.get(text, "")) for text in task.texts])
         ranker, seconds = TermRanker(task.terms, shipped_model()), []
@@ -113,13 +144,37 @@ def speed(*names: str) -> None:
             ranker.answers([text]).matches()
             seconds.append(time.perf_counter() - start)
         share = float(task.are_right(task.texts, terms).mean())
-        return [task.name, own, peer, share, f"{1000 * median(seconds):.0f} ms"]
+        ratio = f"{peer.seconds / own.seconds:.1f}"
+        return [task.name, own, peer, ratio, share, f"{1000 * median(seconds):.1f} ms"]
 
     tasks = names or [name for name in CURATED if name != _TOO_LARGE_FOR_TEXT2TERM]
-    header = "Task", "ontorank", "text2term", "Its first term right", "One ranked text"
+    header = "Task", "ontorank", "text2term", "Ratio", "Its first term right", "One ranked text"
     print_table(header, map(row, map(TextTask, tasks)))
 
 
+def many_rows(*sizes: str) -> None:
+    """Map tables of four columns, whose thousand texts repeat, from each format to itself."""
+    texts = [text for text, _ in curated_texts("atlas_cl")]
+
+    def row(size: int, suffix: str) -> list[object]:
+        table, mapped = CACHE / f"rows-{size}{suffix}", CACHE / f"mapped{suffix}"
+        if not table.exists():
+            day = Formatted(date(2020, 1, 31), "yyyy-mm-dd")
+            rows = ([f"S{n:07}", n % 97, day, texts[n % len(texts)]] for n in range(size))
+            rows = chain([["sample", "donor", "day", "text"]], rows)
+            is_text = suffix == ".csv"
+            chunks = write_rows(rows, suffix) if is_text else [write_workbook_rows(rows)]
+            table.write_bytes(b"".join(chunks))
+        mapped.unlink(missing_ok=True)
+        command = ["map", table, path_of("life/cl"), "--column", "text", "-o", mapped]
+        return [f"{size:,}", suffix, run_once([ONTORANK, *command])]
+
+    CACHE.mkdir(parents=True, exist_ok=True)
+    cases = product(map(int, sizes or (100_000, 1_000_000)), (".csv", ".xlsx"))
+    print_table(["Rows", "Format", "ontorank"], starmap(row, cases))
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:2] or ["quality", "speed"]:
-        {"quality": quality, "speed": speed}[part](*sys.argv[2:])
+    parts = {"quality": quality, "near-misses": near_misses, "speed": speed, "rows": many_rows}
+    for part in sys.argv[1:2] or parts:
+        parts[part](*sys.argv[2:])

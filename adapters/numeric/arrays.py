@@ -40,20 +40,20 @@ def run_starts(sorted_keys: Ints) -> Ints:
     """Return the positions at which each run of equal keys begins."""
     is_start = np.ones(len(sorted_keys), dtype=bool)
     is_start[1:] = sorted_keys[1:] != sorted_keys[:-1]
-    return np.flatnonzero(is_start)
+    return is_start.nonzero()[0]
 
 
 def place_in_run(sorted_keys: Ints) -> Ints:
     """Number the items 0, 1, 2… within each run of equal keys."""
-    starts = run_starts(sorted_keys)
-    lengths = np.diff(starts, append=len(sorted_keys))
-    return np.arange(len(sorted_keys)) - np.repeat(starts, lengths)
+    starts, firsts = run_starts(sorted_keys), np.zeros(len(sorted_keys), dtype=np.intp)
+    firsts[starts] = starts
+    return np.arange(len(firsts)) - np.maximum.accumulate(firsts)
 
 
 def expand_ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """Lay the ranges end to end, and return each item's range number and its value."""
-    which = np.repeat(np.arange(len(lengths)), lengths)
-    offsets = np.cumsum(lengths) - lengths
+    which = np.arange(len(lengths)).repeat(lengths)
+    offsets = lengths.cumsum() - lengths
     return which, np.arange(len(which)) + (starts - offsets)[which]
 
 

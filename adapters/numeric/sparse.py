@@ -52,6 +52,12 @@ def entry_rows(matrix: csr_array) -> Ints:
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
+def row_entries(matrix: csr_array, rows: Ints) -> tuple[Ints, Ints]:
+    """For each stored entry of the listed rows, return its place in the list and in the matrix."""
+    starts = matrix.indptr[rows]
+    return expand_ranges(starts, matrix.indptr[rows + 1] - starts)
+
+
 def leading_entries(matrix: csr_array, most: int) -> csr_array:
     """Cut each row to its first `most` entries."""
     lengths = np.minimum(np.diff(matrix.indptr), most)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from Stemmer import Stemmer
 
-from ontorank.adapters.numeric.arrays import Bools, Ints, numbered, numbering
+from ontorank.adapters.numeric.arrays import Bools, Ints, expand_ranges, numbered, numbering
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 
 LETTERS = r"""
@@ -24,6 +24,7 @@ _WORD = re.compile(LETTERS + r"| \d+(?:\.\d+)* | [+#<>≤≥]", re.VERBOSE)
 _ACCENTS = re.compile("(?<=[A-Za-zΑ-ω])[\u0300-\u036f]+")
 _ENDINGS = re.compile(r"(?<=\w)['’]s(?![^\W_])|(?<=\d)(?:st|nd|rd|th)(?![^\W_])")
 _END_OF_TEXT = "\0"
+_FEW = 1000
 _BATCH = 2000  # texts whose chunks fit the processor's cache
 _BATCHES_PER_BLOCK = 16
 
@@ -83,6 +84,10 @@ class Tokens:
 
     def take(self, texts: Ints) -> "Tokens":
         """Return the listed texts, which may repeat."""
+        if len(texts) < _FEW:  # SciPy's checks would take ten times as long as the work.
+            lengths = self.starts[texts + 1] - self.starts[texts]
+            ids = self.ids[expand_ranges(self.starts[texts], lengths)[1]]
+            return Tokens(self.vocabulary, ids, np.concatenate([[0], lengths.cumsum()]))
         # SciPy copies rows in one pass, and keeps the order and the repeats of their entries.
         parts = np.empty(len(self.ids), bool), self.ids, self.starts.astype(np.int32)
         taken = csr_array(parts, shape=(len(self), len(self.vocabulary) + 1))[texts]
@@ -90,7 +95,8 @@ class Tokens:
 
     def sums(self, values: Ints | Bools) -> Ints:
         """Add up a value for each token within each text. The sums wrap around, as hashes may."""
-        return np.diff(np.concatenate([[0], np.cumsum(values)])[self.starts])
+        totals = np.concatenate([[0], values.cumsum()])[self.starts]
+        return totals[1:] - totals[:-1]
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:

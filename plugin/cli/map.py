@@ -18,6 +18,7 @@ from ontorank.cli.inputs import add_input_options, add_sheet_option, adder, load
 if TYPE_CHECKING:
     from ontorank.adapters.tables.text_sheet import SheetSurvey, TextSheet
     from ontorank.term_mapping.ranker import TermRanker
+    from ontorank.term_mapping.sheet_result import MappedSheet
 
 _SHEETS = (".csv", ".tsv", ".xlsx")
 _SSSOM = ".sssom.tsv"
@@ -122,16 +123,19 @@ def run(arguments: Namespace) -> None:
         if others:
             targets.write(answers.links(result))
         if not arguments.output:
-            _print(result.content(".tsv"))
+            _print(result)
     print(f"ontorank: {result.summary()}", file=sys.stderr)
+    if sys.stderr.isatty() and arguments.output:
+        print(f"ontorank: wrote {', '.join(arguments.output)}", file=sys.stderr)
+    if sys.stderr.isatty() and (answers.is_doubtful & ~answers.is_shown[:, 0]).any():
+        advice = "--top 3 shows the doubtful rows' terms, and `ontorank review` asks about them"
+        print(f"ontorank: {advice}", file=sys.stderr)
 
 
-def _print(chunks: Iterator[bytes]) -> None:
+def _print(result: MappedSheet) -> None:
     if sys.stdout.isatty():
-        from ontorank.adapters.tables.display import printable
-
-        for line in (line for chunk in chunks for line in chunk.decode().split("\n")[:-1]):
-            print(*map(printable, line.split("\t")), sep="\t")
+        lines = result.terminal_lines(shutil.get_terminal_size().columns)
+        sys.stdout.buffer.writelines(line.encode(sys.stdout.encoding, "replace") for line in lines)
     else:
-        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.writelines(result.content(".tsv"))
     sys.stdout.flush()

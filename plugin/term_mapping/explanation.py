@@ -11,7 +11,7 @@ from ontorank.adapters.lookup import UNKNOWN
 from ontorank.adapters.tables.display import printable
 from ontorank.alignment.features.phrases import in_words
 from ontorank.term_mapping.answers import TermMatch
-from ontorank.term_mapping.features import PHRASES
+from ontorank.term_mapping.phrases import PHRASES
 from ontorank.term_mapping.ranker import RankedCandidates, TermRanker
 from ontorank.term_mapping.search import CANDIDATES, NO_ROWS
 
@@ -82,9 +82,9 @@ def explained(
     if not len(rows := np.flatnonzero(ranked.found.term == term)):
         return TextExplanation(text, None, False, "the term has no name", rivals=rivals)
     row, reason = int(rows[0]), ""
-    if ranked.ceiling[row] == 0:
+    if ranked.contradicts[row]:
         reason = "its signs contradict the term's"
-    elif ranked.ceiling[row] < 1 and not is_mapped:
+    elif ranked.features["conflict"][row] and not is_mapped:
         reason = "it differs from the name in a mark, a negation, case or its head word"
     elif not is_mapped:
         reason = (

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ontorank.adapters.lookup import UNKNOWN
-from ontorank.adapters.numeric.arrays import Floats, Ints, Strings, place_in_run, strings
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints, Strings, place_in_run, strings
 from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.runtime.blocks import map_blocks, row_blocks
 from ontorank.learning.model import Model
@@ -36,7 +36,7 @@ class Settled(NamedTuple):
 class RankedCandidates(NamedTuple):
     found: TextCandidates
     features: dict[str, Floats]
-    ceiling: Floats  # 0 where the signs contradict, and below 1 where text and name conflict
+    contradicts: Bools  # the signs of text and term are opposite
     probability: Floats
     names: Strings
 
@@ -127,16 +127,15 @@ class TermRanker:
         found = index.candidates(texts, count, wanted)
         names, probability = index.analysis.lexicon.text[found.name], np.zeros(len(found.text))
         if not len(found.text):
-            return RankedCandidates(found, {}, probability, probability, names)
-        features, ceiling = describer.of(found)
-        is_open = ceiling > 0
+            return RankedCandidates(found, {}, probability > 0, probability, names)
+        features, contradicts = describer.of(found)
+        is_open = ~contradicts
         for number, text in enumerate(texts) if self.given.rejected else ():
             if rejected := self.given.rejected.get(text_key(text)):
                 is_open &= (found.text != number) | ~np.isin(found.term, list(rejected))
         scores = self.model.score(self.model.select(features)[is_open])
         probability[is_open] = probabilities(self.model, found.text[is_open], scores)
-        probability *= ceiling
-        return RankedCandidates(found, features, ceiling, probability, names)
+        return RankedCandidates(found, features, contradicts, probability, names)
 
     def likeliest(self, text: str, count: int) -> list[TermMatch]:
         """List a text's likeliest terms, however unlikely they are."""

@@ -28,6 +28,7 @@ _SYMBOLS = ("Na", "Nd", "NK", "X", "XX", "XXX")  # sodium, a natural killer cell
 _UNIT = r"""(?:
     (?:kilo|centi|milli|micro|nano|pico)?(?:gram|lit(?:er|re)|met(?:er|re)|molar|moles?|second)s?
     | (?:minute|min|sec|hour|hr|day|week|wk|month|year|yr|unit|degree)s?(?:[ -]old)?|percent|celsius
+    | (?:international|enzyme)[ ]units?|parts[ ]per[ ][mb]illion
     | (?-i:[kmuµμnp](?:g|[lL]|m|M|mol)|cm|ppm|IU|Gy|°[CF]|(?<=\ )(?:[gh]|mol|M(?!\ ?\w)))
 )(?!\w)"""
 _QUANTITY = re.compile(
@@ -48,7 +49,9 @@ _REMARK_PATTERNS = [
     for words in (_HANDLING, REMARKS)
 ]
 _ASIDE = re.compile(r"(?<=\s)[(\[]([^()\[\]]*+)[)\]](?![\w-])")
-_PHRASE_END = re.compile(r", |; ?|: | [-–—/+] | ?\| ?")
+_PHRASE_END = re.compile(
+    r", |; ?|: | [-–—/+&] | ?\| ?| (?:and|or|with|plus) |(?<=[a-z]{4})/(?=\w{4})"
+)
 _MOST_PHRASES, _MOST_SENSES, _MOST_SYNONYMS = 3, 3, 6
 _LONGEST_TEXT = 500
 

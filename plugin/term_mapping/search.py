@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, eye_array
 
-from ontorank.adapters.lookup import fold
+from ontorank.adapters.lookup import UNKNOWN, fold
 from ontorank.adapters.numeric.arrays import (
     Floats,
     Ints,
@@ -29,10 +29,10 @@ from ontorank.adapters.ontology import Scope
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.text.notation import BREAK, Role
 from ontorank.adapters.text.tokens import Tokens
+from ontorank.alignment.names.one_side import OntologyAnalysis, TextSequences, encoded
 from ontorank.alignment.names.sequences import NameSequences
-from ontorank.term_mapping.analysis import OntologyAnalysis, TextSequences, encoded
+from ontorank.alignment.names.typed_words import NEW
 from ontorank.term_mapping.readings import Reading, Readings
-from ontorank.term_mapping.spelling import NEW
 from ontorank.term_mapping.terms import OfferedTerms
 
 CANDIDATES = 12
@@ -42,7 +42,7 @@ NO_ROWS = np.zeros(0, dtype=np.intp)
 _BUDGET = 2000
 _NAMES_PER_TERM, _NAMES_PER_KEY = 12, 12
 _LONGEST_SPAN = 8
-_LINKED_WORD_SHARE, _SYNONYM_WEIGHT = 0.7, 0.5
+_LINKED_WORD_SHARE, _SYNONYM_WEIGHT, _DEFINED = 0.7, 0.5, 0.4
 _NAMES_PER_BLOCK = 1 << 15
 _HASH_BASE = 0x1E3779B97F4A7C15
 # These only pick the candidates. The ranker learns its own weights for the same evidence.
@@ -92,7 +92,7 @@ class TermIndex:
     """The offered terms' names, found by their words, by their letters and by the encoder."""
 
     def __init__(self, terms: OfferedTerms, synonyms: Mapping[str, int] | None = None) -> None:
-        self.analysis = analysis = OntologyAnalysis(terms, synonyms or {})
+        self.analysis = analysis = OntologyAnalysis(terms.with_all_names(synonyms or {}))
         names, lexicon = analysis.names, analysis.lexicon
         self._rows = rows = np.flatnonzero(terms.is_offered[lexicon.owner] & (names.lengths > 0))
         self._words = unit_rows(weigh_columns(names.bags, analysis.vocabulary.weights))
@@ -106,12 +106,18 @@ class TermIndex:
 
         self._first_rows = run_starts(lexicon.owner[rows])
         self._name_counts = np.diff(self._first_rows, append=len(rows))
-        self._place_of = np.zeros(len(terms.ontology), np.intp)
-        self._place_of[lexicon.owner[rows[self._first_rows]]] = np.arange(len(self._first_rows))
+        self._terms = lexicon.owner[rows[self._first_rows]]
+        self._place_of = np.full(lexicon.task.size, UNKNOWN)
+        self._place_of[self._terms] = np.arange(len(self._terms))
         self._vectors = self._term_vectors()
 
+    def cosines(self, vectors: Floats, rows: Ints, terms: Ints) -> Floats:
+        """Compare the listed rows of `vectors` with terms. One that is not offered gives 0."""
+        places = self._place_of[terms]
+        return dense_dots(vectors, rows, self._vectors, places) * (places != UNKNOWN)
+
     def _term_vectors(self) -> Floats:
-        """Return the sum of each offered term's encoded names, scaled to length 1."""
+        """Return a unit vector for each offered term, from its encoded names and definition."""
         analysis, lexicon = self.analysis, self.analysis.lexicon
         vectors = np.zeros((len(self._first_rows), analysis.word_vectors.shape[1]), np.float32)
         for block in row_blocks(len(self._rows), _NAMES_PER_BLOCK):
@@ -122,7 +128,11 @@ class TermIndex:
             shape = place[-1] - place[0] + 1, len(rows)
             owners = from_entries(place - place[0], np.arange(len(rows)), shape, weights)
             vectors[place[0] : place[-1] + 1] += owners @ analysis.name_vectors(rows)
-        return unit_vectors(vectors)
+        of_stems = analysis.word_vectors[np.unique(analysis.stem, return_index=True)[1]]
+        for block in row_blocks(len(vectors), _NAMES_PER_BLOCK):
+            defined = unit_vectors(analysis.defining[self._terms[block]] @ of_stems)
+            vectors[block] = unit_vectors(unit_vectors(vectors[block]) + _DEFINED * defined)
+        return vectors
 
     def candidates(
         self, texts: Sequence[str], count: int = CANDIDATES, wanted: Ints = NO_ROWS
@@ -131,12 +141,11 @@ class TermIndex:
         analysis, lexicon = self.analysis, self.analysis.lexicon
         readings = Readings.of(texts)
         typed = TextSequences(analysis.names, readings.texts, NO_ROWS)
-        vectors, queries = encoded(typed), self._queries(typed)
+        vectors, queries = encoded(analysis, typed), self._queries(typed)
         found = self._proposals(readings, typed, vectors, queries, count)
         whole = run_starts(readings.owner)
-        found["wanted"] = self._names_of(
-            np.repeat(whole, len(wanted)), np.tile(self._place_of[wanted], len(whole))
-        )
+        places = self._place_of[wanted][self._place_of[wanted] != UNKNOWN]
+        found["wanted"] = self._names_of(np.repeat(whole, len(places)), np.tile(places, len(whole)))
         reading, name = distinct_pairs(*map(np.concatenate, zip(*found.values(), strict=True)))
         used, place = np.unique(name, return_inverse=True)
         keys, kind = pair_keys(reading, name), readings.kind[reading]
@@ -167,6 +176,10 @@ class TermIndex:
         # Nor is a part read any further cut: "left kidney, frozen" is not a mere kidney.
         is_name = np.bincount(reading, evidence["same_letters"], len(readings.texts)) > 0
         is_outdone |= readings.are_parts_of(is_name)[reading]
+        # Nor is a dictionary asked about a text that the ontology has a name for.
+        is_plain = readings.kind <= Reading.WITHOUT_ASIDES
+        is_named = np.bincount(readings.owner, is_name & is_plain)[readings.owner[reading]] > 0
+        is_outdone |= is_named & (kind == Reading.DICTIONARY_SYNONYM)
         promise[is_outdone] -= 1
 
         text, term = readings.owner[reading], lexicon.owner[name]
@@ -181,7 +194,7 @@ class TermIndex:
         evidence = {way: values[kept].astype(np.float32) for way, values in evidence.items()}
         text, term, reading = text[kept], term[kept], reading[kept]
         for way, rows in ("term_cosine", reading), ("whole_text_cosine", whole[text]):
-            evidence[way] = dense_dots(vectors, rows, self._vectors, self._place_of[term])
+            evidence[way] = self.cosines(vectors, rows, term)
         return TextCandidates(text, term, reading, name[kept], evidence, readings, vectors)
 
     def _proposals(

@@ -3,7 +3,7 @@
 import filecmp
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +11,16 @@ import numpy as np
 
 from ontorank.adapters.errors import OutputError
 from ontorank.adapters.runtime.files import atomic_write
-from ontorank.adapters.tables.text_sheet import SheetSurvey, TextSheet, write_rows
+from ontorank.adapters.tables.display import aligned_lines, printable
+from ontorank.adapters.tables.text_sheet import SheetSurvey, TextSheet, write_rows, written_text
 from ontorank.adapters.tables.workbooks import write_workbook_rows
 from ontorank.adapters.writers.earlier_results import ADVICE
 from ontorank.adapters.writers.overwriting import has_content
 from ontorank.term_mapping.answers import Answers
 from ontorank.term_mapping.examples import is_computed
 from ontorank.term_mapping.sheet_paths import ADDED_COLUMNS, check_sheet_path
+
+_ROWS_PER_PAGE = 1000
 
 
 class MappedSheet:
@@ -26,6 +29,7 @@ class MappedSheet:
     def __init__(self, sheet: TextSheet, survey: SheetSurvey, answers: Answers) -> None:
         self.sheet, self.answers, self._survey = sheet, answers, survey
         self.row_counts = np.array([survey.counts[text] for text in answers.texts])
+        self._titles = len(sheet.top) - bool(sheet.header)
 
     def summary(self) -> str:
         counts, answers = self.row_counts, self.answers
@@ -35,13 +39,27 @@ class MappedSheet:
         return line + f", {empty:,} empty" * bool(empty)
 
     def content(self, suffix: str) -> Iterator[bytes]:
-        cells = dict(zip(self.answers.texts, map(list, self.answers.cells()), strict=True))
+        cells = self._cells()
         if suffix == ".xlsx":
-            header = len(self.sheet.top) - bool(self.sheet.header)
-            return iter([write_workbook_rows(self._rows(cells), header)])
+            return iter([write_workbook_rows(self._rows(cells), self._titles)])
         added = "".join(cell for row in cells.values() for cell in row if isinstance(cell, str))
         is_ascii = self._survey.is_ascii and added.isascii()
         return write_rows(self._rows(cells), suffix, self.sheet.separator, is_ascii)
+
+    def terminal_lines(self, width: int) -> Iterator[str]:
+        """Yield the rows in aligned columns. A long table has its header again now and then."""
+        rows = islice(self._rows(self._cells()), self._titles, None)
+        header: list[str] = []
+        for name in map(printable, map(written_text, next(rows))):
+            while name in header:
+                name += " "
+            header.append(name)
+        while page := list(islice(rows, _ROWS_PER_PAGE)):
+            columns = [list(map(written_text, cells)) for cells in zip(*page, strict=True)]
+            yield from aligned_lines(dict(zip(header, columns, strict=True)), width)
+
+    def _cells(self) -> dict[str, list[Any]]:
+        return dict(zip(self.answers.texts, map(list, self.answers.cells()), strict=True))
 
     def _rows(self, cells: dict[str, list[Any]]) -> Iterator[list[Any]]:
         sheet, width = self.sheet, self._survey.width

@@ -213,20 +213,3 @@ def _joined_texts(parts: Sequence[Any], numbers: Sequence[Ints]) -> Any:
     columns["owner"] = np.concatenate([n[p.owner] for p, n in zip(parts, numbers, strict=True)])
     order = np.lexsort((columns.get("scope", columns["owner"]), columns["owner"]))
     return replace(parts[0], **{name: column[order] for name, column in columns.items()})
-
-
-def nameless_like(ontology: Ontology) -> Ontology:
-    """Return an ontology of one entity of which nothing is known, which owns all typed texts."""
-    changes: dict[str, Any] = {
-        "iris": strings([""]),
-        "edges": {r: e[:0] for r, e in ontology.edges.items()},
-    }
-    for name in {field.name for field in fields(Ontology)} - changes.keys():
-        part = getattr(ontology, name)
-        if isinstance(part, Texts):
-            changes[name] = replace(
-                part, **{f.name: getattr(part, f.name)[:0] for f in fields(part)}
-            )
-        elif isinstance(part, np.ndarray):
-            changes[name] = part[:0] if part.ndim > 1 else np.zeros(1, part.dtype)
-    return replace(ontology, **changes)

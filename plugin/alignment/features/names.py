@@ -205,9 +205,8 @@ class NameComparison:
 
         def both_have(words: frozenset[str]) -> Floats:
             found = np.zeros(len(moved.words))
-            found[rows] = names.has_any(self._first[rows], words) & names.has_any(
-                self._second[rows], words
-            )
+            has = names.has_any(np.append(self._first[rows], self._second[rows]), words)
+            found[rows] = has.reshape(2, -1).all(axis=0)
             return found
 
         return {

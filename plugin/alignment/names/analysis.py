@@ -5,7 +5,8 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.numeric.arrays import Floats, Ints, numbered, unit_vectors
+from ontorank.adapters.numeric.arrays import Floats, Ints, numbered, ranked, unit_vectors
+from ontorank.adapters.numeric.sparse import present, values_at
 from ontorank.adapters.runtime.blocks import together
 from ontorank.adapters.text.notation import MINUS
 from ontorank.adapters.vectors.encoder import word_vectors
@@ -13,6 +14,9 @@ from ontorank.alignment.names.sequences import NameSequences
 from ontorank.alignment.names.substitutions import WordSubstitutions
 from ontorank.alignment.names.vocabulary import Vocabulary
 from ontorank.alignment.names.word_links import WordLinks
+
+IN_PARENT, FURTHER_UP = 0.8, 0.6
+"""How far a word goes without saying if a parent has it, or if a further ancestor does."""
 
 _SPOKEN = {"+": "positive", MINUS: "negative"}
 
@@ -37,6 +41,18 @@ class NameAnalysis:
     def name_vectors(self, rows: Ints) -> Floats:
         """Return the encoder's unit vector for each of the listed names."""
         return unit_vectors(self._written_bags[rows] @ self._written_vectors)
+
+    def in_names(self, entities: Ints, words: Ints) -> Floats:
+        """Return 1 where the entity has the word in any of its names."""
+        return values_at(self.vocabulary.entity_words, entities, words)
+
+    def in_context(self, entities: Ints, words: Ints) -> Floats:
+        """Tell how far each entity's ancestors supply the word."""
+        task, named = self.lexicon.task, self.vocabulary.exact_words
+        others, rows = ranked(entities)
+        further = task.two_above[others] + task.parents[others] @ task.parents @ task.parents
+        near = IN_PARENT * present(task.above[others] @ named)
+        return values_at(near.maximum(FURTHER_UP * present(further @ named)), rows, words)
 
     @cached_property
     def _written_bags(self) -> csr_array:

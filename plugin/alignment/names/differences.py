@@ -9,9 +9,8 @@ from ontorank.adapters.numeric.arrays import (
     expand_ranges,
     group_max,
     join,
-    ranked,
 )
-from ontorank.adapters.numeric.sparse import entry_rows, present, values_at
+from ontorank.adapters.numeric.sparse import entry_rows, values_at
 from ontorank.adapters.runtime.blocks import cached_unshared
 from ontorank.adapters.text.notation import Role
 from ontorank.alignment.names.analysis import NameAnalysis
@@ -22,7 +21,7 @@ LINKED = 0.5
 
 _MOST_WORD_PAIRS = 100
 _ACRONYM = 0.85
-_IN_PARENT, _FURTHER_UP, _IN_OTHER_NAME, _DOMAIN_WIDE = 0.8, 0.6, 0.6, 0.6
+_IN_OTHER_NAME, _DOMAIN_WIDE = 0.6, 0.6
 _DOMAIN_WIDE_SHARE = 0.15
 _FEW_LEFT_OVER = 4
 
@@ -107,18 +106,14 @@ class Differences:
     @cached_unshared
     def in_context(self) -> Floats:
         """How far the other entity's ancestors supply the word: "masseter" under "muscle"."""
-        lexicon, words = self._analysis.lexicon, self._analysis.vocabulary.exact_words
-        task = lexicon.task
-        others, rows = ranked(lexicon.owner[self.other_name])
-        further = task.two_above[others] + task.parents[others] @ task.parents @ task.parents
-        near = _IN_PARENT * present(task.above[others] @ words)
-        return values_at(near.maximum(_FURTHER_UP * present(further @ words)), rows, self.word)
+        owners = self._analysis.lexicon.owner[self.other_name]
+        return self._analysis.in_context(owners, self.word)
 
     @cached_unshared
     def in_other_name(self) -> Floats:
         """1 where the other entity has the word in another of its names."""
         owners = self._analysis.lexicon.owner[self.other_name]
-        return values_at(self._analysis.vocabulary.entity_words, owners, self.word)
+        return self._analysis.in_names(owners, self.word)
 
     @cached_unshared
     def spread(self) -> Floats:

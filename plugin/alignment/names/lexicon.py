@@ -105,7 +105,7 @@ class Lexicon:
 
     def differ_in_case(self, first: Ints, second: Ints) -> Bools:
         """Tell which pairs of names have symbols with different capitals, as Co and CO are."""
-        one, other = self._capitals[first], self._capitals[second]
+        one, other = self.capitals[first], self.capitals[second]
         differ = (one != other) & (one > 0) & (other > 0)
         rows = np.flatnonzero((self.lengths[first] == self.lengths[second]) & (one == 0))
         rows = rows[self.text[first[rows]] != self.text[second[rows]]]
@@ -115,7 +115,7 @@ class Lexicon:
         return differ
 
     @cached_property
-    def _capitals(self) -> Ints:
+    def capitals(self) -> Ints:
         """A code for a short name's pattern of capitals, or 0 where case carries no meaning."""
         codes = np.zeros(len(self), dtype=np.int8)
         for side in (self.in_target, ~self.in_target):

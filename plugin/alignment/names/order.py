@@ -40,6 +40,8 @@ def moves(names: NameSequences, first: Ints, second: Ints) -> Moves:
         _SharedTokens(names, second[rows], first[rows]),
     )
     rows = rows[sides[0].written() != sides[1].written()]
+    if not len(rows):
+        return Moves(*flags)
     # Few pairs are left, so only they are looked at closely.
     one = _SharedTokens(names, first[rows], second[rows])
     other = _SharedTokens(names, second[rows], first[rows])

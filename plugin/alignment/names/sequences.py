@@ -1,6 +1,6 @@
 """The names of a lexicon as sequences of tokens, with their hashes and their head words."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,7 +14,7 @@ from ontorank.adapters.numeric.arrays import (
     run_starts,
     strings,
 )
-from ontorank.adapters.numeric.sparse import with_data
+from ontorank.adapters.numeric.sparse import row_entries
 from ontorank.adapters.text.notation import BREAK, PREPOSITIONS, Role, role_of, tokenize_names
 from ontorank.adapters.text.spelling import (
     normal_spellings,
@@ -108,10 +108,10 @@ class NameSequences:
 
     def has_any(self, rows: Ints, words: frozenset[str]) -> Bools:
         """Tell which of the listed names have one of the words."""
-        bags = self.bags[rows]
-        used, word = ranked(bags.indices)
+        row, places = row_entries(self.bags, rows)
+        used, word = ranked(self.bags.indices[places])
         is_listed = np.array([self.words[number] in words for number in used.tolist()], dtype=bool)
-        return with_data(bags, is_listed[word]).sum(axis=1) > 0
+        return np.bincount(row, is_listed[word], len(rows)) > 0
 
     @cached_property
     def heads(self) -> Ints:
@@ -162,7 +162,13 @@ def _without_articles(tokens: Tokens) -> Tokens:
 
 def random_keys(count: int, seed: int = 0) -> Ints:
     """Return odd 62-bit numbers, from which hashes of sets and sequences are made."""
-    return np.random.default_rng(seed).integers(1 << 62, size=count) | 1
+    # Seeding takes longer than all the hashing for a few names, so the first keys are kept.
+    return _first_keys(max(count.bit_length(), 8), seed)[:count]
+
+
+@cache
+def _first_keys(bits: int, seed: int) -> Ints:
+    return np.random.default_rng(seed).integers(1 << 62, size=1 << bits) | 1
 
 
 def _sequence_keys(tokens: Tokens) -> Ints:

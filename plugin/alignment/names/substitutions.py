@@ -66,7 +66,7 @@ class WordSubstitutions:
         rows = rows[place_in_run(thing[rows]) < _MOST_NAMES]
         left, right = (rows[side] for side in pairs_within(thing[rows], _MOST_NAMES))
         differences = self.difference_keys(left, right)
-        self._variants = np.sort(differences[_one_of_each(differences + thing[left] * _SCRAMBLE)])
+        self.variants = np.sort(differences[_one_of_each(differences + thing[left] * _SCRAMBLE)])
 
     def difference_keys(self, first: Ints, second: Ints) -> Ints:
         """Return a hash of the words in which two names differ, and of their heads if those do.
@@ -80,9 +80,7 @@ class WordSubstitutions:
     def variant_counts(self, first: Ints, second: Ints) -> Ints:
         """Count the things that have two names which differ just as each pair of names does."""
         keys = self.difference_keys(first, second)
-        return np.searchsorted(self._variants, keys, "right") - np.searchsorted(
-            self._variants, keys
-        )
+        return np.searchsorted(self.variants, keys, "right") - np.searchsorted(self.variants, keys)
 
     def _swaps(self, thing: Ints, frame: Ints, word: Ints) -> csr_array:
         """For each two words, count the things in which both fill one frame."""

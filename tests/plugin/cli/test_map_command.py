@@ -154,3 +154,11 @@ def test_explain_takes_a_column(cli):
     assert "CC:3 “neutrophil”" in cli(*explain, "nuetrophils").out
     found = json.loads(cli(*explain, "nuetrophils", "kidney", "--json").out)
     assert (found["match"]["term_id"], found["is_mapped"]) == ("CC:11", False)
+
+
+def test_a_terminal_gets_aligned_columns(cli, monkeypatch):
+    save("in.csv", [["A title"], ["n", "n", "cell type"], ["1", "\x1b[2J", "kidney"], ["22"]])
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    header, row, last = cli(*MAP).out.splitlines()
+    assert header.split()[:5] == ["n", "n", "cell", "type", "term_id"]
+    assert (header.index("term_id"), "\x1b" in row, last) == (row.index("CC:11"), False, "22")

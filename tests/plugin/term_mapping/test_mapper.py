@@ -12,10 +12,9 @@ import ontorank
 from ontorank import OntorankError, TermMapper, map_terms
 from ontorank.alignment.features.names import NameComparison
 from ontorank.alignment.features.phrases import in_words
-from ontorank.term_mapping.analysis import OntologyAnalysis, TextAnalysis
-from ontorank.term_mapping.features import PHRASES
+from ontorank.alignment.names.one_side import OntologyAnalysis, TextAnalysis
+from ontorank.term_mapping.phrases import PHRASES
 from ontorank.term_mapping.ranking import shipped_model
-from ontorank.term_mapping.terms import OfferedTerms
 from tests.cell_types import write_cells
 
 
@@ -86,6 +85,37 @@ def test_an_opposite_sign_is_never_offered(cells):
     assert "CC:5" not in [match.term_id, *(other.term_id for other in match.alternatives)]
 
 
+def terms_file(folder, *terms):
+    stanzas = (f"[Term]\nid: X:{number}\nname: {term}\n" for number, term in enumerate(terms, 1))
+    (folder / "terms.obo").write_text("format-version: 1.2\n\n" + "\n".join(stanzas))
+    return folder / "terms.obo"
+
+
+def test_a_sign_belongs_to_its_marker(tmp_path):
+    labels = (
+        "CD27-positive, CD38-positive, CD20-negative B cell",
+        "CD20-positive, CD5-negative cell",
+    )
+    mapper = TermMapper(terms_file(tmp_path, *labels), min_confidence=0)
+    assert "signs contradict" in str(mapper.explain("CD20+ B cell", "X:1"))
+    assert "signs contradict" not in str(mapper.explain("CD20+ B cell", "X:2"))
+
+
+def test_inner_capitals_need_not_be_typed(tmp_path):
+    mapper = TermMapper(terms_file(tmp_path, "raised IgE level", "raised IgM level", "acetyl-CoA"))
+    found = map_terms(["raised ige levels", "RAISED IGM LEVELS", "acetyl coa, frozen"], mapper)
+    assert [match.term_id for match in found] == ["X:1", "X:2", "X:3"]
+
+
+def test_a_definition_decides_between_names_that_fit_alike(tmp_path):
+    terms = [
+        f'{word} pump\ndef: "A pump for {use}." []'
+        for word, use in (("red", "oil"), ("tan", "air"))
+    ]
+    mapper = TermMapper(terms_file(tmp_path, *terms, "oil can", "air hose"), min_confidence=0)
+    assert [mapper.map(text).term_id for text in ("oil pump", "air pump")] == ["X:1", "X:2"]
+
+
 @given(st.text(max_size=30) | st.text("ab1+-,( )/%", max_size=12))
 def test_any_text_gets_falling_probabilities_that_sum_to_at_most_one(text):
     match = GO.map(text, top=5)
@@ -106,7 +136,7 @@ def test_no_text_changes_the_score_of_another():
 
 
 def test_a_text_is_compared_as_the_aligner_compares_a_name():
-    whole = OntologyAnalysis(OfferedTerms([ontorank.load("go-excerpt")]), {})
+    whole = OntologyAnalysis(ontorank.load("go-excerpt"))
     first, second = np.arange(300), np.arange(300) + 1
     texts = whole.lexicon.text[first].tolist()
     local = TextAnalysis(whole, texts, whole.name_vectors(first), second)

@@ -1,5 +1,6 @@
 """Spelling typed words as an ontology does, through plurals, compounds and typing errors."""
 
+import re
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from ontorank.adapters.text.spelling import (
     singulars,
     split_compounds,
 )
-from ontorank.adapters.text.tokens import Tokens
+from ontorank.adapters.text.tokens import Tokens, split_words
 from ontorank.adapters.vectors.encoder import SHORTEST_MISSPELT, are_known
 from ontorank.alignment.names.sequences import NameSequences
 
@@ -27,6 +28,8 @@ NEW = -1
 
 _LETTERS_PER_SLIP = 9  # A word this long may hold a second typing error.
 _SHORTEST_PART = 3
+_JOINABLE = {Role.WORD, Role.NEGATION, Role.LETTER}
+_MIXED_CASE = re.compile(r"\b[A-Z]*+[a-z]++[A-Z][A-Za-z]*+")
 _LONG_WORDS = range(12, 60)
 
 
@@ -69,7 +72,8 @@ class OntologyNames(NameSequences):
         """Join two words that the ontology only writes as one, such as "fore limb"."""
         for at, (one, other) in enumerate(pairwise(tokens)):
             is_word = one + other in self.word_number
-            if is_word and {role_of(one), role_of(other)} <= {Role.WORD, Role.NEGATION}:
+            roles = {role_of(one), role_of(other)}
+            if is_word and Role.WORD in roles and roles <= _JOINABLE:
                 return [*tokens[:at], one + other, *self.joined(tokens[at + 2 :])]
         return tokens
 
@@ -106,7 +110,10 @@ class OntologyNames(NameSequences):
                 continue
             tokens = normal_spellings([word])[0]
             guess = WordSpelling(word, tokens)
-            if tokens == [word] and word.isalpha() and len(word) >= SHORTEST_MISSPELT:
+            if tokens == [word] and word in self._cut_at_capitals:
+                parts = self._cut_at_capitals[word]
+                guess = WordSpelling(word, [t for part in parts for t in self._known(part).tokens])
+            elif tokens == [word] and word.isalpha() and len(word) >= SHORTEST_MISSPELT:
                 guess = self._split(word) or (None if is_real else self._mended(word)) or guess
             guesses.append(guess)
         return guesses
@@ -151,6 +158,13 @@ class OntologyNames(NameSequences):
         if not (near := min(filter(None, found), key=lambda match: match[1], default=None)):
             return None
         return WordSpelling(word, self._known(near[0]).tokens, int(near[1]))
+
+    @cached_property
+    def _cut_at_capitals(self) -> dict[str, list[str]]:
+        """The parts of words such as IgE, which a text in one letter case does not show."""
+        text = " ".join(name for name in self.texts if not name[1:].islower())
+        parts = {word.lower(): split_words(word) for word in sorted(set(_MIXED_CASE.findall(text)))}
+        return {w: own for w, own in parts.items() if all(part in self._number_of for part in own)}
 
     @cached_property
     def _neighbours(self) -> Ints:

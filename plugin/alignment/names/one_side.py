@@ -1,13 +1,15 @@
-"""The aligner's analysis of names, for a few texts beside an ontology that is prepared once.
+"""The analysis of names, for a few texts beside an ontology that is prepared once.
 
 A `TextAnalysis` holds some texts, followed by those of the ontology's names that they are compared
 with. All that is counted over names, such as IDF, is looked up in the ontology's own analysis.
 Its cost therefore does not grow with the ontology, and no text changes another's score.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import fields, replace
 from functools import cached_property
 from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,17 +24,18 @@ from ontorank.adapters.numeric.arrays import (
     strings,
     unit_vectors,
 )
-from ontorank.adapters.text.tokens import Tokens
+from ontorank.adapters.numeric.sparse import from_entries, present, values_at
+from ontorank.adapters.ontology import Ontology, Texts
+from ontorank.adapters.text.tokens import Tokens, stems, tokenize
 from ontorank.adapters.vectors.encoder import are_known
-from ontorank.alignment.names.analysis import NameAnalysis, token_vectors
+from ontorank.alignment.names.analysis import FURTHER_UP, IN_PARENT, NameAnalysis, token_vectors
 from ontorank.alignment.names.lexicon import Lexicon, capitals_code
 from ontorank.alignment.names.sequences import NameSequences
 from ontorank.alignment.names.substitutions import WordSubstitutions
+from ontorank.alignment.names.typed_words import NEW, OntologyNames
 from ontorank.alignment.names.vocabulary import Vocabulary, character_codes
 from ontorank.alignment.names.word_links import Bond, WordLinks, dictionary_links
 from ontorank.alignment.task import NO_PAIRS, Task
-from ontorank.term_mapping.spelling import NEW, OntologyNames
-from ontorank.term_mapping.terms import OfferedTerms, nameless_like
 
 _COLUMNS = "scope", "marks", "is_doubtful", "is_from_iri", "is_trimmed", "language"
 
@@ -42,13 +45,54 @@ class OntologyAnalysis(NameAnalysis):
 
     names: OntologyNames
 
-    def __init__(self, terms: OfferedTerms, synonyms: Mapping[str, int]) -> None:
-        task = Task(
-            terms.with_all_names(synonyms), nameless_like(terms.ontology), match_imports=True
-        )
+    def __init__(self, ontology: Ontology) -> None:
+        task = Task(ontology, _nameless_like(ontology), match_imports=True)
         super().__init__(OntologyNames(Lexicon(task)), NO_PAIRS)
-        self.entities_of_word = csr_array(self.vocabulary.entity_words.T)
-        self.exact_entities_of_word = csr_array(self.vocabulary.exact_words.T)
+        distinct, self.stem = numbered(stems(self.names.words))
+        """The number of each word's stem."""
+        self.defining: csr_array = _stems_in(ontology.definitions, distinct, task.size)
+        """Entities by stems, with 1 where the definition has one."""
+        to_stems = from_entries(
+            np.arange(len(self.stem)), self.stem, (len(self.stem), len(distinct))
+        )
+        near = IN_PARENT * present(task.above @ (self.vocabulary.exact_words @ to_stems))
+        self.context: csr_array = near.maximum(FURTHER_UP * self.defining)
+        """How far each stem goes without saying. A definition stands in for further ancestors."""
+        written = self.names.written.vocabulary
+        self._written_number = dict(zip(written, range(len(written)), strict=True))
+
+    def written_vectors(self, words: list[str]) -> Floats:
+        """Return the `token_vectors`, of which those of the ontology's own words are at hand."""
+        numbers = np.array([self._written_number.get(word, NEW) for word in words], np.intp)
+        vectors = self._written_vectors[numbers]
+        if new := [word for word in words if word not in self._written_number]:
+            vectors[numbers == NEW] = token_vectors(new)
+        return vectors
+
+
+def _stems_in(texts: Texts, listed: list[str], entities: int) -> csr_array:
+    tokens = tokenize(texts.text.tolist())
+    stem = numbered(stems(tokens.vocabulary), listed)[1][tokens.ids]
+    kept = stem < len(listed)
+    owners = texts.owner[tokens.text_numbers[kept]]
+    return present(from_entries(owners, stem[kept], (entities, len(listed))))
+
+
+def _nameless_like(ontology: Ontology) -> Ontology:
+    """Return an ontology of one entity of which nothing is known, which owns all typed texts."""
+    changes: dict[str, Any] = {
+        "iris": strings([""]),
+        "edges": {r: e[:0] for r, e in ontology.edges.items()},
+    }
+    for name in {field.name for field in fields(Ontology)} - changes.keys():
+        part = getattr(ontology, name)
+        if isinstance(part, Texts):
+            changes[name] = replace(
+                part, **{f.name: getattr(part, f.name)[:0] for f in fields(part)}
+            )
+        elif isinstance(part, np.ndarray):
+            changes[name] = part[:0] if part.ndim > 1 else np.zeros(1, part.dtype)
+    return replace(ontology, **changes)
 
 
 class _TextLexicon(Lexicon):
@@ -62,12 +106,12 @@ class _TextLexicon(Lexicon):
             setattr(self, name, np.concatenate([np.zeros(count, column.dtype), column[rows]]))
 
     @cached_property
-    def _capitals(self) -> Ints:
+    def capitals(self) -> Ints:
         """A text in small letters says nothing by its case, unless it is as short as mm."""
         typed = [
             capitals_code(t) * (len(t) < 3 or not t.islower()) for t in self.text[: self.text_count]
         ]
-        return np.concatenate([np.array(typed, np.int8), self._whole._capitals[self._rows]])
+        return np.concatenate([np.array(typed, np.int8), self._whole.capitals[self._rows]])
 
 
 class TextSequences(NameSequences):
@@ -129,20 +173,11 @@ class _TextVocabulary(Vocabulary):
         self.name_weights = names.bags @ self.weights
         # Abbreviations are often typed in small letters, so any word that is unheard of may be one.
         self.is_acronym = names.of_words(own.is_acronym, True) & (self.letters > 1)
-        self.entity_words = _columns(whole.entities_of_word, names.known)
-        self.exact_words = _columns(whole.exact_entities_of_word, names.known)
-
-
-def _columns(by_word: csr_array, words: Ints) -> csr_array:
-    """Return entities by the listed words, with an empty column for a new word."""
-    rows = by_word[words[words != NEW]]
-    starts = rows.indptr[np.append(0, np.cumsum(words != NEW))]
-    return csr_array((rows.data, rows.indices, starts), (len(words), rows.shape[1])).T.tocsr()
 
 
 class _TextSubstitutions(WordSubstitutions):
     def __init__(self, whole: WordSubstitutions, names: TextSequences) -> None:
-        self._whole, self._known, self._variants = whole, names.known, whole._variants
+        self._whole, self._known, self.variants = whole, names.known, whole.variants
         self._names, self._head_keys = names, np.append(names.word_keys, 0)[names.heads]
         self.addition_counts = names.of_words(whole.addition_counts, 0)
 
@@ -198,6 +233,7 @@ class TextAnalysis(NameAnalysis):
     def __init__(
         self, whole: OntologyAnalysis, texts: Sequence[str], text_vectors: Floats, rows: Ints
     ) -> None:
+        self._whole = whole
         self.names = names = TextSequences(whole.names, texts, rows)
         self.lexicon, self.vocabulary = names.lexicon, _TextVocabulary(whole, names)
         self.substitutions = _TextSubstitutions(whole.substitutions, names)
@@ -210,7 +246,17 @@ class TextAnalysis(NameAnalysis):
     def name_vectors(self, rows: Ints) -> Floats:
         return self._vectors[rows]
 
+    def in_names(self, entities: Ints, words: Ints) -> Floats:
+        known = self.names.known[words]
+        return self._whole.in_names(entities, known) * (known != NEW)
 
-def encoded(texts: TextSequences) -> Floats:
+    def in_context(self, entities: Ints, words: Ints) -> Floats:
+        whole, known = self._whole, self.names.known[words]
+        return values_at(whole.context, entities, whole.stem[known]) * (known != NEW)
+
+
+def encoded(whole: OntologyAnalysis, texts: TextSequences) -> Floats:
     """Return the encoder's unit vector of each text."""
-    return unit_vectors(texts.written.matrix(counts=True) @ token_vectors(texts.written.vocabulary))
+    return unit_vectors(
+        texts.written.matrix(counts=True) @ whole.written_vectors(texts.written.vocabulary)
+    )
