@@ -92,7 +92,7 @@ class Surroundings:
 def test_examples_print_what_is_shown(page, request, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "110")
+    monkeypatch.setenv("COLUMNS", "120")
     monkeypatch.setenv("ONTORANK_CONTACT", "you@example.org")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(progress, "_is_watched", lambda: False)
