@@ -196,7 +196,8 @@ def preload() -> None:
     import_module("sparse_dot_topn")
     shipped_model(False)
     shipped_table()
-    for part in ("words", "senses", "parts_of_speech", "irregular", "derivations", "antonyms"):
+    wordnet().lemmas(["bones"])  # opens the words, their senses and how often those are used
+    for part in ("derivations", "antonyms", "hypernyms"):
         getattr(wordnet(), part)
 
 
