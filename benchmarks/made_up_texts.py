@@ -22,10 +22,11 @@ from ontorank.term_mapping.readings import REMARKS, dictionary_synonyms
 
 _COUNTS = {"synonym": 300, "variant": 120, "mistyped": 90, "padded": 130, "dictionary": 40}
 _COUNTS |= {"shortened": 150, "twin": 330, "lost": 70, "narrower": 120, "narrowed": 120}
-_COUNTS |= {"listed": 30}
+_COUNTS |= {"listed": 30, "plural": 100}
 _FOREIGN, _HARD, _CODES = 130, 50, 25
 _INITIALS = "AABCCDEFGHILMMNOPPRSSTV"
 _SMALL = 0.15
+_NEGATED = 0.05
 _SYMBOLS = 0.05  # the share of near misses that differ in capitals alone, as mW and MW do
 _JOINTS = " and ", " and ", " + ", "/", " with ", ", "
 _UNITS = "mg ml h min days weeks % mm kg years".split()
@@ -76,6 +77,9 @@ def made_up_texts(
         ]
         fits = {"synonym": bool(synonyms), "lost": term not in has_children}
         fits["twin"] = fits["lost"]
+        fits["plural"] = (
+            bool(re.search("[a-z]{2}[^\\Wsxyh]$", label)) and fold(label + "s") not in own
+        )
         inherited = [p for p in parents.get(term, ()) if _words(labels[p]) < _words(label)]
         fits["narrower"] = fits["lost"] and bool(inherited)
         # A shortened name is hardest to place if its term has children, which also fit.
@@ -103,6 +107,8 @@ def made_up_texts(
             text[rows.start], typed = _near_miss(label, around)
             is_kept[rows.start + 1 : rows.stop] = False
             above = frozenset()
+        elif kind == "plural":
+            typed = label + "s"
         elif kind == "shortened":
             typed = short
         elif kind == "narrowed":
@@ -188,6 +194,8 @@ def _lay_names(label: str, own: set[str]) -> list[str]:
 
 def _near_miss(label: str, around: Surroundings) -> tuple[str, str]:
     """Return a name and a text for another thing. An added modifier or mark may be a remark."""
+    if around.random.random() < _NEGATED:
+        return label, around.random.choice(["no ", "not ", "non-", "without "]) + label
     if around.random.random() < _SYMBOLS:
         letters = (label.replace(" ", "") + "xy")[: around.random.choice([2, 2, 3])].lower()
         forms = [letters.upper(), letters[0] + letters[1:].upper(), letters.capitalize()]

@@ -12,7 +12,8 @@ import numpy as np
 from benchmarks.made_up_texts import MadeUpText, made_up_texts
 from benchmarks.tracks import LIFE, case, load_once, path_of
 from ontorank.adapters.lookup import UNKNOWN, group
-from ontorank.adapters.numeric.arrays import Bools
+from ontorank.adapters.numeric.arrays import Bools, ranked
+from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.ontology import Ontology
 from ontorank.learning.examples import Examples, Rankings
 from ontorank.learning.feature_map import FeatureMap
@@ -162,4 +163,18 @@ def model_without(left_out: str = "") -> Model:
     settings = {"label_probability": fmean(map(label_precision, _without(left_out, CURATED)))}
     examples = replace(examples, feature_map=feature_map, trained_on=origin, settings=settings)
     everything = joined(task.against_no_term(only_trusted=False) for task in tasks)
-    return calibrated(train(examples), everything)
+    model = calibrated(train(examples), everything)
+    # Every curated text has a term and no near miss has, so the truth lies between the two.
+    is_curated = everything.groups >> 32 < len(_without(left_out, CURATED))
+    parts = everything.take(is_curated), everything.take(~is_curated)
+    settings["conflict_probability"] = fmean(_conflict_precision(model, part) for part in parts)
+    return replace(model, settings=settings)
+
+
+def _conflict_precision(model: Model, examples: Examples) -> float:
+    """Return how often a text's first term is right, where its name conflicts with the text."""
+    real = examples.take(examples.is_candidate)
+    text, scores = ranked(np.asarray(real.groups))[1], model.score(real.features)
+    first = real.take(best_per_row(text, scores, 1))
+    conflicts = first.features[:, model.feature_names.index("conflict")] < 0
+    return float(np.average(first.labels, weights=first.row_weights * conflicts))

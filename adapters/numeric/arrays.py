@@ -135,6 +135,11 @@ def pair_keys(first: Ints, second: Ints) -> Ints:
     return first.astype(np.int64) << 32 | second
 
 
+def group_sum(groups: Ints, values: Floats | Bools, size: int) -> Floats:
+    """Return the sum of the values in each of `size` groups."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)
+
+
 def group_max(groups: Ints, values: Floats, size: int) -> Floats:
     """Return the largest value in each of `size` groups, or 0 if a group has none above 0."""
     largest = np.zeros(size, dtype=values.dtype)

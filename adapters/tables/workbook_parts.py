@@ -9,6 +9,7 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import BinaryIO
 from xml.etree import ElementTree
 
@@ -48,7 +49,7 @@ class WorkbookParts:
         # Each window has all the shared strings again, which must not take most of the time.
         self._window_bytes = max(WINDOW_BYTES, len(shared) // 2)
         starts = (match.start() for match in _SHARED_STRING.finditer(shared))
-        lengths = np.diff(np.fromiter(starts, np.int64), append=len(shared))
+        lengths = np.diff(np.fromiter(chain(starts, [len(shared)]), np.int64)).astype(np.int64)
         self._frames: dict[str, tuple[bytes, bytes]] = {}
         for name in self._members.keys() - self.parts.keys():
             self.parts[name] = self._checked(name, lengths)

@@ -44,7 +44,7 @@ class TextComparison(NameComparison):
         `term_signs` are above 0 where the term's names have more plus than minus signs.
         """
         left_over, names = self._left_over, self._names
-        signs = np.array([SIGNS.get(word, 0) for word in names.words], np.intp)
+        signs = np.array([SIGNS.get(word, 0) for word in names.words], np.float32)
         typed, named = (
             left_over.total(signs[left_over.word] * side)
             for side in (left_over.in_source, ~left_over.in_source)
@@ -60,7 +60,7 @@ class TextComparison(NameComparison):
             found[pair[left[agreeing[left] == 0]]] = True
         return found
 
-    def _markers(self, rows: Ints, signs: Ints) -> tuple[Ints, Ints, Ints]:
+    def _markers(self, rows: Ints, signs: Floats) -> tuple[Ints, Ints, Floats]:
         """List the signs: each one's pair, a hash of that and of what it follows, and its value."""
         names, tokens = self._names, self._names.tokens
         pair, place = expand_ranges(tokens.starts[rows], names.lengths[rows])
@@ -87,11 +87,11 @@ class TextComparison(NameComparison):
         is_told = left_over.largest(is_left & is_telling) > 0
         return are_marks_replaced | is_told | self._moves.marks
 
-    def name_words_left(self) -> tuple[Ints, Ints]:
-        """Return the pair and the word of each token that only the name has, in any form."""
+    def name_words_left(self) -> tuple[Ints, Ints, Bools]:
+        """For each token that the text lacks, return its pair, its word and if it is the head."""
         left_over = self._left_over
         rows = ~left_over.in_source & left_over.is_unlinked
-        return left_over.pair[rows], left_over.word[rows]
+        return left_over.pair[rows], left_over.word[rows], left_over.is_head[rows]
 
     def _side(self, side: str, is_text: bool) -> dict[str, Floats]:
         """Describe what only the text has, or what only the name has."""

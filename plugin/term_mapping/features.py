@@ -12,6 +12,7 @@ from ontorank.adapters.numeric.arrays import (
     Floats,
     Ints,
     group_max,
+    group_sum,
     ranked,
     run_starts,
     strings,
@@ -90,8 +91,11 @@ class TermFeatures:
         cosines = self._index.cosines(found.vectors, wholes[text[row]], above.indices[places])
         features["parent_cosine"] = group_max(row, cosines, len(term))
         # A reading that is one term's very name is not meant for another that only resembles it.
-        rival = group_max(found.reading, features["same_spelling"], len(readings.texts))
-        features["name_of_a_rival"] = features["same_spelling"] - rival[found.reading]
+        typed, labels = (analysis.lexicon.text[rows].tolist() for rows in (found.reading, label))
+        features["is_its_label"] = 1.0 * np.array(list(map(_is_label_or_plural, typed, labels)))
+        for what, own in ("name", features["same_spelling"]), ("label", features["is_its_label"]):
+            rival = group_max(found.reading, own, len(readings.texts))
+            features[f"{what}_of_a_rival"] = own - rival[found.reading]
 
         whole_texts = [readings.texts[whole] for whole in wholes.tolist()]
         is_cut = (features["text_all_linked"] < 1) | (features["share_unread"] < 0)
@@ -128,8 +132,8 @@ class TermFeatures:
             names.of_words(column, 0)[word] for column in (self._need, self._headship)
         )
         return {
-            "text_in_names": np.bincount(row, shares * is_named, len(term)),
-            "text_described": np.bincount(row, shares * is_described, len(term)),
+            "text_in_names": group_sum(row, shares * is_named, len(term)),
+            "text_described": group_sum(row, shares * is_described, len(term)),
             "needed_word_missing": -group_max(row, need * ~is_named, len(term)),
             "usual_head_missing": -group_max(row, headship * ~is_named, len(term)),
             "usual_head_found": group_max(row, headship * is_named, len(term)),
@@ -139,12 +143,13 @@ class TermFeatures:
         self, analysis: TextAnalysis, names: TextComparison, term: Ints
     ) -> dict[str, Floats]:
         """Tell how much the name's words that the text lacks matter to the term."""
-        row, word = names.name_words_left()
+        row, word, is_head = names.name_words_left()
         known, weights = analysis.names.known[word], analysis.vocabulary.weights[word]
         is_inherited = analysis.in_context(term[row], word) >= IN_PARENT
         in_names = values_at(self._in_share_of_names, term[row], known)
         return {
             "own_word_unsaid": -group_max(row, weights * ~is_inherited, len(term)),
+            "own_head_unsaid": -group_max(row, 1.0 * (is_head & ~is_inherited), len(term)),
             "constant_word_unsaid": -group_max(row, in_names, len(term)),
         }
 
@@ -161,6 +166,13 @@ def _standing(whole: OntologyAnalysis, name_counts: Ints) -> dict[str, Floats]:
     }
     found = {name: np.minimum(np.log1p(n) / np.log1p(_MANY), 2) for name, n in counts.items()}
     return found | {"property": -1.0 * task.is_property}
+
+
+def _is_label_or_plural(text: str, label: str) -> bool:
+    """Tell whether a text is a label that is no symbol, as it stands or in its regular plural."""
+    text, label = text.casefold(), label.casefold()
+    plurals = label + "s", label + "es", label.removesuffix("y") + "ies"
+    return len(label) > 2 and (text == label or text in plurals)
 
 
 def _spelling(

@@ -13,7 +13,7 @@ _EVIDENCE = {
     + """ text_covered text_explained text_new_words_left first_word_left last_word_left within
         needed_word_missing""",
     "words that only the name has": " ".join(f"name_{name}" for name in _SIDE)
-    + " own_word_unsaid constant_word_unsaid",
+    + " own_word_unsaid own_head_unsaid constant_word_unsaid",
     in_words("other_head"): "usual_head_missing usual_head_found",
     in_words("other_sign"): """text_number_left text_letter_left text_sign_left name_number_left
         name_letter_left name_sign_left""",
@@ -26,8 +26,8 @@ _EVIDENCE = {
     in_words("linked_by_abbreviation"): "initials",
     in_words("synonym"): "is_label other_origin",
     in_words("labels_alike"): """label_letters_alike label_encoded text_in_label label_in_text
-        label_length""",
-    "another term that has this very name": "name_of_a_rival",
+        label_length is_its_label""",
+    "another term that has this very name": "name_of_a_rival label_of_a_rival",
     in_words("more_equal_names"): "second_name",
     in_words("behind_a_rival"): """share_of_promise ties tie_by_name_meaning_covered
         tie_by_label_in_text tie_by_descendants tie_by_name_count """

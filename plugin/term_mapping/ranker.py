@@ -20,6 +20,7 @@ from ontorank.term_mapping.search import CANDIDATES, NO_ROWS, TermIndex, TextCan
 from ontorank.term_mapping.terms import OfferedTerms, looks_like_identifier, text_key
 
 _TEXTS_PER_BLOCK = 512
+_UNIT_SIGNS = frozenset("%‰°′″$€£¥")  # These have no letter, as most placeholders have none.
 _ANCHORS = 100
 _MOST_LEARNED = 3000  # answers; more would take longer and hardly move the weights further
 
@@ -101,20 +102,23 @@ class TermRanker:
         )
 
     def settled(self, text: str) -> Settled | None:
-        """Answer a text that was answered before, or is a placeholder, an identifier or a label."""
+        """Answer a text that was answered before, is a placeholder, or names a term exactly."""
         terms, key = self.terms, text_key(text)
         if (term := self.given.terms.get(key)) == NO_TERM:
             return Settled(UNKNOWN, 0, "", "the examples give it no term")
         if term is not None and terms.is_offered[term]:
             return Settled(term, 1, text, "the examples give it this term")
-        if is_placeholder(text):
+        symbol = terms.with_symbol(text)
+        if is_placeholder(text) and not (symbol and text in _UNIT_SIGNS):
             return Settled(UNKNOWN, 0, "", "it is a placeholder for a missing value")
         if (term := terms.identified(text)) != UNKNOWN and terms.is_offered[term]:
             return Settled(term, 1, text, "it is the term's identifier, or a former one")
-        label = terms.labelled(text)
-        if label != UNKNOWN and label not in self.given.rejected.get(key, ()):
-            score = self.model.settings["label_probability"]
+        label, rejected = terms.labelled(text), self.given.rejected.get(key, ())
+        score = self.model.settings["label_probability"]
+        if label != UNKNOWN and label not in rejected:
             return Settled(label, score, terms.ontology.labels[label], "it is this term's label")
+        if symbol and symbol[0] not in rejected:
+            return Settled(symbol[0], score, symbol[1], "it is this term's symbol")
         if term != UNKNOWN or looks_like_identifier(text):
             return Settled(UNKNOWN, 0, "", "it is an identifier, but of no term that is offered")
         return None
@@ -135,6 +139,9 @@ class TermRanker:
                 is_open &= (found.text != number) | ~np.isin(found.term, list(rejected))
         scores = self.model.score(self.model.select(features)[is_open])
         probability[is_open] = probabilities(self.model, found.text[is_open], scores)
+        # Curators accept some conflicts, so the ranker does too. It must not be sure of any.
+        ceiling = np.where(features["conflict"], self.model.settings["conflict_probability"], 1)
+        probability = np.minimum(probability, ceiling)
         return RankedCandidates(found, features, contradicts, probability, names)
 
     def likeliest(self, text: str, count: int) -> list[TermMatch]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontorank.adapters.numeric.arrays import Floats, Ints, pair_keys, run_starts
+from ontorank.adapters.numeric.arrays import Floats, Ints, group_sum, pair_keys, run_starts
 from ontorank.adapters.numeric.sparse import row_entries
 from ontorank.alignment.task import Task
 
@@ -55,9 +55,9 @@ def rivalry(task: Task, text: Ints, term: Ints, features: dict[str, Floats]) -> 
     has_all &= np.maximum(features["same_letters"], features["same_words"])[lower] == 0
     return found | {
         "share_of_promise": share,
-        "children_fit": np.bincount(parent, share[child], len(term)),
-        "descendants_fit": np.bincount(upper, share[lower], len(term)),
-        "ancestors_fit": np.bincount(lower, share[upper], len(term)),
+        "children_fit": group_sum(parent, share[child], len(term)),
+        "descendants_fit": group_sum(upper, share[lower], len(term)),
+        "ancestors_fit": group_sum(lower, share[upper], len(term)),
         "ancestor_will_do": -1.0 * (np.bincount(lower, has_all, len(term)) > 0),
     }
 

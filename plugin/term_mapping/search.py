@@ -21,8 +21,9 @@ from ontorank.adapters.numeric.arrays import (
 from ontorank.adapters.numeric.retrieval import SparseIndex, best_per_row, nearest_dense
 from ontorank.adapters.numeric.sparse import (
     from_entries,
-    paired_dots,
+    row_entries,
     unit_rows,
+    values_at,
     weigh_columns,
 )
 from ontorank.adapters.ontology import Scope
@@ -152,8 +153,12 @@ class TermIndex:
         weights = typed.bags @ self._weights(typed)
         read = np.minimum(weights / weights[whole][readings.owner].clip(min=1e-9), 1)
         read[np.isin(readings.kind, _COMPLETE_READINGS)] = 1
+        # A query has many more words than a name, so the name's are looked up in the query.
+        row, entries = row_entries(self._words, name)
+        products = values_at(queries, reading[row], self._words.indices[entries])
+        products = products * self._words.data[entries]
         evidence = {
-            "words_cosine": np.minimum(paired_dots(queries, reading, self._words, name), 1),
+            "words_cosine": np.minimum(np.bincount(row, products, len(name)), 1),
             "name_cosine": dense_dots(vectors, reading, analysis.name_vectors(used), place),
             "scope": lexicon.scope[name],
             "share_unread": read[reading] - 1,
@@ -173,13 +178,6 @@ class TermIndex:
         is_label = evidence["same_spelling"] & (evidence["scope"] == Scope.LABEL)
         is_taken = np.bincount(reading, is_label, len(readings.texts)) > 0
         is_outdone = is_taken[reading] & ~evidence["same_spelling"] & (kind != Reading.WHOLE)
-        # Nor is a part read any further cut: "left kidney, frozen" is not a mere kidney.
-        is_name = np.bincount(reading, evidence["same_letters"], len(readings.texts)) > 0
-        is_outdone |= readings.are_parts_of(is_name)[reading]
-        # Nor is a dictionary asked about a text that the ontology has a name for.
-        is_plain = readings.kind <= Reading.WITHOUT_ASIDES
-        is_named = np.bincount(readings.owner, is_name & is_plain)[readings.owner[reading]] > 0
-        is_outdone |= is_named & (kind == Reading.DICTIONARY_SYNONYM)
         promise[is_outdone] -= 1
 
         text, term = readings.owner[reading], lexicon.owner[name]
@@ -206,23 +204,27 @@ class TermIndex:
         count: int,
     ) -> dict[str, tuple[Ints, Ints]]:
         """Return pairs of a reading and a name, from each way of searching."""
+        letters, is_dictionary = _letter_keys(typed), readings.kind == Reading.DICTIONARY_SYNONYM
         everyone = np.flatnonzero(typed.lengths > 0)
+        reading, name = self._by_letters.find(np.tile(everyone, 2), letters[:, everyone].ravel())
+        is_name = np.bincount(reading, minlength=len(typed)) > 0
+        # A reading that is a name is not cut any further: "left kidney, frozen" is no mere kidney.
+        is_open = (typed.lengths > 0) & ~readings.are_parts_of(is_name)
+        # Nor is a dictionary asked about a text that the ontology has a name for.
+        is_named = np.bincount(readings.owner, is_name & (readings.kind <= Reading.WITHOUT_ASIDES))
+        is_open &= ~is_dictionary | (is_named[readings.owner] == 0)
         # A dictionary's synonym counts only where it is a name as it stands.
-        own = everyone[readings.kind[everyone] != Reading.DICTIONARY_SYNONYM]
-        encodable = own[readings.kind[own] != Reading.LATER_PHRASE]
+        is_own = is_open & ~is_dictionary
+        own, short = np.flatnonzero(is_own), np.flatnonzero(is_own & (typed.lengths == 1))
+        encodable = np.flatnonzero(is_own & ~is_name & (readings.kind != Reading.LATER_PHRASE))
         asking, by_words, _ = self._by_words.nearest(queries[own], 2 * count, spare=2)
         near, places, _ = nearest_dense(vectors[encodable], self._vectors, count)
-        letters = _letter_keys(typed)
-        short = own[typed.lengths[own] == 1]
-        reading, spans = _spans(typed)
-        is_own = readings.kind[reading] != Reading.DICTIONARY_SYNONYM
+        spanning, spans = _spans(typed)
         return {
             "words": (own[asking], self._rows[by_words]),
             "encoder": self._names_of(encodable[near], places),
-            "within": self._by_bag.find(reading[is_own], spans[is_own]),
-            "same_letters": self._by_letters.find(
-                np.tile(everyone, 2), letters[:, everyone].ravel()
-            ),
+            "within": self._by_bag.find(spanning[is_own[spanning]], spans[is_own[spanning]]),
+            "same_letters": (reading[is_open[reading]], name[is_open[reading]]),
             "initials": self._by_initials.find(short, letters[0, short]),
         }
 

@@ -1,6 +1,7 @@
 """The terms that a text may get: those of one or more ontologies, within the chosen branches."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from enum import IntFlag
@@ -13,13 +14,14 @@ from ontorank.adapters.errors import OntorankError
 from ontorank.adapters.families import LEFT_OUT, families_of
 from ontorank.adapters.iris.prefixes import Prefixes, contract_iri
 from ontorank.adapters.lookup import UNKNOWN, CurrentTermFinder
-from ontorank.adapters.numeric.arrays import Bools, Ints, strings
-from ontorank.adapters.ontology import Names, Ontology, Relation, Scope, Texts, local_name
+from ontorank.adapters.numeric.arrays import Bools, Ints, Strings, numbered, strings
+from ontorank.adapters.ontology import NameMark, Names, Ontology, Relation, Scope, Texts, local_name
 from ontorank.adapters.text.folding import single_spaced
 
 _OBSOLETE = re.compile(r"^(?:obsolete|deprecated)[\s_:.-]+|\s*\((?:obsolete|deprecated)\)$", re.I)
 _NUMBERED = re.compile(r"([A-Za-z][A-Za-z0-9]*)_([A-Z]?\d+)")
 _IDENTIFIER = re.compile(r"[A-Za-z][\w.]+:[A-Z]?\d{3,}|[A-Za-z]{2,}_\d{7}|<?https?://\S+")
+_SYMBOL = re.compile(r"\S*[/#](?:has|alternative|unit|currency)?_?symbol", re.IGNORECASE)
 _LONGEST_SYMBOL = 4  # In a label this short, letter case tells Co from CO.
 
 
@@ -82,6 +84,10 @@ class OfferedTerms:
         """Return the only offered term that has this label, or `UNKNOWN`."""
         return self._by_label.get(text_key(text), UNKNOWN)
 
+    def with_symbol(self, text: str) -> tuple[int, str] | None:
+        """Return the only offered term that has this symbol, in this case, and its spelling."""
+        return self._by_symbol.get(_symbol_key(text)) if self._by_symbol else None
+
     def names_of(self, term: int) -> list[str]:
         """Return all that a term's `matched_name` can be, other than an example's text."""
         names = [*self._all_names.of(term), local_name(self.ontology.iris[term])]
@@ -142,13 +148,29 @@ class OfferedTerms:
 
     def with_all_names(self, synonyms: Mapping[str, int]) -> Ontology:
         """Return the ontology with every name that may lead to a term, and further `synonyms`."""
-        count, names = len(synonyms), self._all_names
+        names = self._all_names
         if synonyms:
-            owner, text = np.fromiter(synonyms.values(), np.intp), strings(list(synonyms))
-            scope, marks = np.full(count, Scope.EXACT, np.uint8), np.zeros(count, np.uint8)
-            added = Names(owner, text, strings([""] * count), scope, marks)
+            added = _synonyms(np.fromiter(synonyms.values(), np.intp), strings(list(synonyms)))
             names = _joined_texts([names, added], [np.arange(len(self.ontology))] * 2)
         return replace(self.ontology, names=names)
+
+    @cached_property
+    def _symbols(self) -> Names:
+        """The symbols that vocabularies of units, currencies and elements give as plain values."""
+        values = self.ontology.values
+        predicates, number = numbered(values.predicate.tolist())
+        rows = np.array([bool(_SYMBOL.fullmatch(p)) for p in predicates], dtype=bool)[number]
+        rows &= ~self.ontology.deprecated[values.owner]
+        return _synonyms(values.owner[rows], values.text[rows], NameMark.ABBREVIATION)
+
+    @cached_property
+    def _by_symbol(self) -> dict[str, tuple[int, str] | None]:
+        found: dict[str, tuple[int, str] | None] = {}
+        for term, symbol in zip(self._symbols.owner.tolist(), self._symbols.text, strict=True):
+            if self.is_offered[term]:
+                first = found.setdefault(key := _symbol_key(symbol), (term, symbol))
+                found[key] = first if first and first[0] == term else None
+        return found
 
     @cached_property
     def _all_names(self) -> Names:
@@ -164,7 +186,17 @@ class OfferedTerms:
         scope = np.minimum(names.scope, int(Scope.RELATED))
         scope[old] = Scope.RELATED
         changed = replace(names, owner=owner, text=text, scope=scope, marks=marks)
-        return _joined_texts([changed], [np.arange(len(self.ontology))])
+        return _joined_texts([changed, self._symbols], [np.arange(len(self.ontology))] * 2)
+
+
+def _synonyms(owner: Ints, text: Strings, mark: int = 0) -> Names:
+    scope, marks = (np.full(len(owner), value, np.uint8) for value in (Scope.EXACT, mark))
+    return Names(owner, text, strings([""] * len(owner)), scope, marks)
+
+
+def _symbol_key(text: str) -> str:
+    """Let m3 stand for m³, "N m" for N·m, and either of Unicode's signs for micro."""
+    return re.sub(r"[\s·⋅]+", " ", unicodedata.normalize("NFKC", text).replace("^", ""))
 
 
 def looks_like_identifier(text: str) -> bool:

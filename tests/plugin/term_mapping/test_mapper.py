@@ -72,6 +72,7 @@ def test_text_without_a_term_gets_nothing(mapper, text):
         ("mN", "MN"),
         ("type 3 valve", "type 4 valve"),
         ("metal", "non-metal"),
+        ("no diabetes", "diabetes"),
         ("2 ml vial", "9 ml vial"),
     ],
 )
@@ -114,6 +115,21 @@ def test_a_definition_decides_between_names_that_fit_alike(tmp_path):
     ]
     mapper = TermMapper(terms_file(tmp_path, *terms, "oil can", "air hose"), min_confidence=0)
     assert [mapper.map(text).term_id for text in ("oil pump", "air pump")] == ["X:1", "X:2"]
+
+
+def test_a_symbol_gets_its_unit_in_its_own_case():
+    symbols = {"mW": "milliwatt", "MW": "megawatt", "%": "percent", "μg/m³": "density"}
+    symbols |= {"N·m": "newton metre", "N/A": "newton per ampere"}
+    units = "".join(
+        f'u:u{n} a u:Unit; rdfs:label "{label}"; u:symbol "{symbol}" .'
+        for n, (symbol, label) in enumerate([*symbols.items(), ("t", "tonne"), ("t", "teaspoon")])
+    )
+    head = (
+        f"@prefix u: <http://example.org/> . @prefix rdfs: <{rdflib.RDFS}> . u:Unit a rdfs:Class ."
+    )
+    texts = ["mW", "MW", "%", "µg/m3", "N m", "N/A", "t"]
+    found = map_terms(texts, rdflib.Graph().parse(data=head + units), min_confidence=0.6)
+    assert [match.term_label for match in found] == [*list(symbols.values())[:5], None, None]
 
 
 @given(st.text(max_size=30) | st.text("ab1+-,( )/%", max_size=12))
