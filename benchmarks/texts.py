@@ -15,6 +15,7 @@ from statistics import fmean, median
 
 import numpy as np
 import rdflib
+from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.harness import CACHE, ONTORANK, SHARED, print_table, run_once, side_by_side
@@ -57,8 +58,9 @@ class TextTask:
         names = self.terms.ontology.names
         rows = np.flatnonzero(self.terms.is_offered[names.owner])
         vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), dtype=np.float32)
-        items = vectorizer.fit_transform(names.text[rows])
-        text, name, _ = nearest(vectorizer.transform(self.texts), items, 1, budget=1 << 30)
+        items = csr_array(vectorizer.fit_transform(names.text[rows]))
+        queries = csr_array(vectorizer.transform(self.texts))
+        text, name, _ = nearest(queries, items, 1, budget=1 << 30)
         texts = [self.texts[number] for number in text]
         return self.are_right(texts, names.owner[rows[name]]).sum() / len(self.texts)
 
