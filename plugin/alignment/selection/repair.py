@@ -4,15 +4,16 @@ The reasoning is sound but not complete. It follows subclasses, disjointness, do
 inverses, existential and universal restrictions and unions, and knows nothing of cardinalities.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from ontorank.adapters.errors import warn
-from ontorank.adapters.numeric.arrays import Floats, Ints
+from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
 from ontorank.adapters.ontology import Relation
 from ontorank.alignment.task import Task
 
@@ -30,6 +31,7 @@ _VALUE_SPACES = {
     for name in names.split()
 }
 _LEAST_SUPPORT = 5  # mappings under a mapping; so many seldom agree by accident
+_MANY_PUSHED_OUT = 5
 
 Clash = tuple[int, int]
 """Two disjoint classes that have a class under both."""
@@ -51,6 +53,7 @@ def repair(task: Task, pairs: Ints, accepted: Ints) -> dict[int, Conflict]:
 
     The pairs are given with the strongest first. The `accepted` ones stay whatever follows. Those
     that many others support are tried next, so that a doubtful leaf cannot push out a whole branch.
+    But one mapping goes where that saves many.
     """
     graph = _Subsumptions(task)
     if not graph.disjoint:
@@ -58,22 +61,44 @@ def repair(task: Task, pairs: Ints, accepted: Ints) -> dict[int, Conflict]:
     for source, target in [*task.shared.tolist(), *accepted.tolist()]:
         graph.already_empty.update(node for node, _ in graph.equate(source, target))
     is_supported = _support(task, pairs) >= _LEAST_SUPPORT
-    supported = set(pairs[is_supported].ravel().tolist())
     order = np.argsort(~is_supported, kind="stable")
-    dropped = {}
+    outcome = _add_in_order(graph.copy(), pairs, order, is_supported)
+    # A mapping of one of two disjoint classes may be what pushes out all those others.
+    row_of = {entity: row for row, pair in enumerate(pairs.tolist()) for entity in pair}
+    blamed = Counter(row_of[node] for node in outcome.clashing if node in row_of)
+    for row, count in blamed.most_common(1):
+        if count >= _MANY_PUSHED_OUT:
+            is_supported[row] = False
+            other = _add_in_order(graph, pairs, np.append(order[order != row], row), is_supported)
+            if len(other.dropped) + _MANY_PUSHED_OUT <= len(outcome.dropped):
+                outcome = other
+    for conflict in outcome.waived:
+        warn(f"repair kept well-supported mappings, although {conflict}")
+    return dict(sorted(outcome.dropped.items()))
+
+
+class _Outcome(NamedTuple):
+    dropped: dict[int, Conflict]
+    clashing: list[int]  # the two disjoint classes behind each dropped row
+    waived: list[Conflict]
+
+
+def _add_in_order(
+    graph: "_Subsumptions", pairs: Ints, order: Ints, is_supported: Bools
+) -> _Outcome:
+    supported, outcome = set(pairs[is_supported].ravel().tolist()), _Outcome({}, [], [])
     for row, (source, target) in zip(order.tolist(), pairs[order].tolist(), strict=True):
         emptied = graph.equate(source, target)
         if is_supported[row] and all(node not in supported for node, _ in emptied):
             # The mapped classes themselves keep their members. The ontologies only disagree on
             # whether two of them overlap, as when one has shops as both places and organisations.
-            for node, _ in emptied:
-                for conflict in graph.waive_clashes(node):
-                    warn(f"repair kept well-supported mappings, although {conflict}")
+            outcome.waived.extend(c for node, _ in emptied for c in graph.waive_clashes(node))
         elif emptied:
             graph.undo()
             node, clash = emptied[0]
-            dropped[row] = graph.conflict(node, clash)
-    return dict(sorted(dropped.items()))
+            outcome.dropped[row] = graph.conflict(node, clash)
+            outcome.clashing.extend(clash)
+    return outcome
 
 
 def conflicts_of(task: Task, pairs: Ints, given: Ints) -> dict[int, Conflict]:
@@ -127,6 +152,14 @@ class _Subsumptions:
         self.already_empty = {node for node, marks in self.marks.items() if marks in clashing}
         self._last_edges: list[tuple[int, int]] = []
         self._last_marks: dict[int, frozenset[int]] = {}
+
+    def copy(self) -> "_Subsumptions":
+        """Return a hierarchy that changes apart from this one."""
+        other = copy(self)
+        other.marks = self.marks.copy()
+        other.children = defaultdict(list, {n: [*below] for n, below in self.children.items()})
+        other.disjoint = defaultdict(set, {n: {*apart} for n, apart in self.disjoint.items()})
+        return other
 
     def equate(self, source: int, target: int) -> list[tuple[int, Clash]]:
         """Make two entities equivalent, and return the classes that this empties."""

@@ -84,13 +84,25 @@ def test_supported_mappings_stay_if_only_one_side_keeps_their_classes_apart():
 def test_a_supported_mapping_goes_if_it_empties_another():
     source = sketch("a", f"A B {branches('A', 'B')}", APART)
     target = sketch("b", f"A B<A {branches('A', 'B')}")
-    assert ("B", "B") in dropped(source, target, namesakes("A", "B"))
+    assert dropped(source, target, namesakes("A", "B")) == {("A", "A")}
 
 
 def test_a_leaf_does_not_push_out_a_supported_mapping():
     source = sketch("a", f"A B C<B {branches('A')}", APART)
     target = sketch("b", f"A C<A {branches('A')}")
     assert dropped(source, target, [("C", "C"), *namesakes("A")]) == {("C", "C")}
+
+
+def test_one_mapping_goes_where_that_saves_many():
+    lone = [f"C{n}" for n in range(7)]
+    source = sketch("a", f"A B {branches('A')} " + " ".join(f"{c}<B" for c in lone), APART)
+    target = sketch("b", f"A {branches('A')} " + " ".join(f"{c}<A" for c in lone))
+    with_few, with_all = (
+        dropped(source, target, [*namesakes("A"), *((c, c) for c in some)])
+        for some in (lone[:3], lone)
+    )
+    assert with_few == {(c, c) for c in lone[:3]}
+    assert with_all == {("A", "A")}
 
 
 PAIRS = st.lists(st.tuples(*[st.sampled_from("ABCDEF")] * 2), max_size=5, unique=True)
