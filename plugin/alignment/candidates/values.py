@@ -290,7 +290,12 @@ class _Linkage:
     def for_and_against(self, weights: Floats) -> tuple[Floats, Floats]:
         """Return the `agreement` and the `conflict` of pairs whose fields weigh so much."""
         # Two sources word a text differently more often than they disagree on a number.
-        are_numbers = [pair.is_serial or pair.is_dated for pair in self.field_pairs]
+        # A linked node's date is often the individual's own, but its other numbers seldom are.
+        are_numbers = [
+            pair.is_dated
+            or (pair.is_serial and (self.table.shapes[pair.fields] == Shape.OWN).all())
+            for pair in self.field_pairs
+        ]
         return weights.clip(min=0).sum(axis=0), (-weights[are_numbers]).clip(min=0).sum(axis=0)
 
     def _weights(self, compared: list[_Agreement], count: int) -> tuple[Floats, Floats]:
