@@ -8,7 +8,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from statistics import fmean
 
@@ -16,9 +16,9 @@ import numpy as np
 
 import ontorank
 from benchmarks import robots
-from benchmarks.harness import ONTORANK, SHARED, print_table, side_by_side
+from benchmarks.harness import ONTORANK, print_table, side_by_side
 from benchmarks.logmap import OUTPUTS, as_rdf_xml, logmap_command
-from benchmarks.near_misses import COPIED, confidence_of, name_pairs, wrong_partners
+from benchmarks.near_misses import COPIED, NAME_PAIRS, confidences, wrong_partners
 from benchmarks.tracks import (
     ANATOMIES,
     CHEBI,
@@ -137,19 +137,21 @@ def near_misses() -> None:
     print_table(
         ["Copies of", "Wrong partners per 1,000"], ((n, f"{r:.1f}") for n, r in rates.items())
     )
-    pairs = name_pairs(SHARED / "cases" / "names.tsv")
-    confidence = np.array([confidence_of(p["one"], p["other"], model_without()) for p in pairs])
-    are_same = np.array([pair["same"] == "yes" for pair in pairs])
-    wrong, missed = confidence[~are_same], confidence[are_same] == 0
-    print_table(
-        ["Different names mapped", "At 0.9 or more", "Equivalent names missed"],
-        [
-            (
-                f"{(wrong > 0).sum()} of {len(wrong)}",
-                (wrong >= 0.9).sum(),
-                f"{missed.sum()} of {len(missed)}",
+
+    def rows() -> Iterator[Sequence[object]]:
+        for (title, path), independent in product(NAME_PAIRS.items(), (False, True)):
+            different, same = confidences(path, model_without(), independent)
+            yield (
+                title,
+                "independent ontologies" if independent else "equal classes",
+                f"{(different > 0).sum()} of {len(different)}",
+                (different >= 0.9).sum(),
+                f"{(same == 0).sum()} of {len(same)}",
             )
-        ],
+
+    print_table(
+        ["Pairs", "Among", "Different names mapped", "At 0.9 or more", "Equivalent names missed"],
+        rows(),
     )
 
 

@@ -9,8 +9,9 @@ import numpy as np
 import rdflib
 
 import ontorank
+from benchmarks.harness import ROOT, SHARED
 from benchmarks.tracks import load_once, path_of
-from ontorank.adapters.numeric.arrays import strings
+from ontorank.adapters.numeric.arrays import Floats, strings
 from ontorank.adapters.ontology import Kind, Ontology, Relation, Scope
 from ontorank.alignment.candidates.candidates import Candidates
 from ontorank.alignment.candidates.search import find_candidates
@@ -20,8 +21,17 @@ from ontorank.alignment.task import Task
 from ontorank.alignment.training.copies import restricted, rows_kept
 from ontorank.learning.model import Model
 
+NAME_PAIRS = {
+    "names.tsv": SHARED / "cases/names.tsv",
+    "name-pairs.tsv": ROOT / "benchmarks/references/name-pairs.tsv",
+}
+"""Model-labelled pairs. No model learns from either, and no choice was made by the second."""
 COPIED = tuple(f"life/{name}" for name in ("mondo", "hp", "uberon", "cl", "efo", "chebi-2013"))
 _OTHER_CLASSES = "table chair window garden bridge forest violin pencil mountain bottle".split()
+_LONE_CLASSES = """carpet biscuit kettle canyon glacier dolphin trumpet falcon ribbon goblet lantern
+    hedge pillow igloo compass jacket oasis kitten cactus lemon wallet magnet chimney napkin feather
+    oyster puzzle parrot marble quilt orchard rocket balloon shovel blanket temple dragon unicorn
+    squirrel valley umbrella walnut volcano yacht whistle zebra""".split()
 
 
 @cache
@@ -66,12 +76,19 @@ def name_pairs(path: Path) -> list[dict[str, str]]:
 
 
 @cache
-def only_children(one: str, other: str) -> Candidates:
-    """Make two names the only children of two matched parents, among some other equal classes."""
+def only_children(one: str, other: str, independent: bool = False) -> Candidates:
+    """Make two names the only children of two matched parents, among some other equal classes.
+
+    With `independent`, the sides look like two people's work: half of those classes are plural on
+    one side, and each side has many of its own. A near name is then more often a paraphrase.
+    """
     sides = []
-    for side, name in (("a", one), ("b", other)):
-        graph, iri = rdflib.Graph(), rdflib.Namespace(f"http://example.org/{side}#C00")
-        for number, label in enumerate([name, "subject", "root", *_OTHER_CLASSES]):
+    for side, name in enumerate([one, other]):
+        graph, iri = rdflib.Graph(), rdflib.Namespace(f"http://example.org/{'ab'[side]}#C00")
+        plural = "s" * (independent and side)
+        labels = [name, "subject", "root", *_OTHER_CLASSES[::2]]
+        labels += [label + plural for label in _OTHER_CLASSES[1::2]]
+        for number, label in enumerate(labels + _LONE_CLASSES[side::2] * independent):
             graph.add((iri[f"{number:03}"], rdflib.RDF.type, rdflib.OWL.Class))
             graph.add((iri[f"{number:03}"], rdflib.RDFS.label, rdflib.Literal(label)))
             if number != 2:
@@ -82,10 +99,18 @@ def only_children(one: str, other: str) -> Candidates:
     return find_candidates(Task(*sides))
 
 
-def confidence_of(one: str, other: str, model: Model) -> float:
+def confidence_of(one: str, other: str, model: Model, independent: bool = False) -> float:
     """Return the confidence with which the two names are mapped, or 0 if they are not."""
-    ranking = Ranking(only_children(one, other), model, Decisions())
+    ranking = Ranking(only_children(one, other, independent), model, Decisions())
     is_pair = (
         ranking.candidates.pairs[ranking.chosen] == [0, ranking.candidates.task.first_target]
     ).all(axis=1)
     return float(ranking.confidence[ranking.chosen[is_pair]].sum())
+
+
+def confidences(path: Path, model: Model, independent: bool = False) -> tuple[Floats, Floats]:
+    """Return the `confidence_of` a table's different names, and of its equivalent ones."""
+    pairs = name_pairs(path)
+    found = np.array([confidence_of(p["one"], p["other"], model, independent) for p in pairs])
+    are_same = np.array([pair["same"] == "yes" for pair in pairs])
+    return found[~are_same], found[are_same]

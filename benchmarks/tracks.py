@@ -10,6 +10,7 @@ from statistics import fmean
 
 import numpy as np
 
+from benchmarks.aligner_recipe import trained_aligner, with_features
 from benchmarks.harness import CACHE, DATA, SHARED
 from ontorank.adapters.links import Links, Verdict
 from ontorank.adapters.lookup import UNKNOWN, find_mapped
@@ -21,7 +22,6 @@ from ontorank.alignment.ranking import Ranking
 from ontorank.alignment.review.decisions import Decisions
 from ontorank.alignment.task import INDIVIDUALS, NO_PAIRS, Task
 from ontorank.alignment.training.examples import (
-    REFERENCE_BIAS,
     JudgedTask,
     judged_completely,
     judged_partly,
@@ -30,7 +30,6 @@ from ontorank.alignment.training.examples import (
 )
 from ontorank.alignment.training.self_alignment import SIZES
 from ontorank.evaluation.mappings import MappingCounts, score_mappings
-from ontorank.learning.feature_map import FeatureMap
 from ontorank.learning.model import Model
 from ontorank.learning.training import train
 
@@ -94,7 +93,6 @@ _EMBEDDED = (
     "fields/rice-to",
     "life/zfa_ehdaa2",
 )
-_C = 3000
 _UNRELATED_WEIGHT = 0.4
 _CONFERENCE_WEIGHT = 0.25  # Its 21 tasks are made of only seven ontologies.
 
@@ -238,21 +236,8 @@ def training_tasks(fields: Sequence[str]) -> Iterator[JudgedTask]:
 def model_without(*left_out: str, dropped: frozenset[str] = frozenset()) -> Model:
     """Train the default model on all the other fields, and without the `dropped` features."""
     fields = [field for field in FIELDS if field not in left_out]
-    tasks = list(training_tasks(fields))
-    names = [name for name in tasks[0].features if name not in dropped]
-    examples = ranking_examples(tasks, names)
-    real = examples.take(examples.is_candidate)
-    feature_map = FeatureMap.fit(real.features, real.labels, real.weights, real.nonnegative_mask)
     origin = f"reference alignments and self-alignments in {', '.join(fields)}"
-    model = train(replace(examples, feature_map=feature_map, trained_on=origin), _C)
-    at = names.index(REFERENCE_BIAS)  # It is 0 in use, so the model needs no weights for it.
-    return replace(
-        model,
-        feature_names=tuple(name for name in names if name != REFERENCE_BIAS),
-        weights=np.delete(model.weights, at),
-        scales=np.delete(model.scales, at),
-        feature_map=replace(feature_map, weights=np.delete(feature_map.weights, at, axis=0)),
-    )
+    return replace(trained_aligner(list(training_tasks(fields)), dropped), trained_on=origin)
 
 
 @cache
@@ -281,16 +266,8 @@ def embedding_model_without(*left_out: str) -> Model:
         )
     )
     # The default model's calibration holds if its score keeps its weight.
-    return replace(
-        base,
-        feature_names=(*base.feature_names, *added),
-        weights=np.insert(base.weights, width, top.weights[1:] / top.weights[0]),
-        scales=np.insert(base.scales, width, top.scales[1:]),
-        feature_map=replace(
-            base.feature_map, weights=np.pad(base.feature_map.weights, ((0, len(added)), (0, 0)))
-        ),
-        trained_on=f"{base.trained_on}; the embeddings' weights with {ENGLISH}",
-    )
+    model = with_features(base, added, top.weights[1:] / top.weights[0], top.scales[1:])
+    return replace(model, trained_on=f"{base.trained_on}; the embeddings' weights with {ENGLISH}")
 
 
 @cache

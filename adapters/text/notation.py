@@ -41,7 +41,8 @@ _ROLES = {
     **dict.fromkeys(GREEK.values(), Role.LETTER),
 }
 _SAME_MARK = {
-    **dict.fromkeys("‐‑‒–—−⁻₋", "-"),
+    **dict.fromkeys("‐‑‒–—−₋", "-"),
+    "⁻": f" {MINUS} ",
     **dict.fromkeys("′’ʹ´", "'"),
     "″": "''",
     "‴": "'''",
@@ -59,7 +60,9 @@ _SAME_MARK = {
     BREAK: ",",
 }
 _OTHER_MARK = re.compile(f"[{''.join(_SAME_MARK)}]")
-_EXPONENT = re.compile("[⁰¹²³⁴-⁹](?<=[0-9].)")
+# After a number an exponent needs its mark, as 10² is not 102. After a letter, m^2 is m2.
+_EXPONENT = re.compile("[⁰¹²³⁴-⁹⁻](?<=[0-9].)(?<!⁻(?![¹²³⁴-⁹]))")
+_NEEDLESS_CARET = re.compile(r"\^(?<=[A-Za-z]\^)(?=-?\d)")
 # A hyphen joins two things. Where it has nothing on one side, it is a sign.
 _MINUS_SIGN = re.compile(
     r"""-(?![A-Za-z(\[])(?:
@@ -109,7 +112,8 @@ def role_of(token: str) -> Role:
 def _spaced(text: str) -> str:
     """Replace the punctuation that only separates by spaces, once the signs are told from it."""
     if not text.isascii():
-        text = _EXPONENT.sub(r"^\g<0>", _OTHER_MARK.sub(lambda mark: _SAME_MARK[mark[0]], text))
+        text = _OTHER_MARK.sub(lambda mark: _SAME_MARK[mark[0]], _EXPONENT.sub(r"^\g<0>", text))
+    text = _NEEDLESS_CARET.sub(" ", text)
     text = _MINUS_SIGN.sub(f" {MINUS} ", f" {text}".replace("_", " "))
     text = _THOUSANDS.sub("", text)
     text = _ASIDE_START.sub(f" {BREAK} ", text.replace(", ", f" {BREAK} "))

@@ -12,9 +12,10 @@ from ontorank.adapters.text.tokens import Tokens, stems
 
 _CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
     fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
-_ORDINALS = (
-    "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-)
+_ORDINALS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh
+    twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
+CARDINALS, ORDINALS = _CARDINALS.split(), _ORDINALS.split()
+_ORDINAL = re.compile(rf"(?i:\d(?:st|nd|rd|th)|\b(?:{'|'.join(ORDINALS)}))[ _A-Z-]")
 ROMAN = {
     "x" * tens + unit: str(10 * tens + ones)
     for tens in range(4)
@@ -24,7 +25,7 @@ ROMAN = {
 _NOTATION = {
     # A lone i, v or x is as often a letter.
     **{numeral: digits for numeral, digits in ROMAN.items() if len(numeral) > 1},
-    **{word: str(n) for series in (_CARDINALS, _ORDINALS) for n, word in enumerate(series.split())},
+    **{word: str(n) for series in (CARDINALS, ORDINALS) for n, word in enumerate(series)},
     "positive": "+",
     "plus": "+",
     "negative": MINUS,
@@ -52,7 +53,7 @@ _BRITISH = [
     )
 ]
 _ANY_BRITISH = re.compile("|".join(pattern.pattern for pattern, _ in _BRITISH))
-_SHORTEST_COMPOUND = 4  # Shorter runs of letters are symbols, as "mW" is.
+_SHORTEST_COMPOUND = 3  # Shorter runs of letters are symbols, as "mW" is.
 _MOST_COMPOUND_PARTS = 3
 _HASH_MODULUS = (1 << 22) - 3  # a prime
 
@@ -110,6 +111,11 @@ def normal_spellings(words: list[str]) -> list[list[str]]:
         return [spellings.setdefault(american_spelling(word), word)]
 
     return list(map(normal, words))
+
+
+def has_ordinal(name: str) -> bool:
+    """Tell whether a name has an ordinal before a word. The normal spelling does not show that."""
+    return bool(_ORDINAL.search(name))
 
 
 def split_compounds(tokens: Tokens) -> Tokens:

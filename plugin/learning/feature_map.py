@@ -41,8 +41,18 @@ class FeatureMap:
         return _hinge(sums + self.biases, self.signs) - _hinge(self.biases, self.signs)
 
     @classmethod
-    def fit(cls, features: Floats, is_right: Bools, weights: Floats, is_monotone: Bools) -> Self:
-        """Learn the units as the hidden layer of a logistic network, by Adam on seeded batches."""
+    def fit(
+        cls,
+        features: Floats,
+        is_right: Bools,
+        weights: Floats,
+        is_monotone: Bools,
+        dropout: float = 0.0,
+    ) -> Self:
+        """Learn the units as the hidden layer of a logistic network, by Adam on seeded batches.
+
+        Each step hides a share `dropout` of the values, so that no unit rests on one feature.
+        """
         random, width = np.random.default_rng(0), features.shape[1]
         means = np.average(features, axis=0, weights=weights)
         # A rare feature may be decisive, so its weight must not decay for being rare.
@@ -61,7 +71,8 @@ class FeatureMap:
         steps = _Adam(inner), _Adam(outer)
         batches = random.choice(len(rows), (_STEPS, _BATCH), p=weights / weights.sum())
         for step, batch in enumerate(batches):
-            inputs = np.column_stack([rows[batch], np.ones(_BATCH, np.float32)])
+            shown = dropped_out(rows[batch], dropout, random) if dropout else rows[batch]
+            inputs = np.column_stack([shown, np.ones(_BATCH, np.float32)])
             sums = inputs @ inner
             units = _hinge(sums[:, :-1], signs)
             errors = (sigmoid(units @ outer + sums[:, -1]) - is_right[batch]) / _BATCH
@@ -72,6 +83,12 @@ class FeatureMap:
         used = np.flatnonzero(outer * np.abs(inner[:-1, :-1]).sum(axis=0) > 1e-2)
         hidden = inner[:-1, used] / spreads[:, np.newaxis].astype(np.float64)
         return cls(hidden, inner[-1, used] - means @ hidden, signs[used].astype(np.float64))
+
+
+def dropped_out(deviations: Floats, share: float, random: np.random.Generator) -> Floats:
+    """Set a random share of the values to 0, and enlarge the others so that the mean stays."""
+    is_shown = random.random(deviations.shape, np.float32) >= share
+    return deviations * is_shown / np.float32(1 - share)
 
 
 class _Adam:

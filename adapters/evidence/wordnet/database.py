@@ -142,6 +142,11 @@ class WordNet:
         """Return the number of each text's base form, such as "vertebra" for "vertebrae"."""
         return np.fromiter(map(self._lemma_of, texts), np.int32)
 
+    def usual_parts(self, words: Ints) -> Ints:
+        """Return the part of speech that each word most often has, or -1 if it has no sense."""
+        usages = self._usages.reshape(-1, 4)[words]
+        return np.where((words >= 0) & usages.any(axis=1), usages.argmax(axis=1), -1)
+
     def _number(self, word: str) -> int:
         place = bisect_left(self.words, word)
         return place if place < len(self.words) and self.words[place] == word else -1

@@ -18,6 +18,7 @@ from ontorank.alignment.task import INDIVIDUALS, NO_PAIRS, Task
 
 _NEARLY_SURE = 0.95
 _MOST_PAIRS_PER_BRIDGE = 4
+_SHORTEST_DEFINITION = 25  # characters
 # These name a publication or a person that an entity cites, not the entity.
 _CITATIONS = (
     "pmid:",
@@ -79,6 +80,21 @@ def shared_identifiers(task: Task, anchors: Ints) -> Bridge:
     direct = in_order(citing, named)[(named >= 0) & task.is_matchable[named]]
     pairs = np.concatenate([shared.pairs, unambiguous(direct)])
     return _one_to_one(pairs, np.append(trust, np.full(len(pairs) - len(trust), _NEARLY_SURE)))
+
+
+def shared_definitions(task: Task, anchors: Ints) -> Bridge:
+    """Find the pairs that have one definition word for word, as a renamed or borrowed term has."""
+    if not len(task.source.definitions) or not len(task.target.definitions):
+        return NO_BRIDGE
+    owners = task.numbers(lambda side: side.definitions.owner)
+    is_kept = task.is_matchable[owners]
+    texts, keys = numbered(task.joined(lambda side: side.definitions.text)[is_kept].tolist())
+    shared = _Shared.of(task, keys, owners[is_kept])
+    # A short text may be a placeholder. One that several entities of a side have is no evidence.
+    is_long = np.fromiter(map(len, texts), np.intp, len(texts))[shared.keys] >= _SHORTEST_DEFINITION
+    shared = _Shared._make(column[shared.is_single & is_long] for column in shared)
+    kinds = np.zeros(len(shared.keys), np.intp)
+    return _one_to_one(shared.pairs, shared.trust(Matches(task, anchors), kinds, 0.5, 0.25))
 
 
 def through_assertions(task: Task, known: Ints) -> Bridge:

@@ -15,13 +15,19 @@ from ontorank.alignment.features.graph import (
     rival_features,
     signature_features,
 )
+from ontorank.alignment.features.shared_words import distinctiveness
 from ontorank.alignment.names.analysis import NameAnalysis
 from ontorank.alignment.names.lexicon import Lexicon
 from ontorank.alignment.task import NO_PAIRS, Task
 
 _SUPPORTING_LIKENESS = 0.6
 _NEAR_MEANING = 0.8
-_MANY_ANCHORS = 50
+_FEW, _MANY_ANCHORS = 10, 50
+_INDEPENDENT_VARIATION = 0.4
+_NEAR_LEAD = 0.15
+_SLIGHT_CHANGE = 0.83  # a cosine in the name encoder
+_CONTRADICTIONS = """labels_clash other_prefix look_alike_words other_function_word
+    extra_function_word sibling_words derived_other_meaning other_entry""".split()
 # With few matches to judge by, a fifth of them are taken to be named differently.
 _USUAL_VARIATION, _USUAL_MATCHES = 0.2, 10
 
@@ -96,10 +102,14 @@ class Candidates:
         features |= rival_features(sources, targets, standing, is_claimed, self.difference_keys)
         encoded = np.maximum(features["entities_encoded"], features["names_encoded"])
         features["encoded_lead"] = leads(sources, targets, encoded)[0].clip(-0.2, 0.2)
+        variation = self._variation(is_likely)
+        room = self._room_for_paraphrase(variation) * self._may_be_paraphrases
         features |= {
             # Between ontologies that share much, a near name is likelier to be the same thing.
             "overlap": np.sqrt(self._overlap())[task.family[sources]] * ~self.are_equal,
-            "labels_vary": np.full(len(self), self._variation(is_likely)) * ~self.are_equal,
+            "labels_vary": variation * ~self.are_equal,
+            "room_for_paraphrase": room,
+            "distinctive_words": room * self._distinctiveness,
             # Without anchors, near names have nothing to show that the two mean the same things.
             "anchors": len(self.anchors) / (len(self.anchors) + _MANY_ANCHORS) * ~self.are_equal,
             "other_kind": -1.0 * other_kind,
@@ -126,6 +136,39 @@ class Candidates:
         linked = min((is_linked & (features["contrasting_words"] == 0)).sum(), is_anchor.sum())
         usual = _USUAL_VARIATION * _USUAL_MATCHES
         return math.sqrt((differing + linked + usual) / (is_anchor.sum() + linked + _USUAL_MATCHES))
+
+    @cached_property
+    def _may_be_paraphrases(self) -> Bools:
+        """Whether the names differ, but in nothing that is known to tell things apart."""
+        features = self.own_features
+        is_contradicted = np.any([features[name] < 0 for name in _CONTRADICTIONS], axis=0)
+        # "Muscle tissue" may be a muscle, but a door handle is no door.
+        is_changed = (features["head_left_over"] < -0.5) | (features["other_meaning"] < 0)
+        encoded = np.maximum(features["entities_encoded"], features["names_encoded"])
+        return ~self.are_equal & ~is_contradicted & ~(is_changed & (encoded < _SLIGHT_CHANGE))
+
+    @cached_property
+    def _distinctiveness(self) -> Floats:
+        """The `distinctiveness` of the paraphrases that have a chance, and 0 for all others."""
+        is_free = ~Matches(self.task, self.anchors).is_matched[self.pairs].any(axis=1)
+        is_ahead = leads(self.sources, self.targets, self.likeness)[0] > -_NEAR_LEAD
+        rows, values = (
+            np.flatnonzero(self._may_be_paraphrases & is_free & is_ahead),
+            np.zeros(len(self)),
+        )
+        values[rows] = distinctiveness(self.analysis.vocabulary, self.pairs[rows], self.names[rows])
+        return values
+
+    def _room_for_paraphrase(self, variation: float) -> float:
+        """Tell from 0 to 1 how far the task is one between independent views of one field.
+
+        Those have some anchors, word some of them differently, and leave many entities open.
+        """
+        task, anchors = self.task, len(self.anchors)
+        left_open = np.bincount(task.in_target[task.is_matchable], minlength=2).min() - anchors
+        left_open = max(left_open, 0)
+        enough = min(variation / _INDEPENDENT_VARIATION, 1) * min(anchors / _FEW, 1)
+        return enough * left_open / (left_open + _FEW)
 
     def _overlap(self) -> Floats:
         """Return, for each family, the share of the smaller side that has an anchor."""

@@ -93,6 +93,7 @@ class _Search:
         self.synonymy = proposals.wordnet_synonyms(self.analysis, is_open)
         self.bridges = {
             "identifier": bridges.shared_identifiers(task, self.anchors),
+            "definition": bridges.shared_definitions(task, self.anchors),
             "background": bridges.through_backgrounds(task, backgrounds),
             "assertion": bridges.through_assertions(task, self.known),
         }
@@ -191,6 +192,8 @@ class _ComparedNames:
             "outside_evidence": np.maximum(self.trust, self._largest(self.translation) ** 4),
         }
         features |= {name: values[kept] for name, values in overall.items()}
+        trusted = group_max(self.entity_pairs.ravel(), self.trust.repeat(2), search.task.size)
+        features["evidence_elsewhere"] = self.trust[kept] - np.maximum(*trusted[pairs.T])
         is_single = self.lexicon.shared_languages(*pairs.T) < 2
         features["labels_alike"] = np.maximum(features["labels_alike"], label_likeness * is_single)
         features["entities_encoded"] = np.maximum(self.cosines[kept], features["labels_encoded"])
@@ -255,4 +258,5 @@ def _features(pairs: Ints, kept: Kept[NameAnalysis]) -> dict[str, np.ndarray]:
     of_labels = names.label_features() | {"likeness": names.likeness}
     for name, values in (labels.label_features() | {"likeness": labels.likeness}).items():
         of_labels[name][rows] = values
-    return names.features() | of_labels | {"difference_keys": names.difference_keys}
+    features = names.features() | names.dictionary_features() | of_labels
+    return features | {"difference_keys": names.difference_keys}

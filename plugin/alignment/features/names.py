@@ -10,6 +10,8 @@ from ontorank.adapters.numeric.sparse import from_entries
 from ontorank.adapters.ontology import Scope
 from ontorank.adapters.runtime.blocks import cached_unshared
 from ontorank.adapters.text.notation import CONJUNCTIONS, PREPOSITIONS, Role
+from ontorank.adapters.text.spelling import has_ordinal
+from ontorank.alignment.features.dictionary import dictionary_features
 from ontorank.alignment.names.analysis import NameAnalysis
 from ontorank.alignment.names.differences import LINKED, Differences
 from ontorank.alignment.names.order import Moves, moves
@@ -97,6 +99,11 @@ class NameComparison:
             for name, values in group.items()
         }
 
+    def dictionary_features(self) -> dict[str, Floats]:
+        """Return what the dictionary says about the words that differ."""
+        vocabulary = self._analysis.vocabulary
+        return dictionary_features(vocabulary, self._left_over, self._first, self._second)
+
     def label_features(self) -> dict[str, Floats]:
         """Return the features of two entities' labels, which a shared synonym must not hide."""
         left_over, marks = self._left_over, self._marks
@@ -136,6 +143,7 @@ class NameComparison:
             "recurring_difference": variants / (variants + contrasts + 1),
             "other_plural": -1.0 * np.not_equal(*self._both(names.plurals)),
             "other_case": -1.0 * self._differ_in_case,
+            "other_ordinal": -1.0 * self._differ_as_ordinals(),
         }
 
     @cached_unshared
@@ -239,6 +247,19 @@ class NameComparison:
             "name_length": _saturating(shorter / 10) - 0.6,
             "symbol_for_a_name": -1.0 * ((shorter <= _LONGEST_SYMBOL) & ~self.are_equal),
         }
+
+    def _differ_as_ordinals(self) -> Bools:
+        """Find names that are equal but that one counts and the other orders: two, 2nd floor."""
+        texts, names = self._lexicon.text, self._names
+        rows = np.flatnonzero(self.are_equal)
+        rows = rows[texts[self._first[rows]] != texts[self._second[rows]]]
+        rows = rows[
+            names.roles[names.tokens.ids[names.tokens.starts[self._first[rows]]]] == Role.NUMBER
+        ]
+        differ = np.zeros(len(self._first), dtype=bool)
+        pairs = zip(texts[self._first[rows]], texts[self._second[rows]], strict=True)
+        differ[rows] = [has_ordinal(one) != has_ordinal(other) for one, other in pairs]
+        return differ
 
     def _cosine_of_differences(self) -> Floats:
         """Compare what is left over in one name with what is left over in the other."""

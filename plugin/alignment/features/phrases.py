@@ -8,12 +8,14 @@ _EVIDENCE = {
     "nearness in the name encoder": """names_encoded differences_encoded labels_encoded
         entities_encoded""",
     "numbers, letters and signs that differ": """other_number extra_number other_letter
-        extra_letter other_sign""",
+        extra_letter other_sign other_ordinal""",
     "opposites, negations and look-alike words": """negation opposite_words other_prefix
         look_alike_words other_function_word extra_function_word""",
+    "what the dictionary says of the words that differ": """other_meaning derived_other_meaning
+        other_entry sibling_words adjective_for_noun""",
     "words that only one name has": """replaced_words added_words rarest_left_over
         modifier_left_over left_over_in_use""",
-    "the head words": "head_left_over other_head head_in_other_form",
+    "the head words": "head_left_over other_head head_in_other_form closing_adjective",
     "words that go without saying": """supplied_by_ancestors supplied_by_synonyms
         widespread_left_over""",
     "words that stand for each other": """known_synonyms linked_by_notation linked_by_derivation
@@ -31,7 +33,8 @@ _EVIDENCE = {
     "several names in common": "more_equal_names",
     "the languages of the names": "other_language languages_disagree",
     "the definitions": "definitions_alike both_defined",
-    "cross-references, values and other outside evidence": "outside_evidence conflicting_values",
+    "cross-references, values and other outside evidence": """outside_evidence evidence_elsewhere
+        conflicting_values""",
     "nearness in the embedding model": "embedding embedding_ahead",
     "parents and ancestors": """matched_parents other_parents a_matched_ancestor matched_ancestors
         other_ancestors partner_of_a_parent""",
@@ -39,8 +42,8 @@ _EVIDENCE = {
     "kinds, domains and ranges": """other_kind properties matched_domains other_domains
         matched_ranges other_ranges""",
     "standing against its rivals": """behind_a_rival ahead_of_rivals ahead_of_all_rivals
-        best_of_its_rivals taken_elsewhere encoded_lead""",
-    "how alike the two ontologies are": "overlap labels_vary anchors",
+        best_of_its_rivals taken_elsewhere encoded_lead distinctive_words""",
+    "how alike the two ontologies are": "overlap labels_vary anchors room_for_paraphrase",
     "the bar that every match must clear": "no_match",
 }
 _PHRASE_OF = {name: phrase for phrase, names in _EVIDENCE.items() for name in names.split()}

@@ -30,6 +30,7 @@ RELATIONS = ("parents", "both point to", "ancestors", "children", "pointing to b
 _MOST_PER_RELATION = 4
 _BRIDGES = {
     "assertion": "matched individuals relate to both in the same way",
+    "definition": "their definitions are the same, word for word",
     "values": "their values agree",
     "background": "they are one entity of a background ontology",
     "identifier": "they share a cross-reference, or one refers to the other",

@@ -32,6 +32,7 @@ class CopiedEntity:
     kind: int
     xrefs: list[str] = field(default_factory=list)
     year: str = ""
+    is_twin: bool = False  # It takes the original's place, but is another thing.
 
 
 def spanning_forest(ontology: Ontology) -> dict[int, int]:
@@ -94,7 +95,7 @@ def as_ontology(
     part, made = restricted(original, np.array(list(copy), dtype=np.intp)), list(copy.values())
     parents = _loosened(part.edges[Relation.PARENT], list(copy), forest, random)
     share_defined, namespace = random.choice([0, 0, 0.4, 0.4, 0.4]), random.getrandbits(32)
-    is_defined = np.array([random.random() < share_defined for _ in made], dtype=bool)
+    is_defined = np.array([random.random() < share_defined and not e.is_twin for e in made], bool)
     names = [
         (at, name.text, name.language, name.scope, name.marks)
         for at, entity in enumerate(made)

@@ -32,7 +32,7 @@ _TRUTH_BETWEEN = 0.22
 _LEVELLING = 0.7  # A task with ten times the candidates weighs twice as much.
 _PARTIAL_WEIGHT = 0.7
 _MOST_ROWS = 5000  # per task, so that the largest do not set the time
-_LEAST_SELECTED = 0.1
+_LEAST_SELECTED = 0.05
 
 
 class JudgedTask(NamedTuple):
@@ -43,12 +43,18 @@ class JudgedTask(NamedTuple):
     is_known: Bools
     weight: float = 1.0
     is_partial: bool = False
+    is_made_up: bool = False
 
     @property
     def features(self) -> dict[str, Floats]:
         """The candidates' features, and the one that only training has."""
         features = self.candidates.plain_features
-        return features | {REFERENCE_BIAS: (self.is_partial - _TRUTH_BETWEEN) * features["anchors"]}
+        return features | {REFERENCE_BIAS: self.bias * features["anchors"]}
+
+    @property
+    def bias(self) -> float:
+        """How far the kind of reference flatters the best candidates."""
+        return self.is_partial - _TRUTH_BETWEEN
 
     @property
     def row_weight(self) -> float:
@@ -76,9 +82,8 @@ def self_judged(
     """Align parts of an ontology with altered copies of themselves, which needs no reference."""
     for task, right in self_alignments(ontology, sizes):
         candidates = find_candidates(task, embeddings=embeddings)
-        yield JudgedTask(
-            candidates, candidates.are_among(right), np.ones(len(candidates), bool), SELF_WEIGHT
-        )
+        is_right, is_known = candidates.are_among(right), np.ones(len(candidates), bool)
+        yield JudgedTask(candidates, is_right, is_known, SELF_WEIGHT, is_made_up=True)
 
 
 def ranking_examples(
@@ -104,17 +109,22 @@ def _rankings(task: JudgedTask, names: Sequence[str]) -> Rankings:
     return Rankings(features, task.is_right[rows], groups, task.row_weight * step)
 
 
-def _selected(tasks: Sequence[JudgedTask], model: Model) -> tuple[Floats, Bools, Floats]:
-    """Return the scores, truth and weights of the pairs that selection lets through.
+def selected_rows(task: JudgedTask, model: Model, scores: Floats) -> Ints:
+    """Return the known candidates that selection lets through.
 
     Those are right more often than rivals with the same score, and they are what users see.
     """
+    confidence = model.calibration(scores)
+    rows = select(task.candidates, confidence, confidence > _LEAST_SELECTED, NO_PAIRS)
+    return rows[task.is_known[rows]]
+
+
+def _selected(tasks: Sequence[JudgedTask], model: Model) -> tuple[Floats, Bools, Floats]:
+    """Return the scores, truth and weights of the `selected_rows`."""
     parts = []
     for task in tasks:
         scores = model.score(model.select(task.features))
-        confidence = model.calibration(scores)
-        rows = select(task.candidates, confidence, confidence > _LEAST_SELECTED, NO_PAIRS)
-        rows = rows[task.is_known[rows]]
+        rows = selected_rows(task, model, scores)
         parts.append((scores[rows], task.is_right[rows], np.full(len(rows), task.row_weight)))
     scores, is_right, weights = map(np.concatenate, zip(*parts, strict=True))
     return scores, is_right, weights

@@ -9,12 +9,14 @@ from itertools import compress
 from random import Random
 from typing import NamedTuple
 
-from ontorank.adapters.evidence.wordnet.database import wordnet
-from ontorank.adapters.text.spelling import ROMAN
+from ontorank.adapters.evidence.wordnet.database import ADJECTIVE, wordnet
+from ontorank.adapters.text.spelling import CARDINALS, ORDINALS, ROMAN
+from ontorank.alignment.training import dictionary_words
 
 _ROMAN_OF = {digits: numeral.upper() for numeral, digits in ROMAN.items()}
 _PREFIXES = "non- non un de dis a in anti- pre post sub super hyper hypo inter intra di tri".split()
 _SUFFIXES = "er ee or ion ing ic al ate ite ide ol oid ase ose ist ism ity ize y".split()
+_WORDS_TRIED = 4
 _SIGNS = ["+", "-", "'", "''", "*", "#", "%", "++", " <", " >", " <="]
 
 
@@ -34,6 +36,11 @@ def variant(name: str, around: Surroundings) -> tuple[str, str]:
 def twin(name: str, around: Surroundings) -> tuple[str, str]:
     """Return two names, near to `name` and to each other, that stand for different things."""
     return _changed(name, around, _TWINS)
+
+
+def marked_twin(name: str, around: Surroundings) -> tuple[str, str]:
+    """Return twins whose names themselves show that they differ, which an added word does not."""
+    return _changed(name, around, _MARKED_TWINS)
 
 
 Words = list[str]
@@ -68,9 +75,10 @@ def _typing_error(words: Words, around: Surroundings) -> tuple[Words, Words]:
         if len(word) < 7 or not word.isalpha():
             return word
         at = around.random.randrange(1, len(word) - 3)
-        middle = around.random.choice(
-            [word[at + 1] + word[at], word[at], word[at] + word[at : at + 2]]
-        )
+        slips = [word[at + 1] + word[at], word[at], word[at] + word[at : at + 2]]
+        if word[at] in "aeiou" and wordnet().find([word])[0] >= 0:
+            slips.append(around.random.choice("aeiou") + word[at + 1])
+        middle = around.random.choice(slips)
         return word[:at] + middle + word[at + 2 :]
 
     return _at_some_word(words, around.random, str, mistyped)
@@ -146,6 +154,37 @@ def _adjective(words: Words, around: Surroundings) -> tuple[Words, Words]:
     return words, [*words[:at], root + around.random.choice(["ic", "al", "ar"]), *words[at + 1 :]]
 
 
+def _closing_adjective(words: Words, around: Surroundings) -> tuple[Words, Words]:
+    if len(words) < 2 or wordnet().usual_parts(wordnet().find(words[:1]))[0] != ADJECTIVE:
+        return words, words
+    return words, [*words[1:], words[0]]
+
+
+def _by_dictionary(replacement: Callable[[str, Random], str]) -> Change:
+    """Return a change that replaces one of a name's words, or makes two everyday names."""
+
+    def change(words: Words, around: Surroundings) -> tuple[Words, Words]:
+        random = around.random
+        at = random.randrange(len(words))
+        before, word, after = words[:at], words[at], words[at + 1 :]
+        for _ in range(_WORDS_TRIED):
+            if (other := replacement(word, random)) != word:
+                return [*before, word, *after], [*before, other, *after]
+            before, word, after = (
+                [],
+                dictionary_words.some_noun(random),
+                random.choice([[], words[-1:]]),
+            )
+        return words, words
+
+    return change
+
+
+def _derived_adjective(words: Words, around: Surroundings) -> tuple[Words, Words]:
+    one, other = _by_dictionary(dictionary_words.derived_adjective)(words, around)
+    return (one, other) if one[-1] == other[-1] else (words, words)
+
+
 def _unsaid_modifier(words: Words, around: Surroundings) -> tuple[Words, Words]:
     """Leave out a modifier, unless the rest is the name of something else."""
     at = around.random.randrange(len(words))
@@ -171,6 +210,12 @@ def _other_mark(words: Words, around: Surroundings) -> tuple[Words, Words]:
     return _at_some_word(
         words, around.random, lambda w: f"{w} {one}", lambda w: f"{w} {other}".strip()
     )
+
+
+def _other_ordinal(words: Words, around: Surroundings) -> tuple[Words, Words]:
+    number = around.random.randint(4, 12)
+    one = around.random.choice([ORDINALS[number], f"{number}th"])
+    return [one, *words], [around.random.choice([CARDINALS[number], str(number)]), *words]
 
 
 def _swapped_marks(words: Words, around: Surroundings) -> tuple[Words, Words]:
@@ -264,6 +309,11 @@ def _new_head(words: Words, around: Surroundings) -> tuple[Words, Words]:
     return words, words if head in [*words, *around.parent.split()] else [*words, head]
 
 
+def _part_of_compound(words: Words, around: Surroundings) -> tuple[Words, Words]:
+    compound = dictionary_words.some_compound(around.random)
+    return [compound], [dictionary_words.part_of_compound(compound, around.random)]
+
+
 def _new_modifier(words: Words, around: Surroundings) -> tuple[Words, Words]:
     modifier, at = (
         around.random.choice(around.labels).split()[0],
@@ -285,26 +335,13 @@ _VARIANTS: tuple[Change, ...] = (
     *(_with_aside, _spelt_sign, _coordinated, _moved_modifier, _moved_modifier),
     *(_adjective, _left_to_parent) * 3,
     *(_unsaid_modifier,) * 3,
+    *(_by_dictionary(dictionary_words.synonym), _derived_adjective) * 2,
+    _closing_adjective,
 )
-_TWINS: tuple[Change, ...] = (
-    *(_new_head, _new_head, _new_modifier, _new_modifier, _other_syllable, _other_case),
-    *(_other_sign, _other_sign, _other_mark, _other_mark, _swapped_marks, _swapped_words),
-    *(
-        _swapped_words,
-        _repeated,
-        _prefixed,
-        _other_function_word,
-        _new_head,
-        _new_head,
-        _other_case,
-    ),
-    *(
-        _exchanged,
-        _exchanged,
-        _swapped_words,
-        _other_suffix,
-        _other_suffix,
-        _look_alike,
-        _look_alike,
-    ),
+_MARKED_TWINS: tuple[Change, ...] = (
+    *(_other_syllable, _swapped_marks, _repeated, _prefixed, _other_function_word, _other_ordinal),
+    *(_other_sign, _other_mark, _exchanged, _other_suffix, _look_alike, _part_of_compound) * 2,
+    *(_by_dictionary(dictionary_words.derived_noun), _other_case) * 2,
+    *(_by_dictionary(dictionary_words.sibling), _swapped_words) * 4,
 )
+_TWINS = (*_MARKED_TWINS, *(_new_head, _new_head, _new_modifier) * 3)

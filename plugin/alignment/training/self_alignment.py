@@ -25,7 +25,7 @@ from ontorank.alignment.training.copies import (
     as_ontology,
     spanning_forest,
 )
-from ontorank.alignment.training.renaming import Surroundings, twin, variant
+from ontorank.alignment.training.renaming import Surroundings, marked_twin, twin, variant
 
 SIZES = (12, 12, 25, 25, 25, 60, 60, 150, 400, 1000, 2500)
 """The numbers of entities in a round of tasks. Users bring small ontologies as well as large."""
@@ -72,6 +72,7 @@ class _Copies:
         self.same: list[int] = []
         renamed = random.choice([0, 0, 0.03, 0.15, 0.4, 0.6, 0.8])
         twinned = random.choice([0.04, 0.1, 0.3] if renamed < 0.1 else [0.04, 0.1])
+        marked = random.choice([0, 0.15, 0.3])
         missing = [random.choice([0.05, 0.2, 0.35, 0.5]) for _ in self.sides]
         if random.random() < 0.25:  # Ontologies of one field often have little in common.
             missing = [0.7, 0.7]
@@ -86,10 +87,13 @@ class _Copies:
             exposure = 0.5 + min(missing) / 2 if entity in parents else 1
             sides = [side for side in (0, 1) if random.random() > exposure * missing[side]]
             is_derived = head not in label and random.random() < derived
-            if len(sides) == 2 and (is_derived or random.random() < exposure * twinned):
-                twins = (label, f"{label} {head}") if is_derived else twin(label, around)
+            draw = random.random() / exposure
+            if len(sides) == 2 and (is_derived or draw < twinned + marked):
+                change = twin if draw < twinned else marked_twin
+                twins = (label, f"{label} {head}") if is_derived else change(label, around)
                 for copy, name in zip(self.sides, twins, strict=True):
                     copy[entity] = CopiedEntity([CopiedName(name)], ontology.kinds[entity])
+                self.sides[1][entity].is_twin = True
                 continue
             names = (label, label)
             if random.random() < renamed:

@@ -50,6 +50,7 @@ def numbered_pairs(numbers):
     return {(f"X{number}", f"Y{number}") for number in numbers}
 
 
+DEFINED = 'skos:definition "A loan that is secured on the dwelling of the borrower."'
 WEAK = {
     "an abbreviation": (
         term("X1", "annual percentage rate", synonym("APR")),
@@ -87,6 +88,20 @@ WEAK = {
         term("X1", "finance lease", parent="Lease"),
         term("Y1", "operating lease", parent="Lease"),
     ),
+    "a placeholder for a definition": (
+        term("X1", "mortgage", 'skos:definition "To be written."'),
+        term("Y1", "warranty", 'skos:definition "To be written."'),
+    ),
+    **{
+        f"the nearness of {one} and {other}": (term("X1", one), term("Y1", other))
+        for one, other in [
+            ("Wednesday", "Thursday"),
+            ("geology", "geologist"),
+            ("fourth floor", "four floors"),
+            ("tennis", "table tennis"),
+            ("m⁻²", "m²"),
+        ]
+    },
     "a converse": (":owns a owl:ObjectProperty .", ":ownedBy a owl:ObjectProperty ."),
     "a mere mention": (":Person rdfs:subClassOf foaf:Agent .", term("Y1", "Agent")),
 }
@@ -95,6 +110,12 @@ STRONG = {
         term("X1", "home loan", xref("WD:Q1210094")),
         term("Y1", "residential mortgage", xref("WD:Q1210094")),
     ),
+    "a definition word for word": (
+        term("X1", "home loan", DEFINED) + term("X2", "annuity", DEFINED.replace("loan", "sum")),
+        term("Y1", "residential mortgage", DEFINED),
+    ),
+    "a symbol in small letters": (term("X1", "acetyl-coa ligase"), term("Y1", "acetyl-CoA ligase")),
+    "an exponent with a caret": (term("X1", "price per m^2"), term("Y1", "price per m²")),
     "an exact synonym under another parent": (
         term("X1", "paracetamol", synonym("acetaminophen")),
         term("Y1", "acetaminophen", parent="Invoice"),

@@ -6,7 +6,7 @@ import pytest
 import ontorank
 from benchmarks import robots
 from benchmarks.alignment import ROWS, equal_names, f1
-from benchmarks.near_misses import confidence_of, name_pairs, wrong_partners
+from benchmarks.near_misses import NAME_PAIRS, confidences, wrong_partners
 from benchmarks.tracks import FIELDS, case, field_of, model_without
 from ontorank.alignment.ranking import Ranking, shipped_model
 from ontorank.alignment.review.decisions import Decisions
@@ -54,13 +54,17 @@ def test_a_term_whose_partner_is_missing_seldom_gets_another(name):
     assert wrong_partners(name, unseen(name))[1] <= 15
 
 
-def test_names_that_differ_in_one_mark_are_told_from_variants(shared):
-    pairs = name_pairs(shared / "cases/names.tsv")
-    confidence = np.array([confidence_of(p["one"], p["other"], shipped_model()) for p in pairs])
-    are_same = np.array([pair["same"] == "yes" for pair in pairs])
-    assert (confidence[~are_same] > 0).sum() <= 5
-    assert confidence[~are_same].max() < 0.9
-    assert (confidence[are_same] == 0).sum() <= 3
+def test_names_that_differ_in_one_mark_are_told_from_variants():
+    different, same = confidences(NAME_PAIRS["names.tsv"], shipped_model())
+    assert (different > 0).sum() <= 5
+    assert different.max() < 0.9
+    assert (same == 0).sum() <= 3
+
+
+def test_they_are_seldom_mapped_between_independent_ontologies_either():
+    different, same = confidences(NAME_PAIRS["names.tsv"], shipped_model(), independent=True)
+    assert (different > 0).sum() <= 12
+    assert (same == 0).sum() <= 3
 
 
 def test_the_shipped_model_is_what_the_rebuild_gives():
