@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count, repeat
 from typing import TypeAlias, TypeVar
 
@@ -11,7 +11,12 @@ import numpy as np
 
 from ontorank.adapters.errors import UnknownTermError, warn
 from ontorank.adapters.iris.link_vocabulary import legal_iri
-from ontorank.adapters.iris.local_files import LOCAL_FILE, folderless_forms, without_folder
+from ontorank.adapters.iris.local_files import (
+    LOCAL_FILE,
+    folderless_forms,
+    shared_steps,
+    without_folder,
+)
 from ontorank.adapters.iris.prefixes import Prefixes, UsualPrefixes, contract_iri, namespace_of
 from ontorank.adapters.iris.vocabulary import OBO
 from ontorank.adapters.links import Links, Terms
@@ -133,6 +138,15 @@ class ListFinder(Finder):
         """Return an OBO term's usual identifier, or else the IRI."""
         return contract_iri(self.terms.ids[number])
 
+    def path_fit(self, text: str) -> int:
+        """Count the steps of a `file:` IRI's path that its term's has too.
+
+        Such a term is found by its file's name alone, which two ontologies may share.
+        """
+        if not text.startswith(LOCAL_FILE) or (number := self.get(text)) == UNKNOWN:
+            return 0
+        return shared_steps(text, self.terms.ids[number])
+
     def _by_identifier(self, text: str) -> int | None:
         prefix, _, local = text.partition(":")
         in_obo = (f"{OBO}{spelling}_{local}" for spelling in (prefix, prefix.upper()))
@@ -220,9 +234,8 @@ class TermFinder(ListFinder):
         return texts, np.concatenate([everyone, names.owner, everyone])
 
     def _only_meaning(self, text: str) -> int:
-        if (
-            type(text) is str and ":" in text
-        ):  # most names are a current term's IRI or OBO identifier
+        # Most names are a current term's IRI or OBO identifier.
+        if type(text) is str and ":" in text:
             entity = self._index.get(text, self._index.get(OBO + text.replace(":", "_", 1)))
             if entity is not None and not self._is_obsolete[entity]:
                 return entity
@@ -267,13 +280,23 @@ class CurrentTermFinder(TermFinder):
 
 def find_in_either(finders: Sequence[ListFinder], texts: Collection[str]) -> Ints:
     """Look terms up in several lists, numbered one after another. An earlier list wins."""
-    numbers, start = np.full(len(texts), UNKNOWN), 0
+    numbers, best, start = np.full(len(texts), UNKNOWN), np.full(len(texts), -1), 0
     for finder in finders:
-        if (is_open := numbers == UNKNOWN).any():
+        if best.any():  # some are unknown, or may fit the path of another file better
             found = finder.get_all(texts)
-            numbers = np.where(is_open & (found != UNKNOWN), found + start, numbers)
+            fits = np.where(found == UNKNOWN, -1, list(map(finder.path_fit, texts)))
+            numbers, best = np.where(fits > best, found + start, numbers), np.maximum(fits, best)
         start += len(finder.terms.ids)
     return numbers
+
+
+def paths_run_backward(finders: Sequence[ListFinder], subject: str, object_: str) -> bool:
+    """Tell whether the folders in a link's `file:` IRIs show that it begins in the second list."""
+    if not (subject.startswith(LOCAL_FILE) and object_.startswith(LOCAL_FILE)):
+        return False
+    source, target = finders
+    forward = source.path_fit(subject) + target.path_fit(object_)
+    return source.path_fit(object_) + target.path_fit(subject) > forward
 
 
 def find_mapped(links: Links, source: Ontology, target: Ontology) -> tuple[Ints, Bools]:
@@ -285,6 +308,7 @@ def find_mapped(links: Links, source: Ontology, target: Ontology) -> tuple[Ints,
     ends = links.subjects.ids[links.subject_index], links.objects.ids[links.object_index]
     pairs = np.column_stack([finders[side].get_all(ends[side]) for side in (0, 1)])
     is_backward = (pairs == UNKNOWN).any(axis=1)
+    is_backward |= np.fromiter(map(partial(paths_run_backward, finders), *ends), bool)
     for side in 0, 1:
         pairs[is_backward, side] = finders[side].get_all(ends[1 - side][is_backward])
     return pairs.astype(np.intp), is_backward

@@ -46,12 +46,21 @@ def warn_of_path(iri: str) -> None:
     warn(f"{file} has no base IRI, and this result can name its terms only by that path")
 
 
-def without_folder(iri: str) -> str:
-    """Shorten `file:///home/me/a.ttl#heart` to `file:///a.ttl#heart`. Other IRIs stay whole."""
+def without_folder(iri: str, kept: int = 0) -> str:
+    """Shorten `file:///home/me/a.ttl#heart` to `file:///a.ttl#heart`. Other IRIs stay whole.
+
+    So many of the last folders are `kept`.
+    """
     if not iri.startswith(LOCAL_FILE):
         return iri
-    path, mark, fragment = iri.partition("#")
-    return LOCAL_FILE + path.rpartition("/")[2] + mark + fragment
+    path, mark, fragment = iri.removeprefix(LOCAL_FILE).partition("#")
+    return LOCAL_FILE + "/".join(path.split("/")[-1 - kept :]) + mark + fragment
+
+
+def shared_steps(first: str, second: str) -> int:
+    """Count the steps in which the paths of two `file:` IRIs end alike, the file's name too."""
+    paths = (iri.removeprefix(LOCAL_FILE).partition("#")[0] for iri in (first, second))
+    return len(posixpath.commonprefix([path.split("/")[::-1] for path in paths]))
 
 
 def folderless_forms(iris: Iterable[str]) -> dict[str, str]:
@@ -61,19 +70,35 @@ def folderless_forms(iris: Iterable[str]) -> dict[str, str]:
     return {iri: form for iri, form in forms.items() if uses[form] == 1}
 
 
-def shown_iris(iris: list[str]) -> list[str]:
+def shown_iris(iris: list[str], kept: int = 0) -> list[str]:
     """Return IRIs as a table shows them. `ListFinder` finds each one's term again."""
-    forms = {iri: form for iri, form in folderless_forms(iris).items() if is_on_this_computer(iri)}
+    local = filter(is_on_this_computer, folderless_forms(iris))
+    forms = {iri: without_folder(iri, kept) for iri in local}
     return [forms.get(iri, iri) for iri in iris] if forms else iris
 
 
 def without_folders(links: Links) -> Links:
-    """Return links with the IRIs that a table shows."""
+    """Return links with the IRIs that a table shows.
+
+    If the two sides are files of one name, as two versions are, the folders that differ stay.
+    """
+    sides = {terms: terms.ids.tolist() for terms in {links.subjects, links.objects}}
+    files = {terms: _files_by_name(iris) for terms, iris in sides.items()}
+    if not any(files.values()):
+        return links
+    own, others = files[links.subjects], files[links.objects]
+    namesakes = ((file, others[name]) for name, file in own.items() if name in others)
+    kept = max((shared_steps(one, other) for one, other in namesakes if one != other), default=0)
 
     def shown(terms: Terms) -> Terms:
-        if (iris := shown_iris(given := terms.ids.tolist())) is given:
+        if (iris := shown_iris(sides[terms], kept)) is sides[terms]:
             return terms
-        prefixes = {name: without_folder(iri) for name, iri in terms.prefixes.items()}
+        prefixes = {name: without_folder(iri, kept) for name, iri in terms.prefixes.items()}
         return replace(terms, ids=strings(iris), prefixes=prefixes)
 
     return replace(links, subjects=shown(links.subjects), objects=shown(links.objects))
+
+
+def _files_by_name(iris: list[str]) -> dict[str, str]:
+    files = (iri.partition("#")[0] for iri in iris if iri.startswith(LOCAL_FILE))
+    return {file.rpartition("/")[2]: file for file in files}

@@ -38,6 +38,13 @@ _NAMING_COLUMNS = ("subject_label", "object_label", "similarity_measure", "id", 
 _OWN_COLUMNS = {*_PAIR_COLUMNS, *_SCORE_COLUMNS, *_JUDGING_COLUMNS, *_NAMING_COLUMNS}
 _OWN_COLUMNS |= {"subject_type", *SOURCES, *SharedName._fields, *CONTEXT_COLUMNS}
 _OWN_COLUMNS |= {*SOURCE_VERSIONS, "mapping_tool_version"}  # in a file of `--update`
+_OWN_COLUMNS |= {"matches", "matched_name"}  # of `genes --profile`, and of `map`'s links
+# The rest are those of `relate --explain`.
+_OWN_COLUMNS |= {"embeddings", "visual_kl", "visual_kl_normalised"} | {
+    f"{source}_{part}"
+    for source in ("service", "corpus", "ontology", "wordnet")
+    for part in "hits_subject hits_object hits_both documents ngd kl kl_normalised".split()
+}
 _ALL_BUT_MARKS = bytes(set(range(256)) - set(b"\t\n"))
 _ROUND_SCORES = {"", "1"}  # as a person types them; a job writes 1.0
 _OWN_METADATA = re.compile(

@@ -13,7 +13,7 @@ from ontorank.adapters.iris.link_vocabulary import NO_TERM_FOUND
 from ontorank.adapters.iris.local_files import without_folder
 from ontorank.adapters.iris.prefixes import contract_iri, namespace_of
 from ontorank.adapters.links import Links, Predicate, Verdict
-from ontorank.adapters.lookup import UNKNOWN, TermFinder, fold
+from ontorank.adapters.lookup import UNKNOWN, TermFinder, fold, paths_run_backward
 from ontorank.adapters.ontology import Ontology, Relation
 from ontorank.alignment.review.statements import CONVERSE, Pair
 
@@ -151,10 +151,10 @@ class MappingSet:
         for number, link in enumerate(self.links):
             subject, object_ = (link.subject, link.subject_label), (link.object, link.object_label)
             terms = source.look_up(*subject), target.look_up(*object_)
-            is_backward = False
-            if not all(term.is_live for term in terms):
+            is_backward = paths_run_backward(self.finders, link.subject, link.object)
+            if is_backward or not all(term.is_live for term in terms):
                 turned = source.look_up(*object_), target.look_up(*subject)
-                if is_backward := _fit(turned) > _fit(terms):
+                if is_backward := is_backward or _fit(turned) > _fit(terms):
                     terms = turned
             predicate = link.predicate
             predicate = CONVERSE.get(predicate, predicate) if is_backward else predicate

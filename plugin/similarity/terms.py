@@ -161,9 +161,8 @@ def _finder_in(
 ) -> CurrentTermFinder:
     """Load an ontology, and without its text unless one of the names may be a synonym."""
     if isinstance(labels_only, bool) or not labels_only:
-        return CurrentTermFinder(
-            load(source, imports=imports, labels_only=labels_only is not False)
-        )
+        has_no_text = labels_only not in (False, None)  # an empty list has no name to look up
+        return CurrentTermFinder(load(source, imports=imports, labels_only=has_no_text))
     path = local_path(source)  # only a file is sure to be there for a second reading
     if path and is_file(path) and all(map(_IDENTIFIER.fullmatch, labels_only)):
         finder = CurrentTermFinder(load(source, imports=imports, labels_only=True))

@@ -35,6 +35,7 @@ def results():
         align(*sides, top=2),
         mappings(),
         similar("go-excerpt", "DNA repair", measure="resnik"),
+        relate([("DNA repair", "nucleus")], ontology="go-excerpt", explain=True),
         relate([("car", "road")]),
     ]
 

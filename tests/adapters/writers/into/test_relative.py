@@ -1,7 +1,9 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urljoin
 
+import numpy as np
 import pytest
 import rdflib
 from hypothesis import given
@@ -10,6 +12,7 @@ from rdflib import OWL, RDF, SKOS, URIRef
 
 from ontorank import OntorankWarning, align, evaluate
 from ontorank.adapters.iris.local_files import reference
+from ontorank.adapters.links import Verdict
 from ontorank.adapters.writers.rdf_syntaxes import TURTLE
 from ontorank.adapters.writers.triples import LinkTriples
 from tests.sample_links import B, having_seen, link, links_of
@@ -155,3 +158,26 @@ PATHS = st.lists(st.sampled_from(["a", "b", "C:", "x%20y"]), min_size=1, max_siz
 def test_a_reference_resolves_to_its_iri(path, base, end):
     iri, base = f"file:///{path}{end}", f"file:///{base}"
     assert urljoin(base, reference(iri, base)) == iri
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".sssom.tsv", ".ttl"])
+def test_two_files_of_one_name_are_told_apart(tmp_path, monkeypatch, cli, suffix):
+    (tmp_path / "private").mkdir()
+    monkeypatch.chdir(tmp_path / "private")
+    for folder, labels in ("v1", "heart lung kidney"), ("v2", "lung kidney heart"):
+        Path(folder).mkdir()
+        lines = (
+            f'<#c{n}> a <{OWL.Class}> ; <{SKOS.prefLabel}> "{label}" .\n'
+            for n, label in enumerate(labels.split())
+        )
+        Path(folder, "o.ttl").write_text("".join(lines))
+    links = align("v1/o.ttl", "v2/o.ttl")
+    replace(links, verdicts=np.full(3, Verdict.ACCEPTED, np.uint8)).write(f"r{suffix}")
+    assert "private" not in Path(f"r{suffix}").read_text()
+    monkeypatch.chdir((tmp_path / "private").rename(tmp_path / "new"))
+    for sides in ("v1/o.ttl", "v2/o.ttl"), ("v2/o.ttl", "v1/o.ttl"):
+        kept = align(*sides, examples=f"r{suffix}")
+        assert [link.subject_label == link.object_label for link in kept] == [True] * 3
+        assert cli("check", f"r{suffix}", *sides).out == "Errors: none. Doubts: none.\n"
+    with pytest.warns(OntorankWarning, match="turned round"):
+        assert evaluate(kept, f"r{suffix}")["correct"] == 3
