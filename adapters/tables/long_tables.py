@@ -39,7 +39,7 @@ def top_and_rest(data: bytes, arranged: Callable[[Table], Table]) -> tuple[bytes
     top = lines[:cut].decode()
     try:
         with warnings.catch_warnings(action="ignore"):  # the caller reads the top again
-            table = arranged(parse_table(top, ""))
+            table = arranged(as_saved := parse_table(top, ""))
         last = "\n".join(top.split("\n")[-_COMPARED_ROWS - 1 : -1])
         columns = list(map(_cleaned, split_columns(last, table.separator)))
         places = [columns.index(cells[-_COMPARED_ROWS:]) for cells in table.columns[:2]]
@@ -50,7 +50,9 @@ def top_and_rest(data: bytes, arranged: Callable[[Table], Table]) -> tuple[bytes
     is_doubtful = table.columns[0][-1].rstrip(".)").isdecimal() or (
         table.separator == " " and len(columns) > 2
     )
-    if not is_clear or is_doubtful:
+    # R heads no row numbers, so that the headings may belong one column further right.
+    is_short = as_saved.header[-1:] == [""] and all(as_saved.columns[-1])
+    if not is_clear or is_doubtful or is_short:
         return whole
     rest = _cells_below(lines, cut, table.separator, len(columns), places)
     return whole if rest is None else (lines[:cut], rest)

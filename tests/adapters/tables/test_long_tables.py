@@ -70,3 +70,10 @@ def test_cells_are_numbered_as_a_dictionary_would(monkeypatch):
         ends = np.cumsum([0, *map(len, cells)])
         found = numbers.of(b"".join(cells), ends[:-1], ends[1:])
         assert found.tolist() == [expected.setdefault(cell, len(expected)) for cell in cells]
+
+
+def test_a_long_sorted_frame_of_r_keeps_its_columns(tmp_path, monkeypatch):
+    rows = (f'"{n}"\t0.{n}\t"a{n}"\t"b{n}"\n' for n in range(600, 0, -1))
+    (path := tmp_path / "pairs").write_text('"score"\t"subject"\t"object"\n' + "".join(rows))
+    monkeypatch.setattr(long_tables, "TOP_BYTES", 5000)
+    assert outcome(path)[0] == [f"{side}{n}" for n in range(600, 0, -1) for side in "ab"]
