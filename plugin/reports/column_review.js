@@ -4,7 +4,10 @@ let shown = null;
 let isBusy = false;
 
 // The second half of a double click would answer whichever text the first half brought up, unseen.
-const once = (answer) => (event) => event.detail < 2 && answer();
+const once = (answer) => (event) => {
+  if (event.detail) event.currentTarget.blur(); // or else the space bar, meant to scroll, would repeat it
+  if (event.detail < 2) answer();
+};
 
 function drawOptions(options) {
   const option = (term, at) =>

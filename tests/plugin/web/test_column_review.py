@@ -50,6 +50,11 @@ def test_the_page_answers_by_key(start, visit):
         tab.press("1")
         tab.wait("#text", "<i>violin</i>")
         assert tab.run(SECOND_CLICK) == "no answer was sent"
+        tab.click("#none")
+        tab.wait("#text", "kidney")
+        assert tab.run("return document.activeElement.id") != "none"  # a space would answer again
+        tab.press("u")
+        tab.wait("#text", "<i>violin</i>")
         tab.press("n")
         tab.wait("#text", "kidney")
         tab.press("u")
