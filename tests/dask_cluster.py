@@ -103,3 +103,11 @@ def refuse(block):
 
 def repeated(block, kept):
     return block * kept.value
+
+
+def kept_value(_, kept):
+    return kept.value
+
+
+def dot_products(rows, matrix):
+    return (matrix[rows] @ matrix.T).tobytes()

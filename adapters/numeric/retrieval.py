@@ -1,18 +1,28 @@
 """Each query vector's nearest item vectors by dot product, for sparse and for dense vectors."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 
 from ontorank.adapters.numeric.arrays import Floats, Ints, place_in_run, stable_order
 from ontorank.adapters.numeric.measure import Measure
-from ontorank.adapters.numeric.neighbours import Scored, TopN
+from ontorank.adapters.numeric.neighbours import Scored, TopN, check_size
 from ontorank.adapters.numeric.sparse import entry_rows, heaviest, kept_entries, row_sums, values_at
-from ontorank.adapters.runtime.blocks import even_blocks, map_blocks
+from ontorank.adapters.runtime.blocks import (
+    blocks_run_by,
+    even_blocks,
+    in_turn,
+    map_blocks,
+    row_blocks,
+)
 
 BUDGET = 3000
 """The number of items that one sparse query may visit. Within it, the answer is exact."""
 
 _QUERIES_PER_BLOCK = 4096
+_FEWEST_ITEMS_FOR_CLUSTER = 1000  # With fewer, a dense query costs more to send than to answer.
+_NONE = np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32)
 
 
 def nearest(
@@ -41,18 +51,19 @@ class SparseIndex:
         slices = even_blocks(queries.shape[0], _QUERIES_PER_BLOCK)
         blocks = [queries[rows] for rows in slices]
         if not blocks or not self.items.nnz:
-            return np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, np.float32)
+            return _NONE
         shared = self.items, self._postings, count, self._budget, spare
-        found = list(map_blocks(_search, blocks, *shared, what="retrieving"))
-        rows = [block[0] + at.start for block, at in zip(found, slices, strict=True)]
-        _, columns, dots = zip(*found, strict=True)
-        return np.concatenate(rows), np.concatenate(columns), np.concatenate(dots)
+        return _joined(map_blocks(_search, blocks, *shared, what="retrieving"), slices)
 
 
 def nearest_dense(queries: Floats, items: Floats, count: int) -> Scored:
     """Like `nearest`, for dense float32 rows. It is exact, and holds one tile of scores a core."""
-    numbers = np.arange(len(items) + len(queries))
-    return TopN(_DenseDots(queries, items), count).top(*np.split(numbers, [len(items)])[::-1])
+    check_size(len(queries) * min(count, len(items)))
+    rows, columns = _DenseDots.tile
+    slices = row_blocks(len(queries), columns * max(rows // max(len(items), columns), 1))
+    blocks, local = [queries[at] for at in slices], len(items) < _FEWEST_ITEMS_FOR_CLUSTER
+    found = map_blocks(_search_dense, blocks, items, count, what="ranking", local=local)
+    return _joined(found, slices)
 
 
 def best_per_row(rows: Ints, scores: Floats, count: int) -> Ints:
@@ -78,6 +89,19 @@ class _DenseDots(Measure):
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self._items[rows[0] : rows[-1] + 1] @ self._queries[columns - len(self._items)].T
+
+
+def _joined(found: Iterable[Scored], slices: list[slice]) -> Scored:
+    """Join the answers for the slices of queries, each of which numbers its own from 0."""
+    parts = ((rows + at.start, *rest) for (rows, *rest), at in zip(found, slices, strict=True))
+    rows, columns, dots = map(np.concatenate, zip(_NONE, *parts, strict=True))
+    return rows, columns, dots
+
+
+def _search_dense(queries: Floats, items: Floats, count: int) -> Scored:
+    numbers = np.arange(len(items) + len(queries))
+    with blocks_run_by(in_turn):
+        return TopN(_DenseDots(queries, items), count).top(*np.split(numbers, [len(items)])[::-1])
 
 
 def _search(

@@ -37,6 +37,8 @@ class Kept(Generic[Result]):
     """A large value that travels to a cluster once, for all steps that share nothing else."""
 
     value: Result
+    unused: object = None
+    """An object that the value refers to and no block needs. Workers find None in its place."""
 
 
 def core_count() -> int:
@@ -111,7 +113,10 @@ def _on_threads(
     function: Callable[..., Result], blocks: Iterable[Any], shared: tuple[Any, ...]
 ) -> Iterator[Result]:
     if isinstance(blocks, Sized) and len(blocks) == 1:
-        yield from in_turn(function, blocks, shared)
+        # BLAS rounds differently on several threads, and a cluster's worker gives it one.
+        with blas_threads_for(0):
+            results = list(in_turn(function, blocks, shared))
+        yield from results
         return
     workers = core_count()
     running: deque[Future[Result]] = deque()

@@ -14,17 +14,26 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from io import BytesIO
+from types import NoneType
 from typing import TYPE_CHECKING, Any, TypeAlias
 from uuid import uuid4
 from weakref import WeakKeyDictionary
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ontorank.adapters.errors import OntorankError, ServiceError
+from ontorank.adapters.runtime.blas import blas_threads_for
 from ontorank.adapters.runtime.blocks import Kept, blocks_run_by, in_turn
 from ontorank.adapters.runtime.progress import working
 from ontorank.adapters.version import VERSION
 
 if TYPE_CHECKING:
     from distributed import Client, Future
+
+Pickled: TypeAlias = NDArray[np.uint8]
+"""Dask passes an array on as it is. It would copy bytes several times, at five times the cost."""
 
 Step: TypeAlias = Callable[[], Any]
 """Calling a step unpickles the arguments that its blocks share."""
@@ -40,7 +49,6 @@ _NEEDED = f"each worker needs ontorank {VERSION}"
 
 _opened: WeakKeyDictionary[Step, Any] = WeakKeyDictionary()
 _opening = threading.Lock()
-_pickled = partial(pickle.dumps, protocol=5)
 
 
 @contextmanager
@@ -147,7 +155,8 @@ class _Workers:
             return self._kept[kept]
         # As a task's result, the step reaches each worker once, and is made again if it is lost.
         # The wrapping hides its size, for which Dask would keep every block on its first holder.
-        step = self._submit("ontorank-shared", partial, pickle.loads, _pickled(shared))
+        pickled = _pickled(shared, kept and kept.unused)
+        step = self._submit("ontorank-shared", partial, pickle.loads, pickled)
         if kept:
             self._kept[kept] = step
         return step
@@ -194,10 +203,19 @@ class _Workers:
             raise ServiceError(f"lost the cluster at {self._address}") from None
 
 
-def _block_task(version: str) -> Callable[[Step, bytes], bytes]:
+def _pickled(value: object, left_out: object = None) -> Pickled:
+    class Pickler(pickle.Pickler):
+        def reducer_override(self, part: object) -> Any:
+            return (NoneType, ()) if part is left_out else NotImplemented
+
+    Pickler(stream := BytesIO(), protocol=5).dump(value)
+    return np.frombuffer(stream.getvalue(), np.uint8)
+
+
+def _block_task(version: str) -> Callable[[Step, Pickled], Pickled]:
     """Return a closure, which travels as code, so that a worker without ontorank can say so."""
 
-    def task(step: Step, block: bytes) -> bytes:
+    def task(step: Step, block: Pickled) -> Pickled:
         from ontorank.adapters.version import VERSION as installed
 
         if installed != version:
@@ -209,12 +227,12 @@ def _block_task(version: str) -> Callable[[Step, bytes], bytes]:
     return task
 
 
-def run_block(step: Step, block: bytes) -> bytes:
+def run_block(step: Step, block: Pickled) -> Pickled:
     """Run one block on a worker. Each step is unpickled once, and forgotten when Dask drops it."""
     with _opening:
         if step not in _opened:
             _opened[step] = step()
         shared = _opened[step]
-    function, work = pickle.loads(block)
-    with blocks_run_by(in_turn):
+    function, work = pickle.loads(block.data)
+    with blocks_run_by(in_turn), blas_threads_for(0):  # as on one machine: a block has one core
         return _pickled(function(work, *shared))

@@ -149,7 +149,7 @@ class _ComparedNames:
     """Pairs of names, each with its likeness, and the best of them for each pair of entities."""
 
     def __init__(self, search: _Search, pairs: Ints) -> None:
-        self.search, self.analysis = search, Kept(search.analysis)
+        self.search, self.analysis = search, Kept(search.analysis, unused=search.task)
         self.names, self.lexicon = search.names, search.lexicon
         lexicon, task = search.lexicon, search.task
         self.pairs = pairs = np.column_stack(distinct_pairs(*pairs.T))

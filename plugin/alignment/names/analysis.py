@@ -26,6 +26,9 @@ class NameAnalysis:
 
     def __init__(self, names: NameSequences, same: Ints) -> None:
         self.names, self.lexicon = names, names.lexicon
+        # Comparing names needs no more of the task than this, so the rest need not travel.
+        task = self.lexicon.task
+        self._parents, self._above, self._two_above = task.parents, task.above, task.two_above
         _, vectors = together(
             partial(self._count_words, same),
             partial(token_vectors, [*names.words, *names.written.vocabulary]),
@@ -48,10 +51,10 @@ class NameAnalysis:
 
     def in_context(self, entities: Ints, words: Ints) -> Floats:
         """Tell how far each entity's ancestors supply the word."""
-        task, named = self.lexicon.task, self.vocabulary.exact_words
+        parents, named = self._parents, self.vocabulary.exact_words
         others, rows = ranked(entities)
-        further = task.two_above[others] + task.parents[others] @ task.parents @ task.parents
-        near = IN_PARENT * present(task.above[others] @ named)
+        further = self._two_above[others] + parents[others] @ parents @ parents
+        near = IN_PARENT * present(self._above[others] @ named)
         return values_at(near.maximum(FURTHER_UP * present(further @ named)), rows, words)
 
     @cached_property

@@ -69,7 +69,7 @@ class Vocabulary:
 
     def _words_of_owners(self, rows: Ints) -> csr_array:
         lexicon = self.names.lexicon
-        owners = from_entries(lexicon.owner[rows], rows, (lexicon.task.size, len(lexicon)))
+        owners = from_entries(lexicon.owner[rows], rows, (len(lexicon.first_name), len(lexicon)))
         return present(owners @ self.names.bags)
 
 

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import closing
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -29,7 +30,7 @@ from ontorank.ontologies import BUNDLED, HUMANOID_REFERENCE
 from ontorank.similarity.genes.compare import GENE_MEASURES
 from ontorank.similarity.measures.best_match import BestMatch
 from ontorank.similarity.measures.registry import MEASURES
-from tests.dask_cluster import Cluster, Parcel, look_up, refuse, repeated
+from tests.dask_cluster import Cluster, Parcel, dot_products, kept_value, look_up, refuse, repeated
 from tests.needs import need_module
 
 need_module("distributed")
@@ -302,6 +303,21 @@ def test_long_lists_of_texts_are_split_on_the_workers(dask, monkeypatch):
     words = [[found.vocabulary[n] for n in ids] for ids in np.split(found.ids, found.starts[1:-1])]
     assert words == list(map(tokens.split_words, texts))
     assert dask.finished()["ontorank-chunks"]
+
+
+def test_what_no_block_uses_stays_behind(dask):
+    unused = Parcel(threading.Lock())  # which cannot be pickled
+    with cluster(dask.client):
+        assert list(map_blocks(kept_value, "a", Kept([3, unused], unused), what="")) == [[3, None]]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_products_round_as_on_one_machine(dask, count):
+    matrix = np.random.default_rng(0).normal(size=(999, 128)).astype(np.float32)
+    job = partial(map_blocks, dot_products, [slice(170)] * count, matrix, what="")
+    with cluster(dask.client):
+        found = list(job())
+    assert (found == list(job())) is True  # spares pytest a diff of megabytes
 
 
 def test_a_kept_value_is_sent_once_for_several_steps(dask):
