@@ -89,8 +89,13 @@ def load_all(
     if imports not in get_args(Imports):
         raise ValueError(f"imports must be one of {get_args(Imports)}, not {imports!r}")
     sources = list(sources)
-    jobs: list[Callable[[], Ontology]] = [partial(_load, s, imports, labels_only) for s in sources]
     sizes = [_file_size(source) for source in sources]
+    # Each file has its share of the cores. A part of a core counts, unless it is small.
+    cores = [int(core_count() * size / max(sum(sizes), 1) + 0.75) for size in sizes]
+    jobs: list[Callable[[], Ontology]] = [
+        partial(_load, source, imports, labels_only, share)
+        for source, share in zip(sources, cores, strict=True)
+    ]
     by_size = sorted(range(len(sources)), key=lambda number: -sizes[number])
     candidates = by_size[0 if meanwhile else 1 : core_count()] if core_count() > 1 else []
     elsewhere = [number for number in candidates if _is_worth_a_process(sizes[number])]
@@ -104,11 +109,11 @@ def load_all(
     return [done[number] for number in range(len(jobs))]
 
 
-def _load(source: OntologySource, imports: Imports, labels_only: bool) -> Ontology:
+def _load(source: OntologySource, imports: Imports, labels_only: bool, cores: int) -> Ontology:
     if isinstance(source, Ontology):
         return source
     need = Need.LABELS if labels_only else Need.ONTOLOGY
-    triples, imported, name, syntax = read_source(source, need)
+    triples, imported, name, syntax = read_source(source, need, cores)
     if imports == "none":
         imported = []
     elif triples.imports():
@@ -152,11 +157,14 @@ def open_document(source: object) -> Document | None:
     return None
 
 
-def read_source(source: Any, need: Need = Need.GRAPH) -> tuple[Triples, list[Triples], str, str]:
+def read_source(
+    source: Any, need: Need = Need.GRAPH, cores: int = 1
+) -> tuple[Triples, list[Triples], str, str]:
     """Return a source's triples, the imports that came with it, its name, and its syntax."""
     path = local_path(source)
     if document := open_document(source):
-        return parse(document, need), [], str(source) if path else document.source, document.syntax
+        triples = parse(document, need, cores)
+        return triples, [], str(source) if path else document.source, document.syntax
 
     from ontorank.adapters.endpoints.address import as_endpoint
     from ontorank.adapters.readers import graphs

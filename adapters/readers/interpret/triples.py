@@ -133,13 +133,17 @@ class Triples:
         """Add another graph, keeping its blank nodes apart. Return its nodes' new numbers."""
         scope = f" {len(self.numbers)}"
         new = self.number([n + scope if n.startswith(BLANK) else n for n in other.numbers])
+        self.add_as(other, new)
+        return new
+
+    def add_as(self, other: Triples, new: Ints) -> None:
+        """Add another graph, whose nodes have the `new` numbers here."""
         for predicate in other.links:
             self.add_links(predicate, *new[other.pairs(predicate)].T)
         for predicate in other.literals:
             owner, text, language = other.texts(predicate)
             self.add_literals(predicate, new[owner], text, language)
         self.prefixes = other.prefixes | self.prefixes
-        return new
 
     def pairs(self, *predicates: str) -> Ints:
         """Return the (subject, object) rows of the predicates."""

@@ -17,6 +17,10 @@ _MODULES = {
 }
 
 
-def parse(document: Document, need: Need = Need.GRAPH) -> Triples:
+def parse(document: Document, need: Need = Need.GRAPH, cores: int = 1) -> Triples:
+    if cores > 1 and document.syntax == Syntax.RDF_XML:
+        from ontorank.adapters.readers.syntaxes.xml_parts import read_in_parts
+
+        return read_in_parts(document, need, cores)
     name = _MODULES.get(document.syntax, "rdf")
     return getattr(import_module(f"{__package__}.{name}"), f"read_{name}")(document, need)

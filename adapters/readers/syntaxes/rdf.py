@@ -32,7 +32,7 @@ FORMATS = {
 
 
 @contextmanager
-def _open_quads(document: Document) -> Iterator[QuadParser]:
+def open_quads(document: Document) -> Iterator[QuadParser]:
     """Stream a document's quads. The parser has its `prefixes` once they have been read."""
     data, syntax, source, base = document
     if syntax == Syntax.JSON_LD:
@@ -63,8 +63,12 @@ def _explain(error: SyntaxError, document: Document) -> str:
     return f"not valid {syntax}: {error.msg.removeprefix('Parser error ')[:300]}"
 
 
+def needs_axioms(document: Document, need: Need) -> bool:
+    return need == Need.GRAPH or ONTORANK.encode() in document.data
+
+
 def read_rdf(document: Document, need: Need = Need.GRAPH) -> Triples:
-    with_axioms = need == Need.GRAPH or ONTORANK.encode() in document.data
+    with_axioms = needs_axioms(document, need)
     triples, prefixes = collect_quads(document, lambda quads: from_quads(quads, with_axioms))
     triples.prefixes = prefixes
     return triples
@@ -76,7 +80,7 @@ def collect_quads(
     """Return `collect(quads)` and the prefixes. A document that is refused is mended and reread."""
 
     def read(data: bytes, syntax: Syntax = document.syntax) -> tuple[Collected, dict[str, str]]:
-        with _open_quads(document._replace(data=data, syntax=syntax)) as quads:
+        with open_quads(document._replace(data=data, syntax=syntax)) as quads:
             return collect(quads), quads.prefixes
 
     try:
