@@ -154,7 +154,8 @@ def result_of(cli, words, folder):
 
 
 @pytest.mark.parametrize(
-    "job", ["align", "similar", "top genes", "all genes", "index", "pictures", "relate", "train"]
+    "job",
+    ["align", "map", "similar", "top genes", "all genes", "index", "pictures", "relate", "train"],
 )
 def test_a_job_runs_on_the_workers_and_gives_the_same_bytes(dask, cli, jobs, job, tmp_path):
     words, task = jobs[job]
