@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontorank.adapters.numeric.arrays import Floats, Ints, numbered, ranked, unit_vectors
-from ontorank.adapters.numeric.sparse import present, values_at
+from ontorank.adapters.numeric.sparse import values_at
 from ontorank.adapters.runtime.blocks import together
 from ontorank.adapters.text.notation import MINUS
 from ontorank.adapters.vectors.encoder import word_vectors
@@ -54,8 +54,9 @@ class NameAnalysis:
         parents, named = self._parents, self.vocabulary.exact_words
         others, rows = ranked(entities)
         further = self._two_above[others] + parents[others] @ parents @ parents
-        near = IN_PARENT * present(self._above[others] @ named)
-        return values_at(near.maximum(FURTHER_UP * present(further @ named)), rows, words)
+        # One product serves both distances, since no count of further ancestors is infinite.
+        counts = values_at((further + np.inf * self._above[others]) @ named, rows, words)
+        return np.where(np.isinf(counts), IN_PARENT, FURTHER_UP * (counts > 0)).astype(np.float32)
 
     @cached_property
     def _written_bags(self) -> csr_array:
