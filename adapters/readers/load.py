@@ -41,6 +41,7 @@ Imports: TypeAlias = Literal["local", "network", "none"]
 
 # A smaller file is read sooner than a process starts.
 _FORK_BYTES, _SPAWN_BYTES = 300_000, 10_000_000
+_KEPT_BYTES = 50_000_000  # To send back such an ontology takes as long as a command's imports.
 _SQLITE = b"SQLite format 3\0"
 
 
@@ -84,7 +85,8 @@ def load_all(
 ) -> list[Ontology]:
     """Read several sources as `load` does, with large files side by side in other processes.
 
-    This process reads the largest itself, unless it has a function to call `meanwhile`.
+    This process reads the largest itself, unless it has a function to call `meanwhile` and that
+    file is of moderate size.
     """
     if imports not in get_args(Imports):
         raise ValueError(f"imports must be one of {get_args(Imports)}, not {imports!r}")
@@ -97,7 +99,10 @@ def load_all(
         for source, share in zip(sources, cores, strict=True)
     ]
     by_size = sorted(range(len(sources)), key=lambda number: -sizes[number])
-    candidates = by_size[0 if meanwhile else 1 : core_count()] if core_count() > 1 else []
+    is_busy = meanwhile and not any(
+        size > _KEPT_BYTES and share > 1 for size, share in zip(sizes, cores, strict=True)
+    )
+    candidates = by_size[0 if is_busy else 1 : core_count()] if core_count() > 1 else []
     elsewhere = [number for number in candidates if _is_worth_a_process(sizes[number])]
     with ExitStack() as running:
         for number in elsewhere:

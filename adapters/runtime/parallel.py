@@ -10,6 +10,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
+from ontorank.adapters.runtime.progress import Clock
+
 Result = TypeVar("Result")
 _Outcome: TypeAlias = tuple[Any, Exception | None, list[Any]]
 """A function's result, its error, and its warnings."""
@@ -23,7 +25,8 @@ _WORKER = (
 
 def can_fork() -> bool:
     """Forking is quick, but not safe on macOS, nor while another thread may hold a lock."""
-    return sys.platform == "linux" and threading.active_count() == 1
+    threads = sum(not isinstance(thread, Clock) for thread in threading.enumerate())
+    return sys.platform == "linux" and threads == 1
 
 
 def can_spawn() -> bool:

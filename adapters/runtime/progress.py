@@ -1,5 +1,6 @@
 """Long work shows its progress on a terminal, with tqdm. A pipe gets nothing."""
 
+import os
 import sys
 import threading
 import time
@@ -14,6 +15,16 @@ Item = TypeVar("Item")
 _QUIET_SECONDS = 1.0
 _SECONDS_PER_DRAWING = 0.2
 
+_drawing = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_drawing.acquire, after_in_parent=_drawing.release, after_in_child=_drawing.release
+    )
+
+
+class Clock(threading.Thread):
+    """The thread of `working`. A fork waits until it is between two drawings, and holds no lock."""
+
 
 def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
     """Return the items, with a bar that counts them if using them takes long."""
@@ -26,8 +37,7 @@ def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iter
 def working(what: str) -> Iterator[None]:
     """Show the name and the elapsed time of a long step that has nothing to count.
 
-    It also works as a decorator. A thread runs the clock, so fork before entering it, and print
-    no results inside it.
+    It also works as a decorator. A thread runs the clock, so print no results inside it.
     """
     if not _is_watched():
         yield
@@ -35,13 +45,18 @@ def working(what: str) -> Iterator[None]:
     ended, start = threading.Event(), time.time()
 
     def run_clock() -> None:
-        if not ended.wait(_QUIET_SECONDS):
-            with _bar(what, "{desc} [{elapsed}]") as bar:
-                bar.start_t = start
-                while not ended.wait(_SECONDS_PER_DRAWING):
-                    bar.refresh()
+        if ended.wait(_QUIET_SECONDS):
+            return
+        with _drawing:
+            bar = _bar(what, "{desc} [{elapsed}]")
+            bar.start_t = start
+        while not ended.wait(_SECONDS_PER_DRAWING):
+            with _drawing:
+                bar.refresh()
+        with _drawing:
+            bar.close()
 
-    clock = threading.Thread(target=run_clock, daemon=True)
+    clock = Clock(target=run_clock, daemon=True)
     clock.start()
     try:
         yield

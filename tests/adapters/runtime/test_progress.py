@@ -7,6 +7,7 @@ from collections import defaultdict
 
 import pytest
 
+from ontorank.adapters.runtime import parallel
 from ontorank.adapters.runtime import progress as module
 from ontorank.adapters.runtime.blocks import map_blocks
 from ontorank.adapters.runtime.progress import progress, working
@@ -111,3 +112,24 @@ def test_no_thread_outlives_a_step_so_that_readers_can_fork(impatient, on_termin
     before = set(threading.enumerate())
     on_terminal(long_work)
     assert set(threading.enumerate()) <= before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_running_clock_lets_a_process_and_its_child_fork(impatient, on_terminal, monkeypatch):
+    def grandchild():
+        with parallel.started(os.getppid) as wait:
+            return wait() == os.getpid()
+
+    def read():
+        others = set(threading.enumerate()) - {threading.current_thread()}
+        every = threading.enumerate
+        monkeypatch.setattr(threading, "enumerate", lambda: set(every()) - others)
+        with working("reading"):
+            time.sleep(0.1)
+            assert parallel.can_fork()
+            with parallel.started(grandchild) as wait:
+                assert wait()
+
+    written = on_terminal(read)
+    assert "reading [00:00]" in written
+    assert not left_on_screen(written)
