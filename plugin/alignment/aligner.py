@@ -182,6 +182,9 @@ def rank(
     backgrounds = background if isinstance(background, list | tuple) else [background]
     source, target, *backgrounds = load_all([source, target, *backgrounds])
     task = Task(source, target, match_imports, limits=Limits(under, namespace, kind))
+    for side in () if match_imports else (source, target):
+        if len(side) and side.imported.all():
+            warn(f"{side.source}: all its entities come from imports, which need --match-imports")
     decisions = read_decisions(task, examples)
     wanted = np.concatenate([wanted, decisions.pairs])
     candidates = find_candidates(

@@ -41,7 +41,8 @@ Role = Scope | str
 """What a property holds: names of some scope, or the text of the named field of `Ontology`."""
 
 _FIELDS = ("definitions", "comments", "xrefs", "alt_ids", "namespaces")
-_BASICS = (Scope.LABEL, "alt_ids", "namespaces")
+_GIVEN, _FAMILY = "given names", "family names"
+_BASICS = (Scope.LABEL, _GIVEN, _FAMILY, "alt_ids", "namespaces")
 _STANDARD: dict[Role, tuple[str, ...]] = {
     Scope.EXACT: (
         OBO_IN_OWL + "hasExactSynonym",
@@ -90,6 +91,8 @@ _BY_NAME: dict[Role, str] = {
     "definitions": r"(alt|textual)?definition|elucidation",
     "comments": r"comment|description",
     "xrefs": r"(db|database)?(xref|crossreference)",
+    _GIVEN: r"(given|first|fore)name",
+    _FAMILY: r"(family|last|sur)name",
 }
 _XML_LITERAL = r"<[\w:.-]++ [^<>]*?\bxmlns"
 _VALUE_OF_RESOURCE = (LABEL, SKOS_XL + "literalForm", RDF + "value")
@@ -123,6 +126,8 @@ def read_annotations(
         texts = _without_markup(join_literals(parts))
         found[role] = texts._replace(owner=entity_of[texts.owner])
 
+    if _GIVEN in found and _FAMILY in found:
+        found[Scope.LABEL] = _with_full_names(found[Scope.LABEL], found[_GIVEN], found[_FAMILY])
     coded = names_of_codes(iris, [found[scope] for scope in Scope], found["comments"])
     found[Scope.EXACT] = join_literals([found[Scope.EXACT], coded])
     scope: Ints = np.repeat(list(Scope), [len(found[scope].owner) for scope in Scope]).astype(
@@ -135,6 +140,15 @@ def read_annotations(
         for name in _FIELDS
     }
     return {"names": names, **others}
+
+
+def _with_full_names(labels: Literals, given: Literals, family: Literals) -> Literals:
+    """Label a person who has no label by their given and family name in each language."""
+    one, other = matches(given.owner, family.owner)
+    is_kept = given.language[one] == family.language[other]
+    is_kept &= ~np.isin(given.owner[one], labels.owner)
+    given, family = given.take(one[is_kept]), family.take(other[is_kept])
+    return join_literals([labels, given._replace(text=given.text + " " + family.text)])
 
 
 def _without_markup(texts: Literals) -> Literals:

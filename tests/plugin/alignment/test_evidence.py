@@ -3,7 +3,7 @@
 import pytest
 
 import ontorank
-from tests.sketch import short_pairs, sketch
+from tests.sketch import short_pairs, sketch, sketch_graph
 
 COMMON = "Asset Building<Asset Vehicle<Asset Contract<Asset Truck<Vehicle Warehouse<Building "
 COMMON += "Lease<Contract Person Invoice"
@@ -128,6 +128,11 @@ STRONG = {
         term("X1", '"franchise agreement"@en'),
         term("Y1", '"franchise agreement"@de'),
     ),
+    "a full name in two parts": (
+        ':X1 a :Person ; foaf:name "Grace Okafor" .',
+        ':Y1 a :Person ; schema:givenName "Grace" ; schema:familyName "Okafor" .'
+        ':Y2 a :Person ; schema:givenName "Grace" ; schema:familyName "Tanaka" .',
+    ),
     "a class and an individual": (
         term("X1", "Swiss franc", parent="Asset"),
         ':Y1 a :Asset ; rdfs:label "Swiss franc" .',
@@ -225,3 +230,12 @@ def test_row_numbers_identify_nobody():
         for half in (PEOPLE[:6], PEOPLE[6:])
     )
     assert not aligned(people("X", ours, ":name", ":id"), people("Y", theirs, ":called", ":key"))
+
+
+def test_a_file_that_only_imports_others_names_the_option(tmp_path):
+    (tmp_path / "part.ttl").write_text(sketch_graph("a", COMMON).serialize())
+    whole, owl = tmp_path / "whole.ttl", "http://www.w3.org/2002/07/owl#"
+    whole.write_text(f"<http://example.org/all> a <{owl}Ontology> ; <{owl}imports> <part.ttl> .")
+    with pytest.warns(ontorank.OntorankWarning, match="whole.ttl.*--match-imports"):
+        assert not len(ontorank.align(whole, sketch("b", COMMON)))
+    assert len(ontorank.align(whole, sketch("b", COMMON), match_imports=True)) == 9
