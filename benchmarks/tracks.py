@@ -75,7 +75,7 @@ FIELDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
         ("fields/yago-wikidata/target", "fields/dbpedia-schema/source"),
     ),
 }
-# Ontologies that have nothing in common but, in the last two pairs, many of their words.
+# Ontologies that have nothing in common but, in the last three pairs, many of their words.
 _UNRELATED = (
     ("conference/cmt-confof/source", "anatomy/mouse-human/target"),
     ("conference/cmt-confof/source", "mse/mi-emmo/target"),
@@ -85,6 +85,7 @@ _UNRELATED = (
     ("mse/mi-emmo/source", "dh/defc-pactols/target"),
     ("life/hp", "anatomy/mouse-human/source"),
     ("fields/rice-to/target", "life/zfa"),
+    ("life/cl", "life/uberon"),
 )
 _EMBEDDED = (
     *tasks_of("conference"),

@@ -95,7 +95,11 @@ def as_ontology(
     part, made = restricted(original, np.array(list(copy), dtype=np.intp)), list(copy.values())
     parents = _loosened(part.edges[Relation.PARENT], list(copy), forest, random)
     share_defined, namespace = random.choice([0, 0, 0.4, 0.4, 0.4]), random.getrandbits(32)
-    is_defined = np.array([random.random() < share_defined and not e.is_twin for e in made], bool)
+    is_defined = np.array([random.random() < share_defined for _ in made], dtype=bool)
+    definitions = rows_kept(part.definitions, is_defined[part.definitions.owner])
+    # A twin is defined in nearly the original's words, but not word for word.
+    texts = zip(definitions.owner.tolist(), definitions.text.tolist(), strict=True)
+    reworded = strings([f"A kind of {text}" if made[at].is_twin else text for at, text in texts])
     names = [
         (at, name.text, name.language, name.scope, name.marks)
         for at, entity in enumerate(made)
@@ -108,7 +112,7 @@ def as_ontology(
         kinds=np.array([entity.kind for entity in made], dtype=part.kinds.dtype),
         imported=np.zeros(len(made), dtype=bool),
         names=_table(Names, names),
-        definitions=rows_kept(part.definitions, is_defined[part.definitions.owner]),
+        definitions=replace(definitions, text=reworded),
         comments=rows_kept(part.comments, is_defined[part.comments.owner]),
         xrefs=_table(Texts, [(at, xref, "") for at, e in enumerate(made) for xref in e.xrefs]),
         values=_table(
