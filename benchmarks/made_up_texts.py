@@ -19,10 +19,12 @@ from ontorank.adapters.lookup import fold, group
 from ontorank.adapters.ontology import Kind, Ontology, Relation, Scope
 from ontorank.alignment.training.renaming import Surroundings, twin, variant
 from ontorank.term_mapping.readings import REMARKS, dictionary_synonyms
+from ontorank.term_mapping.terms import Origin
 
 _COUNTS = {"synonym": 300, "variant": 120, "mistyped": 90, "padded": 130, "dictionary": 40}
 _COUNTS |= {"shortened": 150, "twin": 330, "lost": 70, "narrower": 120, "narrowed": 120}
-_COUNTS |= {"listed": 30, "plural": 100}
+_COUNTS |= {"listed": 30, "plural": 100, "abbreviated": 30, "former": 40}
+_COUNTS |= {"initials": 20, "ambiguous": 60, "singular": 40}
 _FOREIGN, _HARD, _CODES = 130, 50, 25
 _INITIALS = "AABCCDEFGHILMMNOPPRSSTV"
 _SMALL = 0.15
@@ -61,6 +63,7 @@ def made_up_texts(
         np.ones(len(names), bool),
         ontology.deprecated.copy(),
     )
+    scope, marks = names.scope.copy(), names.marks.astype(np.uint8)
     if is_small:
         deprecated[np.setdiff1d(np.arange(len(ontology)), terms)] = True
     wanted = {kind: int(count * scale) for kind, count in _COUNTS.items()}
@@ -68,6 +71,7 @@ def made_up_texts(
         wanted["twin"] *= 3
     made, own = [], set(map(fold, names.text.tolist()))
     family = _Family(ontology, parents)
+    spare: list[int] = []  # synonyms that no text rests on
     for term in terms:
         rows, label = names.rows_of(term), labels[term]
         synonyms = [
@@ -76,7 +80,12 @@ def made_up_texts(
             if names.scope[row] <= Scope.RELATED and names.language[row][:2] in ("", "en")
         ]
         fits = {"synonym": bool(synonyms), "lost": term not in has_children}
-        fits["twin"] = fits["lost"]
+        fits["twin"], fits["former"] = fits["lost"], fits["synonym"]
+        initials = [text[row] for row in synonyms if re.fullmatch("[A-Z]{3,6}", text[row])]
+        fits["abbreviated"], fits["singular"] = bool(initials), fits["synonym"]
+        spelt = "".join(word[0] for word in label.split()).upper()
+        fits["initials"] = len(spelt) > 3 and spelt.isalpha() and fold(spelt) not in own
+        fits["ambiguous"] = fits["synonym"] and bool(spare)
         fits["plural"] = (
             bool(re.search("[a-z]{2}[^\\Wsxyh]$", label)) and fold(label + "s") not in own
         )
@@ -91,7 +100,7 @@ def made_up_texts(
         if not (kinds := [k for k, left in wanted.items() if left and fits.get(k, True)]):
             deprecated[term] = is_small
             continue
-        rare = [kind for kind in ("dictionary", "shortened") if kind in kinds]
+        rare = [kind for kind in ("abbreviated", "dictionary", "shortened") if kind in kinds]
         kind = rare[0] if rare else random.choices(kinds, [wanted[k] for k in kinds])[0]
         wanted[kind] -= 1
         around = Surroundings(random, labels[parents[term][0]] if term in parents else "", others)
@@ -99,6 +108,20 @@ def made_up_texts(
         if kind == "synonym":
             typed = text[random.choice(synonyms)]
             is_kept[[row for row in synonyms if fold(text[row]) == fold(typed)]] = False
+        elif kind == "abbreviated":
+            typed = random.choice(initials)
+        elif kind == "initials":
+            typed = spelt
+        elif kind == "singular":
+            typed = text[row := random.choice(synonyms)]
+            text[row] += "s" * typed[-1].islower()
+        elif kind == "ambiguous":  # Another term has the same synonym, or the same symbol.
+            symbol = random.choice(_INITIALS).lower() + random.choice(["", "", "z", "q"])
+            typed = random.choice([symbol, text[synonyms[0]]])
+            text[synonyms[0]] = text[spare.pop()] = typed
+        elif kind == "former":  # as if it named an obsolete term that this one has replaced
+            typed = text[row := random.choice(synonyms)]
+            scope[row], marks[row] = Scope.RELATED, Origin.OBSOLETE_TERM
         elif kind == "dictionary":
             typed = random.choice(lay)
         elif kind == "variant":
@@ -124,6 +147,8 @@ def made_up_texts(
         else:
             name = text[random.choice([rows.start, rows.start, *synonyms[:1]])]
             typed = _mistyped(name, random) if kind == "mistyped" else _padded(name, random)
+        if kind in ("mistyped", "padded", "plural") and len(synonyms) > 1:
+            spare.append(synonyms[-1])
         has_term = kind not in ("twin", "lost", "narrower", "narrowed", "listed")
         made.append(
             MadeUpText(typed, {term}, kind) if has_term else MadeUpText(typed, set(), kind, above)
@@ -140,7 +165,7 @@ def made_up_texts(
     )
     alien += [code for code in codes if fold(code) not in own]
     made += [MadeUpText(name, set(), "foreign") for name in alien]
-    changed = replace(names, text=text)
+    changed = replace(names, text=text, scope=scope, marks=marks)
     kept = replace(changed, **{f.name: getattr(changed, f.name)[is_kept] for f in fields(changed)})
     return replace(ontology, names=kept, deprecated=deprecated), made
 

@@ -42,6 +42,7 @@ _OTHERS = tuple(
     )
 )
 _MOST_TEXTS = 1000
+_DROPOUT = 0.08
 _WEIGHTS = {"curated": 1.0, "aligned": 0.4, "made up": 0.55}
 
 
@@ -157,7 +158,9 @@ def model_without(left_out: str = "") -> Model:
     examples = joined([*trusted, *(task.against_each_other() for task in tasks)])
     is_open = examples.groups >> 32 >= len(tasks)  # It is left open if these have a term.
     real = examples.take(examples.is_candidate & ~is_open)
-    feature_map = FeatureMap.fit(real.features, real.labels, real.weights, real.nonnegative_mask)
+    feature_map = FeatureMap.fit(
+        real.features, real.labels, real.weights, real.nonnegative_mask, _DROPOUT
+    )
     examples = examples.take(examples.is_candidate | ~is_open)
     origin = "curated texts, reference alignments, and texts made from ontologies' own names"
     settings = {"label_probability": fmean(map(label_precision, _without(left_out, CURATED)))}

@@ -139,8 +139,11 @@ class TermRanker:
                 is_open &= (found.text != number) | ~np.isin(found.term, list(rejected))
         scores = self.model.score(self.model.select(features)[is_open])
         probability[is_open] = probabilities(self.model, found.text[is_open], scores)
-        # Curators accept some conflicts, so the ranker does too. It must not be sure of any.
-        ceiling = np.where(features["conflict"], self.model.settings["conflict_probability"], 1)
+        # Curators accept some conflicts, so the ranker does too. It must not be sure of any,
+        # nor of a guess between two terms with one symbol.
+        is_shared = np.array(list(map(self.terms.is_shared_symbol, texts)))[found.text]
+        is_doubtful = (features["conflict"] != 0) | is_shared
+        ceiling = np.where(is_doubtful, self.model.settings["conflict_probability"], 1)
         probability = np.minimum(probability, ceiling)
         return RankedCandidates(found, features, contradicts, probability, names)
 

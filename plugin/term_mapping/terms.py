@@ -88,6 +88,10 @@ class OfferedTerms:
         """Return the only offered term that has this symbol, in this case, and its spelling."""
         return self._by_symbol.get(_symbol_key(text)) if self._by_symbol else None
 
+    def is_shared_symbol(self, text: str) -> bool:
+        """Tell whether several offered terms have this symbol, as pint and point have "pt"."""
+        return bool(self._by_symbol) and self._by_symbol.get(_symbol_key(text), ()) is None
+
     def names_of(self, term: int) -> list[str]:
         """Return all that a term's `matched_name` can be, other than an example's text."""
         names = [*self._all_names.of(term), local_name(self.ontology.iris[term])]

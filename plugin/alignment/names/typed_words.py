@@ -108,6 +108,10 @@ class OntologyNames(NameSequences):
                     WordSpelling(word if base == form else base, self._known(base).tokens)
                 )
                 continue
+            # An ontology may have only the plural, as of a class of compounds.
+            if len(form) > _SHORTEST_PART and form[-1] != "s" and f"{form}s" in self._number_of:
+                guesses.append(WordSpelling(word, self._known(f"{form}s").tokens))
+                continue
             tokens = normal_spellings([word])[0]
             guess = WordSpelling(word, tokens)
             if tokens == [word] and word in self._cut_at_capitals:

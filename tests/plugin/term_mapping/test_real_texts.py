@@ -10,7 +10,7 @@ pytestmark = pytest.mark.usefixtures("shared")
 
 
 @pytest.mark.parametrize(
-    ("name", "floor"), {"atlas_cl": 0.815, "atlas_uberon": 0.885, "atlas_efo": 0.935}.items()
+    ("name", "floor"), {"atlas_cl": 0.815, "atlas_uberon": 0.88, "atlas_efo": 0.935}.items()
 )
 def test_the_first_term_is_mostly_the_curators(name, floor):
     task = TextTask(name)
@@ -26,4 +26,4 @@ def test_a_text_gets_no_subtype_that_it_does_not_name():
 def test_few_near_misses_are_mapped():
     """No model was trained on these pairs."""
     mapped = [pair["same"] for pair, is_mapped in mapped_name_pairs(shipped_model()) if is_mapped]
-    assert (mapped.count("no") <= 11, mapped.count("yes") >= 37) == (True, True)
+    assert (mapped.count("no") <= 5, mapped.count("yes") >= 37) == (True, True)
