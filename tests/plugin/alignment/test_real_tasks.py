@@ -34,14 +34,14 @@ def test_the_folds_cover_every_field():
 @pytest.mark.parametrize(
     ("title", "floor"),
     {
-        "Anatomy": 0.905,
-        "FMA-NCI small": 0.905,
-        "Six anatomies, mean": 0.835,
-        "ChEBI 2013 to 2026": 0.975,
-        "GO 2019 to 2026": 0.987,
-        "Eight other fields, mean": 0.85,
-        "Restaurants": 0.95,
-        "Conference": 0.61,
+        "Anatomy": 0.91,
+        "FMA-NCI small": 0.912,
+        "Six anatomies, mean": 0.845,
+        "ChEBI 2013 to 2026": 0.978,
+        "GO 2019 to 2026": 0.99,
+        "Eight other fields, mean": 0.86,
+        "Restaurants": 0.96,
+        "Conference": 0.645,
     }.items(),
 )
 def test_f1_is_above_its_floor_and_above_equal_names(title, floor):
@@ -51,7 +51,7 @@ def test_f1_is_above_its_floor_and_above_equal_names(title, floor):
 
 @pytest.mark.parametrize("name", ["life/cl", "life/hp", "life/efo"])
 def test_a_term_whose_partner_is_missing_seldom_gets_another(name):
-    assert wrong_partners(name, unseen(name))[1] <= 15
+    assert wrong_partners(name, unseen(name))[1] <= 12
 
 
 def test_names_that_differ_in_one_mark_are_told_from_variants():
@@ -63,7 +63,7 @@ def test_names_that_differ_in_one_mark_are_told_from_variants():
 
 def test_they_are_seldom_mapped_between_independent_ontologies_either():
     different, same = confidences(NAME_PAIRS["names.tsv"], shipped_model(), independent=True)
-    assert (different > 0).sum() <= 12
+    assert (different > 0).sum() <= 8
     assert (same == 0).sum() <= 3
 
 
@@ -88,8 +88,8 @@ def test_unrelated_ontologies_give_next_to_nothing(shared, side):
 def test_cells_are_seldom_taken_for_their_organs(shared):
     cl, uberon = (shared / f"data/life-sciences/ontologies/{n}.obo.xz" for n in ("cl", "uberon"))
     scores = ontorank.align(cl, uberon).scores
-    assert len(scores) < 100
-    assert (scores >= 0.9).sum() < 15
+    assert len(scores) < 30
+    assert (scores >= 0.9).sum() < 5
 
 
 def test_rejecting_every_wrong_mapping_keeps_the_right_ones():
