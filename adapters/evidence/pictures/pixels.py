@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Lock
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ _FORMATS = ("PNG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "JPEG2000", "PPM")
 _JPEG_START = b"\xff\xd8\xff"
 _SIDEWAYS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 _SMALLEST_SIDE = 8
+_LIMIT_LOCK = Lock()
 
 
 class View(NamedTuple):
@@ -98,11 +100,20 @@ def _read(picture: Picture, detail: int) -> tuple[Image.Image, float]:
 def _open(file: BinaryIO) -> Image.Image:
     is_jpeg = file.read(len(_JPEG_START)) == _JPEG_START
     file.seek(0)
-    # Image.open would hold a JPEG to Pillow's own limit, which a phone's camera exceeds.
-    image = JpegImagePlugin.JpegImageFile(file) if is_jpeg else Image.open(file, formats=_FORMATS)
+    image = _open_jpeg(file) if is_jpeg else Image.open(file, formats=_FORMATS)
     if image.width * image.height > (MAX_JPEG_PIXELS if is_jpeg else MAX_PIXELS):
         raise Image.DecompressionBombError
     return image
+
+
+def _open_jpeg(file: BinaryIO) -> Image.Image:
+    """Read a JPEG's header without Pillow's own limit, which a phone's camera exceeds."""
+    with _LIMIT_LOCK:  # The limit holds for the whole process, so it is put back at once.
+        limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            return JpegImagePlugin.JpegImageFile(file)
+        finally:
+            Image.MAX_IMAGE_PIXELS = limit
 
 
 def _smallest_share(picture: Picture, size: tuple[int, int]) -> float:

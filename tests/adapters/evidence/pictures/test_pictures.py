@@ -74,6 +74,7 @@ def test_a_jpeg_is_not_held_to_pillows_limit(tmp_path, monkeypatch):
     UPRIGHT.save(tmp_path / "a.jpg")
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", GREY.size // 4)
     assert len(views(tmp_path)) == 1
+    assert GREY.size // 4 == Image.MAX_IMAGE_PIXELS
 
 
 def encoded(kind):
