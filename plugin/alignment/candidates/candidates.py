@@ -1,13 +1,12 @@
 """The candidate pairs of a task, each with its features."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ontorank.adapters.families import FAMILIES
 from ontorank.adapters.numeric.arrays import Bools, Floats, Ints
+from ontorank.alignment.features import setting
 from ontorank.alignment.features.graph import (
     Matches,
     leads,
@@ -22,14 +21,8 @@ from ontorank.alignment.task import NO_PAIRS, Task
 
 _SUPPORTING_LIKENESS = 0.6
 _NEAR_MEANING = 0.8
-_FEW, _MANY_ANCHORS = 10, 50
-_INDEPENDENT_VARIATION = 0.4
+_MANY_ANCHORS = 50
 _NEAR_LEAD = 0.15
-_SLIGHT_CHANGE = 0.83  # a cosine in the name encoder
-_CONTRADICTIONS = """labels_clash other_prefix look_alike_words other_function_word
-    extra_function_word sibling_words derived_other_meaning other_entry""".split()
-# With few matches to judge by, a fifth of them are taken to be named differently.
-_USUAL_VARIATION, _USUAL_MATCHES = 0.2, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,14 +95,17 @@ class Candidates:
         features |= rival_features(sources, targets, standing, is_claimed, self.difference_keys)
         encoded = np.maximum(features["entities_encoded"], features["names_encoded"])
         features["encoded_lead"] = leads(sources, targets, encoded)[0].clip(-0.2, 0.2)
-        variation = self._variation(is_likely)
-        room = self._room_for_paraphrase(variation) * self._may_be_paraphrases
+        compared = self.pairs[self.are_among(self.anchors)]
+        variation = setting.label_variation(self.analysis.names, compared, features, is_likely)
+        overlap = np.sqrt(setting.overlap(task, self.anchors))[task.family[sources]]
+        may_be_paraphrases, distinctive = self._paraphrases
+        room = setting.room_for_paraphrase(task, len(self.anchors), variation) * may_be_paraphrases
         features |= {
             # Between ontologies that share much, a near name is likelier to be the same thing.
-            "overlap": np.sqrt(self._overlap())[task.family[sources]] * ~self.are_equal,
+            "overlap": overlap * ~self.are_equal,
             "labels_vary": variation * ~self.are_equal,
             "room_for_paraphrase": room,
-            "distinctive_words": room * self._distinctiveness,
+            "distinctive_words": room * distinctive,
             # Without anchors, near names have nothing to show that the two mean the same things.
             "anchors": len(self.anchors) / (len(self.anchors) + _MANY_ANCHORS) * ~self.are_equal,
             "other_kind": -1.0 * other_kind,
@@ -122,63 +118,13 @@ class Candidates:
             features["embedding_ahead"] = leads(sources, targets, self.meaning)[0].clip(0, 0.2)
         return features
 
-    def _variation(self, is_likely: Bools) -> float:
-        """Estimate how often the two ontologies give one thing different labels.
-
-        Two releases of one ontology rarely do, so there a different name means a different thing.
-        Near misses must not vouch for each other. So a pair counts only if it has no unlinked
-        word, and all such pairs together count for no more than the anchors do.
-        """
-        features, is_anchor = self.own_features, self.are_among(self.anchors)
-        labels = self.lexicon.first_name[self.pairs[is_anchor].T]
-        differing = np.not_equal(*self.analysis.names.written_keys[labels]).sum()
-        is_linked = is_likely & (features["weakest_link"] > 0.5) & (features["other_head"] == 0)
-        linked = min((is_linked & (features["contrasting_words"] == 0)).sum(), is_anchor.sum())
-        usual = _USUAL_VARIATION * _USUAL_MATCHES
-        return math.sqrt((differing + linked + usual) / (is_anchor.sum() + linked + _USUAL_MATCHES))
-
     @cached_property
-    def _may_be_paraphrases(self) -> Bools:
-        """Whether the names differ, but in nothing that is known to tell things apart."""
-        features = self.own_features
-        is_contradicted = np.any([features[name] < 0 for name in _CONTRADICTIONS], axis=0)
-        # "Muscle tissue" may be a muscle, but a door handle is no door.
-        is_changed = (features["head_left_over"] < -0.5) | (features["other_meaning"] < 0)
-        encoded = np.maximum(features["entities_encoded"], features["names_encoded"])
-        return ~self.are_equal & ~is_contradicted & ~(is_changed & (encoded < _SLIGHT_CHANGE))
-
-    @cached_property
-    def _distinctiveness(self) -> Floats:
-        """The `distinctiveness` of the paraphrases that have a chance, and 0 for all others."""
+    def _paraphrases(self) -> tuple[Bools, Floats]:
+        """Which pairs may be paraphrases, and the `distinctiveness` of those that have a chance."""
+        are_possible = setting.may_be_paraphrases(self.own_features) & ~self.are_equal
         is_free = ~Matches(self.task, self.anchors).is_matched[self.pairs].any(axis=1)
         is_ahead = leads(self.sources, self.targets, self.likeness)[0] > -_NEAR_LEAD
-        rows, values = (
-            np.flatnonzero(self._may_be_paraphrases & is_free & is_ahead),
-            np.zeros(len(self)),
-        )
+        rows = np.flatnonzero(are_possible & is_free & is_ahead)
+        values = np.zeros(len(self))
         values[rows] = distinctiveness(self.analysis.vocabulary, self.pairs[rows], self.names[rows])
-        return values
-
-    def _room_for_paraphrase(self, variation: float) -> float:
-        """Tell from 0 to 1 how far the task is one between independent views of one field.
-
-        Those have some anchors, word some of them differently, and leave many entities open.
-        """
-        task, anchors = self.task, len(self.anchors)
-        left_open = np.bincount(task.in_target[task.is_matchable], minlength=2).min() - anchors
-        left_open = max(left_open, 0)
-        enough = min(variation / _INDEPENDENT_VARIATION, 1) * min(anchors / _FEW, 1)
-        return enough * left_open / (left_open + _FEW)
-
-    def _overlap(self) -> Floats:
-        """Return, for each family, the share of the smaller side that has an anchor."""
-        task = self.task
-        anchored, *sizes = (
-            np.bincount(task.family[entities], minlength=len(FAMILIES))
-            for entities in (
-                self.anchors[:, 0],
-                task.is_matchable & task.in_target,
-                task.is_matchable & ~task.in_target,
-            )
-        )
-        return np.minimum(anchored / np.maximum(np.minimum(*sizes), 1), 1)
+        return are_possible, values
