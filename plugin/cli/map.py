@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from ontorank.adapters.errors import InputError, OutputError
 from ontorank.cli.inputs import add_input_options, add_sheet_option, adder, load_inputs
+from ontorank.cli.output import show
 
 if TYPE_CHECKING:
     from ontorank.adapters.tables.text_sheet import SheetSurvey, TextSheet
@@ -134,8 +135,7 @@ def run(arguments: Namespace) -> None:
 
 def _print(result: MappedSheet) -> None:
     if sys.stdout.isatty():
-        lines = result.terminal_lines(shutil.get_terminal_size().columns)
-        sys.stdout.buffer.writelines(line.encode(sys.stdout.encoding, "replace") for line in lines)
+        show(result.terminal_lines)
     else:
         sys.stdout.buffer.writelines(result.content(".tsv"))
     sys.stdout.flush()

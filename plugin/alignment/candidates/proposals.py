@@ -11,13 +11,18 @@ from ontorank.adapters.numeric.arrays import (
     Bools,
     Ints,
     distinct_pairs,
-    expand_ranges,
     join,
     numbered,
     place_in_run,
 )
 from ontorank.adapters.numeric.retrieval import nearest
-from ontorank.adapters.numeric.sparse import from_largest, heaviest, unit_rows, weigh_columns
+from ontorank.adapters.numeric.sparse import (
+    from_largest,
+    heaviest,
+    row_entries,
+    unit_rows,
+    weigh_columns,
+)
 from ontorank.adapters.ontology import Scope
 from ontorank.alignment.names.analysis import NameAnalysis
 from ontorank.alignment.names.lexicon import Lexicon
@@ -74,7 +79,7 @@ def namesakes_by_parent(names: NameSequences, same: Ints) -> Ints:
     rows = np.flatnonzero(names.is_matchable & (names.namesakes > 0))
     thing_of = task.merged_numbers(same)
     owners, above = lexicon.owner[rows], task.above
-    which, places = expand_ranges(above.indptr[owners], np.diff(above.indptr)[owners])
+    which, places = row_entries(above, owners)
     keys = names.bag_keys[rows[which]] + random_keys(task.size, 2)[thing_of[above.indices[places]]]
     return rows[which][_join_sides(lexicon, rows[which], keys)]
 

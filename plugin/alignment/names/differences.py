@@ -8,6 +8,7 @@ from ontorank.adapters.numeric.arrays import (
     Ints,
     expand_ranges,
     group_max,
+    group_sum,
     join,
 )
 from ontorank.adapters.numeric.sparse import entry_rows, values_at
@@ -69,7 +70,7 @@ class Differences:
 
     def total(self, values: Floats | Bools) -> Floats:
         """Return the sum of each pair's values."""
-        return np.bincount(self.pair, values, self._count).astype(np.float64, copy=False)
+        return group_sum(self.pair, values, self._count)
 
     def on_each_side(self, values: Floats | Bools) -> tuple[Floats, Floats]:
         """Return the smaller and the larger of the two names' sums."""

@@ -10,14 +10,19 @@ from ontorank.adapters.evidence.wordnet.database import wordnet
 from ontorank.adapters.numeric.arrays import (
     Floats,
     Ints,
-    expand_ranges,
     join,
     numbered,
     pairs_within,
     place_in_run,
     ranked_pairs,
 )
-from ontorank.adapters.numeric.sparse import entry_rows, from_largest, present, values_at
+from ontorank.adapters.numeric.sparse import (
+    entry_rows,
+    from_largest,
+    present,
+    row_entries,
+    values_at,
+)
 from ontorank.adapters.text.notation import Role
 from ontorank.adapters.text.spelling import ROMAN
 from ontorank.adapters.text.tokens import stems
@@ -198,5 +203,5 @@ def _listed(vocabulary: Vocabulary, substitutions: WordSubstitutions) -> _WordPa
 def _followed_by(links: csr_array, onward: csr_array) -> _WordPairs:
     """Chain two links, as from bowel by way of intestine to intestinal."""
     first, middle, strength = entry_rows(links), links.indices, links.data
-    which, places = expand_ranges(onward.indptr[middle], np.diff(onward.indptr)[middle])
+    which, places = row_entries(onward, middle)
     return _WordPairs(first[which], onward.indices[places], strength[which] * onward.data[places])

@@ -11,13 +11,12 @@ from ontorank.adapters.numeric.arrays import (
     Floats,
     Ints,
     Strings,
-    expand_ranges,
     numbered,
     pair_keys,
     place_in_run,
 )
 from ontorank.adapters.numeric.retrieval import best_per_row
-from ontorank.adapters.numeric.sparse import values_at
+from ontorank.adapters.numeric.sparse import row_entries, values_at
 from ontorank.alignment.features.graph import Matches
 from ontorank.alignment.features.phrases import in_words
 from ontorank.alignment.ranking import Ranking
@@ -186,5 +185,5 @@ class PairEvidence:
 
 def _entries(matrix: csr_array, rows: Ints) -> tuple[Ints, Ints]:
     """Return, for each entry in the listed rows, the row's place in the list and the column."""
-    which, places = expand_ranges(matrix.indptr[rows], np.diff(matrix.indptr)[rows])
+    which, places = row_entries(matrix, rows)
     return which, matrix.indices[places]

@@ -15,7 +15,6 @@ from ontorank.adapters.numeric.arrays import (
     Floats,
     Ints,
     distinct,
-    expand_ranges,
     numbered,
     pair_keys,
     split_keys,
@@ -24,6 +23,7 @@ from ontorank.adapters.numeric.retrieval import best_per_row
 from ontorank.adapters.numeric.sparse import (
     entry_rows,
     from_entries,
+    row_entries,
     row_sums,
     shares,
     weigh_columns,
@@ -170,7 +170,7 @@ def mean_nearest(
     means are averaged. No row may be empty.
     """
     pair_of = entry_rows(left)
-    lefts, rights = expand_ranges(right.indptr[pair_of], np.diff(right.indptr)[pair_of])
+    lefts, rights = row_entries(right, pair_of)
     distances = distance(left.indices[lefts], right.indices[rights])
     means = np.zeros(left.shape[0])
     for side, entries in (left, lefts), (right, rights):

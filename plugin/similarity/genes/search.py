@@ -8,11 +8,11 @@ from scipy.sparse import csr_array
 from ontorank.adapters.errors import warn
 from ontorank.adapters.links import Links
 from ontorank.adapters.lookup import some
-from ontorank.adapters.numeric.arrays import Ints, Strings, expand_ranges, strings
+from ontorank.adapters.numeric.arrays import Ints, Strings, strings
 from ontorank.adapters.numeric.measure import Measure, score_pairs
 from ontorank.adapters.numeric.neighbours import Scored, TopN
 from ontorank.adapters.numeric.retrieval import best_per_row
-from ontorank.adapters.numeric.sparse import entry_rows
+from ontorank.adapters.numeric.sparse import entry_rows, row_entries
 from ontorank.adapters.runtime.blocks import row_blocks
 from ontorank.adapters.tables.matrix import Matrix
 from ontorank.comparison.measured import MeasuredComparison
@@ -77,7 +77,7 @@ def _matches(links: Links, sets: TermSets, measure: Measure) -> list[str]:
     """Describe, for each link, the gene's best match for each of the profile's terms."""
     asked, offered = sets.terms[links.subject_index], sets.terms[links.object_index]
     link_of = entry_rows(asked)
-    entry, at = expand_ranges(offered.indptr[link_of], np.diff(offered.indptr)[link_of])
+    entry, at = row_entries(offered, link_of)
     own, other = asked.indices[entry], offered.indices[at]
     scores = np.nan_to_num(score_pairs(measure, own, other))
     # Under Resnik's measure a term ties with its descendants, but is its own best match.
